@@ -1,0 +1,1 @@
+"""The game of FreeCell: cards, positions, rules and a solver. It knows no pixels."""

@@ -1,0 +1,36 @@
+"""Moves, and the places that they go between."""
+
+from dataclasses import dataclass
+
+from .cards import Card
+
+COLUMNS = tuple("12345678")
+CELLS = tuple("abcd")
+HOME = "h"
+PLACES = (*COLUMNS, *CELLS, HOME)
+
+
+@dataclass(frozen=True)
+class Move:
+    cards: tuple[Card, ...]  # from buried to exposed
+    source: str
+    target: str
+
+    def __str__(self) -> str:
+        """Standard notation."""
+        return self.source + self.target
+
+    def as_json(self) -> dict[str, object]:
+        return {"cards": [str(card) for card in self.cards], "from": self.source, "to": self.target}
+
+    def describe(self) -> str:
+        """`7♥ 6♠ from column 3 to column 5`."""
+        cards = [card.name for card in self.cards]
+        what = " ".join(cards) if len(cards) < 4 else f"{cards[0]} … {cards[-1]} ({len(cards)} cards)"
+        return f"{what} from {place_name(self.source)} to {place_name(self.target)}"
+
+
+def place_name(place: str) -> str:
+    if place == HOME:
+        return "the foundation"
+    return f"column {place}" if place in COLUMNS else f"free cell {place}"

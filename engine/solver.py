@@ -1,0 +1,69 @@
+"""Verdicts and solutions."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from .moves import HOME, Move
+from .plans import with_safe_moves
+from .position import Position
+
+if TYPE_CHECKING:
+    from .workspace import Workspace
+
+Verdict = Literal["winnable", "lost", "unknown"]
+PATIENCE = 10.0  # seconds to look for a first solution when no time is given
+BEAM_WIDTHS = (30, 200, 1000, 3500, 9000, 14000)  # the widest about fills the workspace
+
+_threads = threading.local()
+
+
+@dataclass(frozen=True)
+class Solution:
+    verdict: Verdict  # "lost" is proved; "unknown" ran out of time or memory
+    moves: tuple[Move, ...]
+    seconds: float  # of search alone
+
+
+def solve(position: Position, seconds: float | None = None) -> Solution:
+    """The first solution found or, given `seconds`, the shortest found in that time."""
+    workspace()
+    deadline = time.perf_counter() + (PATIENCE if seconds is None else seconds)
+    widths = () if seconds is None else BEAM_WIDTHS
+    return list(solutions(position, widths, lambda: time.perf_counter() > deadline))[-1]
+
+
+def solutions(position: Position, widths: tuple[int, ...], stop: Callable[[], bool]) -> Iterator[Solution]:
+    """The verdict, and then the best solution so far after a beam search of each width."""
+    from . import search
+    from .workspace import FAST, SHORT
+
+    space = workspace()
+    began = time.perf_counter()
+    outcome = space.run(position, FAST, stop)
+    spent = time.perf_counter() - began
+    if outcome != search.WON:
+        yield Solution("lost" if outcome == search.EXHAUSTED else "unknown", (), spent)
+        return
+    best = with_safe_moves(position, space.steps())
+    yield Solution("winnable", best, spent)
+    for width in widths:
+        detours = len(best) - (52 - len(position.pile(HOME)))
+        if not detours or stop():
+            return
+        if space.run(position, SHORT, stop, width, bound=detours) == search.WON:
+            best = min(best, with_safe_moves(position, space.steps()), key=len)
+        yield Solution("winnable", best, time.perf_counter() - began)
+
+
+def workspace() -> Workspace:
+    """This thread's workspace. numba is loaded only here, since most commands never search."""
+    from .workspace import Workspace
+
+    if not hasattr(_threads, "workspace"):
+        _threads.workspace = Workspace()
+    return _threads.workspace

@@ -1,0 +1,72 @@
+"""The memory of the compiled search, and the way from a position into it and back out."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from . import search
+from .cards import DECK
+from .plans import Step
+from .position import Position
+
+MOST_STATES = 2_800_000  # 246 MB of nodes beside a 34 MB table; only what is used is resident
+SLICE = 4000  # expansions between looks at the clock: a few milliseconds
+
+# Both sets come from benchmarks/tune_solver.py; `search.py` shows what each weight multiplies.
+FAST = np.array([8, 8, 8, 16, 8, 2, 8, 2, 2, 20, 12, 4, 24, 1, 24, 12, 6])
+SHORT = np.array([8, 24, 4, 24, 8, 1, 3, 1, 1, 10, 4, 2, 12, 1, 16, 8, 4])
+
+
+class Workspace:
+    """For one search at a time."""
+
+    def __init__(self, most_states: int = MOST_STATES) -> None:
+        self.rows = np.empty((most_states, search.ROW_BYTES), np.uint8)
+        self.state = np.zeros(search.BOUND + 1, np.int64)
+        self._links = self.rows.view(np.int32)
+        self._arrays = (
+            self.rows,
+            self._links,
+            self.rows.view(np.int64),
+            np.empty(max(4096, 1 << (most_states * 4 // 3).bit_length()), np.int64),
+            np.empty(search.SCORES * search.LEVELS, np.int32),
+            np.empty(search.MOST_CHILDREN + 8, np.int64),
+            self.state,
+        )
+        self.run(Position.deal(1), FAST, lambda: True)  # compile now, off any clock
+
+    @property
+    def states(self) -> int:
+        return int(self.state[search.COUNT])
+
+    def run(
+        self, position: Position, weights: np.ndarray, stop: Callable[[], bool], width: int = 0, bound: int = 0
+    ) -> int:
+        """Search until there is an outcome or `stop()`. A beam looks only at depths below `bound`."""
+        self.rows[0, : search.DEPTH + 1] = np.frombuffer(_packed(position), np.uint8)
+        rules = position.rules
+        self.state[: search.WIDTH] = 0
+        self.state[search.WIDTH :] = width, rules.cells, rules.relaxed, rules.from_foundation, bound
+        while (outcome := search.advance(*self._arrays, weights, SLICE)) == search.RUNNING and not stop():
+            pass
+        return outcome
+
+    def steps(self) -> Sequence[Step]:
+        """The way to the win just found, less the safe moves to the foundations."""
+        steps, node = [], int(self.state[search.GOAL])
+        while node:
+            card, onto = self.rows[node, search.MOVED : search.ONTO + 1].tolist()
+            steps.append(Step(DECK[card], DECK[onto] if onto < 52 else ("column", "cell", "home")[onto - 52]))
+            node = int(self._links[node, search.PARENT_INT])
+        return steps[::-1]
+
+
+def _packed(position: Position) -> bytearray:
+    row = bytearray([search.HOME]) * 52 + bytearray([search.TABLE]) * 12 + bytes(position.foundations) + bytes(3)
+    for place, column in enumerate(position.columns, search.TOPS):
+        for card in column:
+            row[card], row[place] = row[place], card
+    for place, held in enumerate(position.cells, search.HELD):
+        if held is not None:
+            row[held], row[place] = search.CELL, held
+    return row

@@ -1,0 +1,1 @@
+"""The shipped weights, and the scene generator and training that make them."""

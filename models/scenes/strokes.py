@@ -1,0 +1,74 @@
+"""Rank glyphs drawn with an even pen, the way card makers letter them.
+
+Few text fonts have a card's boxy bowls, flat-topped 3 or looped Q, so these are drawn from skeletons.
+"""
+
+import cv2
+import numpy as np
+
+from .artwork import trim
+
+# Each variant is strokes split by "|", on a 10 x 10 grid. A stroke that starts with "~" has its corners
+# rounded, and one that starts with "_" is a serif.
+BOWL = "~5,0 0,0 0,10 10,10 10,0 5,0"
+SMALL_BOWL = "~5,0 1,0 1,9.3 9,9.3 9,0 5,0"
+SKELETONS = {
+    "A": ["1,10 5,0 9,10|2.3,7 7.7,7|_-0.5,10 2.8,10|_7.2,10 10.5,10"],
+    "2": [
+        "~0.3,3 0.3,0 10,0 10,4.3 0,6.7 0,10|0,10 10,10|_10,10 10,8",
+        "~0.3,2.7 0.5,0 10,0 10,4.3 0,10|0,10 10,10|_10,10 10,8.2",
+    ],
+    "3": [
+        "0.5,0 9.5,0 4,4|~4,4 10,3.8 10,10 0,10 0,7.7|_0.5,0 0.5,1.8",
+        "~0.4,2.2 0.4,0 9.5,0 9.5,4.6 4,4.6|~4,4.6 10,4.6 10,10 0,10 0,7.6",
+    ],
+    "4": ["7.5,10 7.5,0 0,7 10,7|_5.2,10 9.8,10"],
+    "5": ["9.3,0 1,0 0.6,4.7|~0.6,4.7 3,3.5 10,3.5 10,10 0,10 0,7.8"],
+    "6": ["~9.3,1.7 9,0 0,0 0,10 10,10 10,4 0,4 0,6.5", "~7.5,0 0,1 0,10 10,10 10,4 0,4 0,6.5"],
+    "7": ["0,0 10,0 3.7,10|_0,0 0,2", "0,0 10,0|~10,0 4.5,5 4,10|_0,0 0,2", "0,0 10,0 4,10|_0,0 0,2|_2,10 6,10"],
+    "8": ["~5,0 0.7,0 0.7,4.5 9.3,4.5 9.3,0 5,0|~5,4.5 0,4.5 0,10 10,10 10,4.5 5,4.5"],
+    "9": ["~0.7,8.3 1,10 10,10 10,0 0,0 0,6 10,6 10,3.5", "~2.5,10 10,9 10,0 0,0 0,6 10,6 10,3.5"],
+    "10": ["-1,0 -1,10|~7,0 3,0 3,10 11,10 11,0 7,0", "-2.5,1.3 -0.7,0 -0.7,10|~7,0 3,0 3,10 11,10 11,0 7,0"],
+    "J": ["~7.5,0 7.5,10 0,10 0,6.8|_4.5,0 10,0"],
+    "Q": [
+        f"{SMALL_BOWL}|~-0.5,7 4.5,6 7,10.3 10.7,10",
+        f"{SMALL_BOWL}|~1,7.5 5.5,5.8 6.5,10.8 10,10.2",
+        f"{SMALL_BOWL}|5,6.7 10,10.3",
+        f"{BOWL}|~-1,7.3 4,6.5 8,8.7 11.5,8.3",
+        f"{SMALL_BOWL}|~4.5,8 6,10.8 10,10.5",
+    ],
+    "K": ["1.5,0 1.5,10|8.5,0 1.5,6.3|4.2,4 8.8,10|_-0.3,0 3.5,0|_-0.3,10 3.5,10|_6.3,0 10.3,0|_6.5,10 10.5,10"],
+}
+
+
+def lettering(rng: np.random.Generator) -> dict[str, np.ndarray]:
+    """One maker's hand: a mask for each English rank."""
+    width, pen, roundness = rng.uniform(3.8, 6.5), rng.uniform(6, 16), rng.uniform(0.6, 1.25)
+    serifs = rng.random() < 0.8
+    masks = {}
+    for text, variants in SKELETONS.items():
+        mask = np.zeros((130, 120), np.uint8)
+        for stroke in variants[rng.integers(len(variants))].split("|"):
+            if stroke[0] == "_" and not serifs:
+                continue
+            points = np.array([pair.split(",") for pair in stroke.lstrip("~_").split()], float)
+            points = points * (width, 8) + (30, 20)
+            if stroke[0] == "~":
+                points = _rounded(points, roundness * width * 5)
+            thickness = round(pen * (0.8 if stroke[0] == "_" else 1))
+            cv2.polylines(mask, [np.round(points * 8).astype(np.int32)], False, 255, thickness, cv2.LINE_AA, 3)
+        masks[text] = trim(mask)
+    return masks
+
+
+def _rounded(points: np.ndarray, radius: float) -> np.ndarray:
+    """Each corner replaced by a quadratic curve."""
+    path, t = [points[:1]], np.linspace(0, 1, 8)[:, None]
+    for i in range(1, len(points) - 1):
+        ends = []
+        for j in (i - 1, i + 1):
+            side = points[j] - points[i]
+            share = 1.0 if j in (0, len(points) - 1) else 0.5
+            ends.append(points[i] + side * min(share, radius / np.hypot(*side)))
+        path.append((1 - t) ** 2 * ends[0] + 2 * t * (1 - t) * points[i] + t**2 * ends[1])
+    return np.vstack([*path, points[-1:]])

@@ -1,0 +1,1 @@
+"""Rendered sample pictures, and the game that `demo` plays."""
