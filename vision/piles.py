@@ -1,0 +1,70 @@
+"""Sightings → piles, whatever the game and however much of the deck is there."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..engine.cards import DECK, RANKS
+from .identity import NO_CARD, margins, name_cards
+from .plane import CARD_HEIGHT, Plane
+from .sightings import Sightings
+
+SAME_PILE = (0.62, CARD_HEIGHT * 0.9)  # cards whose centres are nearer than this, each way, overlap
+DOUBLE_ODDS = -5.0  # log odds that a picture holds a card twice
+SUIT_SHOWS = 0.62  # share of its colour's chance that a suit needs in order to be named
+
+
+@dataclass(frozen=True)
+class ScannedCard:
+    card: str  # "TH", or "Tr" and "Tb" where the suit is covered
+    confidence: float
+    x: int  # pixels, of its index
+    y: int
+
+
+def find_piles(sightings: Sightings, plane: Plane) -> list[list[ScannedCard]]:
+    """Left to right, each from buried to exposed."""
+    sightings = sightings[sightings.reality > 0.5]
+    evidence = np.log(sightings.chances + 1e-9)
+    as_double = evidence.max(1, initial=-99) + DOUBLE_ODDS
+    naming = name_cards(evidence, as_double)
+    certainty = 1 / (1 + np.exp(-margins(evidence, as_double, naming)))
+    pixels = plane.to_pixels(sightings.marks).round().astype(int)
+
+    def scanned(i: int) -> ScannedCard:
+        card = DECK[evidence[i].argmax() if naming.cards[i] == NO_CARD else naming.cards[i]]
+        own, twin = sightings.chances[i, [card, card ^ 3]]
+        word, chance = str(card), min(certainty[i], own if naming.cards[i] == NO_CARD else max(own, 0.98))
+        if certainty[i] < SUIT_SHOWS and min(own, twin) > 0.2:
+            word, chance = RANKS[card.rank - 1] + "br"[card.red], own + twin
+        return ScannedCard(word, round(float(chance * sightings.reality[i]), 4), *pixels[i].tolist())
+
+    piles = [_ordered(sightings, pile) for pile in _overlapping(sightings.centres)]
+    piles.sort(key=lambda pile: sightings.centres[pile[0], 0])
+    return [[scanned(i) for i in pile] for pile in piles]
+
+
+def _overlapping(centres: np.ndarray) -> list[list[int]]:
+    touching = (abs(centres[:, None] - centres) < SAME_PILE).all(2)
+    piles, left = [], set(range(len(centres)))
+    while left:
+        pile = [min(left)]
+        for card in pile:
+            left.discard(card)
+            pile += [other for other in sorted(left) if touching[card, other] and other not in pile]
+        piles.append(pile)
+    return piles
+
+
+def _ordered(sightings: Sightings, pile: list[int]) -> list[int]:
+    """A buried card shows the side that faces away from the cards on it."""
+    centres, ends = sightings.centres[pile], sightings.ends[pile]
+    width, height = np.ptp(centres, axis=0)
+    if max(width, height) < 0.12:
+        depth = ends.sum(1)
+    elif width > height:
+        shown = ends.sum(1)[np.argsort(centres[:, 0])]
+        depth = centres[:, 0] * (-1 if shown[0] > shown[-1] else 1)
+    else:
+        depth = centres[:, 1] * (-1 if (ends[:, 0] - ends[:, 1]).sum() < 0 else 1)
+    return [pile[i] for i in np.argsort(depth, kind="stable")]

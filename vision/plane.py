@@ -1,0 +1,89 @@
+"""The table as the player sees it, worked out from the indices alone.
+
+Plane coordinates run to the player's right and towards the player. They are scaled so that every deck's
+cards measure 1 × CARD_HEIGHT, which lets all later thresholds be plain numbers.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .indices import Indices
+
+CARD_HEIGHT = 1.45
+TO_CENTRE = np.array([0.4, 0.58])  # from an upright left-hand rank to its card's centre
+SLACK = 0.06  # errors beyond this count less and less: a card may lie askew
+
+
+@dataclass(frozen=True)
+class Plane:
+    matrix: np.ndarray  # homography from pixels
+
+    def from_pixels(self, points: np.ndarray) -> np.ndarray:
+        return _mapped(self.matrix, points)
+
+    def to_pixels(self, points: np.ndarray) -> np.ndarray:
+        return _mapped(np.linalg.inv(self.matrix), points)
+
+    def turned(self) -> Plane:
+        """As seen from the opposite side."""
+        return Plane(np.diag([-1, -1, 1]) @ self.matrix)
+
+    def downness(self, indices: Indices) -> np.ndarray:
+        """For each index, 1 if it is upright for the player and -1 if upside down."""
+        points = self.from_pixels(indices.points)
+        downs = points[:, 1] - points[:, 0]
+        return downs[:, 1] / np.maximum(np.linalg.norm(downs, axis=1), 1e-9)
+
+
+def fit_plane(indices: Indices, mirrored: bool, pairs: np.ndarray | None = None) -> Plane:
+    """`pairs` are indices known to share a card. They measure it far better than one index can."""
+    points = indices.points
+    downs = (points[:, 1] - points[:, 0]) @ (1, 1j)
+    axis = np.sqrt(np.sum((downs / np.maximum(abs(downs), 1e-9)) ** 2) + 1e-9)
+    down = np.array([axis.real, axis.imag]) / abs(axis)
+    down *= 1 if down[1] >= 0 else -1
+    across = np.array([down[1], -down[0]]) * (-1 if mirrored else 1)
+    width = np.median(np.linalg.norm(points[:, 2] - points[:, 0], axis=1)) / TO_CENTRE[0]
+    start = np.eye(3)
+    start[:2, :2] = np.array([across, down]) / max(width, 1.0)
+    start[:2, 2] = -start[:2, :2] @ points[:, 0].mean(0)
+    rough = _mapped(start, points)
+
+    # Each measure is two points, the step that should lie between them, and a weight for x and for y.
+    side, way = np.sign(rough[:, 2, 0] - rough[:, 0, 0]), np.sign(rough[:, 1, 1] - rough[:, 0, 1])
+    zero = np.zeros(len(rough))
+    measures = [
+        (rough[:, 0], rough[:, 2], np.column_stack([side * TO_CENTRE[0], zero]), (1, 1)),
+        (rough[:, 2], rough[:, 3], np.column_stack([zero, way * TO_CENTRE[1]]), (1, 0.6)),
+    ]
+    if pairs is not None and len(pairs):
+        corners = np.column_stack([side, way]) * TO_CENTRE
+        i, j = pairs.T
+        measures.append((rough[i, 0], rough[j, 0], corners[i] - corners[j], (2, 2)))
+    tails, heads, steps = (np.vstack([measure[k] for measure in measures]) for k in range(3))
+    weights = np.vstack([np.tile(measure[3], (len(measure[0]), 1)) for measure in measures])
+
+    def matrix(values: np.ndarray) -> np.ndarray:
+        return np.eye(3) + np.array([[*values[:2], 0], [*values[2:4], 0], [*values[4:], 0]])
+
+    def errors(values: np.ndarray) -> np.ndarray:
+        return (_mapped(matrix(values), heads) - _mapped(matrix(values), tails) - steps).ravel()
+
+    values = np.zeros(6)
+    stiffness = np.diag([0.02] * 4 + [6] * 2)  # a few cards in a row say nothing about perspective
+    for slack in (4 * SLACK, 2 * SLACK, SLACK, SLACK, SLACK):
+        error = errors(values)
+        slopes = np.column_stack([(errors(values + step) - error) / 1e-5 for step in np.eye(6) * 1e-5])
+        trust = slopes.T * weights.ravel() ** 2 / (1 + (error / slack) ** 2)
+        values -= np.linalg.solve(trust @ slopes + stiffness, trust @ error + stiffness @ values)
+    plane = Plane(matrix(values) @ start)
+    # Exposed cards show as many indices one way up as the other; buried ones show which way the player sits.
+    return plane.turned() if plane.downness(indices).sum() < -1.5 else plane
+
+
+def _mapped(matrix: np.ndarray, points: np.ndarray) -> np.ndarray:
+    mapped = points @ matrix[:, :2].T + matrix[:, 2]
+    return mapped[..., :2] / np.maximum(mapped[..., 2:], 1e-3)

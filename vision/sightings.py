@@ -1,0 +1,102 @@
+"""Indices → sightings: one for each physical card, however many of its corners show."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from ..models import crops
+from .indices import Indices, log_softmax
+from .plane import TO_CENTRE, Plane, fit_plane
+
+SIZE_RANGE = (0.6, 1.5)  # of an index beside its fellows; anything else is print or a pip
+CENTRE_ERROR = 0.1  # card widths by which two corners usually disagree on where their card lies
+LEAST_CHANCE = 1e-4  # one corner alone never rules a card out
+
+
+@dataclass(frozen=True)
+class Sightings:
+    centres: np.ndarray  # in the plane
+    chances: np.ndarray  # of each of the 52 cards, given that it is a card
+    reality: np.ndarray  # the chance that it is a card
+    ends: np.ndarray  # how many indices show at its far end, and how many at the player's end
+    marks: np.ndarray  # where its first index is, in the plane
+
+    @classmethod
+    def none(cls) -> Sightings:
+        return cls(np.zeros((0, 2)), np.zeros((0, 52)), np.zeros(0), np.zeros((0, 2), int), np.zeros((0, 2)))
+
+    def __len__(self) -> int:
+        return len(self.reality)
+
+    def __getitem__(self, chosen: np.ndarray) -> Sightings:
+        return Sightings(*(values[chosen] for values in vars(self).values()))
+
+    def turned(self) -> Sightings:
+        return Sightings(-self.centres, self.chances, self.reality, self.ends[:, ::-1], -self.marks)
+
+
+def survey(indices: Indices, mirrored: bool) -> Plane | None:
+    """The plane that these indices lie in; None if there are none to trust."""
+    good = indices[(indices.reality > 0.9) & (indices.score > 0.25)]
+    if not len(good):
+        return None
+    _, groups = _group(good, fit_plane(good, mirrored))
+    best = good.log_chances.argmax(1)
+    pairs = [pair for group in groups for pair in combinations(group, 2) if best[pair[0]] == best[pair[1]]]
+    return fit_plane(good, mirrored, np.array(pairs, int))
+
+
+def sight(indices: Indices, plane: Plane) -> Sightings:
+    if not len(indices):
+        return Sightings.none()
+    points = plane.from_pixels(indices.points)
+    heights = np.linalg.norm(points[:, 1] - points[:, 0], axis=1)
+    sizes = heights / np.median(heights[np.argsort(-indices.score)[: (len(heights) + 1) // 2]])
+    indices = indices[(sizes > SIZE_RANGE[0]) & (sizes < SIZE_RANGE[1])]
+    if not len(indices):
+        return Sightings.none()
+    centres, groups = _group(indices, plane)
+    marks, upright = plane.from_pixels(indices.points[:, 0]), plane.downness(indices) > 0
+    evidence = np.log(np.exp(indices.log_chances) + LEAST_CHANCE) * indices.reality[:, None]
+    # What the finder barely noticed is more often print than an index, whatever the classifier says.
+    doubt = 1 - indices.reality * np.minimum(1, 0.35 + indices.score * 2.2)
+    rows = []
+    for group in groups:
+        # Corners of one card share their print and their light, so they are not independent witnesses.
+        chances = np.exp(log_softmax(evidence[group].sum(0) / len(group) ** 0.35))
+        first = min(group, key=lambda i: (not upright[i], marks[i, 0]))
+        far = int(upright[group].sum())
+        rows.append((centres[group].mean(0), chances, 1 - doubt[group].prod(), (far, len(group) - far), marks[first]))
+    return Sightings(*map(np.array, zip(*rows, strict=True)))
+
+
+def _group(indices: Indices, plane: Plane) -> tuple[np.ndarray, list[list[int]]]:
+    """Where each index puts its card's centre, and which indices share a card."""
+    points = plane.from_pixels(indices.points) @ (1, 1j)
+    down = points[:, 3] - points[:, 2] + 2 * (points[:, 1] - points[:, 0])
+    down /= np.maximum(abs(down), 1e-9)
+    across = down * -1j
+    # Both networks have a view on which corner it is.
+    leftness = ((points[:, 2] - points[:, 0]) / across).real * 8 - indices.logits[:, crops.ON_THE_RIGHT]
+    centres = points[:, 0] + across * np.sign(leftness) * TO_CENTRE[0] + down * TO_CENTRE[1]
+
+    chances = np.exp(indices.log_chances)
+    alike = chances @ chances.T
+    apart = abs(centres[:, None] - centres)
+    facing = (down[:, None] / down).real
+    same_corner = (facing > 0) & ((leftness[:, None] > 0) == (leftness > 0))
+    odds = np.log(52 * alike + 0.13) + 5 - 3 * np.log1p((apart / CENTRE_ERROR) ** 2)
+    odds[(odds <= 0) & (alike > 0.8) & (apart < 0.9)] = 0.01
+    odds[same_corner | (abs(facing) < 0.8)] = -1
+
+    groups = [[i] for i in range(len(indices))]
+    pairs = np.argwhere(np.triu(odds > 0))
+    for i, j in pairs[np.argsort(-odds[tuple(pairs.T)], kind="stable")].tolist():
+        if groups[i] is not groups[j] and not any(same_corner[a, b] for a in groups[i] for b in groups[j]):
+            groups[i] += groups[j]
+            for member in groups[j]:
+                groups[member] = groups[i]
+    return np.column_stack([centres.real, centres.imag]), [group for i, group in enumerate(groups) if group[0] == i]

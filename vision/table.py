@@ -1,0 +1,158 @@
+"""Sightings → a FreeCell position, or the reasons why the picture does not settle one. It never guesses."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from ..engine.cards import DECK, Card
+from ..engine.position import Position
+from ..engine.rules import STANDARD, Rules
+from .identity import FORBIDDEN, NO_CARD, Naming, margins, name_cards
+from .layout import Layout, all_column_places, arrange, in_order, likely_lines, number_columns
+from .problems import Problem, find_problems
+from .sightings import Sightings
+
+# All in log odds.
+UNSEEN = -4.0  # that a card on the table is not seen
+STRAY = -3.0  # that what is surely a card is none of the deck's: a joker, a double
+MIXED_ROW = -2.5  # for a free cell among the foundations, or the reverse
+SETTLED = 4.0  # a naming must beat the next best by this much
+
+
+@dataclass(frozen=True)
+class Reading:
+    position: Position | None
+    problems: list[Problem]
+    seen: dict[Card, int]  # the sighting of each card that was named
+    accounted: int  # cards seen, or hidden by right in a foundation
+    turned: bool = False  # the player sits on the other side; all coordinates are those that were given
+    line: float = 0.0  # the level of the columns' first cards
+
+
+@dataclass(frozen=True)
+class _Attempt:
+    sightings: Sightings
+    turned: bool
+    line: float
+    layout: Layout
+    homes: dict[int, Card]  # the top card of each top-row pile that is a foundation
+    loose: list[int]  # sightings outside the foundations
+    worth: np.ndarray
+    naming: Naming
+    odds: float
+
+
+def read_table(sightings: Sightings, rules: Rules = STANDARD, settled: float = SETTLED) -> Reading:
+    if not (sightings.reality > 0.5).any():
+        return Reading(None, [Problem("I can't see any cards. Show the whole table, in good light.")], {}, 0)
+    best = max(_attempts(sightings), key=lambda attempt: attempt.odds)
+    sightings, loose = best.sightings, best.loose
+    named = {i: DECK[card] for i, card in zip(loose, best.naming.cards, strict=True) if card != NO_CARD}
+    foundations = [0] * 4
+    for card in best.homes.values():
+        foundations[card.suit] = card.rank
+    missing = [card for card in DECK if card.rank > foundations[card.suit] and card not in named.values()]
+    margin = margins(best.worth, _as_stray(sightings.reality[loose]), best.naming)
+    kept = np.array(sorted(named), int)
+    again = arrange(sightings.centres[kept], best.line)
+    cells, columns = ([kept[pile].tolist() for pile in piles] for piles in (again.top, again.columns))
+    strays = [i for i in loose if i not in named]
+    unsure = [i for i, odds in zip(loose, margin, strict=True) if odds < settled and i in named]
+    problems = find_problems(sightings, Layout(cells, columns), named, missing, strays, unsure, best.homes, rules)
+    tops = {_top_of(sightings, best.layout.top[pile], card): card for pile, card in best.homes.items()}
+    position = None
+    if not problems:
+        xs = sightings.centres[:, 0]
+        position = _position(xs, Layout(cells, columns), named, xs[list(tops)], tuple(foundations), rules)
+    if best.turned:
+        problems = [problem.turned() for problem in problems]
+    seen = {card: i for i, card in (named | tops).items()}
+    return Reading(position, problems, seen, 52 - len(missing), best.turned, best.line)
+
+
+def _attempts(given: Sightings) -> Iterator[_Attempt]:
+    """Every way to divide the cards into columns, free cells and foundations."""
+    evidence = np.log(given.chances * given.reality[:, None] + 1e-12)
+    first = name_cards(evidence - UNSEEN, _as_stray(given.reality)).cards
+    first = np.where(first == NO_CARD, evidence.argmax(1), first)
+    real = given.reality > 0.5
+    lean = int((given.ends[real] @ (1, -1)).sum())
+    for turned in (False, True) if abs(lean) < 5 else (lean < 0,):
+        sightings = given.turned() if turned else given
+        for line in likely_lines(sightings.centres[real]):
+            layout = arrange(sightings.centres, line)
+            shape = _shape_odds(sightings, layout) + np.sign(lean) * (-1 if turned else 1) - 0.1 * turned
+            for homes, odds in _foundation_choices(sightings, layout, first):
+                at_home = {i for pile in homes for i in layout.top[pile]}
+                loose = [i for i in range(len(sightings)) if i not in at_home]
+                worth = evidence[loose] - UNSEEN
+                for card in homes.values():
+                    worth[:, card.suit : card + 1 : 4] = FORBIDDEN
+                naming = name_cards(worth, _as_stray(sightings.reality[loose]))
+                odds += shape + naming.worth + UNSEEN * (52 - sum(card.rank for card in homes.values()))
+                yield _Attempt(sightings, turned, line, layout, homes, loose, worth, naming, odds)
+
+
+def _as_stray(reality: np.ndarray) -> np.ndarray:
+    return np.log(1 - reality + np.exp(STRAY))
+
+
+def _shape_odds(sightings: Sightings, layout: Layout) -> float:
+    """Columns have no holes, and top-row piles are not spread."""
+    top, columns = ([pile for pile in piles if sightings.reality[pile].max() > 0.5] for piles in vars(layout).values())
+    ys = sightings.centres[:, 1]
+    holes = sum(int((np.diff(ys[pile]) > 1.25).sum()) for pile in columns)
+    spread = sum(int((ys[pile] > ys[pile[0]] + 0.4).sum()) for pile in top)
+    return -6.0 * (holes + spread + max(0, len(top) - 8) + max(0, len(columns) - 8))
+
+
+def _foundation_choices(
+    sightings: Sightings, layout: Layout, first: np.ndarray
+) -> Iterator[tuple[dict[int, Card], float]]:
+    tops = {}
+    for number, pile in enumerate(layout.top):
+        if sure := [i for i in pile if sightings.reality[i] > 0.5]:
+            tops[number] = DECK[first[max(sure, key=lambda i: (sightings.ends[i].sum(), first[i]))]]
+    below = {first[i] for pile in layout.columns for i in pile if sightings.reality[i] > 0.5}
+    # A pile is no foundation if most of the cards that should be under it lie in the columns.
+    able = [n for n, card in tops.items() if len(below & set(range(card.suit, card, 4))) <= min(2, card.rank / 2)]
+    xs = {number: sightings.centres[layout.top[number][0], 0] for number in tops}
+    middle = np.mean(np.percentile([sightings.centres[pile[0], 0] for pile in layout.top + layout.columns], [0, 100]))
+    for size in range(5):
+        for homes in combinations(able[:8], size):
+            if len({tops[number].suit for number in homes}) == size:
+                cells = [number for number in tops if number not in homes]
+                odds = 0.7 * size + 2 * UNSEEN * max(0, len(cells) - 4)
+                odds += MIXED_ROW * min(
+                    sum(side * (xs[cell] - xs[home]) > 0 for cell in cells for home in homes)
+                    + 0.5 * sum((side * (xs[n] - middle) < -0.3) if n in homes else (side * (xs[n] - middle) > 0.3) for n in tops)
+                    for side in (1, -1)
+                )
+                yield {number: tops[number] for number in homes}, odds
+
+
+def _top_of(sightings: Sightings, pile: list[int], card: Card) -> int:
+    return max(pile, key=lambda i: sightings.chances[i, card] * sightings.reality[i])
+
+
+def _position(
+    xs: np.ndarray, layout: Layout, named: dict[int, Card], home_xs: np.ndarray, foundations: tuple[int, ...], rules: Rules
+) -> Position:
+    cell_xs, column_xs = (xs[[pile[0] for pile in piles]] for piles in (layout.top, layout.columns))
+    numbers = number_columns(column_xs, np.concatenate([cell_xs, home_xs]))
+    columns: list[tuple[Card, ...]] = [()] * 8
+    for number, pile in zip(numbers, layout.columns, strict=True):
+        columns[number] = tuple(named[i] for i in pile)
+    cells: list[Card | None] = [None] * 4
+    places = all_column_places(numbers, column_xs) if numbers else cell_xs.min(initial=0) + np.arange(8.0)
+    for number, pile in zip(letter_cells(cell_xs, places), layout.top, strict=True):
+        cells[number] = named[pile[0]]
+    return Position(tuple(columns), tuple(cells), foundations, rules)
+
+
+def letter_cells(xs: np.ndarray, column_places: np.ndarray) -> list[int]:
+    """Which of the four free cells these are, taking each to stand above a column of its half."""
+    half = column_places[4:] if len(xs) and xs.mean() > column_places.mean() else column_places[:4]
+    return in_order(abs(xs[:, None] - half))
