@@ -10,6 +10,7 @@ import numpy as np
 from . import artwork, fonts, strokes
 from .artwork import trim
 from .ink import reshape, stamp
+from .signs import drawn_signs
 
 WIDTH = 240  # of every face, in pixels
 ENGLISH = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"]
@@ -71,27 +72,27 @@ class _Design:
         self.black = between(5, 50) + between(-5, 10, 3)
         self.red = np.array([between(10, 75), between(5, 65), between(150, 245)])
 
-        rank = WIDTH * (between(0.19, 0.29) if self.jumbo else between(0.105, 0.18))
+        rank = WIDTH * (between(0.19, 0.29) if self.jumbo else between(0.09, 0.18))
         self.glyphs = _rank_glyphs(rng, held_out, sheets)
         eight = self.glyphs[7].shape
-        usual = rank * between(0.46, 0.8)
+        usual = rank * between(0.46, 0.92 if self.jumbo else 0.82)
         widths = np.array([usual * g.shape[1] / g.shape[0] * eight[0] / eight[1] for g in self.glyphs])
         widths = np.minimum(widths, usual * between(1.0, 1.5))
         widths[9] = usual * between(1.05, 1.6)
-        self.sign = np.array([between(0.72, 1.0), 1]) * rank * between(0.55, 0.92)
+        self.sign = np.array([between(0.72, 1.0), 1]) * rank * between(0.55, 1.0)
         x = max(usual * 1.1, self.sign[0]) / 2 + WIDTH * between(0.018, 0.06)
         y = rank / 2 + WIDTH * between(0.035, 0.1)
         if self.panel_under_index:
             x, y = x + 9, y + 6
         self.boxes = np.array([[max(x, w / 2 + 3), y, w, rank] for w in widths])
         self.boxes[11, 3] *= between(1, 1.12)  # the queen's tail
-        self.sign_at = (x, y + rank * between(0.56, 0.75) + self.sign[1] / 2)
+        self.sign_at = (x, y + rank * (0.56 + 0.42 * between(0, 1) ** 2) + self.sign[1] / 2)
         self.foot = self.sign_at[1] + self.sign[1] / 2
         self.inner = x + max(usual, self.sign[0]) / 2 + WIDTH * between(0.005, 0.04)
 
         self.pips = _suit_signs(rng, held_out, sheets)
         self.signs = self.pips if rng.random() < 0.6 else _suit_signs(rng, held_out, sheets)
-        pip = WIDTH * (between(0.11, 0.16) if self.jumbo else between(0.19, 0.27))
+        pip = WIDTH * (between(0.11, 0.16) if self.jumbo else between(0.19, 0.3))
         self.pip = np.array([pip * between(0.75, 1.0), pip])
         self.pip[0] = min(self.pip[0], (WIDTH - 2 * self.inner) / 2.6)
         self.frame_top = y + rank * (between(0, 0.7) if self.jumbo else between(-0.5, 0.6))
@@ -106,9 +107,13 @@ class _Design:
         self.frame_pen = int(rng.integers(0, 4))
         self.notched = not self.jumbo and rng.random() < 0.2  # a wide frame, cut back around the indices
         self.ace_size = between(1, 2.6)
+        self.spare_signs = self.corners == 2 and rng.random() < 0.06  # a suit sign in the other corners
+        self.wear = int(between(0, 60)) if rng.random() < 0.25 else 0
+        self.seed = int(rng.integers(2**32))
 
     def face(self, card: int) -> np.ndarray:
         rank, suit = divmod(card, 4)
+        rng = np.random.default_rng([self.seed, card])
         colour = self.red if suit in (1, 2) else self.black
         face = np.empty((self.height, WIDTH, 3), np.uint8)
         cv2.rectangle(face, (0, 0), (WIDTH, self.height), self.paper.tolist(), -1)
@@ -118,7 +123,7 @@ class _Design:
         elif self.jumbo and self.frame_pen:
             cv2.rectangle(face, (left, top), (WIDTH - left, self.height - top), self.panel.tolist(), -1)
         if rank >= 10:
-            self._court(face, card)
+            self._court(rng, face, card)
         else:
             size = self.pip * (self.ace_size if rank == 0 and suit == 3 else 1)
             for place in PIP_PLACES[rank]:
@@ -132,13 +137,29 @@ class _Design:
             for across in (x, WIDTH - x)[: self.corners // 2]:
                 stamp(face, mask, across, y, w, h, colour)
                 stamp(face, mask[::-1, ::-1], WIDTH - across, self.height - y, w, h, colour)
+        if self.spare_signs:
+            for mask, x, y in ((self.signs[suit], 1, 0), (self.signs[suit][::-1], 0, 1)):
+                x, y = abs(x * WIDTH - self.boxes[0, 0]), abs(y * self.height - self.boxes[0, 1])
+                stamp(face, mask, x, y, self.sign[0], self.sign[1], colour)
+        for spot in (rng.random((self.wear, 2)) * (WIDTH, self.height)).astype(int):
+            dirt = self.paper * rng.choice([1, 1, rng.uniform(0.7, 1)])
+            cv2.line(face, spot.tolist(), (spot + rng.integers(-7, 8, 2)).tolist(), dirt.tolist(), int(rng.integers(1, 3)))
+        if self.wear > 30:
+            cv2.rectangle(face, (0, 0), (WIDTH - 1, self.height - 1), (self.paper * rng.uniform(0.4, 0.9)).tolist(), 3)
         return face
 
-    def _court(self, face: np.ndarray, card: int) -> None:
+    def _court(self, rng: np.random.Generator, face: np.ndarray, card: int) -> None:
         left = round(self.sign_at[0] if self.notched else self.inner)
         top = round(self.frame_top)
         window = face[top:-top, left:-left]
         figure = cv2.resize(self.figures[card], window.shape[1::-1], interpolation=cv2.INTER_AREA)
+        if rng.random() < 0.3:
+            figure = cv2.flip(figure, 1)
+        if rng.random() < 0.5:  # another robe, so that no one drawing is learnt by heart
+            robe = figure[len(figure) // 4 : -len(figure) // 4]
+            cloth = self.figures[int(rng.integers(40, 52))]
+            cloth = np.rot90(cloth[len(cloth) // 5 : -len(cloth) // 5], rng.integers(4))[..., rng.permutation(3)]
+            robe[:] = cv2.resize(np.ascontiguousarray(cloth), robe.shape[1::-1], interpolation=cv2.INTER_AREA)
         if self.notched:
             cv2.rectangle(figure, (0, 0), (figure.shape[1] - 1, figure.shape[0] - 1), self.frame_colour, 2)
             deep, wide = round(self.foot - top) + 5, round(self.inner - left) + 2
@@ -165,6 +186,8 @@ def _rank_glyphs(rng: np.random.Generator, held_out: bool, sheets: tuple[str, ..
     elif source < 0.5:
         cut = artwork.load(str(rng.choice(sheets))).glyphs
         glyphs = [old if new is None else new for old, new in zip(glyphs, cut, strict=True)]
+    if rng.random() < 0.35:
+        glyphs = [trim(cv2.resize(reshape(rng, glyph, 0.13), glyph.shape[::-1])) for glyph in glyphs]
     if rng.random() < 0.25:  # squeezing thins the stems, so makers thicken them
         pen = np.ones((1, rng.integers(2, 5)), np.uint8)
         glyphs = [trim(cv2.dilate(np.pad(glyph, 4), pen)) for glyph in glyphs]
@@ -172,8 +195,11 @@ def _rank_glyphs(rng: np.random.Generator, held_out: bool, sheets: tuple[str, ..
 
 
 def _suit_signs(rng: np.random.Generator, held_out: bool, sheets: tuple[str, ...]) -> list[np.ndarray]:
-    if held_out or rng.random() < 0.7:
+    source = rng.random()
+    if held_out or source < 0.5:
         masks = artwork.load(str(rng.choice(sheets))).pips
+    elif source < 0.82:
+        masks = drawn_signs(rng)
     else:
         font = fonts.family(str(rng.choice(fonts.SUIT_SIGNS)))[0]
         masks = [fonts.glyph(font, sign) for sign in "♣♦♥♠"]

@@ -61,11 +61,16 @@ def joker(rng: np.random.Generator, height: int) -> np.ndarray:
     card = np.full((height, WIDTH, 3), 248, np.uint8)
     figure = artwork.load(str(rng.choice(artwork.TRAINING))).figures[int(rng.integers(40, 52))]
     card[60:-60, 55:-55] = cv2.resize(figure[30:-30, 30:-30], (WIDTH - 110, height - 120))
-    font, size = fonts.pick(rng), rng.uniform(16, 28)
-    ink = [30, 30, int(rng.choice([30, 200]))]
+    font, size, spacing = fonts.pick(rng), rng.uniform(15, 30), rng.uniform(1.1, 1.6)
+    ink, slant = [30, 30, int(rng.choice([30, 200]))], rng.choice([0, 0, 0.25])
+    corners = (22, WIDTH - 22)[: rng.integers(1, 3)]
     for _ in range(2):
         for i, letter in enumerate("JOKER"):
-            stamp(card, fonts.glyph(font, letter), 22, 26 + i * size * 1.15, size * 0.75, size, ink)
+            mask = fonts.glyph(font, letter)
+            rows, columns = mask.shape
+            mask = cv2.warpAffine(mask, np.array([[1, -slant, slant * rows], [0, 1, 0]]), (columns + int(slant * rows), rows))
+            for x in corners:
+                stamp(card, mask, x, 26 + i * size * spacing, size * 0.8, size, ink)
         card = card[::-1, ::-1].copy()
     return card
 
@@ -76,7 +81,7 @@ def scatter_clutter(rng: np.random.Generator, canvas: np.ndarray, card_width: fl
     for _ in range(rng.integers(1, 7)):
         x, y = (rng.random(2) * size).astype(int).tolist()
         reach = round(card_width * rng.uniform(0.1, 1.2))
-        colour, kind = any_colour(rng), rng.integers(5)
+        colour, kind = any_colour(rng), rng.integers(7)
         if kind == 0:
             path = np.cumsum(np.cumsum(rng.normal(0, card_width * 0.08, (14, 2)), 0), 0) + (x, y)
             cv2.polylines(canvas, [path.astype(np.int32)], False, colour, max(1, reach // 12))
@@ -88,6 +93,13 @@ def scatter_clutter(rng: np.random.Generator, canvas: np.ndarray, card_width: fl
                 cv2.rectangle(canvas, (int(left), int(top)), (int(left + key), int(top + key)), (35, 35, 35), -1)
                 mask = fonts.glyph(font, str(rng.choice(LETTERS)))
                 stamp(canvas, mask, left + key / 2, top + key / 2, key * 0.3, key * 0.4, (220, 220, 220))
+        elif kind == 5:  # knots and stains
+            for spot in (rng.random((8, 2)) * size).tolist():
+                blot = np.clip(field(rng, (24, 24), 4, 4) * 200, 0, 255) * np.outer(np.hanning(24), np.hanning(24))
+                w, h = rng.uniform(0.08, 0.5, 2) * card_width
+                stamp(canvas, blot.astype(np.uint8), spot[0], spot[1], w, h, any_colour(rng, 0, 70))
+        elif kind == 6:  # a maker's name on a mat
+            write(rng, canvas, x, y, card_width * rng.uniform(0.08, 0.3), colour)
         else:
             paper = [240] * 3 if kind == 3 else colour
             cv2.rectangle(canvas, (x, y), (x + reach * 2, y + reach), paper, -1)

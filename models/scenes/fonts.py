@@ -17,6 +17,7 @@ TRAINING = (
     *("LinLibertine_R", "NimbusMonoPS-Bold", "NimbusSansNarrow-", "OldStandard-", "OpenSans-", "P052-"),
     *("RobotoCondensed-", "RobotoSlab-", "RobotoSlab-", "routed-gothic", "URWBookman-", "URWGothic-"),
     *("YanoneKaffeesatz-", "cmunbx.", "cmuntb.", "cmunobx."),
+    *("NotoSerif-ExtraCondensed", "NotoSerif-Condensed", "NotoSans-ExtraCondensed", "LeagueMono-", "Yrsa-"),
 )
 HELD_OUT = ("Caladea-", "Carlito-", "Lato-", "PTF", "PTN")
 SUIT_SIGNS = (

@@ -13,7 +13,7 @@ from .decks import WIDTH, Deck, random_deck
 from .surfaces import surface
 
 SIZE = 352
-RANK_HEIGHTS = (8.5, 25.0)  # pixels: from a far 720p webcam to more than the classifier can use
+RANK_HEIGHTS = (8.0, 24.0)  # pixels: from a far 720p webcam to more than the classifier can use
 SCENES_PER_DECK = 3  # drawing a deck costs as much as a scene does
 
 
@@ -36,7 +36,7 @@ def _patch(rng: np.random.Generator, deck: Deck) -> tuple[bytes, np.ndarray]:
     view = viewpoint(turn, tilt, rng.normal(0, 0.5) + rng.choice([0, 0, 0, np.pi / 2]), between(10, 25))
     view = shift(SIZE / 2, SIZE / 2, card_width / np.cos(tilt) ** 0.6) @ view @ shift(-aim.x, 0.4 - aim.y)
     top = surface(rng, (SIZE, SIZE))
-    if rng.random() < 0.35:
+    if rng.random() < 0.4:
         distractors.scatter_clutter(rng, top, card_width)
     canvas = Canvas(top, deck, view, shadow=between(0.05, 0.85))
     if rng.random() < 0.96:
@@ -81,7 +81,7 @@ def _layout(rng: np.random.Generator, deck: Deck) -> list[Placed]:
         hidden = rng.integers(0, 5) if back is not None else 0
         for i in range(3 if grid else rng.integers(1, 10)):
             add(x + rng.normal(0, 0.01 + 0.05 * sloppy), y, -lean, i < hidden and not grid)
-            step = between(rank_foot * 0.94, deck.strip) if tight else deck.strip * between(0.9, 1.55)
+            step = between(rank_foot * 0.9, deck.strip) if tight else deck.strip * between(0.9, 1.55)
             step = deck.height + between(0.02, 0.3) if grid else step
             x, y = x + lean * step, y + step
     return cards

@@ -35,6 +35,9 @@ SKELETONS = {
         f"{SMALL_BOWL}|~1,7.5 5.5,5.8 6.5,10.8 10,10.2",
         f"{SMALL_BOWL}|5,6.7 10,10.3",
         f"{BOWL}|~-1,7.3 4,6.5 8,8.7 11.5,8.3",
+        f"{SMALL_BOWL}|-1,6.6 11,6.6",
+        f"{SMALL_BOWL}|~-1,6.8 3,5.4 7,7.6 11,6.6",
+        f"{SMALL_BOWL}|~-1,6.2 4,5.6 8,8.6 11,8.6 11,7",
         f"{SMALL_BOWL}|~4.5,8 6,10.8 10,10.5",
     ],
     "K": ["1.5,0 1.5,10|8.5,0 1.5,6.3|4.2,4 8.8,10|_-0.3,0 3.5,0|_-0.3,10 3.5,10|_6.3,0 10.3,0|_6.5,10 10.5,10"],
@@ -43,11 +46,11 @@ SKELETONS = {
 
 def lettering(rng: np.random.Generator) -> dict[str, np.ndarray]:
     """One maker's hand: a mask for each English rank."""
-    width, pen, roundness = rng.uniform(3.8, 6.5), rng.uniform(6, 16), rng.uniform(0.6, 1.25)
+    width, pen, roundness = rng.uniform(4.2, 7), rng.uniform(5, 14), rng.uniform(0.6, 1.25)
     serifs = rng.random() < 0.8
     masks = {}
     for text, variants in SKELETONS.items():
-        mask = np.zeros((130, 120), np.uint8)
+        mask = np.zeros((130, 130), np.uint8)
         for stroke in variants[rng.integers(len(variants))].split("|"):
             if stroke[0] == "_" and not serifs:
                 continue

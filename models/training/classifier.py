@@ -17,7 +17,7 @@ from .loop import autocast, fit, prepare
 
 BATCH = 128
 SHUFFLED_BATCHES = 32  # crops of one scene are alike, so they are spread over this many batches
-INDICES_PER_SCENE = 12
+INDICES_PER_SCENE = 16
 IGNORED = -100  # a target that torch's losses skip
 
 
@@ -109,7 +109,7 @@ def _samples(rng: np.random.Generator, image: np.ndarray, labels: np.ndarray) ->
     decoys = np.flatnonzero(np.where(labels[:, CARD] == DECOY, shown > 0.6, (shown > 0.05) & (shown < 0.4)))
     others = [(centres[i], downs[i]) for i in rng.permutation(decoys)[:1]]
     if len(labels):
-        down = downs[rng.integers(len(labels))] * rng.uniform(0.7, 1.5) * rng.choice([-1, 1])
+        down = downs[rng.integers(len(labels))] * rng.uniform(0.65, 1.4) * rng.choice([-1, 1])
         others += [(spot, down) for spot in _dark_spots(rng, image, float(np.hypot(*down)))]
     indices = centres[(shown >= 0.4) & (labels[:, CARD] != DECOY)]
     for centre, down in others:
@@ -118,11 +118,11 @@ def _samples(rng: np.random.Generator, image: np.ndarray, labels: np.ndarray) ->
 
 
 def _dark_spots(rng: np.random.Generator, image: np.ndarray, height: float) -> np.ndarray:
-    """Two places with ink of about a glyph's size: pips, letters, bits of a court figure."""
+    """Three places with ink of about a glyph's size: pips, letters, bits of a court figure."""
     grey = cv2.resize(image[..., 1], None, fx=4 / height, fy=4 / height).astype(np.float32)
     ink = cv2.blur(grey, (7, 7)) - cv2.blur(grey, (3, 3))
     peaks = np.argwhere((ink == cv2.dilate(ink, np.ones((3, 3), np.uint8))) & (ink > ink.std()))
-    return (rng.permutation(peaks)[:2, ::-1] + 0.5) * height / 4
+    return (rng.permutation(peaks)[:3, ::-1] + 0.5) * height / 4
 
 
 def _jittered(
