@@ -13,8 +13,8 @@ MOST_STATES = 2_800_000  # 246 MB of nodes beside a 34 MB table; only what is us
 SLICE = 4000  # expansions between looks at the clock: a few milliseconds
 
 # Both sets come from benchmarks/tune_solver.py; `search.py` shows what each weight multiplies.
-FAST = np.array([8, 8, 8, 16, 8, 2, 8, 2, 2, 20, 12, 4, 24, 1, 24, 12, 6])
-SHORT = np.array([8, 24, 4, 24, 8, 1, 3, 1, 1, 10, 4, 2, 12, 1, 16, 8, 4])
+FAST = np.array([6, 5, 39, 11, 27, 0, 24, 5, 7, 8, 42, 0, 42, 2, 19, 49, 6])
+SHORT = np.array([2, 9, 4, 31, 20, 0, 10, 2, 4, 12, 7, 0, 21, 3, 26, 17, 2])
 
 
 class Workspace:

@@ -34,6 +34,9 @@ class Sightings:
     def __getitem__(self, chosen: np.ndarray) -> Sightings:
         return Sightings(*(values[chosen] for values in vars(self).values()))
 
+    def __add__(self, other: Sightings) -> Sightings:
+        return Sightings(*map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True)))
+
     def turned(self) -> Sightings:
         return Sightings(-self.centres, self.chances, self.reality, self.ends[:, ::-1], -self.marks)
 

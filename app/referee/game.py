@@ -1,0 +1,39 @@
+"""The record of one game: its positions, and what was called on the way."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
+
+from ..engine.cards import Card
+from ..engine.position import Position
+from .tabletop import Tabletop
+
+
+@dataclass
+class Game:
+    history: list[Position]  # the present position is the last
+    illegal_moves: int = 0
+    played_on: bool = False  # an illegal move was left standing
+    # Several moves behind one hand may have come in another order than the history has. These are the
+    # positions of those other orders, each with the length of the history before it.
+    sidetracks: dict[Hashable, int] = field(default_factory=dict)
+
+    @property
+    def position(self) -> Position:
+        return self.history[-1]
+
+    def length_before(self, table: Tabletop) -> int | None:
+        """How much of the history stays if the game goes back to this table; None if it was never there."""
+        for length in reversed(range(len(self.history))):
+            if Tabletop.of(self.history[length]).essence == table.essence:
+                return length
+        return self.sidetracks.get(table.essence)
+
+    def go_back(self, length: int, position: Position) -> None:
+        self.history[length:] = [position]
+        self.sidetracks = {essence: before for essence, before in self.sidetracks.items() if before <= length}
+
+    def rename(self, names: Mapping[Card, Card]) -> None:
+        """Two cards were mistaken for each other all along."""
+        renamed = (Tabletop.of(old).renamed(names).position(old.rules) for old in self.history)
+        self.history = [position for position in renamed if position]
+        self.sidetracks.clear()

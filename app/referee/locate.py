@@ -1,0 +1,121 @@
+"""Spots → a guess at the table. A card that is not seen stays where it was believed to be."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..engine.cards import DECK, Card
+from ..vision.identity import NO_CARD, name_cards
+from ..vision.layout import SAME_COLUMN, arrange, in_order
+from ..vision.observation import Observation
+from ..vision.plane import CARD_HEIGHT
+from ..vision.sightings import Sightings
+from .belief import Belief
+from .tabletop import COLUMN_PILES, Tabletop
+from .top_row import Unclear, place_top_row
+
+UNMOVED = 0.16  # card widths
+# Log odds that favour one name for a spot.
+EXPECTED = 4.0  # the card should be showing somewhere
+STAYED = 5.0  # the card was believed to lie just there
+STAYED_HOME = 3.0  # less on a foundation, where the next card comes to lie in the same place
+STRAY = -3.0
+CLEARLY_READ = 0.5
+
+
+@dataclass(frozen=True)
+class Guess:
+    table: Tabletop
+    seen: dict[Card, np.ndarray]  # centres
+    doubtful: bool  # it rests on a moved card that is named by elimination
+
+
+def name_spots(spots: Sightings, belief: Belief) -> dict[Card, int]:
+    favour = np.zeros((len(spots), 52))
+    favour[:, belief.table.showing] = EXPECTED
+    at_home = [belief.table.supports[card] == "home" for card in DECK]
+    stayed = np.linalg.norm(spots.centres[:, None] - belief.where, axis=2) < UNMOVED
+    worth = np.log(spots.chances * spots.reality[:, None] + 1e-4) + favour + stayed * np.where(at_home, STAYED_HOME, STAYED)
+    cards = name_cards(worth, np.log(1 - spots.reality + np.exp(STRAY))).cards
+    return {
+        DECK[card]: i
+        for i, card in enumerate(cards.tolist())
+        if card != NO_CARD and (stayed[i, card] or spots.reality[i] > 0.5)
+    }
+
+
+def guesses(spots: Sightings, named: dict[Card, int], belief: Belief, view: Observation) -> Iterator[Guess | Unclear]:
+    """With every named card and then, if some are in doubt, without those."""
+    seen = {card: spots.centres[i] for card, i in named.items()}
+    clear = {
+        card: centre
+        for card, centre in seen.items()
+        if spots.chances[named[card], card] > CLEARLY_READ or np.hypot(*(centre - belief.where[card])) < UNMOVED
+    }
+    for cards in (seen, clear)[: 1 + (len(clear) < len(seen))]:
+        try:
+            yield Guess(_table(cards, belief, view), cards, len(cards) > len(clear))
+        except Unclear as unclear:
+            yield unclear
+
+
+def _table(seen: dict[Card, np.ndarray], belief: Belief, view: Observation) -> Tabletop:
+    cards = list(seen)
+    layout = arrange(np.array(list(seen.values())).reshape(-1, 2), belief.line)
+    top, chains = ([[cards[i] for i in pile] for pile in piles] for piles in (layout.top, layout.columns))
+    stacks = place_top_row(top, seen, belief, view)
+    placed = {*seen, *(card for stack in stacks for card in stack)}
+    where = {card: seen.get(card, belief.where[card]) for card in DECK}
+    for number in COLUMN_PILES:
+        _keep_unseen(belief.table.piles[number], placed, chains, where)
+    chains.sort(key=lambda chain: where[chain[0]][0])
+    _check_shape(chains, seen, where, belief)
+    xs = np.array([where[chain[0]][0] for chain in chains])
+    # Order decides more than distance does, since columns drift and the empty ones were only guessed.
+    numbers = in_order(np.minimum(abs(xs[:, None] - belief.column_xs), 2))
+    columns = dict(zip(numbers, map(tuple, chains), strict=True))
+    return Tabletop((*(columns.get(number, ()) for number in COLUMN_PILES), *stacks))
+
+
+def _keep_unseen(
+    pile: tuple[Card, ...], placed: set[Card], chains: list[list[Card]], where: dict[Card, np.ndarray]
+) -> None:
+    """Put each unseen card of a believed column back on the card that it lay on."""
+    chain: list[Card] | None = None
+    for depth, card in enumerate(pile):
+        if card in placed:
+            chain = next((chain for chain in chains if card in chain), None)
+            continue
+        if depth == 0:
+            x = where[card][0]
+            chain = next((chain for chain in chains if set(chain[:1]) & set(pile) and abs(where[chain[0]][0] - x) < 1), None)
+            chain = chain or next((chain for chain in chains if abs(where[chain[0]][0] - x) < SAME_COLUMN), None)
+            if chain is None:
+                chains.append(chain := [])
+            chain.insert(0, card)
+            continue
+        # If the card under it has gone, it went along only if a card that lay on it did too.
+        if chain is None or not (chain[0] == pile[0] and _stayed(chain, pile[:depth], where[card], where) or set(pile[depth:]) & set(chain)):
+            raise Unclear(f"I can't see where the {card.name} went.")
+        chain.insert(chain.index(pile[depth - 1]) + 1, card)
+
+
+def _stayed(chain: list[Card], under: tuple[Card, ...], old_place: np.ndarray, where: dict[Card, np.ndarray]) -> bool:
+    return tuple(chain[: len(under)]) == under and abs(where[under[-1]][0] - old_place[0]) < 1
+
+
+def _check_shape(
+    chains: list[list[Card]], seen: dict[Card, np.ndarray], where: dict[Card, np.ndarray], belief: Belief
+) -> None:
+    heads = [where[chain[0]][0] for chain in chains]
+    for chain, x in zip(chains, heads, strict=True):
+        for depth, card in enumerate(chain):
+            if card not in seen or belief.table.supports[card] == (chain[depth - 1] if depth else "column"):
+                continue
+            level = where[chain[depth - 1]][1] if depth else belief.line
+            crowded = not depth and (len(chains) > 8 or sum(abs(x - other) < 0.8 for other in heads) > 1)
+            if crowded or seen[card][1] - level > CARD_HEIGHT * 1.1:
+                raise Unclear(f"The {card.name} lies in no column. Put it squarely on one.")
+    if len(chains) > 8:
+        raise Unclear("I see more than eight columns. Straighten them a little.")

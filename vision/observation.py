@@ -1,0 +1,33 @@
+"""What one moment of video shows. It holds no pixels, so a simulator can make one too."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+import numpy as np
+
+from .plane import CARD_HEIGHT, Plane
+from .sightings import Sightings
+
+
+class Need(Enum):
+    """What the follower of the game asks of the next observation."""
+
+    NOTHING = auto()
+    SECOND_LOOK = auto()  # read even what has not changed
+    FRESH_START = auto()  # assume nothing about the camera either
+
+
+@dataclass(frozen=True)
+class Observation:
+    time: float  # seconds into the source
+    sightings: Sightings
+    busy: np.ndarray  # points of the plane that are under a hand, in motion or not yet read
+    plane: Plane | None = None  # a new object whenever the coordinates change
+
+    def turned(self) -> "Observation":
+        return Observation(self.time, self.sightings.turned(), -self.busy, self.plane)
+
+    def covers(self, centres: np.ndarray) -> np.ndarray:
+        """For cards lying at these places, whether something busy touches them."""
+        across, along = (abs(centres[:, axis, None] - self.busy[:, axis]) for axis in (0, 1))
+        return ((across < 0.5) & (along < CARD_HEIGHT / 2)).any(1)

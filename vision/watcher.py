@@ -1,0 +1,168 @@
+"""Frames → observations. It reads only where the picture has changed and come to rest."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from . import changes, indices
+from .indices import Indices, Lens
+from .observation import Need, Observation
+from .plane import CARD_HEIGHT, Plane
+from .sightings import Sightings, sight, survey
+
+# All in seconds.
+GLANCE = 0.06  # between looks at the coarse grid; faster cameras add nothing
+AT_REST = 0.06  # without motion, before a place is read
+WHILE_MOVING = 0.7  # between readings while something moves elsewhere
+RESTING_ARM = 1.0  # an arm this still may be a shadow, with cards to read in it
+SECOND_LOOKS = (0.25, 4.0)  # the wait between them doubles from the first to the second while nothing changes
+
+ZOOMS = (1.3, 1.0, 1.15, 0.9)  # second looks vary the scale, so that they are new evidence
+BUMP = 0.1  # card widths that most cards must shift for the camera to count as moved
+ENOUGH_FOR_A_PLANE = 20  # indices
+
+
+class Watcher:
+    def __init__(self) -> None:
+        self.indices = Indices.none()
+        self.last = Observation(0.0, Sightings.none(), np.zeros((0, 2)))
+        self._lens: Lens | None = None
+        self._plane: Plane | None = None
+        self._previous = np.zeros((0, 0, 3), np.uint8)
+        self._glanced = self._read_at = -np.inf
+        self._second_looks = 0
+
+    def observe(self, frame: np.ndarray, time: float, need: Need = Need.NOTHING) -> Observation:
+        if time - self._glanced >= GLANCE:
+            self._glanced = time
+            self._glance(frame, time, need)
+        return replace(self.last, time=time)
+
+    def _glance(self, frame: np.ndarray, time: float, need: Need) -> None:
+        cells = changes.coarse(frame)
+        if cells.shape != self._previous.shape or frame.shape != self._shape:
+            self._start(frame, cells, time)
+        if changes.is_dark(cells):
+            self._publish(np.ones(cells.shape[:2], bool), np.ones(cells.shape[:2], bool))
+            return
+        self._moved_at[changes.differs(cells, self._previous, changes.MOVING)] = time
+        self._previous = cells
+        still_for = time - self._moved_at
+        moving = still_for < AT_REST
+        arms = self._arms.find(cells, still_for, self._cards)
+        stale = changes.differs(cells, self._as_read)
+        blocked = changes.grown(moving | (arms if still_for[arms].min(initial=9) < RESTING_ARM else False), 2)
+        due = (stale | self._owed) & ~blocked
+        waited = time - self._read_at
+        if due.any() and (not moving.any() or waited > WHILE_MOVING):
+            self._second_looks = 0
+            self._owed |= changes.grown(stale & ~blocked, self._card_cells())
+            self._read(frame, cells, self._owed & ~blocked, need, time)
+        elif need != Need.NOTHING and waited > min(SECOND_LOOKS[0] * 2 ** min(self._second_looks, 9), SECOND_LOOKS[1]):
+            self._second_looks += 1
+            self._read(frame, cells, ~blocked, need, time)
+        else:
+            self._publish(stale, arms | moving | stale)
+            return
+        stale = changes.differs(cells, self._as_read)
+        self._publish(stale, self._arms.find(cells, still_for, self._cards) | moving | stale)
+
+    def _start(self, frame: np.ndarray, cells: np.ndarray, time: float) -> None:
+        self._shape = frame.shape
+        self._cell = np.array(frame.shape[1::-1]) / cells.shape[1::-1]
+        self._previous, self._as_read = cells, cells.copy()
+        self._moved_at = np.full(cells.shape[:2], time - 1)
+        self._arms = changes.Arms(cells)
+        self._cards = np.zeros(cells.shape[:2], bool)
+        self._owed = np.zeros_like(self._cards)  # near a change, but under the hand when that was read
+        self._lens, self._plane, self.indices = None, None, Indices.none()
+        self._all = Sightings.none()
+        self._shown: np.ndarray | None = None
+        self._read_at, self._second_looks = -np.inf, 0
+
+    def _read(self, frame: np.ndarray, cells: np.ndarray, area: np.ndarray, need: Need, time: float) -> None:
+        old = self.indices
+        places = self._cells_of(old)
+        unchanged = ~(changes.grown(changes.differs(cells, self._as_read), 1) | self._owed)[places]
+        afresh = self._lens is None or (need == Need.FRESH_START and self._second_looks % 2 == 1)
+        if afresh or self._lens is None:
+            new, self._lens = indices.read_picture(frame)
+            area = np.ones_like(area)
+        else:
+            left, top, width, height = cv2.boundingRect(changes.grown(area, self._card_cells() // 2).view(np.uint8))
+            x, y, w, h = (np.array([left, top, width, height]) * np.tile(self._cell, 2)).astype(int)
+            zoom = self._lens.zoom * (ZOOMS[(self._second_looks - 1) % len(ZOOMS)] if self._second_looks else 1)
+            found = indices.find(frame[y : y + h, x : x + w], zoom)
+            found = replace(found, points=found.points + (x, y))
+            found = indices.distinct(found[area[self._cells_of(found)]] + old[area[places] & unchanged])
+            new = indices.read(frame, found, self._lens.mirrored)
+        self.indices = indices.distinct(_averaged(new, old[unchanged]) + old[~area[places]])
+        self._as_read[area], self._owed[area] = cells[area], False
+        self._read_at, self._shown = time, None
+        if not len(self.indices) and afresh:
+            self._lens = None
+        self._survey(cells, afresh)
+
+    def _survey(self, cells: np.ndarray, afresh: bool) -> None:
+        """Keep the plane true to the table, and note where the cards now lie."""
+        before = self._all
+        self._all = sight(self.indices, self._plane) if self._plane else Sightings.none()
+        bumped = _shift(before, self._all) > BUMP
+        if bumped:
+            self._arms = changes.Arms(cells)
+        if self._lens and (afresh or (bumped and len(self.indices) >= ENOUGH_FOR_A_PLANE)):
+            plane = survey(self.indices, self._lens.mirrored)
+            if plane and self._plane and len(self.indices):
+                old, new = (p.from_pixels(self.indices.points[:, 0]) for p in (self._plane, plane))
+                old, new = old - old.mean(0), new - new.mean(0)
+                if (old * new).sum() < 0 and plane.downness(self.indices).sum() < 5:
+                    plane, new = plane.turned(), -new  # too few buried cards to overrule what was known
+                if abs(old - new).max() < 2 * BUMP:
+                    plane = self._plane
+            self._plane = plane or self._plane
+            self._all = sight(self.indices, self._plane) if self._plane else Sightings.none()
+        if self._plane:
+            corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * (0.65, CARD_HEIGHT / 2 + 0.15)
+            centres = np.vstack([before.centres, self._all.centres])
+            cards = np.zeros(cells.shape[:2], np.uint8)
+            for outline in self._plane.to_pixels(centres[:, None] + corners) / self._cell:
+                cv2.fillConvexPoly(cards, outline.astype(np.int32), 1)
+            self._cards = cards.view(bool)
+
+    def _publish(self, stale: np.ndarray, busy: np.ndarray) -> None:
+        if not self._plane:
+            self.last = Observation(0.0, Sightings.none(), np.zeros((0, 2)))
+            return
+        sightings = self.last.sightings
+        busy = busy | self._owed
+        shown = ~(stale | self._owed)[self._cells_of(self.indices)]
+        if self._shown is None or not np.array_equal(shown, self._shown):
+            self._shown = shown
+            sightings = self._all if shown.all() else sight(self.indices[shown], self._plane)
+        points = self._plane.from_pixels((np.argwhere(busy[::2, ::2])[:, ::-1] * 2 + 0.5) * self._cell)
+        self.last = Observation(0.0, sightings, points, self._plane)
+
+    def _cells_of(self, found: Indices) -> tuple[np.ndarray, np.ndarray]:
+        rows, columns = self._moved_at.shape
+        x, y = np.clip((found.points[:, 0] / self._cell).astype(int), 0, (columns - 1, rows - 1)).T
+        return y, x
+
+    def _card_cells(self) -> int:
+        """About half a card's height: how far from a changed pip its card's indices can lie."""
+        return round(5 * indices.RANK_HEIGHT / self._lens.zoom / self._cell[0]) + 1 if self._lens else 0
+
+
+def _averaged(new: Indices, old: Indices) -> Indices:
+    """Evidence adds up over readings of an index that has not changed."""
+    if not len(new) or not len(old):
+        return new
+    distances = np.linalg.norm(new.points[:, :1] - old.points[:, 0], axis=2)
+    again = distances.min(1) < 0.3 * new.heights
+    return replace(new, logits=np.where(again[:, None], (new.logits + old.logits[distances.argmin(1)]) / 2, new.logits))
+
+
+def _shift(before: Sightings, after: Sightings) -> float:
+    """How far the typical card has gone."""
+    i, j = np.nonzero(before.chances @ after.chances.T > 0.8)
+    return float(np.median(np.linalg.norm(before.centres[i] - after.centres[j], axis=1))) if len(i) >= 3 else 0.0
