@@ -67,7 +67,9 @@ def _absent(text: str, doubled: Card) -> str:
     written = set(_SEPARATORS.split(plain_spelling(text.replace(":", " "))))
     home = dict(word.split("-") for word in written if re.fullmatch(f"[{SUITS}]-[{RANKS}]", word))
     absent = [
-        card for card in DECK if str(card) not in written and card.rank > RANKS.find(home.get(SUITS[card.suit], "0")) + 1
+        card
+        for card in DECK
+        if str(card) not in written and card.rank > RANKS.find(home.get(SUITS[card.suit], "0")) + 1
     ]
     return f" Should one of them be {names(absent)}?" if len(absent) == 1 else f" Remove one {doubled.name}."
 
@@ -77,7 +79,9 @@ def _foundations(words: list[str]) -> tuple[int, ...]:
     for word in words:
         match = re.fullmatch(f"([{SUITS}])-([0{RANKS}])", plain_spelling(word))
         if not match:
-            raise ValueError(f"{word!r} is not a foundation: write the suit and its top rank, such as H-2 or C-0.")
+            raise ValueError(
+                f"{word!r} is not a foundation: write the suit and its top rank, such as H-2 or C-0."
+            )
         ranks[SUITS.index(match[1])] = RANKS.find(match[2]) + 1
     return tuple(ranks)
 

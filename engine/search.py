@@ -17,7 +17,9 @@ TABLE, CELL, HOME = 52, 53, 54
 TOPS, HELD, RANKS, MOVED, ONTO, DEPTH = 52, 60, 64, 68, 69, 70
 HASH_WORD = 9  # of the row read as 64-bit words
 PARENT_INT, NEXT_INT = 20, 21  # of the row read as 32-bit integers
-ROW_BYTES = 88
+SCORE_SHORTS = 44  # of the row read as 16-bit integers: the score of each column
+ROW_BYTES = 104
+ALL_HOME = 0x0D0D0D0D  # the four RANKS bytes of a won game
 # The search's own state, kept in an array so that it can be resumed.
 COUNT, CURSOR, SLOTS, LEVEL, SPENT, GOAL, WIDTH, CELLS, RELAXED, COMEBACK, BOUND = range(11)
 RUNNING, WON, EXHAUSTED, FULL = range(4)
@@ -64,14 +66,12 @@ def _column_score(row: np.ndarray, column: int, weights: np.ndarray) -> int:
     card = row[_at(TOPS + column)]
     if card == TABLE:
         return 0
-    above = blockers = suit_blockers = heads = depth = inversions = on_next = on_second = 0
+    above = blockers = suit_blockers = heads = depth = on_next = on_second = 0
     bottom = card
     while card != TABLE:
         below = row[card]
-        higher = above & HIGHER[card]
-        blockers |= higher
+        blockers |= above & HIGHER[card]
         suit_blockers |= above & HIGHER_OF_SUIT[card]
-        inversions += _ones(higher)
         wait = np.int64(card >> 2) - np.int64(row[_at(RANKS + (card & 3))])
         on_next += depth * (wait == 0)
         on_second += depth * (wait == 1)
@@ -85,11 +85,10 @@ def _column_score(row: np.ndarray, column: int, weights: np.ndarray) -> int:
         + weights[2] * _ones(blockers)
         + weights[3] * _ones(blockers & heads)
         + weights[4] * _ones(heads)
-        + weights[5] * inversions
-        + weights[6] * on_next
-        + weights[7] * on_second
-        + weights[8] * (12 - (bottom >> 2))
-        + weights[9]
+        + weights[5] * on_next
+        + weights[6] * on_second
+        + weights[7] * (12 - (bottom >> 2))
+        + weights[8]
     )
 
 
@@ -97,23 +96,22 @@ def _column_score(row: np.ndarray, column: int, weights: np.ndarray) -> int:
 def _rest_score(row: np.ndarray, weights: np.ndarray) -> int:
     """The part of the score that is in no single column."""
     held = waits = gaps = 0
+    away = 52
     for cell in range(4):
         card = row[HELD + cell]
-        if card != TABLE:
-            held += 1
-            waits += np.int64(card >> 2) - np.int64(row[_at(RANKS + (card & 3))])
+        held += card != TABLE
+        waits += (card != TABLE) * (np.int64(card >> 2) - np.int64(row[_at(RANKS + (card & 3))]))
+        away -= row[RANKS + cell]
     for column in range(8):
         gaps += row[TOPS + column] == TABLE
-    a, b, c, d = np.int64(row[RANKS]), np.int64(row[RANKS + 1]), np.int64(row[RANKS + 2]), np.int64(row[RANKS + 3])
     room = 4 - held + gaps
     return (
-        weights[10] * (52 - a - b - c - d)
-        + weights[11] * (max(a, b, c, d) - min(a, b, c, d))
-        + weights[12] * held
-        + weights[13] * waits
-        + weights[14] * (room == 0)
-        + weights[15] * (room <= 1)
-        + weights[16] * (room <= 2)
+        weights[9] * away
+        + weights[10] * held
+        + weights[11] * waits
+        + weights[12] * (room == 0)
+        + weights[13] * (room <= 1)
+        + weights[14] * (room <= 2)
     )
 
 
@@ -233,29 +231,29 @@ def _resize(words: np.ndarray, table: np.ndarray, state: np.ndarray, slots: int)
 @_compiled("never")
 def advance(
     rows: np.ndarray,
+    shorts: np.ndarray,
     ints: np.ndarray,
     words: np.ndarray,
     table: np.ndarray,
     queue: np.ndarray,
-    scratch: np.ndarray,
+    moves: np.ndarray,
     state: np.ndarray,
     weights: np.ndarray,
     expansions: int,
 ) -> int:
-    """Expand up to `expansions` nodes. `rows`, `ints` and `words` are views of the same memory.
+    """Expand up to `expansions` nodes. `rows`, `shorts`, `ints` and `words` are views of the same memory.
 
     With a WIDTH of 0 this is a best-first search, and complete. Otherwise it is a beam: it expands that
     many of the best states at each depth, where depth counts the moves that send no card home.
     """
     width = state[WIDTH]
     buckets = SCORES * (min(state[BOUND], LEVELS) if width else 1)
-    moves, scores = scratch[:MOST_CHILDREN], scratch[MOST_CHILDREN:]
     if state[COUNT] == 0:
         _send_safe_home(rows[0], state[COMEBACK])
         words[0, HASH_WORD] = 0
         for card in range(52):
             words[0, HASH_WORD] ^= ZOBRIST[card, rows[0, card]]
-        if words[0, 8] & 0xFFFFFFFF == 0x0D0D0D0D:
+        if words[0, 8] & 0xFFFFFFFF == ALL_HOME:
             return WON
         for bucket in range(buckets):
             queue[bucket] = -1
@@ -279,36 +277,49 @@ def advance(
         node = _at(queue[_at(cursor)])
         queue[_at(cursor)] = ints[node, NEXT_INT]
         parent = rows[node]
-        for column in range(8):
-            scores[column] = _column_score(parent, column, weights)
+        if node == 0:
+            for column in range(8):
+                shorts[0, SCORE_SHORTS + column] = _column_score(parent, column, weights)
+        lifted = lifted_score = -1
         for number in range(_list_moves(parent, state, moves)):
             move = moves[_at(number)]
             source, card, target = move >> 16, move >> 8 & 255, move & 255
             new = _at(state[COUNT])
             child = rows[new]
-            for word in range(HASH_WORD):
+            for word in range(ROW_BYTES // 8):
                 words[new, word] = words[node, word]
             change = _place(child, source, card, target)
             child[MOVED], child[ONTO] = card, child[_at(card)]
             # Only a card sent home, or one laid bare that could be, makes a move to the foundations safe.
             bared = parent[_at(card)]
-            homeward = max(source, target) >= RANKS or (bared < TABLE and child[_at(RANKS + (bared & 3))] == bared >> 2)
-            if homeward:
-                change ^= _send_safe_home(child, state[COMEBACK])
+            homeward = max(source, target) >= RANKS
+            if homeward or (bared < TABLE and child[_at(RANKS + (bared & 3))] == bared >> 2):
+                sent = _send_safe_home(child, state[COMEBACK])
+                change ^= sent
+                homeward |= sent != 0
             words[new, HASH_WORD] = words[node, HASH_WORD] ^ change
             if not _is_new(words, table, state[SLOTS], np.int64(new)):
                 continue
             state[COUNT] += 1
             ints[new, PARENT_INT] = node
-            if words[new, 8] & 0xFFFFFFFF == 0x0D0D0D0D:
-                state[GOAL] = new
-                return WON
+            if homeward:
+                if words[new, 8] & 0xFFFFFFFF == ALL_HOME:
+                    state[GOAL] = new
+                    return WON
+                for column in range(8):
+                    shorts[new, SCORE_SHORTS + column] = _column_score(child, column, weights)
+            else:
+                if source < HELD:
+                    if card != lifted:
+                        lifted, lifted_score = card, _column_score(child, source - TOPS, weights)
+                    shorts[new, _at(SCORE_SHORTS + source - TOPS)] = lifted_score
+                if target < HELD:
+                    shorts[new, _at(SCORE_SHORTS + target - TOPS)] = _column_score(
+                        child, target - TOPS, weights
+                    )
             score = _rest_score(child, weights)
             for column in range(8):
-                if homeward or child[TOPS + column] != parent[TOPS + column]:
-                    score += _column_score(child, column, weights)
-                else:
-                    score += scores[column]
+                score += shorts[new, SCORE_SHORTS + column]
             bucket = min(max(score >> 2, 0), SCORES - 1)
             if width:
                 child[DEPTH] += (target < RANKS) + (source >= RANKS)

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 Verdict = Literal["winnable", "lost", "unknown"]
 PATIENCE = 10.0  # seconds to look for a first solution when no time is given
-BEAM_WIDTHS = (30, 200, 1000, 3500, 9000, 14000)  # the widest about fills the workspace
+BEAM_WIDTHS = (30, 200, 1000, 3500, 12000)  # the widest about fills the workspace
 
 _threads = threading.local()
 
@@ -40,11 +40,10 @@ def solve(position: Position, seconds: float | None = None) -> Solution:
 def solutions(position: Position, widths: tuple[int, ...], stop: Callable[[], bool]) -> Iterator[Solution]:
     """The verdict, and then the best solution so far after a beam search of each width."""
     from . import search
-    from .workspace import FAST, SHORT
 
     space = workspace()
     began = time.perf_counter()
-    outcome = space.run(position, FAST, stop)
+    outcome = space.first(position, stop)
     spent = time.perf_counter() - began
     if outcome != search.WON:
         yield Solution("lost" if outcome == search.EXHAUSTED else "unknown", (), spent)
@@ -55,7 +54,7 @@ def solutions(position: Position, widths: tuple[int, ...], stop: Callable[[], bo
         detours = len(best) - (52 - len(position.pile(HOME)))
         if not detours or stop():
             return
-        if space.run(position, SHORT, stop, width, bound=detours) == search.WON:
+        if space.beam(position, stop, width, detours) == search.WON:
             best = min(best, with_safe_moves(position, space.steps()), key=len)
         yield Solution("winnable", best, time.perf_counter() - began)
 

@@ -9,12 +9,26 @@ from .cards import DECK
 from .plans import Step
 from .position import Position
 
-MOST_STATES = 2_800_000  # 246 MB of nodes beside a 34 MB table; only what is used is resident
+MOST_STATES = 2_400_000  # 250 MB of nodes beside a 34 MB table; only what is used is resident
 SLICE = 4000  # expansions between looks at the clock: a few milliseconds
 
 # Both sets come from benchmarks/tune_solver.py; `search.py` shows what each weight multiplies.
-FAST = np.array([6, 5, 39, 11, 27, 0, 24, 5, 7, 8, 42, 0, 42, 2, 19, 49, 6])
-SHORT = np.array([2, 9, 4, 31, 20, 0, 10, 2, 4, 12, 7, 0, 21, 3, 26, 17, 2])
+FAST = np.array([6, 5, 39, 11, 27, 24, 5, 7, 8, 42, 42, 2, 19, 49, 6])
+SHORT = np.array([2, 9, 4, 31, 20, 10, 2, 4, 12, 7, 21, 3, 26, 17, 2])
+# A greedy search that has not won soon has mostly dug itself a hole, and other weights dig elsewhere.
+# So before the complete search come short ones, of these many expansions.
+SPRINTS = (110,) * 6 + (300,) * 6 + (1000,) * 4
+RESCUE_BEAMS = (150, 1200)  # widths; a beam gets through the narrow starts that defeat every sprint
+
+
+def variations(weights: np.ndarray) -> list[np.ndarray]:
+    """One set of weights for each sprint, the first being those given."""
+    factors = np.exp(np.random.default_rng(0).normal(0, 0.6, (len(SPRINTS), len(weights))))
+    factors[:2] = 1
+    return list(np.round(np.resize([weights, SHORT], factors.shape) * factors).astype(np.int64))
+
+
+_FAST_VARIED = variations(FAST)
 
 
 class Workspace:
@@ -26,27 +40,53 @@ class Workspace:
         self._links = self.rows.view(np.int32)
         self._arrays = (
             self.rows,
+            self.rows.view(np.int16),
             self._links,
             self.rows.view(np.int64),
             np.empty(max(4096, 1 << (most_states * 4 // 3).bit_length()), np.int64),
             np.empty(search.SCORES * search.LEVELS, np.int32),
-            np.empty(search.MOST_CHILDREN + 8, np.int64),
+            np.empty(search.MOST_CHILDREN, np.int64),
             self.state,
         )
-        self.run(Position.deal(1), FAST, lambda: True)  # compile now, off any clock
+        self.first(Position.deal(1), lambda: True)  # compile now, off any clock
 
     @property
     def states(self) -> int:
         return int(self.state[search.COUNT])
 
-    def run(
-        self, position: Position, weights: np.ndarray, stop: Callable[[], bool], width: int = 0, bound: int = 0
+    def first(self, position: Position, stop: Callable[[], bool], weights: Sequence[np.ndarray] = ()) -> int:
+        """Search for any win, until there is an outcome or `stop()`."""
+        weights = weights or _FAST_VARIED
+        self._load(position, 0, 0)
+        for varied, expansions in zip(weights, SPRINTS, strict=True):
+            if (outcome := search.advance(*self._arrays, varied, expansions)) != search.RUNNING or stop():
+                return outcome
+            self.state[: search.WIDTH] = 0
+        for width in RESCUE_BEAMS:
+            if self.beam(position, stop, width, search.LEVELS) == search.WON:
+                return search.WON
+        self._load(position, 0, 0)
+        return self._finish(SHORT, stop)
+
+    def beam(
+        self,
+        position: Position,
+        stop: Callable[[], bool],
+        width: int,
+        bound: int,
+        weights: np.ndarray = SHORT,
     ) -> int:
-        """Search until there is an outcome or `stop()`. A beam looks only at depths below `bound`."""
+        """Search for a win with fewer than `bound` moves that send no card home."""
+        self._load(position, width, bound)
+        return self._finish(weights, stop)
+
+    def _load(self, position: Position, width: int, bound: int) -> None:
         self.rows[0, : search.DEPTH + 1] = np.frombuffer(_packed(position), np.uint8)
         rules = position.rules
         self.state[: search.WIDTH] = 0
         self.state[search.WIDTH :] = width, rules.cells, rules.relaxed, rules.from_foundation, bound
+
+    def _finish(self, weights: np.ndarray, stop: Callable[[], bool]) -> int:
         while (outcome := search.advance(*self._arrays, weights, SLICE)) == search.RUNNING and not stop():
             pass
         return outcome
@@ -62,7 +102,12 @@ class Workspace:
 
 
 def _packed(position: Position) -> bytearray:
-    row = bytearray([search.HOME]) * 52 + bytearray([search.TABLE]) * 12 + bytes(position.foundations) + bytes(3)
+    row = (
+        bytearray([search.HOME]) * 52
+        + bytearray([search.TABLE]) * 12
+        + bytes(position.foundations)
+        + bytes(3)
+    )
     for place, column in enumerate(position.columns, search.TOPS):
         for card in column:
             row[card], row[place] = row[place], card

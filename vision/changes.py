@@ -32,13 +32,17 @@ def differs(cells: np.ndarray, reference: np.ndarray, share: float = CHANGED) ->
         return np.zeros(cells.shape[:2], bool)
     now, then = (cv2.LUT(np.ascontiguousarray(image[::6, ::6]), _LOGS) for image in (cells, reference))
     # The median is over several card widths, so an arm hardly moves it.
-    light = cv2.medianBlur(cv2.copyMakeBorder(cv2.addWeighted(now, 1, then, -1, 128), 5, 5, 5, 5, cv2.BORDER_REFLECT), 11)
+    light = cv2.medianBlur(
+        cv2.copyMakeBorder(cv2.addWeighted(now, 1, then, -1, 128), 5, 5, 5, 5, cv2.BORDER_REFLECT), 11
+    )
     gain = cv2.resize(_GAINS[light[5:-5, 5:-5]], cells.shape[1::-1])
     return _apart(cells, cv2.multiply(reference, gain, dtype=cv2.CV_8U), share)
 
 
 def _apart(one: np.ndarray, other: np.ndarray, share: float) -> np.ndarray:
-    excess = cv2.subtract(cv2.absdiff(one, other), cv2.convertScaleAbs(cv2.max(one, other), alpha=share, beta=NOISE))
+    excess = cv2.subtract(
+        cv2.absdiff(one, other), cv2.convertScaleAbs(cv2.max(one, other), alpha=share, beta=NOISE)
+    )
     return cv2.inRange(excess, np.zeros(3), np.zeros(3)) == 0
 
 
@@ -73,7 +77,9 @@ class Arms:
         solid = cv2.morphologyEx(solid, cv2.MORPH_OPEN, _NEIGHBOURS)
         _, blobs = cv2.connectedComponents(solid)
         rim = np.where(cards, 0, blobs)
-        entering, contact = np.unique(np.concatenate([rim[0], rim[-1], rim[:, 0], rim[:, -1]]), return_counts=True)
+        entering, contact = np.unique(
+            np.concatenate([rim[0], rim[-1], rim[:, 0], rim[:, -1]]), return_counts=True
+        )
         for number in entering[(entering > 0) & (contact >= 4)]:
             blob = blobs == number
             seconds = 0.2 if blob.mean() > LARGEST_ARM else FURNITURE_SECONDS

@@ -16,7 +16,10 @@ GLARE_CONTRAST = 0.45  # an index with less than this share of the usual contras
 def advice(image: np.ndarray, indices: Indices, plane: Plane, sightings: Sightings) -> list[str]:
     if not len(sightings):
         return []
-    texts = [f"Cards run off the {side} of the picture. Move them or the camera." for side in cut_sides(image, plane, sightings)]
+    texts = [
+        f"Cards run off the {side} of the picture. Move them or the camera."
+        for side in cut_sides(image.shape, plane, sightings.centres[sightings.reality > 0.9])
+    ]
     if np.median(indices.heights) < SMALLEST_RANK:
         texts.append("The cards are too small in the picture. Move the camera closer.")
     cuts = [crops.cut(image, points[0], points[1] - points[0])[3:21, 17:31] for points in indices.points]
@@ -28,9 +31,9 @@ def advice(image: np.ndarray, indices: Indices, plane: Plane, sightings: Sightin
     return texts
 
 
-def cut_sides(image: np.ndarray, plane: Plane, sightings: Sightings, room: float = 0.0) -> list[str]:
+def cut_sides(shape: tuple[int, ...], plane: Plane, centres: np.ndarray, room: float = 0.0) -> list[str]:
     """The edges of the picture that cards cross, or would if they lay `room` nearer to the player."""
     corners = np.array([(x, y * CARD_HEIGHT + room * (y > 0)) for x in (-0.45, 0.45) for y in (-0.47, 0.47)])
-    x, y = plane.to_pixels(sightings.centres[sightings.reality > 0.9, None] + corners).reshape(-1, 2).T
-    outside = {"left": x < 0, "right": x > image.shape[1], "top": y < 0, "bottom": y > image.shape[0]}
+    x, y = plane.to_pixels(centres[:, None] + corners).reshape(-1, 2).T
+    outside = {"left": x < 0, "right": x > shape[1], "top": y < 0, "bottom": y > shape[0]}
     return [side for side, points in outside.items() if points.any()]

@@ -1,6 +1,6 @@
 """What one moment of video shows. It holds no pixels, so a simulator can make one too."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 import numpy as np
@@ -23,9 +23,10 @@ class Observation:
     sightings: Sightings
     busy: np.ndarray  # points of the plane that are under a hand, in motion or not yet read
     plane: Plane | None = None  # a new object whenever the coordinates change
+    advice: tuple[str, ...] = ()  # on the light and the camera
 
     def turned(self) -> "Observation":
-        return Observation(self.time, self.sightings.turned(), -self.busy, self.plane)
+        return replace(self, sightings=self.sightings.turned(), busy=-self.busy)
 
     def covers(self, centres: np.ndarray) -> np.ndarray:
         """For cards lying at these places, whether something busy touches them."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from . import changes, indices
+from . import changes, indices, lighting
 from .indices import Indices, Lens
 from .observation import Need, Observation
 from .plane import CARD_HEIGHT, Plane
@@ -32,6 +32,7 @@ class Watcher:
         self._previous = np.zeros((0, 0, 3), np.uint8)
         self._glanced = self._read_at = -np.inf
         self._second_looks = 0
+        self._advice: tuple[str, ...] = ()
 
     def observe(self, frame: np.ndarray, time: float, need: Need = Need.NOTHING) -> Observation:
         if time - self._glanced >= GLANCE:
@@ -59,7 +60,9 @@ class Watcher:
             self._second_looks = 0
             self._owed |= changes.grown(stale & ~blocked, self._card_cells())
             self._read(frame, cells, self._owed & ~blocked, need, time)
-        elif need != Need.NOTHING and waited > min(SECOND_LOOKS[0] * 2 ** min(self._second_looks, 9), SECOND_LOOKS[1]):
+        elif need != Need.NOTHING and waited > min(
+            SECOND_LOOKS[0] * 2 ** min(self._second_looks, 9), SECOND_LOOKS[1]
+        ):
             self._second_looks += 1
             self._read(frame, cells, ~blocked, need, time)
         else:
@@ -90,9 +93,13 @@ class Watcher:
             new, self._lens = indices.read_picture(frame)
             area = np.ones_like(area)
         else:
-            left, top, width, height = cv2.boundingRect(changes.grown(area, self._card_cells() // 2).view(np.uint8))
+            left, top, width, height = cv2.boundingRect(
+                changes.grown(area, self._card_cells() // 2).view(np.uint8)
+            )
             x, y, w, h = (np.array([left, top, width, height]) * np.tile(self._cell, 2)).astype(int)
-            zoom = self._lens.zoom * (ZOOMS[(self._second_looks - 1) % len(ZOOMS)] if self._second_looks else 1)
+            zoom = self._lens.zoom * (
+                ZOOMS[(self._second_looks - 1) % len(ZOOMS)] if self._second_looks else 1
+            )
             found = indices.find(frame[y : y + h, x : x + w], zoom)
             found = replace(found, points=found.points + (x, y))
             found = indices.distinct(found[area[self._cells_of(found)]] + old[area[places] & unchanged])
@@ -103,6 +110,8 @@ class Watcher:
         if not len(self.indices) and afresh:
             self._lens = None
         self._survey(cells, afresh)
+        if afresh and self._plane:
+            self._advice = tuple(lighting.advice(frame, self.indices, self._plane, self._all))
 
     def _survey(self, cells: np.ndarray, afresh: bool) -> None:
         """Keep the plane true to the table, and note where the cards now lie."""
@@ -141,7 +150,7 @@ class Watcher:
             self._shown = shown
             sightings = self._all if shown.all() else sight(self.indices[shown], self._plane)
         points = self._plane.from_pixels((np.argwhere(busy[::2, ::2])[:, ::-1] * 2 + 0.5) * self._cell)
-        self.last = Observation(0.0, sightings, points, self._plane)
+        self.last = Observation(0.0, sightings, points, self._plane, self._advice)
 
     def _cells_of(self, found: Indices) -> tuple[np.ndarray, np.ndarray]:
         rows, columns = self._moved_at.shape
@@ -159,10 +168,14 @@ def _averaged(new: Indices, old: Indices) -> Indices:
         return new
     distances = np.linalg.norm(new.points[:, :1] - old.points[:, 0], axis=2)
     again = distances.min(1) < 0.3 * new.heights
-    return replace(new, logits=np.where(again[:, None], (new.logits + old.logits[distances.argmin(1)]) / 2, new.logits))
+    return replace(
+        new, logits=np.where(again[:, None], (new.logits + old.logits[distances.argmin(1)]) / 2, new.logits)
+    )
 
 
 def _shift(before: Sightings, after: Sightings) -> float:
     """How far the typical card has gone."""
     i, j = np.nonzero(before.chances @ after.chances.T > 0.8)
-    return float(np.median(np.linalg.norm(before.centres[i] - after.centres[j], axis=1))) if len(i) >= 3 else 0.0
+    return (
+        float(np.median(np.linalg.norm(before.centres[i] - after.centres[j], axis=1))) if len(i) >= 3 else 0.0
+    )

@@ -48,7 +48,11 @@ class Belief:
             heads = where[[table.piles[number][0] for number in numbers]]
             # A few columns say little about the rest, which keep the places that they had.
             if len(numbers) >= 4 or not self.where.any():
-                belief = replace(belief, column_xs=all_column_places(numbers, heads[:, 0]), line=float(np.median(heads[:, 1])))
+                belief = replace(
+                    belief,
+                    column_xs=all_column_places(numbers, heads[:, 0]),
+                    line=float(np.median(heads[:, 1])),
+                )
             else:
                 offsets = np.interp(np.arange(8), numbers, heads[:, 0] - self.column_xs[numbers])
                 belief = replace(belief, column_xs=self.column_xs + offsets * np.isin(np.arange(8), numbers))
@@ -64,7 +68,9 @@ class Belief:
         shift = np.median(shifts, axis=0)
         if np.hypot(*shift) < 0.05 or (np.linalg.norm(shifts - shift, axis=1) < 0.3).mean() < 0.6:
             return self
-        return replace(self, where=self.where + shift, column_xs=self.column_xs + shift[0], line=self.line + shift[1])
+        return replace(
+            self, where=self.where + shift, column_xs=self.column_xs + shift[0], line=self.line + shift[1]
+        )
 
     def side_of(self, x: float) -> int:
         offset = x - self.column_xs.mean()
@@ -74,7 +80,11 @@ class Belief:
         """Where the next card of a pile would go."""
         cards = self.table.piles[pile]
         if pile in COLUMN_PILES:
-            return self.where[cards[-1]] + (0, USUAL_STEP) if cards else np.array([self.column_xs[pile], self.line])
+            return (
+                self.where[cards[-1]] + (0, USUAL_STEP)
+                if cards
+                else np.array([self.column_xs[pile], self.line])
+            )
         if cards:
             return self.where[cards[-1]]
         taken = self.where[[cards[-1] for cards in self.table.piles[8:] if cards]]

@@ -77,7 +77,11 @@ def _candidates(
         if isinstance(step.onto, int) and table.piles[table.pile_of[step.onto]][-1] != step.onto:
             continue
         wanted = place_of(goal.pile_of[card])
-        free = [place for place in {"cell": CELLS, "column": COLUMNS}.get(str(step.onto), ()) if not position.pile(place)]
+        free = [
+            place
+            for place in {"cell": CELLS, "column": COLUMNS}.get(str(step.onto), ())
+            if not position.pile(place)
+        ]
         if step.onto in ("cell", "column") and not free:
             continue
         move = step.move(position)

@@ -2,15 +2,22 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 
 from ..engine.cards import Card
 from ..engine.position import Position
+from .events import Event
 from .tabletop import Tabletop
 
 
 @dataclass
 class Game:
     history: list[Position]  # the present position is the last
+    name: str = field(default_factory=lambda: f"{datetime.now(UTC):%Y%m%d-%H%M%S-%f}")  # sorts by age
+    started: str = field(default_factory=lambda: datetime.now().astimezone().isoformat(timespec="seconds"))
+    seconds: float = 0.0  # played, pauses left out
+    log: list[Event] = field(default_factory=list)  # timed by `seconds`
+    hints: int = 0
     illegal_moves: int = 0
     played_on: bool = False  # an illegal move was left standing
     # Several moves behind one hand may have come in another order than the history has. These are the

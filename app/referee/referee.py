@@ -12,6 +12,7 @@ from ..vision.plane import Plane
 from ..vision.problems import Problem
 from ..vision.table import SETTLED, Reading, read_table
 from .belief import Belief
+from .dealing import dealing_faults
 from .events import Event
 from .explain import Story, legal_story, story_ending_in_one_move
 from .game import Game
@@ -28,14 +29,17 @@ ANEW_WAIT = 1.0  # nothing explains the table
 FIRST_WAIT = 0.3
 SEARCH_INTERVAL = 0.25  # between attempts to read the table from nothing
 SECONDS_PER_MOVE = 0.9  # a hand that was over the table for less cannot have made another
+SAME_GAME = 32  # cards that must still lie on what they lay on; with fewer, it is a new game
 # After this long, a first reading need only be this sure (log odds), since play will correct a slip.
 IMPATIENT_AFTER, IMPATIENT = 2.0, 2.0
 
 
 class Referee:
-    def __init__(self, rules: Rules = STANDARD) -> None:
-        self.rules = rules
-        self.game: Game | None = None
+    def __init__(
+        self, rules: Rules = STANDARD, game: Game | None = None, deal: Position | None = None
+    ) -> None:
+        """`game` is resumed if the table fits it. With `deal`, no other layout starts the game."""
+        self.rules, self.game, self.deal = rules, game, deal
         self.belief: Belief | None = None
         self.warning: Event | None = None  # the illegal move whose cards have not gone back
         self.problems: list[Problem] = []  # why nothing can be said just now
@@ -64,6 +68,8 @@ class Referee:
         view = observation.turned() if self.turned else observation
         self._spots.update(view)
         self._idle = False
+        if len(view.busy) or not (last and last.sightings is observation.sightings):
+            self._held.pop("quiet", None)
         events = self._follow(view) if self.belief else []
         if not events and (not self.belief or view.time - self._settled_at > ANEW_WAIT):
             events = self._search(view)
@@ -75,7 +81,7 @@ class Referee:
 
     def start_over(self) -> None:
         """Forget where things lie and read the table anew. The game goes on if the table still fits it."""
-        self.belief, self.warning, self.need, self._idle = None, None, Need.FRESH_START, False
+        self.belief, self.need, self._idle, self._spots = None, Need.FRESH_START, False, Spots()
 
     def overrule(self, time: float) -> list[Event]:
         """The player says that the table is right as it lies."""
@@ -87,6 +93,9 @@ class Referee:
 
     def correct(self, seen_as: Card, truly: Card, time: float) -> list[Event]:
         """The player says that one card was taken for another."""
+        if seen_as in self.seen:
+            self._spots.pins[truly] = self.seen[seen_as]
+            self._idle = False
         if not (self.belief and self.game) or self.warning or seen_as == truly:
             return []
         swap = {seen_as: truly, truly: seen_as}
@@ -108,7 +117,9 @@ class Referee:
             table, old = guess.table, belief.table
             moved = [card for card in guess.seen if table.supports[card] != old.supports[card]]
             shifted = [card for card in guess.seen if table.pile_of[card] != old.pile_of[card]]
-            in_hand = view.covers(np.array([guess.seen[card] for card in {*moved, *shifted}]).reshape(-1, 2)).any()
+            in_hand = view.covers(
+                np.array([guess.seen[card] for card in {*moved, *shifted}]).reshape(-1, 2)
+            ).any()
             held = self._held_for(f"guess {guess.doubtful}", None if in_hand else table, view.time)
             if in_hand:
                 self.need = Need.NOTHING
@@ -144,7 +155,7 @@ class Referee:
         self.need, self._settled_at = Need.NOTHING, view.time
         if not len(view.busy):
             self._hand_seconds = 0.0
-            self._idle = held > 1
+            self._idle = self._held_for("quiet", True, view.time) > 1
 
     def _judge(self, guess: Guess, view: Observation, held: float) -> list[Event]:
         """The events that explain a changed table, once it is safe to name them."""
@@ -159,7 +170,9 @@ class Referee:
             if start and held >= FOUL_WAIT and legal_story(start, table):
                 return [self._rename(swap, time), *self._explain_kindly(table, time)]
         unseen = [card for card in table.showing if card not in guess.seen]
-        covered = view.covers(np.array([guess.seen.get(card, self.belief.where[card]) for card in table.showing]).reshape(-1, 2)).any()
+        covered = view.covers(
+            np.array([guess.seen.get(card, self.belief.where[card]) for card in table.showing]).reshape(-1, 2)
+        ).any()
         story = None if self.warning else self._story("foul", table)
         if story and not story.foul:
             return self._play(story, table, time)
@@ -193,8 +206,8 @@ class Referee:
             return [Event("undo", time, position)]
         if self.warning:
             # The cards went back and the game went on, all behind one hand.
-            assert self.belief
-            if self.belief.table.tidied_like(table).one_move_to(table) or not (story := self._story("direct", table)):
+            one_lift = self.belief and self.belief.table.tidied_like(table).one_move_to(table)
+            if one_lift or not (story := self._story("direct", table)):
                 return []
             self.warning = None
             return [Event("undo", time, self.game.position), *self._play(story, table, time)]
@@ -208,7 +221,9 @@ class Referee:
         assert self.game
         key = kind, self.game.position, table
         if key not in self._stories:
-            start = Tabletop.of(self.game.position).tidied_like(table).position(self.rules) or self.game.position
+            start = (
+                Tabletop.of(self.game.position).tidied_like(table).position(self.rules) or self.game.position
+            )
             self._stories[key] = (
                 story_ending_in_one_move(start, table)
                 if kind == "foul"
@@ -225,8 +240,12 @@ class Referee:
                 game.illegal_moves += 1
                 self.warning = Event("move", time, None, move, story.foul)
                 return [*events, self.warning]
-            if not all(card in game.position.pile(move.source) for card in move.cards) or game.position.check(move):
-                game.history[-1] = Tabletop.of(game.position).tidied_like(table).position(self.rules) or game.position
+            if not all(card in game.position.pile(move.source) for card in move.cards) or game.position.check(
+                move
+            ):
+                game.history[-1] = (
+                    Tabletop.of(game.position).tidied_like(table).position(self.rules) or game.position
+                )
             game.history.append(game.position.after(move))
             events.append(Event("move", time, game.position, move))
         game.history[-1] = table.position(self.rules) or game.position
@@ -238,7 +257,11 @@ class Referee:
         for card, centre in guess.seen.items():
             for other in self.belief.table.showing:
                 alike = card != other and (card.rank == other.rank or card.suit == other.suit)
-                if alike and np.hypot(*(centre - self.belief.where[other])) < UNMOVED / 2 and other in guess.seen:
+                if (
+                    alike
+                    and np.hypot(*(centre - self.belief.where[other])) < UNMOVED / 2
+                    and other in guess.seen
+                ):
                     return {card: other, other: card}
         return {}
 
@@ -248,7 +271,9 @@ class Referee:
         where = self.belief.where.copy()
         where[list(swap)] = where[list(swap.values())]
         self.belief = replace(self.belief, table=self.belief.table.renamed(swap), where=where)
-        return Event("position", time, self.game.position, extra={"note": f"I had mixed up {names(list(swap))}."})
+        return Event(
+            "position", time, self.game.position, extra={"note": f"I had mixed up {names(list(swap))}."}
+        )
 
     def _search(self, view: Observation) -> list[Event]:
         """Read the table with no thought of what was there before."""
@@ -263,6 +288,9 @@ class Referee:
             self.problems, self.need = reading.problems, Need.FRESH_START
         if not self.belief:
             self.seen = seen
+        if self.deal and not self.belief and (faults := dealing_faults(self.deal, seen, reading)):
+            self.problems = faults
+            return []
         touched = view.covers(np.array(list(seen.values())).reshape(-1, 2)).any()
         if reading.accounted < 52:
             self._held_for("whole", None, view.time)
@@ -271,16 +299,21 @@ class Referee:
             return []
         return self._adopt(reading, reading.position, seen, view.time)
 
-    def _adopt(self, reading: Reading, position: Position, seen: dict[Card, np.ndarray], time: float) -> list[Event]:
+    def _adopt(
+        self, reading: Reading, position: Position, seen: dict[Card, np.ndarray], time: float
+    ) -> list[Event]:
         table, events = Tabletop.of(position), []
         known = self.belief.table if self.belief else Tabletop.of(self.game.position) if self.game else None
+        before = self.game.position if self.game and known and known.essence != table.essence else None
         if not self.game or not known:
             self.game = Game([position])
-            events = [Event("position", time, position)]
         elif known.essence != table.essence:
             events = self._explain_kindly(table, time) or self._take_up(table, time, self._why_anew())
-        elif not self.warning:
-            self.game.history[-1] = position
+        elif not self.belief or not self.warning:
+            self.game.history[-1], self.warning = position, None
+        if not self.belief and not any(event.kind == "position" for event in events):
+            events.insert(0, Event("position", time, before or position))
+        self.deal = None
         if reading.turned:
             self.turned, self._spots = not self.turned, Spots()
             seen = {card: -centre for card, centre in seen.items()}
@@ -289,14 +322,20 @@ class Referee:
         return events
 
     def _why_anew(self) -> str:
-        return "Playing on after an illegal move." if self.warning else "I lost the thread, and read the table anew."
+        return (
+            "Playing on after an illegal move."
+            if self.warning
+            else "I lost the thread, and read the table anew."
+        )
 
     def _take_up(self, table: Tabletop, time: float, note: str) -> list[Event]:
         position = table.position(self.rules)
         assert position and self.game
-        fresh = [len(column) for column in position.columns] == [7] * 4 + [6] * 4
-        kept = sum(table.supports[card] == support for card, support in Tabletop.of(self.game.position).supports.items())
-        if (fresh or self.game.position.won) and kept < 26:
+        kept = sum(
+            table.supports[card] == support
+            for card, support in Tabletop.of(self.game.position).supports.items()
+        )
+        if kept < SAME_GAME:
             self.game, note = Game([position]), "A new game."
         else:
             self.game.played_on |= self.warning is not None

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
+from ..engine.cards import Card
 from ..vision.observation import Observation
 from ..vision.sightings import Sightings
 
@@ -17,6 +18,7 @@ class Spots:
     def __init__(self) -> None:
         self.sightings = Sightings.none()
         self.seen_at = np.zeros(0)
+        self.pins: dict[Card, np.ndarray] = {}  # where the player has said that a card lies
 
     def update(self, observation: Observation) -> None:
         old, new = self.sightings, observation.sightings
@@ -27,7 +29,14 @@ class Spots:
         close = costs[rows, columns] < SAME_SPOT
         rows, columns = rows[close], columns[close]
         chances = new.chances.copy()
-        chances[columns] += (1 - NEWS) * (old.chances[rows] - chances[columns])
+        # Under a hand, one card may have taken another's place.
+        past = (1 - NEWS) * ~observation.covers(old.centres[rows])[:, None]
+        chances[columns] += past * (old.chances[rows] - chances[columns])
+        for card, centre in list(self.pins.items()):
+            there = np.linalg.norm(new.centres - centre, axis=1) < SAME_SPOT
+            chances[there] = np.eye(52)[card]
+            if not there.any() and not len(observation.busy):
+                del self.pins[card]
 
         missed = observation.time - self.seen_at < MEMORY
         missed[rows] = False

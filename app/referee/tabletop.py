@@ -31,7 +31,9 @@ class Tabletop:
             return None
         if any(pile != DECK[suit::4][: len(pile)] for suit, pile in enumerate(homes)):
             return None
-        return Position(self.piles[:8], tuple(pile[0] if pile else None for pile in cells), tuple(map(len, homes)), rules)
+        return Position(
+            self.piles[:8], tuple(pile[0] if pile else None for pile in cells), tuple(map(len, homes)), rules
+        )
 
     @cached_property
     def essence(self) -> Hashable:
@@ -78,7 +80,9 @@ class Tabletop:
         changed = [number for number in range(16) if self.piles[number] != other.piles[number]]
         if len(changed) != 2:
             return None
-        source, target = sorted(changed, key=lambda number: len(other.piles[number]) - len(self.piles[number]))
+        source, target = sorted(
+            changed, key=lambda number: len(other.piles[number]) - len(self.piles[number])
+        )
         depth = len(self.piles[target])
         cards = other.piles[target][depth:]
         left = tuple(card for card in self.piles[source] if card not in cards)

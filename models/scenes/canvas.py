@@ -80,7 +80,9 @@ class Canvas:
         margin = round(unit * 0.3) + 2
         left, top, width, height = cv2.boundingRect(mask)
         if width:
-            window = np.s_[max(0, top - margin) : top + height + margin, max(0, left - margin) : left + width + margin]
+            window = np.s_[
+                max(0, top - margin) : top + height + margin, max(0, left - margin) : left + width + margin
+            ]
             soft = round(unit * 0.04) + 1
             self._cover(window, cv2.blur(paint[window], (soft, soft)), mask[window], HAND, margin)
 
@@ -120,7 +122,12 @@ class Canvas:
 @cache
 def _outline(height: float) -> np.ndarray:
     radius = 13 / WIDTH
-    centres = [(1 - radius, height - radius), (radius, height - radius), (radius, radius), (1 - radius, radius)]
+    centres = [
+        (1 - radius, height - radius),
+        (radius, height - radius),
+        (radius, radius),
+        (1 - radius, radius),
+    ]
     return np.array(
         [
             (x + radius * np.cos(angle), y + radius * np.sin(angle))

@@ -36,6 +36,9 @@ def reshape(rng: np.random.Generator, mask: np.ndarray, amount: float) -> np.nda
     mask = cv2.resize(mask, (64, 64), interpolation=cv2.INTER_AREA)
     x, y = np.meshgrid(np.linspace(-1.2, 1.2, 76), np.linspace(-1.2, 1.2, 76))
     taper, waist, lift, bulge = rng.uniform(-amount, amount, 4)
-    x, y = x * (1 + taper * y + waist * (0.4 - y * y)), y + lift * (1 - y * y) + bulge * y * (0.5 - abs(x)) * 0.7
+    x, y = (
+        x * (1 + taper * y + waist * (0.4 - y * y)),
+        y + lift * (1 - y * y) + bulge * y * (0.5 - abs(x)) * 0.7,
+    )
     maps = [((axis + 1) * 31.5).astype(np.float32) for axis in (x, y)]
     return cv2.remap(mask, maps[0], maps[1], cv2.INTER_LINEAR)

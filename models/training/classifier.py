@@ -89,7 +89,9 @@ def _batches(
             yield pixels[chosen].permute(0, 3, 1, 2) * gain, targets[chosen]
 
 
-def _samples(rng: np.random.Generator, image: np.ndarray, labels: np.ndarray) -> Iterator[tuple[np.ndarray, list[int]]]:
+def _samples(
+    rng: np.random.Generator, image: np.ndarray, labels: np.ndarray
+) -> Iterator[tuple[np.ndarray, list[int]]]:
     """Crops with their rank, suit, mirrored and on-the-right targets."""
     points = labels[:, POINTS].reshape(-1, 4, 2).astype(float)
     centres, downs = points[:, 0], points[:, 1] - points[:, 0]
@@ -131,4 +133,6 @@ def _jittered(
     """The crop as the finder would place it: nearly right."""
     dx, dy, turn, size, stretch = rng.standard_normal(5) * (0.08, 0.08, 0.09, 0.1, 0.06)
     across = down[::-1] * (1, -1)
-    return crops.cut(image, centre + dx * across + dy * down, (down + turn * across) * (1 + size), mirror * (1 + stretch))
+    return crops.cut(
+        image, centre + dx * across + dy * down, (down + turn * across) * (1 + size), mirror * (1 + stretch)
+    )

@@ -24,7 +24,9 @@ def autocast() -> torch.autocast:
     return torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported())
 
 
-def fit(model: torch.nn.Module, next_losses: Callable[[], torch.Tensor], steps: int, checkpoint: Path) -> None:
+def fit(
+    model: torch.nn.Module, next_losses: Callable[[], torch.Tensor], steps: int, checkpoint: Path
+) -> None:
     """Minimise the sum of `next_losses()`, going on from `checkpoint` if it exists."""
     model.to(memory_format=torch.channels_last).train()
     # Muon reaches a given loss in far fewer steps than Adam, and steps are what a CPU lacks.
@@ -52,7 +54,10 @@ def fit(model: torch.nn.Module, next_losses: Callable[[], torch.Tensor], steps: 
         total = total + losses.detach()
         if step % CHECKPOINT_STEPS == 0 or step == steps:
             mean = " ".join(f"{loss:.4f}" for loss in total / ((step - 1) % CHECKPOINT_STEPS + 1))
-            print(f"{checkpoint.stem}: step {step} of {steps}, {time.monotonic() - began:.0f} s, losses {mean}", flush=True)
+            print(
+                f"{checkpoint.stem}: step {step} of {steps}, {time.monotonic() - began:.0f} s, losses {mean}",
+                flush=True,
+            )
             total = torch.zeros(())
             partial = checkpoint.with_suffix(".partial")
             torch.save({"model": model.state_dict(), "adam": adam.state_dict(), "step": step}, partial)
@@ -70,4 +75,6 @@ def _muon_step(weights: torch.Tensor, momentum: torch.Tensor, rate: float) -> No
         for _ in range(4):
             gram = update @ update.T
             update = 3.4445 * update + (2.0315 * gram @ gram - 4.775 * gram) @ update
-    weights.mul_(1 - rate * 0.1).sub_(update.view(weights.shape), alpha=rate * 0.2 * math.sqrt(max(update.shape)))
+    weights.mul_(1 - rate * 0.1).sub_(
+        update.view(weights.shape), alpha=rate * 0.2 * math.sqrt(max(update.shape))
+    )

@@ -1,0 +1,1 @@
+"""One function for each command. Each takes the parsed options and returns the exit status."""

@@ -1,0 +1,1 @@
+"""Drawing a view. Nothing here decides anything about the game."""

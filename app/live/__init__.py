@@ -1,0 +1,1 @@
+"""A game in progress: cameras, the window, keys and sound."""

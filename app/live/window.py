@@ -1,0 +1,77 @@
+"""The OpenCV window."""
+
+import os
+import subprocess
+import sys
+
+import cv2
+import numpy as np
+
+TITLE = "freecell-cam"
+FIRST_SIZE = (1280, 720)
+SMALLEST = (480, 270)
+
+
+def display_fault() -> str:
+    """Why no window can open, if none can."""
+    if sys.platform != "linux":
+        return ""
+    if not os.environ.get("DISPLAY"):
+        return "There is no display."
+    os.environ["QT_QPA_PLATFORM"] = "xcb"  # the only one in OpenCV's wheels, under Wayland too
+    # Qt aborts the process when it cannot start, so another process goes first.
+    probe = subprocess.run(
+        [sys.executable, "-P", "-c", "import cv2; cv2.namedWindow('probe')"], capture_output=True
+    )
+    return (
+        "No window can open on this display (is it running, and is libsm6 installed?)."
+        if probe.returncode
+        else ""
+    )
+
+
+class Window:
+    def __init__(self) -> None:
+        os.environ.pop("QT_QPA_FONTDIR", None)  # the wheel points it at a folder that it lacks
+        cv2.namedWindow(TITLE, cv2.WINDOW_NORMAL | cv2.WINDOW_FREERATIO | cv2.WINDOW_GUI_NORMAL)
+        cv2.imshow(TITLE, np.zeros((*FIRST_SIZE[::-1], 3), np.uint8))
+        cv2.resizeWindow(TITLE, *FIRST_SIZE)
+        cv2.setMouseCallback(TITLE, self._on_mouse)
+        self.clicks: list[tuple[int, int]] = []
+        self.closed = False
+        self._was_visible = self._full = False
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """Drawing at just this size keeps the text crisp."""
+        try:
+            _, _, width, height = cv2.getWindowImageRect(TITLE)
+        except cv2.error:
+            return FIRST_SIZE
+        return (max(width, SMALLEST[0]), max(height, SMALLEST[1])) if width > 0 else FIRST_SIZE
+
+    def show(self, pixels: np.ndarray) -> str:
+        """Returns the key that was pressed, or nothing."""
+        cv2.imshow(TITLE, pixels)
+        code = cv2.waitKey(1)
+        try:
+            # Some back ends never call a window visible, so only a change counts.
+            visible = cv2.getWindowProperty(TITLE, cv2.WND_PROP_VISIBLE) >= 1
+        except cv2.error:
+            visible = False
+        self.closed = self._was_visible and not visible
+        self._was_visible |= visible
+        return chr(code).lower() if 0 < code < 128 else ""
+
+    def toggle_full_screen(self) -> None:
+        self._full = not self._full
+        cv2.setWindowProperty(
+            TITLE, cv2.WND_PROP_FULLSCREEN, cv2.WINDOW_FULLSCREEN if self._full else cv2.WINDOW_NORMAL
+        )
+
+    def close(self) -> None:
+        cv2.destroyAllWindows()
+
+    def _on_mouse(self, event: int, x: int, y: int, *_: object) -> None:
+        if event == cv2.EVENT_LBUTTONDOWN:
+            self.clicks.append((x, y))
