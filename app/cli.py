@@ -51,19 +51,13 @@ def parser() -> argparse.ArgumentParser:
         return sub
 
     play = command("play", "play", "referee a game live", rules=True)
-    play.add_argument(
-        "source", nargs="?", metavar="SOURCE", help="camera number or name, video file, stream URL"
-    )
+    play.add_argument("source", nargs="?", metavar="SOURCE", help="camera number or name, video file, stream URL")
     play.add_argument("--deal", type=int, metavar="N", help="guide the laying out of Microsoft deal N")
     play.add_argument("--speak", action="store_true", help="say hints and reasons aloud")
     for sub in (play, command("demo", "play", "play the bundled sample game, which is rendered")):
-        sub.add_argument(
-            "--no-window", action="store_true", help="show nothing; a video runs as fast as it can"
-        )
+        sub.add_argument("--no-window", action="store_true", help="show nothing; a video runs as fast as it can")
         sub.add_argument("--events", metavar="FILE", help="write events as JSON lines; - for standard output")
-        sub.add_argument(
-            "--hint-at", type=seconds, action="append", default=[], metavar="SECONDS", help="press H then"
-        )
+        sub.add_argument("--hint-at", type=seconds, action="append", default=[], metavar="SECONDS", help="press H then")
         sub.add_argument("--record", metavar="FILE.mp4", help="also write the video with its overlay")
     scan = command("scan", "photos", "list the piles of face-up cards in photos", json=True)
     scan.add_argument("--draw", metavar="DIR", help="write each photo there with its cards marked")
@@ -87,12 +81,8 @@ def parser() -> argparse.ArgumentParser:
     command("cameras", "play", "list the cameras")
     command("stats", "records", "show games, wins, streaks and times", json=True)
     review = command("review", "records", "go through a saved game or a video", rules=True)
-    review.add_argument(
-        "game", nargs="?", metavar="GAME", help="its number in 'stats', or a video; else the last"
-    )
-    review.add_argument(
-        "--notation", action="store_true", help="export the board and the moves in standard notation"
-    )
+    review.add_argument("game", nargs="?", metavar="GAME", help="its number in 'stats', or a video; else the last")
+    review.add_argument("--notation", action="store_true", help="export the board and the moves in standard notation")
     return top
 
 
@@ -101,9 +91,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.environ.setdefault(name, value)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(
-                encoding="utf-8", errors="backslashreplace"
-            )  # suit signs, even in a Windows pipe
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # suit signs, even in a Windows pipe
     words = list(sys.argv[1:] if arguments is None else arguments)
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help")):
         words.insert(0, "play")

@@ -23,9 +23,7 @@ def load_picture(path: str) -> np.ndarray:
         with warnings.catch_warnings(action="ignore"), Image.open(path, formats=FORMATS) as stored:
             if stored.width * stored.height > MOST_PIXELS:
                 size = stored.width * stored.height / 1e6
-                raise UserError(
-                    f"{path}: {size:.0f} megapixels is over the limit of 120. Scale the picture down."
-                )
+                raise UserError(f"{path}: {size:.0f} megapixels is over the limit of 120. Scale the picture down.")
             return _as_colour(ImageOps.exif_transpose(stored))
     except Image.UnidentifiedImageError:
         raise UserError(f"{path}: this is not a picture. Give a JPEG, PNG, WebP or HEIC photo.") from None

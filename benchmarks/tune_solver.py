@@ -49,9 +49,7 @@ def tune(start: np.ndarray, cost: Cost, deals: int, generations: int) -> None:
     for generation in range(generations):
         positions = [Position.deal(FIRST_DEAL + generation * deals + i) for i in range(deals)]
         noise = rng.standard_normal((POPULATION // 2, len(mean))) * (abs(mean) + 4)
-        trials = np.round(
-            mean + np.vstack([noise, -noise]) * 0.35 * (1 - 0.7 * generation / generations)
-        ).astype(int)
+        trials = np.round(mean + np.vstack([noise, -noise]) * 0.35 * (1 - 0.7 * generation / generations)).astype(int)
         costs = [cost(space, positions, weights) for weights in trials]
         mean = trials[np.argsort(costs)[:PARENTS]].mean(0)
         print(f"{np.median(costs):.2f} {np.round(mean).astype(int).tolist()}", flush=True)

@@ -79,9 +79,7 @@ def _foundations(words: list[str]) -> tuple[int, ...]:
     for word in words:
         match = re.fullmatch(f"([{SUITS}])-([0{RANKS}])", plain_spelling(word))
         if not match:
-            raise ValueError(
-                f"{word!r} is not a foundation: write the suit and its top rank, such as H-2 or C-0."
-            )
+            raise ValueError(f"{word!r} is not a foundation: write the suit and its top rank, such as H-2 or C-0.")
         ranks[SUITS.index(match[1])] = RANKS.find(match[2]) + 1
     return tuple(ranks)
 

@@ -19,9 +19,7 @@ class Card(int):
         """Read `TH`, `10h` or `10♥`."""
         word = plain_spelling(text)
         if len(word) != 2 or word[0] not in RANKS or word[1] not in SUITS:
-            raise ValueError(
-                f"{text!r} is not a card: write a rank (A, 2-10, J, Q, K) and a suit (C, D, H, S)."
-            )
+            raise ValueError(f"{text!r} is not a card: write a rank (A, 2-10, J, Q, K) and a suit (C, D, H, S).")
         return Card.of(RANKS.index(word[0]) + 1, SUITS.index(word[1]))
 
     @staticmethod

@@ -27,9 +27,7 @@ class Step(NamedTuple):
         elif self.onto == "home":
             target = HOME
         else:
-            target = next(
-                place for place in (CELLS if self.onto == "cell" else COLUMNS) if not position.pile(place)
-            )
+            target = next(place for place in (CELLS if self.onto == "cell" else COLUMNS) if not position.pile(place))
         return Move((self.card,) if source == HOME else pile[pile.index(self.card) :], source, target)
 
 

@@ -30,11 +30,7 @@ class Position:
         if len(cards) != 52 or len(set(cards)) != 52:
             doubled = [card for card, count in Counter(cards).items() if count > 1]
             missing = [card for card in DECK if card not in cards]
-            faults = [
-                f"{word}: {names(some)}"
-                for word, some in (("doubled", doubled), ("missing", missing))
-                if some
-            ]
+            faults = [f"{word}: {names(some)}" for word, some in (("doubled", doubled), ("missing", missing)) if some]
             raise ValueError(f"Each card must appear once; {'; '.join(faults)}.")
         if self.free_cells < 0:
             raise ValueError(f"More free cells are in use than the {self.rules.cells} that this game has.")
@@ -135,9 +131,7 @@ class Position:
         """The move meant by two places (`35`) or by a card and a place (`7H:5`), legal or not."""
         head, target = text[:-1].removesuffix(":"), text[-1:].lower()
         if target not in PLACES or not (":" in text or head.lower() in PLACES):
-            raise ValueError(
-                f"{text!r} is not a move: write two places (35, 2h, a4) or a card and a place (7H:5)."
-            )
+            raise ValueError(f"{text!r} is not a move: write two places (35, 2h, a4) or a card and a place (7H:5).")
         if head.lower() in PLACES:
             source = head.lower()
             choices = self._tails(source)
@@ -178,11 +172,7 @@ class Position:
         for source in PLACES if self.rules.from_foundation else PLACES[:-1]:
             for cards in self._tails(source):
                 for target in PLACES:
-                    if (
-                        target != source
-                        and not (source in CELLS and target in CELLS)
-                        and self._may_take(target, cards)
-                    ):
+                    if target != source and not (source in CELLS and target in CELLS) and self._may_take(target, cards):
                         move = Move(cards, source, target)
                         if not self.check(move):
                             yield move

@@ -80,13 +80,9 @@ def _to_cell(position: Position, move: Move) -> Foul | None:
     if len(move.cards) > 1:
         return Foul("one-card-only", f"A free cell holds one card, not {len(move.cards)}.")
     for held in position.pile(move.target):
-        return Foul(
-            "cell-occupied", f"{move.cards[0].name} can't go in that free cell: {held.name} is in it."
-        )
+        return Foul("cell-occupied", f"{move.cards[0].name} can't go in that free cell: {held.name} is in it.")
     if not position.free_cells and move.source not in CELLS:
-        return Foul(
-            "cell-occupied", f"No cell is free: this game has {counted(position.rules.cells, 'free cell')}."
-        )
+        return Foul("cell-occupied", f"No cell is free: this game has {counted(position.rules.cells, 'free cell')}.")
     return None
 
 
@@ -94,18 +90,12 @@ def _to_column(position: Position, move: Move) -> Foul | None:
     first, pile = move.cards[0], position.pile(move.target)
     for lower, upper in pairwise(move.cards):
         if not upper.goes_on(lower):
-            return Foul(
-                "not-a-run", f"Those cards can't move together: {upper.name} on {lower.name} is no run."
-            )
+            return Foul("not-a-run", f"Those cards can't move together: {upper.name} on {lower.name} is no run.")
     for base in pile[-1:]:
         refusal = f"{first.name} can't go on {base.name}"
         if first.rank + 1 != base.rank:
             colour = "black" if base.red else "red"
-            wanted = (
-                f"only a {colour} {rank_name(base.rank - 1)} can"
-                if base.rank > 1
-                else "nothing goes on an ace"
-            )
+            wanted = f"only a {colour} {rank_name(base.rank - 1)} can" if base.rank > 1 else "nothing goes on an ace"
             return Foul("wrong-rank", f"{refusal}: {wanted}.")
         if first.red == base.red:
             return Foul("wrong-colour", f"{refusal}: both are {'red' if base.red else 'black'}.")

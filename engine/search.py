@@ -314,9 +314,7 @@ def advance(
                         lifted, lifted_score = card, _column_score(child, source - TOPS, weights)
                     shorts[new, _at(SCORE_SHORTS + source - TOPS)] = lifted_score
                 if target < HELD:
-                    shorts[new, _at(SCORE_SHORTS + target - TOPS)] = _column_score(
-                        child, target - TOPS, weights
-                    )
+                    shorts[new, _at(SCORE_SHORTS + target - TOPS)] = _column_score(child, target - TOPS, weights)
             score = _rest_score(child, weights)
             for column in range(8):
                 score += shorts[new, SCORE_SHORTS + column]

@@ -102,12 +102,7 @@ class Workspace:
 
 
 def _packed(position: Position) -> bytearray:
-    row = (
-        bytearray([search.HOME]) * 52
-        + bytearray([search.TABLE]) * 12
-        + bytes(position.foundations)
-        + bytes(3)
-    )
+    row = bytearray([search.HOME]) * 52 + bytearray([search.TABLE]) * 12 + bytes(position.foundations) + bytes(3)
     for place, column in enumerate(position.columns, search.TOPS):
         for card in column:
             row[card], row[place] = row[place], card

@@ -40,9 +40,7 @@ def differs(cells: np.ndarray, reference: np.ndarray, share: float = CHANGED) ->
 
 
 def _apart(one: np.ndarray, other: np.ndarray, share: float) -> np.ndarray:
-    excess = cv2.subtract(
-        cv2.absdiff(one, other), cv2.convertScaleAbs(cv2.max(one, other), alpha=share, beta=NOISE)
-    )
+    excess = cv2.subtract(cv2.absdiff(one, other), cv2.convertScaleAbs(cv2.max(one, other), alpha=share, beta=NOISE))
     return cv2.inRange(excess, np.zeros(3), np.zeros(3)) == 0
 
 
@@ -77,9 +75,7 @@ class Arms:
         solid = cv2.morphologyEx(solid, cv2.MORPH_OPEN, _NEIGHBOURS)
         _, blobs = cv2.connectedComponents(solid)
         rim = np.where(cards, 0, blobs)
-        entering, contact = np.unique(
-            np.concatenate([rim[0], rim[-1], rim[:, 0], rim[:, -1]]), return_counts=True
-        )
+        entering, contact = np.unique(np.concatenate([rim[0], rim[-1], rim[:, 0], rim[:, -1]]), return_counts=True)
         for number in entering[(entering > 0) & (contact >= 4)]:
             blob = blobs == number
             seconds = 0.2 if blob.mean() > LARGEST_ARM else FURNITURE_SECONDS

@@ -84,9 +84,7 @@ def read_picture(image: np.ndarray, thorough: bool = False) -> tuple[Indices, Le
     if thorough and len(found):
         found = distinct(found + find(image, zoom * 1.35))
     best = found[np.arange(min(len(found), 24))]
-    mirrored = bool(
-        np.tanh(_classify(image, best.points, False)[:, crops.MIRRORED] / 4).sum() > 0.1 * len(best)
-    )
+    mirrored = bool(np.tanh(_classify(image, best.points, False)[:, crops.MIRRORED] / 4).sum() > 0.1 * len(best))
     return read(image, found, mirrored), Lens(zoom, mirrored)
 
 
@@ -144,9 +142,7 @@ def _classify(
     downs = points[:, 1] - points[:, 0]
     centres = points[:, 0] + nudge[0] * downs[:, ::-1] * (1, -1) + nudge[1] * downs
     stretch = -1 if mirrored else 1
-    return networks.classify(
-        [crops.cut(image, c, d * nudge[2], stretch) for c, d in zip(centres, downs, strict=True)]
-    )
+    return networks.classify([crops.cut(image, c, d * nudge[2], stretch) for c, d in zip(centres, downs, strict=True)])
 
 
 def _find_at_best_scale(image: np.ndarray) -> tuple[Indices, float]:

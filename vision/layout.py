@@ -7,9 +7,7 @@ import numpy as np
 from .plane import CARD_HEIGHT
 
 SAME_COLUMN = 0.58  # card widths sideways from the card before; columns are at least 1 apart
-ABOVE_THE_LINE = (
-    0.5 * CARD_HEIGHT
-)  # a card whose centre is this far above the columns' heads is in the top row
+ABOVE_THE_LINE = 0.5 * CARD_HEIGHT  # a card whose centre is this far above the columns' heads is in the top row
 USUAL_PITCH = 1.25  # from column to column
 
 

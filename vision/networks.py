@@ -18,9 +18,7 @@ CROPS_AT_ONCE = 32  # larger batches fall out of the processor's cache
 @cache
 def _session(name: str) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
-    options.add_session_config_entry(
-        "session.intra_op.allow_spinning", "0"
-    )  # or idle threads heat the laptop
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # or idle threads heat the laptop
     options.intra_op_num_threads = min(4, os.cpu_count() or 1)
     options.enable_mem_pattern = False  # input sizes never repeat, and each would keep its own plan
     options.log_severity_level = 3
@@ -44,8 +42,6 @@ def classify(cuts: list[np.ndarray]) -> np.ndarray:
     """One row of logits for each crop, laid out as `crops` says."""
     answers = [np.zeros((0, crops.OUTPUTS), np.float32)]
     for start in range(0, len(cuts), CROPS_AT_ONCE):
-        pixels = (
-            np.stack(cuts[start : start + CROPS_AT_ONCE]).transpose(0, 3, 1, 2).astype(np.float32, order="C")
-        )
+        pixels = np.stack(cuts[start : start + CROPS_AT_ONCE]).transpose(0, 3, 1, 2).astype(np.float32, order="C")
         answers += _session("classifier").run(None, {"pixels": pixels})
     return np.concatenate(answers)

@@ -54,9 +54,7 @@ def find_problems(
     lone_two = [card.rank for card in homes.values()] == [2] and not layout.top
     if missing or lone_two:
         for i in _before_gaps(sightings, layout)[: max(1, len(missing))]:
-            problems.append(
-                at(i, f"I can't read the card on the {named[i].name}. Spread the cards there a little.")
-            )
+            problems.append(at(i, f"I can't read the card on the {named[i].name}. Spread the cards there a little."))
     for i in strays:
         card = DECK[sightings.chances[i].argmax()]
         if sightings.reality[i] * sightings.chances[i, card] > (0.8 if missing else SURELY_A_CARD) and (
@@ -68,20 +66,14 @@ def find_problems(
         if sightings.chances[i, card ^ 3] > 0.05:
             text = f"I can't tell {card.name} from {DECK[card ^ 3].name}. Slide the next card down to show the suit."
         else:
-            text = (
-                f"I'm not sure of the {card.name}. Uncover its corner, add light or move the camera closer."
-            )
+            text = f"I'm not sure of the {card.name}. Uncover its corner, add light or move the camera closer."
         problems.append(at(i, text))
     for pile in layout.top:
         if len(pile) > 1:
-            problems.append(
-                at(pile[-1], f"{names([named[i] for i in pile])} lie in one free cell. A cell holds one.")
-            )
+            problems.append(at(pile[-1], f"{names([named[i] for i in pile])} lie in one free cell. A cell holds one."))
     if len(layout.top) > rules.cells:
         cards = names([named[pile[-1]] for pile in layout.top])
-        problems.append(
-            Problem(f"{cards} are in free cells, and there are only {rules.cells}. Put a card back.")
-        )
+        problems.append(Problem(f"{cards} are in free cells, and there are only {rules.cells}. Put a card back."))
     if len(layout.columns) > 8:
         shortest = min(layout.columns, key=len)
         place.clear()

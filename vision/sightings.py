@@ -72,9 +72,7 @@ def sight(indices: Indices, plane: Plane) -> Sightings:
         chances = np.exp(log_softmax(evidence[group].sum(0) / len(group) ** 0.35))
         first = min(group, key=lambda i: (not upright[i], marks[i, 0]))
         far = int(upright[group].sum())
-        rows.append(
-            (centres[group].mean(0), chances, 1 - doubt[group].prod(), (far, len(group) - far), marks[first])
-        )
+        rows.append((centres[group].mean(0), chances, 1 - doubt[group].prod(), (far, len(group) - far), marks[first]))
     return Sightings(*map(np.array, zip(*rows, strict=True)))
 
 
@@ -104,6 +102,4 @@ def _group(indices: Indices, plane: Plane) -> tuple[np.ndarray, list[list[int]]]
             groups[i] += groups[j]
             for member in groups[j]:
                 groups[member] = groups[i]
-    return np.column_stack([centres.real, centres.imag]), [
-        group for i, group in enumerate(groups) if group[0] == i
-    ]
+    return np.column_stack([centres.real, centres.imag]), [group for i, group in enumerate(groups) if group[0] == i]

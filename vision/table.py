@@ -60,9 +60,7 @@ def read_table(sightings: Sightings, rules: Rules = STANDARD, settled: float = S
     cells, columns = ([kept[pile].tolist() for pile in piles] for piles in (again.top, again.columns))
     strays = [i for i in loose if i not in named]
     unsure = [i for i, odds in zip(loose, margin, strict=True) if odds < settled and i in named]
-    problems = find_problems(
-        sightings, Layout(cells, columns), named, missing, strays, unsure, best.homes, rules
-    )
+    problems = find_problems(sightings, Layout(cells, columns), named, missing, strays, unsure, best.homes, rules)
     tops = {_top_of(sightings, best.layout.top[pile], card): card for pile, card in best.homes.items()}
     position = None
     if not problems:
@@ -103,9 +101,7 @@ def _as_stray(reality: np.ndarray) -> np.ndarray:
 
 def _shape_odds(sightings: Sightings, layout: Layout) -> float:
     """Columns have no holes, and top-row piles are not spread."""
-    top, columns = (
-        [pile for pile in piles if sightings.reality[pile].max() > 0.5] for piles in vars(layout).values()
-    )
+    top, columns = ([pile for pile in piles if sightings.reality[pile].max() > 0.5] for piles in vars(layout).values())
     ys = sightings.centres[:, 1]
     holes = sum(int((np.diff(ys[pile]) > 1.25).sum()) for pile in columns)
     spread = sum(int((ys[pile] > ys[pile[0]] + 0.4).sum()) for pile in top)
@@ -121,13 +117,9 @@ def _foundation_choices(
             tops[number] = DECK[first[max(sure, key=lambda i: (sightings.ends[i].sum(), first[i]))]]
     below = {first[i] for pile in layout.columns for i in pile if sightings.reality[i] > 0.5}
     # A pile is no foundation if most of the cards that should be under it lie in the columns.
-    able = [
-        n for n, card in tops.items() if len(below & set(range(card.suit, card, 4))) <= min(2, card.rank / 2)
-    ]
+    able = [n for n, card in tops.items() if len(below & set(range(card.suit, card, 4))) <= min(2, card.rank / 2)]
     xs = {number: sightings.centres[layout.top[number][0], 0] for number in tops}
-    middle = np.mean(
-        np.percentile([sightings.centres[pile[0], 0] for pile in layout.top + layout.columns], [0, 100])
-    )
+    middle = np.mean(np.percentile([sightings.centres[pile[0], 0] for pile in layout.top + layout.columns], [0, 100]))
     for size in range(5):
         for homes in combinations(able[:8], size):
             if len({tops[number].suit for number in homes}) == size:

@@ -60,9 +60,7 @@ class Watcher:
             self._second_looks = 0
             self._owed |= changes.grown(stale & ~blocked, self._card_cells())
             self._read(frame, cells, self._owed & ~blocked, need, time)
-        elif need != Need.NOTHING and waited > min(
-            SECOND_LOOKS[0] * 2 ** min(self._second_looks, 9), SECOND_LOOKS[1]
-        ):
+        elif need != Need.NOTHING and waited > min(SECOND_LOOKS[0] * 2 ** min(self._second_looks, 9), SECOND_LOOKS[1]):
             self._second_looks += 1
             self._read(frame, cells, ~blocked, need, time)
         else:
@@ -93,13 +91,9 @@ class Watcher:
             new, self._lens = indices.read_picture(frame)
             area = np.ones_like(area)
         else:
-            left, top, width, height = cv2.boundingRect(
-                changes.grown(area, self._card_cells() // 2).view(np.uint8)
-            )
+            left, top, width, height = cv2.boundingRect(changes.grown(area, self._card_cells() // 2).view(np.uint8))
             x, y, w, h = (np.array([left, top, width, height]) * np.tile(self._cell, 2)).astype(int)
-            zoom = self._lens.zoom * (
-                ZOOMS[(self._second_looks - 1) % len(ZOOMS)] if self._second_looks else 1
-            )
+            zoom = self._lens.zoom * (ZOOMS[(self._second_looks - 1) % len(ZOOMS)] if self._second_looks else 1)
             found = indices.find(frame[y : y + h, x : x + w], zoom)
             found = replace(found, points=found.points + (x, y))
             found = indices.distinct(found[area[self._cells_of(found)]] + old[area[places] & unchanged])
@@ -168,14 +162,10 @@ def _averaged(new: Indices, old: Indices) -> Indices:
         return new
     distances = np.linalg.norm(new.points[:, :1] - old.points[:, 0], axis=2)
     again = distances.min(1) < 0.3 * new.heights
-    return replace(
-        new, logits=np.where(again[:, None], (new.logits + old.logits[distances.argmin(1)]) / 2, new.logits)
-    )
+    return replace(new, logits=np.where(again[:, None], (new.logits + old.logits[distances.argmin(1)]) / 2, new.logits))
 
 
 def _shift(before: Sightings, after: Sightings) -> float:
     """How far the typical card has gone."""
     i, j = np.nonzero(before.chances @ after.chances.T > 0.8)
-    return (
-        float(np.median(np.linalg.norm(before.centres[i] - after.centres[j], axis=1))) if len(i) >= 3 else 0.0
-    )
+    return float(np.median(np.linalg.norm(before.centres[i] - after.centres[j], axis=1))) if len(i) >= 3 else 0.0

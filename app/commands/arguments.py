@@ -32,9 +32,7 @@ def is_picture(name: str) -> bool:
     if name == "-" or not Path(name).is_file():  # a pipe can be read only once
         return False
     start = _head(name, 12)
-    return (
-        start.startswith(_PICTURE_STARTS) or start[4:8] == b"ftyp" or name.lower().endswith(_PICTURE_ENDINGS)
-    )
+    return start.startswith(_PICTURE_STARTS) or start[4:8] == b"ftyp" or name.lower().endswith(_PICTURE_ENDINGS)
 
 
 def load_game(name: str, rules: Rules) -> Position:

@@ -58,10 +58,7 @@ def solve(options: Namespace) -> int:
             }
             print(json.dumps(fields))
         else:
-            print(
-                f"{name}: {solution.verdict}"
-                + f" in {counted(len(solution.moves), 'move')}" * bool(solution.moves)
-            )
+            print(f"{name}: {solution.verdict}" + f" in {counted(len(solution.moves), 'move')}" * bool(solution.moves))
             for number, move in enumerate(solution.moves, 1):
                 print(f"{number:4}. {move}  {move.describe()}")
         return DONE
@@ -74,9 +71,7 @@ def hint(options: Namespace) -> int:
     photo = None
     if options.draw:
         if options.deal is not None or not options.game or not is_picture(options.game):
-            raise UserError(
-                "--draw marks the move on a photo. Give an existing photo as GAME, or leave --draw out."
-            )
+            raise UserError("--draw marks the move on a photo. Give an existing photo as GAME, or leave --draw out.")
         from .photos import settled_photo
 
         photo = settled_photo(options.game, rules_of(options))

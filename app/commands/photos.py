@@ -78,9 +78,7 @@ class SettledPhoto:
             plane, sightings = plane.turned(), sightings.turned()
         seen = {card: sightings.centres[i] for card, i in self.reading.seen.items()}
         belief = Belief.first(Tabletop.of(self.position), seen, self.reading.line)
-        view = View(
-            Banner("hint", hint.text), plane=plane, cards=seen, arrow=arrow_for(hint.move, belief, "hint")
-        )
+        view = View(Banner("hint", hint.text), plane=plane, cards=seen, arrow=arrow_for(hint.move, belief, "hint"))
         save_picture(path, draw_view(self.image, view, (1600, 1000)).pixels)
 
 

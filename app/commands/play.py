@@ -67,9 +67,7 @@ def _play(name: str | None, options: Namespace, rules: Rules, deal: Position | N
         coach = Coach() if offline else stack.enter_context(closing(BackgroundCoach()))
         archive = None if isinstance(source, VideoFile) else Archive()
         game = archive.unfinished(rules) if archive and not deal else None
-        recorder = (
-            stack.enter_context(closing(Recorder(options.record, source.rate))) if options.record else None
-        )
+        recorder = stack.enter_context(closing(Recorder(options.record, source.rate))) if options.record else None
         session = Session(Referee(rules, game, deal), coach, archive, options.hint_at)
         session.listeners.append(_reporter(options.events, options.no_window, stack))
         try:
@@ -87,9 +85,7 @@ def _play(name: str | None, options: Namespace, rules: Rules, deal: Position | N
 def _reporter(events: str | None, no_window: bool, stack: ExitStack) -> Callable[[Event], None]:
     """JSON lines if they are asked for; else, with no window, the events in words."""
     try:
-        output = (
-            sys.stdout if events in (None, "-") else stack.enter_context(open(events, "w", encoding="utf-8"))
-        )  # noqa: SIM115
+        output = sys.stdout if events in (None, "-") else stack.enter_context(open(events, "w", encoding="utf-8"))  # noqa: SIM115
     except OSError as error:
         raise unwritable(events, error) from None
 

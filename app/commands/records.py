@@ -94,9 +94,7 @@ def _chosen(options: Namespace) -> Game:
 def _outcome(game: Game) -> str:
     state = "Won" if game.position.won else "No legal move left" if game.position.stuck else "Unfinished"
     mark = ", played on after an illegal move" * game.played_on
-    return (
-        f"{state}: {len(game.history) - 1} moves in {clock(game.seconds)}, {game.illegal_moves} illegal{mark}"
-    )
+    return f"{state}: {len(game.history) - 1} moves in {clock(game.seconds)}, {game.illegal_moves} illegal{mark}"
 
 
 def _move_between(before: Position, after: Position) -> Move | None:

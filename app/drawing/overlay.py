@@ -47,9 +47,7 @@ def draw_view(frame: np.ndarray | None, view: View, size: tuple[int, int]) -> Sc
     plane = None
     if frame is not None:
         placing = _placing(frame, view.plane, stage, foot - top)
-        image[top:foot, :stage] = cv2.warpAffine(
-            frame, placing[:2], (stage, foot - top), flags=cv2.INTER_LINEAR
-        )
+        image[top:foot, :stage] = cv2.warpAffine(frame, placing[:2], (stage, foot - top), flags=cv2.INTER_LINEAR)
         placing[1, 2] += top
         if view.plane:
             plane = Plane(view.plane.matrix @ np.linalg.inv(placing))

@@ -54,16 +54,12 @@ def text(image: np.ndarray, words: str, x: float, y: float, size: float, colour:
     left, top = round(x), round(y)
     patch = image[max(top, 0) : max(top + ink.shape[0], 0), max(left, 0) : max(left + ink.shape[1], 0)]
     if patch.size:
-        part = np.s_[
-            max(-top, 0) : max(-top, 0) + patch.shape[0], max(-left, 0) : max(-left, 0) + patch.shape[1]
-        ]
+        part = np.s_[max(-top, 0) : max(-top, 0) + patch.shape[0], max(-left, 0) : max(-left, 0) + patch.shape[1]]
         paint = cv2.rectangle(np.empty_like(patch), (0, 0), patch.shape[1::-1], colour, -1)
         patch[:] = cv2.blendLinear(paint, patch, ink[part], under[part])
 
 
-def box(
-    image: np.ndarray, x: float, y: float, width: float, height: float, colour: Colour, pen: int = -1
-) -> None:
+def box(image: np.ndarray, x: float, y: float, width: float, height: float, colour: Colour, pen: int = -1) -> None:
     cv2.rectangle(image, (round(x), round(y)), (round(x + width), round(y + height)), colour, pen)
 
 

@@ -53,9 +53,7 @@ class View:
 
 
 def destination(move: Move, belief: Belief) -> np.ndarray:
-    return belief.centre_of(
-        HOME_PILES[move.cards[0].suit] if move.target == HOME else PLACES.index(move.target)
-    )
+    return belief.centre_of(HOME_PILES[move.cards[0].suit] if move.target == HOME else PLACES.index(move.target))
 
 
 def arrow_for(move: Move, belief: Belief, tone: Tone) -> Arrow:

@@ -25,9 +25,7 @@ class Camera:
         """At the best size that it really gives; None if it is gone, busy or no source of pictures."""
         # Plugging a camera in again may give it a new number.
         namesakes = [camera.number for camera in find_cameras() if camera.name == self.name]
-        capture = cv2.VideoCapture(
-            self.number if self.number in namesakes or not namesakes else namesakes[0], BACKEND
-        )
+        capture = cv2.VideoCapture(self.number if self.number in namesakes or not namesakes else namesakes[0], BACKEND)
         if capture.isOpened():
             heights = {}
             for size in SIZES:
@@ -57,9 +55,7 @@ def _ask_for(capture: cv2.VideoCapture, size: tuple[int, int]) -> int:
 
 def find_cameras() -> list[Camera]:
     try:
-        return sorted(
-            (Camera(found.index, found.name) for found in enumerate_cameras(BACKEND)), key=lambda c: c.number
-        )
+        return sorted((Camera(found.index, found.name) for found in enumerate_cameras(BACKEND)), key=lambda c: c.number)
     except OSError:
         return []
 
@@ -67,9 +63,7 @@ def find_cameras() -> list[Camera]:
 def named_camera(name: str) -> Camera | None:
     cameras = find_cameras()
     if name.isdecimal() and len(name) < 5:
-        return next(
-            (camera for camera in cameras if camera.number == int(name)), Camera(int(name), f"camera {name}")
-        )
+        return next((camera for camera in cameras if camera.number == int(name)), Camera(int(name), f"camera {name}"))
     return next((camera for camera in cameras if name.casefold() in camera.name.casefold()), None)
 
 
@@ -77,9 +71,7 @@ def best_camera(remembered: str) -> Camera:
     """The one that sees cards. Failing that, the remembered one or the last, which is rarely the built-in one."""
     cameras = sorted(find_cameras()[::-1], key=lambda camera: camera.name != remembered)
     if not cameras:
-        raise UserError(
-            "No camera found. Plug one in and allow its use, name a video or a stream, or try 'demo'."
-        )
+        raise UserError("No camera found. Plug one in and allow its use, name a video or a stream, or try 'demo'.")
     if len(cameras) == 1:
         return cameras[0]
     working = []

@@ -98,9 +98,7 @@ class Controls:
             self._sound.play("illegal" if event.foul else "legal")
         elif event.kind == "won":
             self._sound.play("won")
-        elif event.kind == "stuck" or (
-            event.kind == "outlook" and self._session.threw_win and self._settings.outlook
-        ):
+        elif event.kind == "stuck" or (event.kind == "outlook" and self._session.threw_win and self._settings.outlook):
             self._sound.play("lost")
         if self._speak and (event.foul or event.kind in ("hint", "won", "stuck")):
             self._sound.say(event.sentence())

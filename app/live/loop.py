@@ -61,9 +61,7 @@ def run_live(
                 reading = None
             if frame:
                 shown = frame
-                reading = reading or reader.submit(
-                    watcher.observe, frame.pixels, frame.time, session.referee.need
-                )
+                reading = reading or reader.submit(watcher.observe, frame.pixels, frame.time, session.referee.need)
                 if recorder:
                     _record(recorder, session, frame)
             if source.trouble != trouble and (trouble := source.trouble):
@@ -75,20 +73,14 @@ def run_live(
 
 
 def _record(recorder: recording.Recorder, session: Session, frame: Frame) -> None:
-    recorder.write(
-        draw_view(frame.pixels, present(session, frame.pixels.shape), recording.SIZE).pixels, frame.time
-    )
+    recorder.write(draw_view(frame.pixels, present(session, frame.pixels.shape), recording.SIZE).pixels, frame.time)
 
 
 class _Display:
-    def __init__(
-        self, stack: ExitStack, session: Session, source: Source, settings: Settings, speak: bool
-    ) -> None:
+    def __init__(self, stack: ExitStack, session: Session, source: Source, settings: Settings, speak: bool) -> None:
         stack.enter_context(screen_awake())
         self._window = stack.enter_context(closing(Window()))
-        self._controls = Controls(
-            session, source, self._window, stack.enter_context(closing(Sound())), settings, speak
-        )
+        self._controls = Controls(session, source, self._window, stack.enter_context(closing(Sound())), settings, speak)
         self._session, self._settings = session, settings
         session.listeners.append(self._controls.announce)
 

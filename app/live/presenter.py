@@ -33,7 +33,9 @@ def present(session: Session, shape: tuple[int, ...], show_outlook: bool = True)
     notice = session.notice
     if not (game and belief and seen and plane):
         if not notice and min(shape[:2]) < COARSE:
-            notice = f"The picture is only {shape[1]} × {shape[0]}, too coarse for 52 cards. Use a camera of 720p or more."
+            notice = (
+                f"The picture is only {shape[1]} × {shape[0]}, too coarse for 52 cards. Use a camera of 720p or more."
+            )
         panel = Panel(referee.deal, "Lay out this deal" if referee.deal else "Looking for the table")
         banner = _paused(session) or _trouble(session) or Banner("plain", "Looking for cards…")
         return View(
@@ -47,7 +49,9 @@ def present(session: Session, shape: tuple[int, ...], show_outlook: bool = True)
 
     ends = belief.where[[pile[-1] for pile in belief.table.piles[:8] if pile]]
     if not notice and cut_sides(shape, plane, ends, ROOM_TO_GROW):
-        notice = "A column is close to the edge of the picture. Push its cards closer together, or move the camera back."
+        notice = (
+            "A column is close to the edge of the picture. Push its cards closer together, or move the camera back."
+        )
     banner, arrow = _message(session, game, belief, show_outlook)
     caption = f"Move {len(game.history) - 1}    {clock(game.seconds)}" + "    ✗" * game.played_on
     moves = tuple(filter(None, map(_listed, game.log[-40:])))
@@ -88,9 +92,7 @@ def _message(session: Session, game: Game, belief: Belief, show_outlook: bool) -
         tone: Tone = "lost" if hint.take_back else "hint"
         text, _, detail = hint.text.rpartition(": ")
         if session.hint_presses > 1:
-            detail = (
-                "Then " + ", ".join(map(_short, hint.moves[1 : 1 + NEXT_MOVES])) if hint.moves[1:] else detail
-            )
+            detail = "Then " + ", ".join(map(_short, hint.moves[1 : 1 + NEXT_MOVES])) if hint.moves[1:] else detail
         return Banner(tone, text, detail[0].upper() + detail[1:]), arrow_for(hint.move, belief, tone)
     if trouble := _trouble(session):
         return trouble, None
@@ -103,9 +105,7 @@ def _message(session: Session, game: Game, belief: Belief, show_outlook: bool) -
     if session.hint_presses:
         if session.outlook == "thinking" or session.coach.searching:
             return Banner("plain", "Thinking…"), None
-        return Banner(
-            "lost", "No win is left." if session.outlook == "lost" else "I can't find a win from here."
-        ), None
+        return Banner("lost", "No win is left." if session.outlook == "lost" else "I can't find a win from here."), None
     if latest and latest.kind == "stuck":
         return Banner("lost", "No legal move is left.", "Press H to see how far to go back."), None
     if latest and latest.move:

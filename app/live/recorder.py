@@ -19,9 +19,7 @@ class Recorder:
             str(Path(path).resolve()), cv2.CAP_FFMPEG, cv2.VideoWriter.fourcc(*"mp4v"), rate, SIZE
         )
         if not self._writer.isOpened():
-            raise UserError(
-                f"{path}: I can't write a video there. Name an .mp4 file in a folder that exists."
-            )
+            raise UserError(f"{path}: I can't write a video there. Name an .mp4 file in a folder that exists.")
 
     def write(self, pixels: np.ndarray, time: float) -> None:
         """The file has a fixed rate, so a frame is repeated or left out to keep the source's clock."""

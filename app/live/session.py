@@ -78,11 +78,7 @@ class Session:
 
     def finish(self) -> None:
         game = self.referee.game if self.latest else None
-        self._emit(
-            Event(
-                "end", self.time, game and game.position, extra={"played_on": bool(game and game.played_on)}
-            )
-        )
+        self._emit(Event("end", self.time, game and game.position, extra={"played_on": bool(game and game.played_on)}))
         if game:
             self._save()
 
@@ -93,9 +89,7 @@ class Session:
         if self.outlook == "thinking":
             self.outlook = self.coach.outlook(game.position, game.history[:-1])
             if self.outlook != "thinking":
-                self.threw_win = (
-                    self.outlook == "lost" and self.latest.kind in ("move", "stuck") and self._was_winnable
-                )
+                self.threw_win = self.outlook == "lost" and self.latest.kind in ("move", "stuck") and self._was_winnable
                 self._was_winnable = self.outlook == "winnable"
                 self._emit(Event("outlook", self.time, extra={"verdict": self.outlook}))
         if self._hint_owed and self._show_hint():

@@ -64,9 +64,7 @@ class Sound:
 
     def _run(self, channel: str, command: tuple[str, ...], words: str) -> None:
         self._stop(channel)
-        process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-        )
+        process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         self._playing[channel] = process
         assert process.stdin
         with process.stdin:
@@ -92,6 +90,4 @@ def _write_tune(path: Path, notes: list[tuple[int, float, float]]) -> None:
         for pitch, seconds, loudness in notes:
             t = np.arange(int(RATE * seconds)) / RATE
             swell = np.minimum(t / 0.005, 1) * (1 - t / seconds) ** 2
-            file.writeframes(
-                (np.sin(2 * np.pi * pitch * t) * swell * loudness * 32767).astype("<i2").tobytes()
-            )
+            file.writeframes((np.sin(2 * np.pi * pitch * t) * swell * loudness * 32767).astype("<i2").tobytes())

@@ -188,16 +188,12 @@ def open_source(name: str | None, settings: Settings) -> Source:
         return VideoFile(name)
     camera = named_camera(name.removeprefix("/dev/video")) if name else best_camera(settings.camera)
     if not camera:
-        raise UserError(
-            f"{name}: there is no such file or camera. Check the name; 'freecell-cam cameras' lists them."
-        )
+        raise UserError(f"{name}: there is no such file or camera. Check the name; 'freecell-cam cameras' lists them.")
     for attempt in range(PERMISSION_TRIES):
         time.sleep(RETRY * bool(attempt))
         if capture := camera.open():
             return LiveSource(camera.name, camera.open, capture, camera)
-    raise UserError(
-        f"I can't open {camera.name}. Close programs that use it, or pick one from 'freecell-cam cameras'."
-    )
+    raise UserError(f"I can't open {camera.name}. Close programs that use it, or pick one from 'freecell-cam cameras'.")
 
 
 def _open_stream(url: str) -> Source:

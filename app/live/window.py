@@ -20,14 +20,8 @@ def display_fault() -> str:
         return "There is no display."
     os.environ["QT_QPA_PLATFORM"] = "xcb"  # the only one in OpenCV's wheels, under Wayland too
     # Qt aborts the process when it cannot start, so another process goes first.
-    probe = subprocess.run(
-        [sys.executable, "-P", "-c", "import cv2; cv2.namedWindow('probe')"], capture_output=True
-    )
-    return (
-        "No window can open on this display (is it running, and is libsm6 installed?)."
-        if probe.returncode
-        else ""
-    )
+    probe = subprocess.run([sys.executable, "-P", "-c", "import cv2; cv2.namedWindow('probe')"], capture_output=True)
+    return "No window can open on this display (is it running, and is libsm6 installed?)." if probe.returncode else ""
 
 
 class Window:

@@ -68,9 +68,7 @@ class Belief:
         shift = np.median(shifts, axis=0)
         if np.hypot(*shift) < 0.05 or (np.linalg.norm(shifts - shift, axis=1) < 0.3).mean() < 0.6:
             return self
-        return replace(
-            self, where=self.where + shift, column_xs=self.column_xs + shift[0], line=self.line + shift[1]
-        )
+        return replace(self, where=self.where + shift, column_xs=self.column_xs + shift[0], line=self.line + shift[1])
 
     def side_of(self, x: float) -> int:
         offset = x - self.column_xs.mean()
@@ -80,11 +78,7 @@ class Belief:
         """Where the next card of a pile would go."""
         cards = self.table.piles[pile]
         if pile in COLUMN_PILES:
-            return (
-                self.where[cards[-1]] + (0, USUAL_STEP)
-                if cards
-                else np.array([self.column_xs[pile], self.line])
-            )
+            return self.where[cards[-1]] + (0, USUAL_STEP) if cards else np.array([self.column_xs[pile], self.line])
         if cards:
             return self.where[cards[-1]]
         taken = self.where[[cards[-1] for cards in self.table.piles[8:] if cards]]

@@ -20,15 +20,11 @@ def dealing_faults(deal: Position, seen: dict[Card, np.ndarray], reading: Readin
     for number, (column, wanted) in enumerate(zip(laid, deal.columns, strict=False), 1):
         for depth, card in enumerate(column):
             if (card,) != wanted[depth : depth + 1]:
-                instead = (
-                    f"the {wanted[depth].name} goes here" if depth < len(wanted) else "this column is full"
-                )
+                instead = f"the {wanted[depth].name} goes here" if depth < len(wanted) else "this column is full"
                 text = f"Column {number}: {instead}. The {card.name} belongs in column {deal.place_of(card)}."
                 faults.append(Problem(text, (seen[card][0], seen[card][1])))
                 break
     in_turn = [column[row] for row in range(7) for column in deal.columns if row < len(column)]
     for card in [card for card in in_turn if card not in seen][:1]:
-        faults.append(
-            Problem(f"{len(seen)} of 52 cards. Next, the {card.name} in column {deal.place_of(card)}.")
-        )
+        faults.append(Problem(f"{len(seen)} of 52 cards. Next, the {card.name} in column {deal.place_of(card)}."))
     return faults or reading.problems or [Problem("That is not the deal yet. Compare it with the diagram.")]

@@ -30,9 +30,7 @@ class Event:
     def of(cls, fields: dict[str, Any], rules: Rules) -> "Event":
         """The reverse of `fields`."""
         move = (
-            Move(tuple(map(Card.parse, fields["cards"])), fields["from"], fields["to"])
-            if "cards" in fields
-            else None
+            Move(tuple(map(Card.parse, fields["cards"])), fields["from"], fields["to"]) if "cards" in fields else None
         )
         return cls(
             fields["event"],

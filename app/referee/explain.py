@@ -78,9 +78,7 @@ def _candidates(
             continue
         wanted = place_of(goal.pile_of[card])
         free = [
-            place
-            for place in {"cell": CELLS, "column": COLUMNS}.get(str(step.onto), ())
-            if not position.pile(place)
+            place for place in {"cell": CELLS, "column": COLUMNS}.get(str(step.onto), ()) if not position.pile(place)
         ]
         if step.onto in ("cell", "column") and not free:
             continue

@@ -37,9 +37,7 @@ def name_spots(spots: Sightings, belief: Belief) -> dict[Card, int]:
     at_home = [belief.table.supports[card] == "home" for card in DECK]
     stayed = np.linalg.norm(spots.centres[:, None] - belief.where, axis=2) < UNMOVED
     worth = (
-        np.log(spots.chances * spots.reality[:, None] + 1e-4)
-        + favour
-        + stayed * np.where(at_home, STAYED_HOME, STAYED)
+        np.log(spots.chances * spots.reality[:, None] + 1e-4) + favour + stayed * np.where(at_home, STAYED_HOME, STAYED)
     )
     cards = name_cards(worth, np.log(1 - spots.reality + np.exp(STRAY))).cards
     return {
@@ -49,16 +47,13 @@ def name_spots(spots: Sightings, belief: Belief) -> dict[Card, int]:
     }
 
 
-def guesses(
-    spots: Sightings, named: dict[Card, int], belief: Belief, view: Observation
-) -> Iterator[Guess | Unclear]:
+def guesses(spots: Sightings, named: dict[Card, int], belief: Belief, view: Observation) -> Iterator[Guess | Unclear]:
     """With every named card and then, if some are in doubt, without those."""
     seen = {card: spots.centres[i] for card, i in named.items()}
     clear = {
         card: centre
         for card, centre in seen.items()
-        if spots.chances[named[card], card] > CLEARLY_READ
-        or np.hypot(*(centre - belief.where[card])) < UNMOVED
+        if spots.chances[named[card], card] > CLEARLY_READ or np.hypot(*(centre - belief.where[card])) < UNMOVED
     }
     for cards in (seen, clear)[: 1 + (len(clear) < len(seen))]:
         try:
@@ -100,26 +95,20 @@ def _keep_unseen(
                 (chain for chain in chains if set(chain[:1]) & set(pile) and abs(where[chain[0]][0] - x) < 1),
                 None,
             )
-            chain = chain or next(
-                (chain for chain in chains if abs(where[chain[0]][0] - x) < SAME_COLUMN), None
-            )
+            chain = chain or next((chain for chain in chains if abs(where[chain[0]][0] - x) < SAME_COLUMN), None)
             if chain is None:
                 chains.append(chain := [])
             chain.insert(0, card)
             continue
         # If the card under it has gone, it went along only if a card that lay on it did too.
         if chain is None or not (
-            chain[0] == pile[0]
-            and _stayed(chain, pile[:depth], where[card], where)
-            or set(pile[depth:]) & set(chain)
+            chain[0] == pile[0] and _stayed(chain, pile[:depth], where[card], where) or set(pile[depth:]) & set(chain)
         ):
             raise Unclear(f"I can't see where the {card.name} went.")
         chain.insert(chain.index(pile[depth - 1]) + 1, card)
 
 
-def _stayed(
-    chain: list[Card], under: tuple[Card, ...], old_place: np.ndarray, where: dict[Card, np.ndarray]
-) -> bool:
+def _stayed(chain: list[Card], under: tuple[Card, ...], old_place: np.ndarray, where: dict[Card, np.ndarray]) -> bool:
     return tuple(chain[: len(under)]) == under and abs(where[under[-1]][0] - old_place[0]) < 1
 
 

@@ -35,9 +35,7 @@ IMPATIENT_AFTER, IMPATIENT = 2.0, 2.0
 
 
 class Referee:
-    def __init__(
-        self, rules: Rules = STANDARD, game: Game | None = None, deal: Position | None = None
-    ) -> None:
+    def __init__(self, rules: Rules = STANDARD, game: Game | None = None, deal: Position | None = None) -> None:
         """`game` is resumed if the table fits it. With `deal`, no other layout starts the game."""
         self.rules, self.game, self.deal = rules, game, deal
         self.belief: Belief | None = None
@@ -117,9 +115,7 @@ class Referee:
             table, old = guess.table, belief.table
             moved = [card for card in guess.seen if table.supports[card] != old.supports[card]]
             shifted = [card for card in guess.seen if table.pile_of[card] != old.pile_of[card]]
-            in_hand = view.covers(
-                np.array([guess.seen[card] for card in {*moved, *shifted}]).reshape(-1, 2)
-            ).any()
+            in_hand = view.covers(np.array([guess.seen[card] for card in {*moved, *shifted}]).reshape(-1, 2)).any()
             held = self._held_for(f"guess {guess.doubtful}", None if in_hand else table, view.time)
             if in_hand:
                 self.need = Need.NOTHING
@@ -221,9 +217,7 @@ class Referee:
         assert self.game
         key = kind, self.game.position, table
         if key not in self._stories:
-            start = (
-                Tabletop.of(self.game.position).tidied_like(table).position(self.rules) or self.game.position
-            )
+            start = Tabletop.of(self.game.position).tidied_like(table).position(self.rules) or self.game.position
             self._stories[key] = (
                 story_ending_in_one_move(start, table)
                 if kind == "foul"
@@ -240,12 +234,8 @@ class Referee:
                 game.illegal_moves += 1
                 self.warning = Event("move", time, None, move, story.foul)
                 return [*events, self.warning]
-            if not all(card in game.position.pile(move.source) for card in move.cards) or game.position.check(
-                move
-            ):
-                game.history[-1] = (
-                    Tabletop.of(game.position).tidied_like(table).position(self.rules) or game.position
-                )
+            if not all(card in game.position.pile(move.source) for card in move.cards) or game.position.check(move):
+                game.history[-1] = Tabletop.of(game.position).tidied_like(table).position(self.rules) or game.position
             game.history.append(game.position.after(move))
             events.append(Event("move", time, game.position, move))
         game.history[-1] = table.position(self.rules) or game.position
@@ -257,11 +247,7 @@ class Referee:
         for card, centre in guess.seen.items():
             for other in self.belief.table.showing:
                 alike = card != other and (card.rank == other.rank or card.suit == other.suit)
-                if (
-                    alike
-                    and np.hypot(*(centre - self.belief.where[other])) < UNMOVED / 2
-                    and other in guess.seen
-                ):
+                if alike and np.hypot(*(centre - self.belief.where[other])) < UNMOVED / 2 and other in guess.seen:
                     return {card: other, other: card}
         return {}
 
@@ -271,9 +257,7 @@ class Referee:
         where = self.belief.where.copy()
         where[list(swap)] = where[list(swap.values())]
         self.belief = replace(self.belief, table=self.belief.table.renamed(swap), where=where)
-        return Event(
-            "position", time, self.game.position, extra={"note": f"I had mixed up {names(list(swap))}."}
-        )
+        return Event("position", time, self.game.position, extra={"note": f"I had mixed up {names(list(swap))}."})
 
     def _search(self, view: Observation) -> list[Event]:
         """Read the table with no thought of what was there before."""
@@ -299,9 +283,7 @@ class Referee:
             return []
         return self._adopt(reading, reading.position, seen, view.time)
 
-    def _adopt(
-        self, reading: Reading, position: Position, seen: dict[Card, np.ndarray], time: float
-    ) -> list[Event]:
+    def _adopt(self, reading: Reading, position: Position, seen: dict[Card, np.ndarray], time: float) -> list[Event]:
         table, events = Tabletop.of(position), []
         known = self.belief.table if self.belief else Tabletop.of(self.game.position) if self.game else None
         before = self.game.position if self.game and known and known.essence != table.essence else None
@@ -322,18 +304,13 @@ class Referee:
         return events
 
     def _why_anew(self) -> str:
-        return (
-            "Playing on after an illegal move."
-            if self.warning
-            else "I lost the thread, and read the table anew."
-        )
+        return "Playing on after an illegal move." if self.warning else "I lost the thread, and read the table anew."
 
     def _take_up(self, table: Tabletop, time: float, note: str) -> list[Event]:
         position = table.position(self.rules)
         assert position and self.game
         kept = sum(
-            table.supports[card] == support
-            for card, support in Tabletop.of(self.game.position).supports.items()
+            table.supports[card] == support for card, support in Tabletop.of(self.game.position).supports.items()
         )
         if kept < SAME_GAME:
             self.game, note = Game([position]), "A new game."

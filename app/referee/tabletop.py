@@ -80,9 +80,7 @@ class Tabletop:
         changed = [number for number in range(16) if self.piles[number] != other.piles[number]]
         if len(changed) != 2:
             return None
-        source, target = sorted(
-            changed, key=lambda number: len(other.piles[number]) - len(self.piles[number])
-        )
+        source, target = sorted(changed, key=lambda number: len(other.piles[number]) - len(self.piles[number]))
         depth = len(self.piles[target])
         cards = other.piles[target][depth:]
         left = tuple(card for card in self.piles[source] if card not in cards)

@@ -24,9 +24,7 @@ def place_top_row(
     pile_xs = [float(seen[pile[0]][0]) for pile in piles]
     xs = {n: float(belief.where[old[n][-1], 0]) for n in (*CELL_PILES, *HOME_PILES) if old[n]}
     for number in xs:
-        if (
-            slid := _slid_to(number, piles, pile_xs, seen, belief, bool(hidden[old[number][-1]]))
-        ) is not None:
+        if (slid := _slid_to(number, piles, pile_xs, seen, belief, bool(hidden[old[number][-1]]))) is not None:
             xs[number] = slid
 
     def is_still_in(card: Card, number: int) -> bool:
@@ -90,14 +88,8 @@ def _slid_to(
             and stack[-1] + 4 in pile
             and abs(belief.where[pile[-1], 0] - x) > SAME_PILE
         )
-        others = [
-            p[-1]
-            for n, p in enumerate(belief.table.piles)
-            if n >= 8 and n != number and p and p[-1] not in seen
-        ]
-        if (stack[-1] in pile or follows) and all(
-            abs(belief.where[card, 0] - x) > SAME_PILE for card in others
-        ):
+        others = [p[-1] for n, p in enumerate(belief.table.piles) if n >= 8 and n != number and p and p[-1] not in seen]
+        if (stack[-1] in pile or follows) and all(abs(belief.where[card, 0] - x) > SAME_PILE for card in others):
             return x
     return None
 
@@ -107,18 +99,14 @@ def _is_foundation(
 ) -> bool:
     """For cards on a bare part of the top row. In doubt, the reading that makes the move legal wins."""
     side = belief.side_of(x) * belief.cell_side  # 1 among the free cells, -1 among the foundations
-    nearest_cell, nearest_home = (
-        min((abs(x - other) for other in xs), default=np.inf) for xs in (cell_xs, home_xs)
-    )
+    nearest_cell, nearest_home = (min((abs(x - other) for other in xs), default=np.inf) for xs in (cell_xs, home_xs))
     if len(cell_xs) >= 4:
         return True
     if min(pile).rank == 1 or founded:
         return side <= 0 or nearest_home < min(nearest_cell, 2)
     mixed = any(belief.side_of(other) == -belief.cell_side for other in cell_xs)
     # The fourth free cell of a wide top row may well lie past the middle, but not beyond a foundation.
-    beyond = (
-        any((x - other) * belief.cell_side < 0 for other in home_xs) or abs(x - belief.column_xs.mean()) > 1.1
-    )
+    beyond = any((x - other) * belief.cell_side < 0 for other in home_xs) or abs(x - belief.column_xs.mean()) > 1.1
     return side < 0 and not mixed and (beyond or nearest_home < min(nearest_cell - 0.5, 1.6))
 
 
@@ -129,9 +117,7 @@ def _filled(
     whole = DECK[suit::4]
     if any(card.suit != suit for card in stack) or not stack:
         return stack
-    turned_over = (
-        len(stack) >= 9 and not hidden[list(whole)].any() and not any(card in seen for card in whole)
-    )
+    turned_over = len(stack) >= 9 and not hidden[list(whole)].any() and not any(card in seen for card in whole)
     wanted = whole if turned_over else whole[: max(stack).rank]
     absent = [card for card in wanted if card not in stack]
     for card in absent:

@@ -15,9 +15,7 @@ Stored = TypeVar("Stored")
 
 
 def data_folder() -> Path:
-    return Path(
-        os.environ.get("FREECELL_CAM_DATA") or platformdirs.user_data_dir("freecell-cam", appauthor=False)
-    )
+    return Path(os.environ.get("FREECELL_CAM_DATA") or platformdirs.user_data_dir("freecell-cam", appauthor=False))
 
 
 def write(path: Path, version: int, fields: dict[str, Any]) -> None:
@@ -44,9 +42,7 @@ def read(path: Path, version: int, build: Callable[[dict[str, Any]], Stored]) ->
         return None
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         fault = "is damaged"
-    aside = next(
-        name for n in count(1) if not (name := path.with_name(f"{path.name}.set-aside-{n}")).exists()
-    )
+    aside = next(name for n in count(1) if not (name := path.with_name(f"{path.name}.set-aside-{n}")).exists())
     try:
         path.rename(aside)
         tell(f"{path} {fault}. It is kept as {aside.name}.")

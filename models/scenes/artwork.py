@@ -73,9 +73,7 @@ def trim(mask: np.ndarray) -> np.ndarray:
 def _rasterise(path: Path) -> np.ndarray:
     size = ["-w", str(CARD_SIZE[0] * 13), "-h", str(CARD_SIZE[1] * 5)]
     try:
-        png = subprocess.run(
-            ["rsvg-convert", "-u", "-b", "white", *size, path], capture_output=True, check=True
-        )
+        png = subprocess.run(["rsvg-convert", "-u", "-b", "white", *size, path], capture_output=True, check=True)
     except (OSError, subprocess.CalledProcessError) as error:
         raise MissingArtworkError(
             f"Can't draw {path.name}: install the Debian packages gnome-cards-data and librsvg2-bin."

@@ -1,6 +1,6 @@
 """Where the camera stands, and what lamp, lens and sensor do to the picture."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -43,22 +43,16 @@ class Optics:
     noise: float
 
     @classmethod
-    def random(
-        cls, rng: np.random.Generator, size: tuple[int, int], rank_height: float, harsh: float
-    ) -> "Optics":
+    def random(cls, rng: np.random.Generator, size: tuple[int, int], rank_height: float, harsh: float) -> "Optics":
         """`harsh` runs from 0, a good webcam in good light, to 1, the worst that training shows."""
         between = rng.uniform
         small = (size[0] // 8, size[1] // 8)
-        light = between(0.85 - 0.5 * harsh, 1.0 + 0.2 * harsh) * (
-            1 + field(rng, small, 3, 3) * between(0, 0.13)
-        )
+        light = between(0.85 - 0.5 * harsh, 1.0 + 0.2 * harsh) * (1 + field(rng, small, 3, 3) * between(0, 0.13))
         if rng.random() < 0.35:
             edge = np.clip(field(rng, small, 3, 2) * between(2, 12), 0, 1)
             light *= 1 - edge * between(0.15, 0.35 + 0.25 * harsh)
         warmth = between(-0.6, 1) * between(0, 0.3 + 0.35 * harsh)
-        tint = np.array(
-            [1 - warmth, 1 - 0.35 * abs(warmth) + between(-0.04, 0.04), 1 + min(warmth, 0)], np.float32
-        )
+        tint = np.array([1 - warmth, 1 - 0.35 * abs(warmth) + between(-0.04, 0.04), 1 + min(warmth, 0)], np.float32)
         veil = np.full(small[::-1], between(0, 1) ** 3 * 0.35 * harsh, np.float32)
         if rng.random() < 0.3 * harsh:
             veil += np.clip(field(rng, small, 4, 4) - 0.4, 0, 1) * between(0.2, 0.6)
@@ -79,13 +73,14 @@ class Optics:
             noise=0.5 + between(0, 1) ** 2 * (3 + 6 * harsh),
         )
 
+    def within(self, window: tuple[slice, slice]) -> "Optics":
+        return replace(self, gain=self.gain[window], veil=self.veil[window])
+
     def expose(self, rng: np.random.Generator, scene: np.ndarray) -> np.ndarray:
         image = cv2.filter2D((scene + (255 - scene) * self.veil) * self.gain, -1, self.blur)
         image += rng.standard_normal((*image.shape[:2], 1), np.float32) * np.float32(self.noise)
         if self.sharpen:
-            image = cv2.addWeighted(
-                image, 1 + self.sharpen, cv2.GaussianBlur(image, (0, 0), 1.3), -self.sharpen, 0
-            )
+            image = cv2.addWeighted(image, 1 + self.sharpen, cv2.GaussianBlur(image, (0, 0), 1.3), -self.sharpen, 0)
         grey = cv2.cvtColor(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
         image = cv2.addWeighted(image, self.saturation, grey, 1 - self.saturation, 0, dtype=cv2.CV_8U)
         return cv2.LUT(image, self.curve)

@@ -1,6 +1,6 @@
 """Laying cards and hands on a table as one camera sees it, and labelling the indices that stay in view."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 
 import cv2
@@ -26,17 +26,19 @@ class Placed:
     x: float  # of the centre, in card widths
     y: float
     angle: float = 0.0
-    picture: np.ndarray | None = None
+    picture: np.ndarray | None = field(default=None, compare=False)
 
 
 class Canvas:
-    def __init__(self, top: np.ndarray, deck: Deck, view: np.ndarray, shadow: float) -> None:
+    def __init__(
+        self, top: np.ndarray, deck: Deck, view: np.ndarray, shadow: float, oversample: int = OVERSAMPLE
+    ) -> None:
         """`view` maps the table to the picture, which is as large as `top`."""
         self.size = (top.shape[1], top.shape[0])
-        self.pixels = cv2.resize(top, None, fx=OVERSAMPLE, fy=OVERSAMPLE)
+        self.pixels = cv2.resize(top, None, fx=oversample, fy=oversample)
         self.on_top = np.zeros(self.pixels.shape[:2], np.uint8)
         self.deck, self.view, self.shadow = deck, view, shadow
-        self.fine_view = shift((OVERSAMPLE - 1) / 2, (OVERSAMPLE - 1) / 2, OVERSAMPLE) @ view
+        self.fine_view = shift((oversample - 1) / 2, (oversample - 1) / 2, oversample) @ view
         self.laid: list[Placed] = []
 
     def lay(self, placed: Placed, brightness: float = 1.0) -> None:
@@ -61,11 +63,11 @@ class Canvas:
         window = np.s_[low[1] : high[1], low[0] : high[0]]
         self._cover(window, cv2.convertScaleAbs(face, alpha=brightness), mask, len(self.laid), margin)
 
-    def reach(self, x: float, y: float, angle: float, skin: tuple[float, ...]) -> None:
+    def reach(self, x: float, y: float, angle: float, skin: tuple[float, ...], length: float = 8) -> None:
         """A hand with its fingertips at (x, y) and its arm running off towards the player."""
         to_canvas = self.fine_view @ shift(x, y) @ rotation(angle)
         unit = float(np.hypot(*np.diff(project(to_canvas, np.array([[0, 1], [1, 1]])), axis=0)[0]))
-        limbs = [(0.05, 2.3, 0.25, 4.5, 0.9), (0.25, 4.5, 0.4, 8, 1.1), (0, 1.4, 0.03, 1.9, 1.2)]
+        limbs = [(0.05, 2.3, 0.25, 4.5, 0.9), (0.25, 4.5, 0.4, length, 1.1), (0, 1.4, 0.03, 1.9, 1.2)]
         limbs += [(-0.45, 1.8, -0.9, 1.0, 0.34)]
         limbs += [(i * 0.28, 1.2, i * 0.31, 0.12 + 0.12 * i * i, 0.29) for i in (-1.4, -0.45, 0.5, 1.45)]
         paint, mask = np.zeros_like(self.pixels), np.zeros_like(self.on_top)
@@ -80,9 +82,7 @@ class Canvas:
         margin = round(unit * 0.3) + 2
         left, top, width, height = cv2.boundingRect(mask)
         if width:
-            window = np.s_[
-                max(0, top - margin) : top + height + margin, max(0, left - margin) : left + width + margin
-            ]
+            window = np.s_[max(0, top - margin) : top + height + margin, max(0, left - margin) : left + width + margin]
             soft = round(unit * 0.04) + 1
             self._cover(window, cv2.blur(paint[window], (soft, soft)), mask[window], HAND, margin)
 

@@ -53,9 +53,7 @@ def random_deck(rng: np.random.Generator, held_out: bool = False) -> Deck:
     if rng.random() < 0.15:
         return artwork_deck(str(rng.choice(artwork.HELD_OUT if held_out else artwork.TRAINING)))
     design = _Design(rng, held_out)
-    return Deck(
-        cache(design.face), design.height / WIDTH, design.boxes / WIDTH, design.corners, design.foot / WIDTH
-    )
+    return Deck(cache(design.face), design.height / WIDTH, design.boxes / WIDTH, design.corners, design.foot / WIDTH)
 
 
 def artwork_deck(name: str) -> Deck:
@@ -140,9 +138,7 @@ class _Design:
                 mask = self.pips[suit][::-1] if place[1] > 0 else self.pips[suit]
                 stamp(face, mask, x, y, size[0], size[1], colour)
         if self.frame_pen and (self.jumbo or (rank >= 10 and not self.notched)):
-            cv2.rectangle(
-                face, (left, top), (WIDTH - left, self.height - top), self.frame_colour, self.frame_pen
-            )
+            cv2.rectangle(face, (left, top), (WIDTH - left, self.height - top), self.frame_colour, self.frame_pen)
         marks = [(self.glyphs[rank], *self.boxes[rank]), (self.signs[suit], *self.sign_at, *self.sign)]
         for mask, x, y, w, h in marks:
             for across in (x, WIDTH - x)[: self.corners // 2]:
@@ -162,9 +158,7 @@ class _Design:
                 int(rng.integers(1, 3)),
             )
         if self.wear > 30:
-            cv2.rectangle(
-                face, (0, 0), (WIDTH - 1, self.height - 1), (self.paper * rng.uniform(0.4, 0.9)).tolist(), 3
-            )
+            cv2.rectangle(face, (0, 0), (WIDTH - 1, self.height - 1), (self.paper * rng.uniform(0.4, 0.9)).tolist(), 3)
         return face
 
     def _court(self, rng: np.random.Generator, face: np.ndarray, card: int) -> None:
@@ -177,9 +171,7 @@ class _Design:
         if rng.random() < 0.5:  # another robe, so that no one drawing is learnt by heart
             robe = figure[len(figure) // 4 : -len(figure) // 4]
             cloth = self.figures[int(rng.integers(40, 52))]
-            cloth = np.rot90(cloth[len(cloth) // 5 : -len(cloth) // 5], rng.integers(4))[
-                ..., rng.permutation(3)
-            ]
+            cloth = np.rot90(cloth[len(cloth) // 5 : -len(cloth) // 5], rng.integers(4))[..., rng.permutation(3)]
             robe[:] = cv2.resize(np.ascontiguousarray(cloth), robe.shape[1::-1], interpolation=cv2.INTER_AREA)
         if self.notched:
             cv2.rectangle(figure, (0, 0), (figure.shape[1] - 1, figure.shape[0] - 1), self.frame_colour, 2)

@@ -19,9 +19,7 @@ def pattern(rng: np.random.Generator, size: tuple[int, int], ground: list[int], 
         pip = artwork.load(str(rng.choice(artwork.TRAINING))).pips[rng.integers(4)]
         stamp(tile, pip, side / 2, side / 2, side * 0.6, side * 0.7, ink)
     elif kind == 1:
-        cv2.circle(
-            tile, (side // 2, side // 2), round(side * rng.uniform(0.1, 0.5)), ink, int(rng.choice([-1, 2]))
-        )
+        cv2.circle(tile, (side // 2, side // 2), round(side * rng.uniform(0.1, 0.5)), ink, int(rng.choice([-1, 2])))
     elif kind == 2:
         cv2.line(tile, (0, 0), (side, side), ink, int(rng.integers(1, 4)))
         cv2.line(tile, (side, 0), (0, side), ink, int(rng.integers(1, 4)))
@@ -33,9 +31,7 @@ def pattern(rng: np.random.Generator, size: tuple[int, int], ground: list[int], 
     return np.tile(tile, (height // side + 1, width // side + 1, 1))[:height, :width].copy()
 
 
-def write(
-    rng: np.random.Generator, page: np.ndarray, x: float, y: float, size: float, ink: list[int]
-) -> None:
+def write(rng: np.random.Generator, page: np.ndarray, x: float, y: float, size: float, ink: list[int]) -> None:
     """A random word that starts at (x, y)."""
     font = fonts.pick(rng)
     for letter in rng.choice(LETTERS, rng.integers(3, 9)):
@@ -52,9 +48,7 @@ def back(rng: np.random.Generator, height: int) -> np.ndarray:
     if rng.random() < 0.35:
         upright = rng.random() < 0.5
         page = card if upright else np.rot90(card).copy()
-        write(
-            rng, page, rng.uniform(15, 50), page.shape[0] * rng.uniform(0.15, 0.6), rng.uniform(20, 80), light
-        )
+        write(rng, page, rng.uniform(15, 50), page.shape[0] * rng.uniform(0.15, 0.6), rng.uniform(20, 80), light)
         card = page if upright else np.rot90(page, -1).copy()
     for inset in rng.integers(15, 70, rng.integers(0, 4)).tolist():
         cv2.rectangle(card, (inset, inset), (WIDTH - inset, height - inset), light, int(rng.integers(1, 6)))
@@ -98,16 +92,12 @@ def scatter_clutter(rng: np.random.Generator, canvas: np.ndarray, card_width: fl
         elif kind == 2:
             key, font = round(card_width * 0.28), fonts.pick(rng)
             for left, top in np.mgrid[0:5, 0:3].reshape(2, -1).T * (key + 3) + (x, y):
-                cv2.rectangle(
-                    canvas, (int(left), int(top)), (int(left + key), int(top + key)), (35, 35, 35), -1
-                )
+                cv2.rectangle(canvas, (int(left), int(top)), (int(left + key), int(top + key)), (35, 35, 35), -1)
                 mask = fonts.glyph(font, str(rng.choice(LETTERS)))
                 stamp(canvas, mask, left + key / 2, top + key / 2, key * 0.3, key * 0.4, (220, 220, 220))
         elif kind == 5:  # knots and stains
             for spot in (rng.random((8, 2)) * size).tolist():
-                blot = np.clip(field(rng, (24, 24), 4, 4) * 200, 0, 255) * np.outer(
-                    np.hanning(24), np.hanning(24)
-                )
+                blot = np.clip(field(rng, (24, 24), 4, 4) * 200, 0, 255) * np.outer(np.hanning(24), np.hanning(24))
                 w, h = rng.uniform(0.08, 0.5, 2) * card_width
                 stamp(canvas, blot.astype(np.uint8), spot[0], spot[1], w, h, any_colour(rng, 0, 70))
         elif kind == 6:  # a maker's name on a mat

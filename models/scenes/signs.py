@@ -23,9 +23,7 @@ def drawn_signs(rng: np.random.Generator) -> list[np.ndarray]:
     radius, level, stretch = between(0.17, 0.25), between(0.48, 0.62), between(1, 1.2)
     for x, y, turn in ((0, radius * stretch, 90), (0.5 - radius, level, 0), (radius - 0.5, level, 0)):
         axes = (round(radius * stretch * 100), round(radius * 100))
-        cv2.ellipse(
-            club, (round(65 + x * 100), round(12 + y * 100)), axes, turn, 0, 360, 255, -1, cv2.LINE_AA
-        )
+        cv2.ellipse(club, (round(65 + x * 100), round(12 + y * 100)), axes, turn, 0, 360, 255, -1, cv2.LINE_AA)
         cv2.line(
             club,
             (65, round(8 + level * 100)),

@@ -44,9 +44,7 @@ SKELETONS = {
         f"{SMALL_BOWL}|~-1,6.2 4,5.6 8,8.6 11,8.6 11,7",
         f"{SMALL_BOWL}|~4.5,8 6,10.8 10,10.5",
     ],
-    "K": [
-        "1.5,0 1.5,10|8.5,0 1.5,6.3|4.2,4 8.8,10|_-0.3,0 3.5,0|_-0.3,10 3.5,10|_6.3,0 10.3,0|_6.5,10 10.5,10"
-    ],
+    "K": ["1.5,0 1.5,10|8.5,0 1.5,6.3|4.2,4 8.8,10|_-0.3,0 3.5,0|_-0.3,10 3.5,10|_6.3,0 10.3,0|_6.5,10 10.5,10"],
 }
 
 
@@ -65,9 +63,7 @@ def lettering(rng: np.random.Generator) -> dict[str, np.ndarray]:
             if stroke[0] == "~":
                 points = _rounded(points, roundness * width * 5)
             thickness = round(pen * (0.8 if stroke[0] == "_" else 1))
-            cv2.polylines(
-                mask, [np.round(points * 8).astype(np.int32)], False, 255, thickness, cv2.LINE_AA, 3
-            )
+            cv2.polylines(mask, [np.round(points * 8).astype(np.int32)], False, 255, thickness, cv2.LINE_AA, 3)
         masks[text] = trim(mask)
     return masks
 

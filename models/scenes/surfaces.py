@@ -25,18 +25,14 @@ def surface(rng: np.random.Generator, size: tuple[int, int], kind: str | None = 
         x, y = np.meshgrid(np.arange(width, dtype=np.float32), np.arange(height, dtype=np.float32))
         angle, period = rng.uniform(0, np.pi), rng.uniform(10, 90)
         cos, sin = float(np.cos(angle)) / period, float(np.sin(angle)) / period
-        bands = ((x * cos + y * sin) % 1 < 0.5) * np.float32(0.5) + (
-            (y * cos - x * sin) % 1 < 0.5
-        ) * np.float32(0.5)
+        bands = ((x * cos + y * sin) % 1 < 0.5) * np.float32(0.5) + ((y * cos - x * sin) % 1 < 0.5) * np.float32(0.5)
         dye = [45, 40, 190] if rng.random() < 0.4 else any_colour(rng, 0, 180)
         return cv2.merge([cv2.convertScaleAbs(235 + (ink - 235) * bands + grain * 5) for ink in dye])
     elif kind == "print":
         return pattern(rng, size, any_colour(rng), any_colour(rng))
     else:
         colour = {
-            "felt": np.array([60, 115, 35]) * rng.uniform(0.6, 1.3)
-            if rng.random() < 0.6
-            else rng.uniform(20, 170, 3),
+            "felt": np.array([60, 115, 35]) * rng.uniform(0.6, 1.3) if rng.random() < 0.6 else rng.uniform(20, 170, 3),
             "white": rng.uniform(205, 252) - rng.uniform(0, 10, 3),
             "black": rng.uniform(8, 50) + rng.uniform(0, 8, 3),
         }[kind]

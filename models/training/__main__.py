@@ -15,12 +15,8 @@ from . import classifier, dataset, finder
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m freecell_cam.models.training", description=__doc__)
-    parser.add_argument(
-        "--work", type=Path, default=Path("runs"), help="scenes and checkpoints; a rerun resumes"
-    )
-    parser.add_argument(
-        "--weights", type=Path, default=Path("models/weights"), help="where the ONNX files go"
-    )
+    parser.add_argument("--work", type=Path, default=Path("runs"), help="scenes and checkpoints; a rerun resumes")
+    parser.add_argument("--weights", type=Path, default=Path("models/weights"), help="where the ONNX files go")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--shards", type=int, default=110, help=f"of {dataset.SHARD_SCENES} scenes each")
     parser.add_argument("--finder-steps", type=int, default=18000)

@@ -89,9 +89,7 @@ def _batches(
             yield pixels[chosen].permute(0, 3, 1, 2) * gain, targets[chosen]
 
 
-def _samples(
-    rng: np.random.Generator, image: np.ndarray, labels: np.ndarray
-) -> Iterator[tuple[np.ndarray, list[int]]]:
+def _samples(rng: np.random.Generator, image: np.ndarray, labels: np.ndarray) -> Iterator[tuple[np.ndarray, list[int]]]:
     """Crops with their rank, suit, mirrored and on-the-right targets."""
     points = labels[:, POINTS].reshape(-1, 4, 2).astype(float)
     centres, downs = points[:, 0], points[:, 1] - points[:, 0]

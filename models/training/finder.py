@@ -43,17 +43,13 @@ def train(folder: Path, seed: int, steps: int, weights: Path) -> None:
     _export(model, weights / "finder.onnx")
 
 
-def _distance_loss(
-    found: torch.Tensor, true: torch.Tensor, _: torch.Tensor, area: torch.Tensor
-) -> torch.Tensor:
+def _distance_loss(found: torch.Tensor, true: torch.Tensor, _: torch.Tensor, area: torch.Tensor) -> torch.Tensor:
     """Ultralytics' own keypoint loss is flat far from the truth, where the card's centre starts out."""
     distance = ((found - true[..., :2]).square().sum(-1) + 1e-4).sqrt() / area.sqrt()
     return (distance * torch.tensor(POINT_WEIGHTS)).sum(-1).mean()
 
 
-def _batch(
-    rng: np.random.Generator, source: Iterator[tuple[np.ndarray, np.ndarray]]
-) -> dict[str, torch.Tensor]:
+def _batch(rng: np.random.Generator, source: Iterator[tuple[np.ndarray, np.ndarray]]) -> dict[str, torch.Tensor]:
     images, point_sets = zip(*(_sample(rng, *next(source)) for _ in range(BATCH)), strict=True)
     points = torch.from_numpy(np.concatenate(point_sets)).float() / SIDE
     sides = (points[:, 1] - points[:, 0]).norm(dim=1, keepdim=True) * BOX
@@ -85,6 +81,4 @@ def _sample(rng: np.random.Generator, image: np.ndarray, labels: np.ndarray) -> 
 def _export(model: PoseModel, path: Path) -> None:
     head = model.fuse(verbose=False).model[-1]
     head.export, head.dynamic, head.format = True, True, "onnx"
-    export_checked(
-        model, torch.rand(1, 3, 64, 96), torch.rand(1, 3, 128, 80), {2: "height", 3: "width"}, path
-    )
+    export_checked(model, torch.rand(1, 3, 64, 96), torch.rand(1, 3, 128, 80), {2: "height", 3: "width"}, path)

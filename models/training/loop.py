@@ -24,9 +24,7 @@ def autocast() -> torch.autocast:
     return torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported())
 
 
-def fit(
-    model: torch.nn.Module, next_losses: Callable[[], torch.Tensor], steps: int, checkpoint: Path
-) -> None:
+def fit(model: torch.nn.Module, next_losses: Callable[[], torch.Tensor], steps: int, checkpoint: Path) -> None:
     """Minimise the sum of `next_losses()`, going on from `checkpoint` if it exists."""
     model.to(memory_format=torch.channels_last).train()
     # Muon reaches a given loss in far fewer steps than Adam, and steps are what a CPU lacks.
@@ -75,6 +73,4 @@ def _muon_step(weights: torch.Tensor, momentum: torch.Tensor, rate: float) -> No
         for _ in range(4):
             gram = update @ update.T
             update = 3.4445 * update + (2.0315 * gram @ gram - 4.775 * gram) @ update
-    weights.mul_(1 - rate * 0.1).sub_(
-        update.view(weights.shape), alpha=rate * 0.2 * math.sqrt(max(update.shape))
-    )
+    weights.mul_(1 - rate * 0.1).sub_(update.view(weights.shape), alpha=rate * 0.2 * math.sqrt(max(update.shape)))

@@ -1,0 +1,49 @@
+"""Read rendered FreeCell tables, made from decks and fonts that training never sees.
+
+python benchmarks/tables.py [--tables 500] [--misses DIR]
+"""
+
+import argparse
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+
+import cv2
+from tqdm import tqdm
+
+from freecell_cam.models.scenes.marking import same_table
+from freecell_cam.models.scenes.stills import random_table
+from freecell_cam.pictures import save_picture
+from freecell_cam.vision.photo import read_photo
+
+SIZES = {"1080p": (1920, 1080), "720p": (1280, 720)}
+
+
+def outcome(name: str, misses: Path | None, seed: int) -> str:
+    cv2.setNumThreads(1)
+    image, position = random_table(seed, SIZES[name])
+    reading, _ = read_photo(image)
+    if reading.position and same_table(reading.position, position):
+        return "exact"
+    print(f"{name} table {seed}:", reading.problems[0].text if reading.problems else "WRONG", flush=True)
+    if misses:
+        save_picture(misses / f"{name}-{seed}.png", image)
+        (misses / f"{name}-{seed}.txt").write_text(str(position))
+    return "wrong" if reading.position else "refused"
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--tables", type=int, default=500)
+    parser.add_argument("--first", type=int, default=0, help="the first seed")
+    parser.add_argument("--misses", type=Path, help="a folder for the pictures that were not read exactly")
+    parser.add_argument("--jobs", type=int)
+    options = parser.parse_args()
+    seeds = range(options.first, options.first + options.tables)
+    with ProcessPoolExecutor(options.jobs) as pool:
+        for name in SIZES:
+            count = Counter(
+                tqdm(pool.map(partial(outcome, name, options.misses), seeds), name, len(seeds), disable=None)
+            )
+            print(f"{name}: {count['exact']} of {len(seeds)} exact, {count['refused']} refused, {count['wrong']} wrong")

@@ -1,0 +1,110 @@
+"""Filming a script: hands, shadows, sensor noise and video compression."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from . import distractors
+from .acting import Moment
+from .camera import project, rotation, shift
+from .canvas import Canvas, Placed
+from .decks import WIDTH, random_deck
+from .ink import field
+from .script import Script
+from .tables import Shot, Table
+
+RATE = 10  # frames a second: a webcam in dim light
+SENSOR_NOISE = 2.0  # grey levels
+ARM_ANGLE = -0.12
+
+
+def film_game(seed: int, size: tuple[int, int], path: Path) -> Script:
+    """A whole game with a deck that training never sees."""
+    rng = np.random.default_rng([8, seed])
+    deck = random_deck(rng, held_out=True)
+    table = Table(rng, deck.height, deck.strip, sloppy=rng.uniform(0, 0.8))
+    script = Script(rng, table, RATE, distractors.back(rng, round(deck.height * WIDTH)))
+    script.whole_game()
+    shot = Shot.random(rng, deck, table.corners(script.longest) * 1.03, size)
+    write_video(path, frames(rng, shot, script.actor.moments), RATE)
+    return script
+
+
+def write_video(path: Path, pictures: Iterable[np.ndarray], rate: float) -> None:
+    writer = None
+    for picture in pictures:
+        writer = writer or cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"mp4v"), rate, picture.shape[1::-1])
+        if not writer.isOpened():
+            raise OSError(f"Can't write {path}.")
+        writer.write(picture)
+    if writer:
+        writer.release()
+
+
+def frames(
+    rng: np.random.Generator, shot: Shot, moments: Iterable[Moment], noise: float = SENSOR_NOISE
+) -> Iterator[np.ndarray]:
+    height, width = shot.top.shape[:2]
+    grain = np.clip(rng.normal(4 * noise, noise, (height + 16, width + 16, 1)), 0, 255).astype(np.uint8).repeat(3, 2)
+    skin = np.array([0.6, 0.73, 1]) * rng.uniform(120, 240)
+    first, last, still = shot, None, shot.top
+    for moment in moments:
+        if last and moment.bumps != last.bumps:
+            knock = shift(*rng.uniform(-0.012, 0.012, 2) * height) @ shift(width / 2, height / 2)
+            knock = knock @ rotation(rng.uniform(-0.012, 0.012)) @ shift(-width / 2, -height / 2)
+            top = cv2.warpAffine(first.top, knock[:2], (width, height), borderMode=cv2.BORDER_REFLECT)
+            shot = replace(shot, top=top, view=knock @ first.view)
+        if last and moment.lamp != last.lamp:
+            light = (0.65 + 0.1 * field(rng, (width, height), 3, 2))[..., None] * np.array([0.8, 0.92, 1], np.float32)
+            shot = replace(
+                shot, optics=replace(first.optics, gain=first.optics.gain * (light if moment.lamp % 2 else 1))
+            )
+        if not last or (moment.bumps, moment.lamp) != (last.bumps, last.lamp):
+            still = shot.render(rng, moment.resting, shot.whole)
+        elif moment.resting is not last.resting:
+            _repaint(rng, shot, still, last.resting, moment.resting)
+        last, frame = moment, still.copy()
+        if moment.hand:
+            _draw_hand(shot, frame, moment, skin)
+        if moment.blur:
+            frame = cv2.blur(frame, (1 + 2 * round(moment.blur * height / 200),) * 2)
+        x, y = rng.integers(16, size=2)
+        yield cv2.addWeighted(frame, 0 if moment.dark else 1, grain[y : y + height, x : x + width], 1, -4 * noise)
+
+
+def _window(shot: Shot, points: np.ndarray) -> tuple[slice, slice] | None:
+    pixels = project(shot.view, points)
+    (left, top), (right, foot) = np.clip([pixels.min(0), pixels.max(0)], 0, shot.top.shape[1::-1]).astype(int).tolist()
+    return np.s_[top:foot, left:right] if min(foot - top, right - left) > 12 else None
+
+
+def _around(cards: Iterable[Placed]) -> np.ndarray:
+    return np.array([(placed.x + dx, placed.y + dy) for placed in cards for dx in (-0.9, 0.9) for dy in (-1.1, 1.1)])
+
+
+def _repaint(
+    rng: np.random.Generator, shot: Shot, still: np.ndarray, before: tuple[Placed, ...], after: tuple[Placed, ...]
+) -> None:
+    """Only where cards came or went."""
+    old, new = ({id(placed): placed for placed in cards} for cards in (before, after))
+    changed = [(old | new)[key] for key in old.keys() ^ new.keys()]
+    if changed and (window := _window(shot, _around(changed))):
+        # The lens blurs across the window's edge, so the rim is left as it was.
+        still[window][5:-5, 5:-5] = shot.render(rng, after, window)[5:-5, 5:-5]
+
+
+def _draw_hand(shot: Shot, frame: np.ndarray, moment: Moment, skin: np.ndarray) -> None:
+    assert moment.hand
+    x, y = moment.hand
+    reach = np.array([(x + dx, min(y + dy, 13)) for dx in (-1.6, 2.8) for dy in (-0.5, 14)])
+    if window := _window(shot, np.vstack([reach, _around(moment.carried).reshape(-1, 2)])):
+        light = shot.optics.gain[window][::40, ::40].mean((0, 1))
+        view = shift(-window[1].start, -window[0].start) @ shot.view
+        canvas = Canvas(frame[window], shot.deck, view, shadow=0.45, oversample=1)
+        for placed in moment.carried:
+            canvas.lay(placed, float(light.mean()))
+        canvas.reach(x, y, ARM_ANGLE, tuple(skin * light), length=max(8, 13 - y))
+        frame[window] = canvas.pixels
