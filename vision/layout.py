@@ -30,7 +30,8 @@ def chains(centres: np.ndarray, members: np.ndarray) -> list[list[int]]:
     points = centres.tolist()
     piles: list[list[int]] = []
     for card in sorted(members.tolist(), key=lambda i: points[i][1]):
-        misses = [_miss(points, pile, card) for pile in piles]
+        x = points[card][0]
+        misses = [_miss(points, pile, card) if abs(points[pile[-1]][0] - x) < 1.2 else 9 for pile in piles]
         if misses and min(misses) < SAME_COLUMN:
             piles[misses.index(min(misses))].append(card)
         else:
@@ -89,6 +90,9 @@ def all_column_places(numbers: list[int], xs: np.ndarray) -> np.ndarray:
 
 def in_order(costs: np.ndarray) -> list[int]:
     """The cheapest way to give each row a column of its own, keeping their order."""
+    nearest = costs.argmin(1).tolist() if len(costs) else []
+    if nearest == sorted(set(nearest)):
+        return nearest
     best: dict[int, tuple[float, list[int]]] = {-1: (0.0, [])}
     for row in costs.tolist():
         best = {

@@ -61,11 +61,13 @@ class Belief:
     def following(self, sightings: Sightings) -> Belief:
         """Moved along with the cards, if most of them have shifted together: the camera was bumped."""
         cards = sightings.chances.argmax(1)
-        sure = (sightings.chances.max(1, initial=0) > 0.8) & np.isin(cards, self.table.showing)
+        sure = (sightings.chances.max(1, initial=0) > 0.8) & (
+            np.bincount(np.array(self.table.showing, int), minlength=52) > 0
+        )[cards]
         if sure.sum() < 3:
             return self
         shifts = sightings.centres[sure] - self.where[cards[sure]]
-        shift = np.median(shifts, axis=0)
+        shift = np.sort(shifts, axis=0)[len(shifts) // 2]
         if np.hypot(*shift) < 0.05 or (np.linalg.norm(shifts - shift, axis=1) < 0.3).mean() < 0.6:
             return self
         return replace(self, where=self.where + shift, column_xs=self.column_xs + shift[0], line=self.line + shift[1])

@@ -14,6 +14,7 @@ MOST_MOVES = 4  # behind one hand, besides any number to the foundations
 
 @dataclass(frozen=True)
 class Story:
+    start: Position
     moves: tuple[Move, ...]
     foul: Foul | None = None  # of the last move
     passed: tuple[Position, ...] = ()  # positions on the way, in any order in which the moves could be made
@@ -41,7 +42,7 @@ def legal_story(start: Position, goal: Tabletop, detours: int = 0) -> Story | No
         return known[key]
 
     moves = search(start, MOST_MOVES + max(0, detours - 1), detours) if goal.position(start.rules) else None
-    return None if moves is None else Story(moves, None, tuple(passed))
+    return None if moves is None else Story(start, moves, None, tuple(passed))
 
 
 def story_ending_in_one_move(start: Position, goal: Tabletop) -> Story | None:
@@ -49,13 +50,11 @@ def story_ending_in_one_move(start: Position, goal: Tabletop) -> Story | None:
     level: list[tuple[Position, tuple[Move, ...]]] = [(start, ())]
     for _ in range(3):
         for position, moves in level:
-            if move := Tabletop.of(position).tidied_like(goal).one_move_to(goal):
-                tidy = Tabletop.of(position).tidied_like(goal).position(start.rules)
-                assert tidy is not None
+            if move := Tabletop.of(position).one_move_to(goal):
                 stack = goal.piles[goal.pile_of[move.cards[0]]]
                 suit = stack[0].suit if move.target == HOME and len(stack) > len(move.cards) else None
                 if move.source != move.target or suit not in (None, move.cards[0].suit):
-                    return Story((*moves, move), judge(tidy, move, suit))
+                    return Story(start, (*moves, move), judge(position, move, suit))
         level = [
             (position.after(move), (*moves, move))
             for position, moves in level

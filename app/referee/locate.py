@@ -1,5 +1,6 @@
 """Spots → a guess at the table. A card that is not seen stays where it was believed to be."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -16,6 +17,7 @@ from .tabletop import COLUMN_PILES, Tabletop
 from .top_row import Unclear, place_top_row
 
 UNMOVED = 0.16  # card widths
+LIFTED = 0.5
 # Log odds that favour one name for a spot.
 EXPECTED = 4.0  # the card should be showing somewhere
 STAYED = 5.0  # the card was believed to lie just there
@@ -29,6 +31,7 @@ class Guess:
     table: Tabletop
     seen: dict[Card, np.ndarray]  # centres
     doubtful: bool  # it rests on a moved card that is named by elimination
+    unmoved: bool = False  # every card lies just where it did
 
 
 def name_spots(spots: Sightings, belief: Belief) -> dict[Card, int]:
@@ -50,16 +53,49 @@ def name_spots(spots: Sightings, belief: Belief) -> dict[Card, int]:
 def guesses(spots: Sightings, named: dict[Card, int], belief: Belief, view: Observation) -> Iterator[Guess | Unclear]:
     """With every named card and then, if some are in doubt, without those."""
     seen = {card: spots.centres[i] for card, i in named.items()}
+    shifts = np.linalg.norm(spots.centres[list(named.values())] - belief.where[list(named)], axis=1)
+    if shifts.max(initial=0) < UNMOVED / 2:
+        hidden = view.covers(belief.where)
+        if all(card in seen or hidden[card] for card in belief.table.showing):
+            yield Guess(belief.table, seen, False, unmoved=True)
+            return
+    if view.covers(spots.centres[list(named.values())][shifts > LIFTED]).any():
+        yield Guess(belief.table, seen, False)  # no need to work out where a card in the hand would belong
+        return
     clear = {
         card: centre
         for card, centre in seen.items()
-        if spots.chances[named[card], card] > CLEARLY_READ or np.hypot(*(centre - belief.where[card])) < UNMOVED
+        if spots.chances[named[card], card] > CLEARLY_READ or math.dist(centre, belief.where[card]) < UNMOVED
     }
     for cards in (seen, clear)[: 1 + (len(clear) < len(seen))]:
         try:
             yield Guess(_table(cards, belief, view), cards, len(cards) > len(clear))
         except Unclear as unclear:
             yield unclear
+
+
+def is_in_hand(guess: Guess, belief: Belief, view: Observation) -> bool:
+    """Whether a hand touches a card that is not where it was. Only a card at rest makes a move."""
+    if guess.unmoved or not len(view.busy):
+        return False
+    new, old = guess.table, belief.table
+    displaced = [
+        centre
+        for card, centre in guess.seen.items()
+        if (new.supports[card], new.pile_of[card]) != (old.supports[card], old.pile_of[card])
+        or math.dist(centre, belief.where[card]) > LIFTED
+    ]
+    return bool(view.covers(np.array(displaced).reshape(-1, 2)).any())
+
+
+def mistaken_pair(guess: Guess, belief: Belief) -> dict[Card, Card]:
+    """A card that shows where its look-alike was believed to lie, each with the other's name."""
+    for card, centre in guess.seen.items():
+        for other in belief.table.showing:
+            alike = card != other and (card.rank == other.rank or card.suit == other.suit)
+            if alike and other in guess.seen and math.dist(centre, belief.where[other]) < UNMOVED / 2:
+                return {card: other, other: card}
+    return {}
 
 
 def _table(seen: dict[Card, np.ndarray], belief: Belief, view: Observation) -> Tabletop:

@@ -42,6 +42,11 @@ def place_top_row(
         else:
             loose.append((x, pile))
 
+    for number in CELL_PILES:  # an ace that was taken for parked is built on: it was home
+        ace, *rest = stacks.get(number) or [DECK[-1]]
+        if ace.rank == 1 and ace + 4 in rest and (home := HOME_PILES[ace.suit]) not in stacks:
+            stacks[home], xs[home] = stacks.pop(number), xs[number]
+
     cells = [(xs[number], stacks[number]) for number in CELL_PILES if number in stacks]
     homes = [stacks.get(number, []) for number in HOME_PILES]
     home_xs = [xs[number] for number in HOME_PILES if number in stacks]
@@ -64,32 +69,23 @@ def place_top_row(
 
 
 def _slid_to(
-    number: int,
-    piles: list[list[Card]],
-    xs: list[float],
-    seen: dict[Card, np.ndarray],
-    belief: Belief,
-    hidden: bool,
+    number: int, piles: list[list[Card]], xs: list[float], seen: dict[Card, np.ndarray], belief: Belief, hidden: bool
 ) -> float | None:
     """Where a foundation is now, if it was pushed aside whole."""
     stack = belief.table.piles[number]
-    here = belief.where[stack[-1], 0]
+    top, here = stack[-1], belief.where[stack[-1], 0]
     if number not in HOME_PILES or (hidden and len(stack) > 1):
         return None
-    if any(
-        abs(x - here) < SAME_PILE and any(card.suit == stack[0].suit for card in pile)
-        for pile, x in zip(piles, xs, strict=True)
-    ):
+    placed = list(zip(piles, xs, strict=True))
+    if any(abs(x - here) < SAME_PILE and card.suit == top.suit for pile, x in placed for card in pile):
         return None
-    for pile, x in zip(piles, xs, strict=True):
-        follows = (
-            stack[-1] not in seen
-            and not hidden
-            and stack[-1] + 4 in pile
-            and abs(belief.where[pile[-1], 0] - x) > SAME_PILE
-        )
-        others = [p[-1] for n, p in enumerate(belief.table.piles) if n >= 8 and n != number and p and p[-1] not in seen]
-        if (stack[-1] in pile or follows) and all(abs(belief.where[card, 0] - x) > SAME_PILE for card in others):
+    unseen_tops = [pile[-1] for pile in belief.table.piles[8:] if pile and pile[-1] != top and pile[-1] not in seen]
+    for pile, x in placed:
+        arrived = abs(belief.where[pile[-1], 0] - x) > SAME_PILE
+        built_on = top not in seen and not hidden and top + 4 in pile and arrived
+        on_another = any(abs(belief.where[card, 0] - x) < SAME_PILE for card in unseen_tops)
+        into_a_cell = len(stack) == 1 and belief.side_of(x) == belief.cell_side == -belief.side_of(here) != 0
+        if (top in pile or built_on) and not on_another and not into_a_cell:
             return x
     return None
 
@@ -103,7 +99,7 @@ def _is_foundation(
     if len(cell_xs) >= 4:
         return True
     if min(pile).rank == 1 or founded:
-        return side <= 0 or nearest_home < min(nearest_cell, 2)
+        return side <= 0 or any(belief.side_of(other) == belief.cell_side for other in home_xs)
     mixed = any(belief.side_of(other) == -belief.cell_side for other in cell_xs)
     # The fourth free cell of a wide top row may well lie past the middle, but not beyond a foundation.
     beyond = any((x - other) * belief.cell_side < 0 for other in home_xs) or abs(x - belief.column_xs.mean()) > 1.1

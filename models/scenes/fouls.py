@@ -49,7 +49,7 @@ def _is_plausible(position: Position, move: Move) -> bool:
         return exposed and len(cards) == 1
     if move.target in CELLS:
         run = len(cards) == 2 and cards[1].goes_on(cards[0])
-        return exposed and (len(cards) == 1 if under else run)
+        return exposed and (len(cards) == 1 and under[0].rank > 1 if under else run)
     if not under:
         return exposed and cards != position.pile(move.source)
     return cards[0].goes_on(under[0]) or (exposed and len(cards) == 1 and abs(cards[0].rank + 1 - under[0].rank) <= 1)

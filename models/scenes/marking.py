@@ -28,7 +28,7 @@ def mark(truth: Iterable[Truth], events: Iterable[Truth]) -> Marks:
         if match := next((event for event in timely if _agrees(step, event)), None):
             marks.extra.remove(match)
             marks.delays.append((step["event"], max(0, match["time"] - step["clear"])))
-        else:
+        elif not step.get("optional"):
             marks.missed.append(step)
     return marks
 

@@ -195,8 +195,9 @@ class Script:
             else:
                 for back in backs:
                     self.actor.carry(back.cards, pile_number(back.target, back.cards[0]))
-                del self.history[-count:]
-                self._expect("undo", board=self.position)
+                    del self.history[-1]
+                    self._expect("undo", board=self.position)
+                    self.truth[-1]["optional"] = back is not backs[-1]  # it may or may not show before the next
         self._moves.clear()
         self.pause(1.2)
 

@@ -1,0 +1,51 @@
+"""Reading a live table with no thought of what lay there before."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..engine.cards import Card
+from ..engine.position import Position
+from ..engine.rules import Rules
+from ..vision.observation import Observation
+from ..vision.sightings import Sightings
+from ..vision.table import SETTLED, Reading, read_table
+
+INTERVAL = 0.24  # seconds between attempts
+AGREEMENT = 1.5  # seconds within which a second attempt must give the same position
+# When all cards have been in view this long, lower odds will do: play corrects a slip, and a photo cannot.
+IMPATIENT_AFTER, IMPATIENT = 0.9, 2.0
+
+
+@dataclass(frozen=True)
+class Attempt:
+    reading: Reading
+    seen: dict[Card, np.ndarray]
+    position: Position | None  # once two attempts agree, with no hand on the cards
+
+
+class Seeker:
+    def __init__(self, rules: Rules) -> None:
+        self._rules = rules
+        self._tried_at = self._found_at = -np.inf
+        self._whole_since = np.inf
+        self._found: Position | None = None
+
+    def attempt(self, spots: Sightings, view: Observation) -> Attempt | None:
+        """None if it is too soon for another."""
+        time = view.time
+        if time - self._tried_at < INTERVAL:
+            return None
+        if time - self._tried_at > AGREEMENT:
+            self._whole_since = np.inf
+        self._tried_at = time
+        reading = read_table(spots, self._rules, IMPATIENT if time - self._whole_since > IMPATIENT_AFTER else SETTLED)
+        self._whole_since = min(self._whole_since, time) if reading.accounted > 50 else np.inf
+        seen = {card: spots.centres[i] for card, i in reading.seen.items()}
+        agreed = False
+        if view.covers(np.array(list(seen.values())).reshape(-1, 2)).any():
+            self._found = None
+        elif reading.position:
+            agreed = reading.position == self._found and time - self._found_at < AGREEMENT
+            self._found, self._found_at = reading.position, time
+        return Attempt(reading, seen, reading.position if agreed else None)
