@@ -1,0 +1,111 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from freecell_cam import Coach, Position, Rules
+from freecell_cam.live.session import Session
+from freecell_cam.referee.referee import Referee
+from freecell_cam.referee.simulator import Noise, new_script, observations
+from freecell_cam.store.games import Archive
+from freecell_cam.store.settings import Settings
+
+FORMAT_1 = Path(__file__).parent / "format-1"
+
+
+def sit(script):
+    """A sitting that ends as a kill would end it: with no last save."""
+    archive = Archive()
+    session = Session(Referee(game=archive.unfinished(Rules())), Coach(), archive)
+    for seen in observations(script, Noise(0, 0, False)):
+        session.update(seen)
+    return session
+
+
+def game_of(moves, deal=617, moves_made=0):
+    script = new_script(0)
+    script.begin(Position.deal(deal), moves_made)
+    for _ in range(moves):
+        script.play(1)
+    return script
+
+
+def test_the_same_table_resumes_its_game_and_another_table_starts_one():
+    first = sit(game_of(3)).referee.game
+    resumed = sit(game_of(2, moves_made=3)).referee.game
+    assert (resumed.name, len(resumed.history), resumed.history[0]) == (first.name, 6, Position.deal(617))
+    sit(game_of(1, deal=2))
+    assert [len(game.history) for game in Archive().all()] == [6, 2]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [("{", "damaged"), ('{"format": 1}', "damaged"), ("[]", "damaged"), ('{"format": 99}', "newer")],
+)
+def test_a_file_that_cannot_be_used_is_set_aside(data, capsys, content, message):
+    (data / "games").mkdir(parents=True)
+    for path in (data / "games" / "old.json", data / "settings.json"):
+        path.write_text(content)
+    assert (Archive().all(), Settings.load()) == ([], Settings())
+    assert capsys.readouterr().err.count(message) == 2
+    assert [path.read_text() for path in data.rglob("*.set-aside-1")] == [content] * 2
+
+
+def test_a_disk_that_refuses_warns_once_and_the_game_goes_on(data, capsys):
+    data.write_text("not a folder")
+    assert len(sit(game_of(3)).referee.game.history) == 4
+    assert capsys.readouterr().err.count("can't be saved") == 1
+
+
+def test_a_save_that_fails_halfway_leaves_the_old_file(data, monkeypatch):
+    game = sit(game_of(1)).referee.game
+    (path,) = (data / "games").iterdir()
+    before, game.hints = path.read_bytes(), 5
+
+    def full(descriptor):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr("os.fsync", full)
+    assert "No space left" in Archive().save(game)
+    assert [file.read_bytes() for file in (data / "games").iterdir()] == [before]
+
+
+def test_files_of_format_1_open_whole(data, run):
+    shutil.copytree(FORMAT_1, data)
+    assert Settings.load() == Settings("Desk camera", muted=True, outlook=False)
+    (game,) = Archive().all()
+    (path,) = (data / "games").iterdir()
+    stored = json.loads(path.read_text())
+    assert [str(position) for position in game.history] == stored["history"]
+    assert [event.fields() for event in game.log] == stored["log"]
+    assert run("stats", "--json").records[0]["illegal_moves"] == 1
+
+
+def test_review_names_the_illegal_move_and_the_one_that_lost_the_win(data, run):
+    shutil.copytree(FORMAT_1, data)
+    text = run("review", 1).out
+    assert "Illegal: 6♠ can't go on 9♣" in text
+    assert "The win was lost at move" in text
+
+
+def test_a_won_game_counts_and_exports_in_standard_notation(run):
+    script = game_of(0)
+    while not script.position.won:
+        script.play(3)
+    sit(script)
+    figures = run("stats", "--json").records[0]
+    assert (figures["games"], figures["wins"], figures["streak"]) == (1, 1, 1)
+    assert figures["best_seconds"] == pytest.approx(script.actor.time, abs=3)
+    lines = run("review", "--notation").out.splitlines()
+    position = Position.parse("\n".join(lines[:10]))
+    for word in " ".join(lines[10:]).split():
+        places, _, count = word.partition("v")
+        if not position.pile(places[1]) and places[1].isdigit():
+            places = f"{position.pile(places[0])[-int(count or '1', 16)]}:{places[1]}"
+        position = position.after(position.move(places))
+    assert position.won
+
+
+def test_a_video_can_be_reviewed(run, samples):
+    assert "both are" in run("review", samples / "rendered-game.mp4").out

@@ -1,0 +1,184 @@
+"""The real window, under Xvfb."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+
+import cv2
+import numpy as np
+import pytest
+from PIL import ImageGrab
+
+from freecell_cam import Card, Position
+from freecell_cam.drawing.pen import SLATE, TONES, WHITE
+
+pytestmark = pytest.mark.skipif(not shutil.which("Xvfb"), reason="Xvfb is not installed")
+LABEL = (215, 255, 255)
+
+
+@pytest.fixture(scope="module")
+def display():
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1600x900x24", "-nolisten", "tcp", "-noreset"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        yield f":{server.stdout.readline().strip()}"
+        server.terminate()
+
+
+@pytest.fixture(scope="module")
+def still_table(samples, tmp_path_factory):
+    """Five minutes of one table."""
+    path = tmp_path_factory.mktemp("video") / "still.mp4"
+    picture = cv2.resize(cv2.imread(str(samples / "rendered-deal.jpg")), (1280, 720), interpolation=cv2.INTER_AREA)
+    writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"mp4v"), 4, (1280, 720))
+    for _ in range(1200):
+        writer.write(picture)
+    writer.release()
+    return path
+
+
+class Program:
+    def __init__(self, display, events, *words):
+        from Xlib.display import Display
+
+        self.display, self.events_file, self.server = display, events, Display(display)
+        command = [sys.executable, "-m", "freecell_cam", *map(str, words), "--events", str(events)]
+        self.process = subprocess.Popen(command, env=os.environ | {"DISPLAY": display}, stderr=subprocess.PIPE, text=True)
+
+    def until(self, condition):
+        for _ in range(1200):
+            if result := condition():
+                return result
+            assert self.process.poll() is None, self.process.stderr.read()
+            time.sleep(0.1)
+        pytest.fail("it never happened")
+
+    def events(self, kind):
+        lines = self.events_file.read_text().split("\n")[:-1] if self.events_file.exists() else []
+        return [event for event in map(json.loads, lines) if event["event"] == kind]
+
+    def screen(self):
+        return np.asarray(ImageGrab.grab(xdisplay=self.display))[..., 2::-1]
+
+    def count(self, colour, part=np.s_[:, :]):
+        return int((self.screen()[part] == colour).all(2).sum())
+
+    @property
+    def window(self):
+        return next(w for w in self.server.screen().root.query_tree().children if w.get_wm_name() == "freecell-cam")
+
+    def press(self, *keys):
+        from Xlib import XK, X
+        from Xlib.ext import xtest
+
+        self.window.set_input_focus(X.RevertToParent, X.CurrentTime)
+        for key in keys:
+            code = self.server.keysym_to_keycode(XK.string_to_keysym(key))
+            for kind in (X.KeyPress, X.KeyRelease):
+                xtest.fake_input(self.server, kind, code)
+            self.server.sync()
+            time.sleep(0.4)  # OpenCV keeps only the last key between two frames
+
+    def click(self, x, y):
+        from Xlib import X
+        from Xlib.ext import xtest
+
+        xtest.fake_input(self.server, X.MotionNotify, x=int(x), y=int(y))
+        for kind in (X.ButtonPress, X.ButtonRelease):
+            xtest.fake_input(self.server, kind, 1)
+        self.server.sync()
+
+    def ends_cleanly(self):
+        _, errors = self.process.communicate(timeout=60)
+        return (self.process.returncode, errors, len(self.events("end"))) == (0, "", 1)
+
+
+@pytest.fixture
+def start(display, tmp_path):
+    programs = []
+
+    def start(*words):
+        program = Program(display, tmp_path / "events.jsonl", *words)
+        programs.append(program)
+        program.until(lambda: program.events("position") and program.count(LABEL) > 2000)
+        return program
+
+    yield start
+    for program in programs:
+        program.process.kill()
+        program.process.communicate()
+        program.server.close()
+
+
+TABLE = np.s_[90:680, :950]  # below the banner, and beside the panel
+
+
+@pytest.mark.parametrize(("hint_key", "quit_key"), [("h", "q"), ("space", "Escape")])
+def test_the_hint_key_draws_an_arrow(start, still_table, hint_key, quit_key):
+    program = start("play", still_table)
+    assert program.count(TONES["hint"][0]) == 0
+    program.press(hint_key)
+    program.until(lambda: program.count(TONES["hint"][0], TABLE) > 500)
+    assert program.events("hint")[0]["text"].startswith("Move ")
+    program.press(quit_key)
+    assert program.ends_cleanly()
+
+
+def test_the_demo_shows_green_then_red(start):
+    program = start("demo")
+    program.until(lambda: program.count(TONES["legal"][0], np.s_[:60]) > 20000)
+    program.until(lambda: program.count(TONES["illegal"][0], TABLE) > 500)
+    program.press("Return")
+    program.until(lambda: any("overruled" in event.get("note", "") for event in program.events("position")))
+
+
+def test_the_other_keys(start, still_table, data):
+    program = start("play", still_table)
+    program.press("slash")
+    program.until(lambda: program.count(SLATE, TABLE) > 100_000)
+    program.press("slash", "m", "o", "s", "r")
+    program.until(lambda: len(program.events("position")) == 2)
+    assert json.loads((data / "settings.json").read_text()) == {"format": 1, "camera": "", "muted": True, "outlook": False}
+    assert {path.name for path in data.glob("snapshots/*/*")} == {"frame.png", "overlay.png", "reading.json"}
+    banner = program.count(WHITE, np.s_[:60, :900])
+    program.press("p")
+    program.until(lambda: program.count(WHITE, np.s_[:60, :900]) < banner / 2)
+
+
+def test_the_drawing_fills_a_resized_window(start, still_table):
+    program = start("play", still_table)
+    assert program.count(SLATE, np.s_[800:, 1400:]) == 0
+    program.window.configure(width=1600, height=900)
+    program.server.sync()
+    program.until(lambda: program.count(SLATE, np.s_[800:, 1400:]) > 15000)
+
+
+def test_clicking_a_card_corrects_it(start, still_table):
+    program = start("play", still_table)
+    first = Position.parse(program.events("position")[0]["board"]).columns[0][0]
+    ys, xs = np.nonzero((program.screen()[:, :170] == LABEL).all(2))
+    program.click(xs[0] + 8, ys[0] + 6)
+    program.until(lambda: program.count(TONES["unsure"][0], np.s_[:60]) > 20000)
+    truly = Card(first ^ 3)
+    program.press(*str(truly).lower())
+    corrected = program.until(lambda: program.events("position")[1:])[0]
+    assert Position.parse(corrected["board"]).columns[0][0] == truly
+
+
+@pytest.mark.parametrize("how", ["Ctrl-C", "close"])
+def test_stopping_finishes_the_recording(start, still_table, tmp_path, how):
+    from Xlib.protocol.event import ClientMessage
+
+    program = start("play", still_table, "--record", tmp_path / "out.mp4")
+    if how == "close":
+        atom, window = program.server.intern_atom, program.window
+        message = (32, [atom("WM_DELETE_WINDOW"), 0, 0, 0, 0])
+        window.send_event(ClientMessage(window=window, client_type=atom("WM_PROTOCOLS"), data=message))
+        program.server.sync()
+    else:
+        program.process.send_signal(signal.SIGINT)
+    assert program.ends_cleanly()
+    assert cv2.VideoCapture(str(tmp_path / "out.mp4")).read()[0]
