@@ -16,7 +16,8 @@ GOOD_HEIGHTS = (9.5, 15.0)  # near enough to that to save a second pass
 TRIAL_SIDES = (1280, 560, 240)
 LAST_TRIAL_SIDE = 2600  # for small cards in a large photo
 LARGEST_SIDE = 3200  # of the finder's input, which bounds its memory
-PLENTY = 25  # indices; a scale that finds this many is the right one
+PLENTY = 25  # clear findings; a scale that gives this many is the right one
+CLEAR = 0.8  # the usual score at the right scale; glyphs that are too large are found too, but less surely
 LEAST_SCORE = 0.06  # low, since the classifier is the better judge of what is an index
 SAME_INDEX = 0.6  # rank heights between two findings of one index
 SURE = 0.998  # a crop read with less certainty is read again, slightly moved
@@ -133,7 +134,16 @@ def read(image: np.ndarray, found: Indices, mirrored: bool) -> Indices:
     unsure = np.flatnonzero((first.reality > 0.1) & (first.reality * np.exp(first.log_chances.max(1)) < SURE))
     further = [_classify(image, points[unsure], mirrored, nudge) for nudge in NUDGES]
     logits[unsure] = np.mean([logits[unsure], *further], axis=0)
-    return first[first.reality > 0.1]
+    return _one_to_a_glyph(first[first.reality > 0.1])
+
+
+def _one_to_a_glyph(read: Indices) -> Indices:
+    """Both halves of a wide 10 may be found, or a glyph both ways up. The best reading stays."""
+    read = read[np.argsort(-read.score * read.reality, kind="stable")]
+    centres, downs = read.points[:, 0] @ (1, 1j), (read.points[:, 1] - read.points[:, 0]) @ (1, 1j)
+    offsets = (centres - centres[:, None]) / downs[:, None]  # along and across the better one, in its heights
+    overlaps = np.triu((abs(offsets.real) < 0.55) & (abs(offsets.imag) < 0.8), 1)
+    return read[~overlaps.any(0)]
 
 
 def _classify(
@@ -149,10 +159,10 @@ def _find_at_best_scale(image: np.ndarray) -> tuple[Indices, float]:
     best, best_zoom, best_worth = Indices.none(), 1.0, 0.0
     for side in (*TRIAL_SIDES, LAST_TRIAL_SIDE):
         zoom = min(1.5, side / max(image.shape[:2]))
-        if best_worth >= PLENTY or (side == LAST_TRIAL_SIDE and (best_worth >= 2 or max(image.shape) < 1500)):
+        if best_worth >= PLENTY or (side == LAST_TRIAL_SIDE and (best_worth >= 1.5 or max(image.shape) < 1500)):
             break
         found = find(image, zoom)
-        if (worth := float((found.score > 0.4) @ found.score)) > best_worth:
+        if (worth := float((found.score > 0.4) @ (found.score / CLEAR).clip(0, 1) ** 6)) > best_worth:
             best, best_zoom, best_worth = found, zoom, worth
     if len(best):
         height = float(np.median(best.heights[best.score > 0.4]))

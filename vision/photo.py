@@ -21,16 +21,16 @@ class Look:
     sightings: Sightings
 
 
-def look_at(image: np.ndarray, thorough: bool) -> Look:
+def look_at(image: np.ndarray, thorough: bool, rows: bool = True) -> Look:
     indices, lens = read_picture(image, thorough)
-    plane = survey(indices, lens.mirrored)
+    plane = survey(indices, lens.mirrored, rows)
     if plane is None:
         return Look(Indices.none(), Plane(np.eye(3)), Sightings.none())
     return Look(indices, plane, sight(indices, plane))
 
 
 def scan_photo(image: np.ndarray) -> list[list[ScannedCard]]:
-    look = look_at(image, thorough=True)
+    look = look_at(image, thorough=True, rows=False)
     return find_piles(look.sightings, look.plane)
 
 

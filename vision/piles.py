@@ -10,7 +10,7 @@ from .plane import CARD_HEIGHT, Plane
 from .sightings import Sightings
 
 SAME_PILE = (0.62, CARD_HEIGHT * 0.9)  # cards whose centres are nearer than this, each way, overlap
-DOUBLE_ODDS = -5.0  # log odds that a picture holds a card twice
+DOUBLE_ODDS = -7.0  # log odds that a picture holds a card twice
 SUIT_SHOWS = 0.62  # share of its colour's chance that a suit needs in order to be named
 
 
@@ -26,7 +26,8 @@ def find_piles(sightings: Sightings, plane: Plane) -> list[list[ScannedCard]]:
     """Left to right, each from buried to exposed."""
     sightings = sightings[sightings.reality > 0.5]
     evidence = np.log(sightings.chances + 1e-9)
-    as_double = evidence.max(1, initial=-99) + DOUBLE_ODDS
+    # A doubtful sighting gives up its name easily, and so casts little doubt on a sure one.
+    as_double = evidence.max(1, initial=-99) + np.log(1 - sightings.reality + np.exp(DOUBLE_ODDS))
     naming = name_cards(evidence, as_double)
     certainty = 1 / (1 + np.exp(-margins(evidence, as_double, naming)))
     pixels = plane.to_pixels(sightings.marks).round().astype(int)

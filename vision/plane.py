@@ -38,8 +38,13 @@ class Plane:
         return downs[:, 1] / np.maximum(np.linalg.norm(downs, axis=1), 1e-9)
 
 
-def fit_plane(indices: Indices, mirrored: bool, pairs: np.ndarray | None = None) -> Plane:
-    """`pairs` are indices known to share a card. They measure it far better than one index can."""
+def fit_plane(
+    indices: Indices, mirrored: bool, pairs: np.ndarray | None = None, level: np.ndarray | None = None
+) -> Plane:
+    """`pairs` are indices known to share a card. They measure it far better than one index can.
+
+    `level` holds pairs of points, in pixels, that lie side by side in a row.
+    """
     points = indices.points
     downs = (points[:, 1] - points[:, 0]) @ (1, 1j)
     axis = np.sqrt(np.sum((downs / np.maximum(abs(downs), 1e-9)) ** 2) + 1e-9)
@@ -55,7 +60,7 @@ def fit_plane(indices: Indices, mirrored: bool, pairs: np.ndarray | None = None)
     # Each measure is two points, the step that should lie between them, and a weight for x and for y.
     side, way = np.sign(rough[:, 2, 0] - rough[:, 0, 0]), np.sign(rough[:, 1, 1] - rough[:, 0, 1])
     zero = np.zeros(len(rough))
-    measures = [
+    measures: list[tuple[np.ndarray, np.ndarray, np.ndarray, tuple[float, float]]] = [
         (rough[:, 0], rough[:, 2], np.column_stack([side * TO_CENTRE[0], zero]), (1, 1)),
         (rough[:, 2], rough[:, 3], np.column_stack([zero, way * TO_CENTRE[1]]), (1, 0.6)),
     ]
@@ -63,6 +68,9 @@ def fit_plane(indices: Indices, mirrored: bool, pairs: np.ndarray | None = None)
         corners = np.column_stack([side, way]) * TO_CENTRE
         i, j = pairs.T
         measures.append((rough[i, 0], rough[j, 0], corners[i] - corners[j], (2, 2)))
+    if level is not None and len(level):
+        row = _mapped(start, level)
+        measures.append((row[:, 0], row[:, 1], np.zeros((len(row), 2)), (0, 2.5)))
     tails, heads, steps = (np.vstack([measure[k] for measure in measures]) for k in range(3))
     weights = np.vstack([np.tile(measure[3], (len(measure[0]), 1)) for measure in measures])
 
@@ -74,7 +82,7 @@ def fit_plane(indices: Indices, mirrored: bool, pairs: np.ndarray | None = None)
 
     values = np.zeros(6)
     stiffness = np.diag([0.02] * 4 + [6] * 2)  # a few cards in a row say nothing about perspective
-    for slack in (4 * SLACK, 2 * SLACK, SLACK, SLACK, SLACK):
+    for slack in (8 * SLACK, 4 * SLACK, 2 * SLACK, SLACK, SLACK, SLACK):
         error = errors(values)
         slopes = np.column_stack([(errors(values + step) - error) / 1e-5 for step in np.eye(6) * 1e-5])
         trust = slopes.T * weights.ravel() ** 2 / (1 + (error / slack) ** 2)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
@@ -13,6 +13,7 @@ from .plane import TO_CENTRE, Plane, fit_plane
 
 SIZE_RANGE = (0.6, 1.5)  # of an index beside its fellows; anything else is print or a pip
 CENTRE_ERROR = 0.1  # card widths by which two corners usually disagree on where their card lies
+WELL_INSIDE = (0.32, 0.5)  # of a card's centre: clear of its edges and of its own indices
 LEAST_CHANCE = 1e-4  # one corner alone never rules a card out
 
 
@@ -41,15 +42,30 @@ class Sightings:
         return Sightings(-self.centres, self.chances, self.reality, self.ends[:, ::-1], -self.marks)
 
 
-def survey(indices: Indices, mirrored: bool) -> Plane | None:
-    """The plane that these indices lie in; None if there are none to trust."""
+def survey(indices: Indices, mirrored: bool, rows: bool = True) -> Plane | None:
+    """The plane that these indices lie in; None if there are none to trust.
+
+    With `rows`, piles are taken to start side by side, as in FreeCell. Cards with two indices say little
+    about which way a row runs.
+    """
     good = indices[(indices.reality > 0.9) & (indices.score > 0.25)]
     if not len(good):
         return None
-    _, groups = _group(good, fit_plane(good, mirrored))
+    rough = fit_plane(good, mirrored)
+    centres, groups = _group(good, rough)
     best = good.log_chances.argmax(1)
     pairs = [pair for group in groups for pair in combinations(group, 2) if best[pair[0]] == best[pair[1]]]
-    return fit_plane(good, mirrored, np.array(pairs, int))
+    level = rough.to_pixels(_side_by_side(np.array([centres[group].mean(0) for group in groups]))) if rows else None
+    return fit_plane(good, mirrored, np.array(pairs, int), level)
+
+
+def _side_by_side(centres: np.ndarray) -> np.ndarray:
+    """Each card that starts a pile, with the next such card to its right."""
+    dx, dy = (centres - centres[:, None]).transpose(2, 0, 1)
+    heads = ~((abs(dx) < 0.6) & (dy < 0) & (dy > -1.1)).any(1)
+    beside = heads & heads[:, None] & (dx > 0.8) & (abs(dy) < np.minimum(0.15 + 0.25 * dx, 0.8))
+    left = np.flatnonzero(beside.any(1))
+    return centres[np.column_stack([left, np.where(beside, dx, np.inf)[left].argmin(1)])]
 
 
 def sight(indices: Indices, plane: Plane) -> Sightings:
@@ -73,7 +89,17 @@ def sight(indices: Indices, plane: Plane) -> Sightings:
         first = min(group, key=lambda i: (not upright[i], marks[i, 0]))
         far = int(upright[group].sum())
         rows.append((centres[group].mean(0), chances, 1 - doubt[group].prod(), (far, len(group) - far), marks[first]))
-    return Sightings(*map(np.array, zip(*rows, strict=True)))
+    return _doubting_the_impossible(Sightings(*map(np.array, zip(*rows, strict=True))), marks, groups)
+
+
+def _doubting_the_impossible(sightings: Sightings, marks: np.ndarray, groups: list[list[int]]) -> Sightings:
+    """Of two cards, only one can lie on top. A pip taken for an index often needs both to."""
+    under = (abs(marks[:, None] - sightings.centres) < WELL_INSIDE).all(2)
+    shows_through = np.array([under[group].any(0) for group in groups])
+    np.fill_diagonal(shows_through, False)
+    reality = sightings.reality
+    outweighed = (shows_through & shows_through.T & (reality[:, None] < reality) & (reality > 0.99)).any(1)
+    return replace(sightings, reality=np.where(outweighed & (reality < 0.995), reality**8 / 2, reality))
 
 
 def _group(indices: Indices, plane: Plane) -> tuple[np.ndarray, list[list[int]]]:

@@ -16,8 +16,9 @@ from .sightings import Sightings
 
 # All in log odds.
 UNSEEN = -4.0  # that a card on the table is not seen
-STRAY = -3.0  # that what is surely a card is none of the deck's: a joker, a double
+STRAY = -7.0  # that what is surely a card is none of the deck's: a joker, a double
 MIXED_ROW = -2.5  # for a free cell among the foundations, or the reverse
+FORCED = 2e-3  # a name with less chance than this was only forced on a double or a stranger
 SETTLED = 4.0  # a naming must beat the next best by this much
 
 
@@ -49,7 +50,8 @@ def read_table(sightings: Sightings, rules: Rules = STANDARD, settled: float = S
         return Reading(None, [Problem("I can't see any cards. Show the whole table, in good light.")], {}, 0)
     best = max(_attempts(sightings), key=lambda attempt: attempt.odds)
     sightings, loose = best.sightings, best.loose
-    named = {i: DECK[card] for i, card in zip(loose, best.naming.cards, strict=True) if card != NO_CARD}
+    pairs = zip(loose, best.naming.cards, strict=True)
+    named = {i: DECK[card] for i, card in pairs if card != NO_CARD and sightings.chances[i, card] > FORCED}
     foundations = [0] * 4
     for card in best.homes.values():
         foundations[card.suit] = card.rank

@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import Path
 
 import cv2
@@ -44,14 +45,14 @@ class VideoFile:
         self.rate = _rate(capture)
         count = capture.get(cv2.CAP_PROP_FRAME_COUNT)
         self.length = int(count) if 0 < count < 1e9 else None
-        self._frames = self._decode()
+        frames = self._decode()
+        firsts = list(islice(frames, 2))
+        self._frames = chain(firsts, frames)
         self._next = next(self._frames, None)
         self._began: float | None = None
-        if (
-            self._next is None
-            or self.length == 1
-            or capture.get(cv2.CAP_PROP_FOURCC) == cv2.VideoWriter.fourcc(*"ansi")
-        ):
+        # FFmpeg takes a photo for a video of one frame, and a text file for a film of a terminal.
+        text = capture.get(cv2.CAP_PROP_FOURCC) == cv2.VideoWriter.fourcc(*"ansi")
+        if len(firsts) < 2 or text:
             capture.release()
             raise UserError(
                 f"{name}: this is no video that I can play. Give a whole MP4 file, or use 'read' for a photo."

@@ -49,10 +49,11 @@ class Deck:
     strip: float  # how much of a card must show for its whole index to show
 
 
-def random_deck(rng: np.random.Generator, held_out: bool = False) -> Deck:
-    if rng.random() < 0.15:
+def random_deck(rng: np.random.Generator, held_out: bool = False, tricky: bool = False) -> Deck:
+    """`tricky` favours the kinds of deck that are misread most: jumbo, lettered by hand, with odd pips."""
+    if rng.random() < (0.04 if tricky else 0.15):
         return artwork_deck(str(rng.choice(artwork.HELD_OUT if held_out else artwork.TRAINING)))
-    design = _Design(rng, held_out)
+    design = _Design(rng, held_out, tricky)
     return Deck(cache(design.face), design.height / WIDTH, design.boxes / WIDTH, design.corners, design.foot / WIDTH)
 
 
@@ -67,11 +68,11 @@ def artwork_deck(name: str) -> Deck:
 class _Design:
     """One maker's choices, in pixels of a face."""
 
-    def __init__(self, rng: np.random.Generator, held_out: bool) -> None:
+    def __init__(self, rng: np.random.Generator, held_out: bool, tricky: bool) -> None:
         between = rng.uniform
         sheets = artwork.HELD_OUT if held_out else artwork.TRAINING
         self.height = round(WIDTH * between(1.37, 1.6))
-        self.jumbo = rng.random() < 0.17
+        self.jumbo = rng.random() < (0.4 if tricky else 0.17)
         self.corners = 4 if rng.random() < (0.25 if self.jumbo else 0.55) else 2
         self.paper = np.minimum(255, between(240, 255) - between(0, 1) ** 3 * np.array([45, 14, 2]))
         self.panel = self.paper * (between(0.55, 0.9), between(0.88, 0.98), 1)
@@ -80,12 +81,14 @@ class _Design:
         self.red = np.array([between(10, 75), between(5, 65), between(150, 245)])
 
         rank = WIDTH * (between(0.19, 0.29) if self.jumbo else between(0.09, 0.18))
-        self.glyphs = _rank_glyphs(rng, held_out, sheets)
+        self.glyphs = _rank_glyphs(rng, held_out, tricky, sheets)
         eight = self.glyphs[7].shape
         usual = rank * between(0.46, 0.92 if self.jumbo else 0.82)
         widths = np.array([usual * g.shape[1] / g.shape[0] * eight[0] / eight[1] for g in self.glyphs])
         widths = np.minimum(widths, usual * between(1.0, 1.5))
         widths[9] = usual * between(1.05, 1.6)
+        if tricky:
+            widths[11] = max(widths[11], usual * between(1, 1.3))
         self.sign = np.array([between(0.72, 1.0), 1]) * rank * between(0.55, 1.0)
         x = max(usual * 1.1, self.sign[0]) / 2 + WIDTH * between(0.018, 0.06)
         y = rank / 2 + WIDTH * between(0.035, 0.1)
@@ -97,8 +100,8 @@ class _Design:
         self.foot = self.sign_at[1] + self.sign[1] / 2
         self.inner = x + max(usual, self.sign[0]) / 2 + WIDTH * between(0.005, 0.04)
 
-        self.pips = _suit_signs(rng, held_out, sheets)
-        self.signs = self.pips if rng.random() < 0.6 else _suit_signs(rng, held_out, sheets)
+        self.pips = _suit_signs(rng, held_out, tricky, sheets)
+        self.signs = self.pips if rng.random() < 0.6 else _suit_signs(rng, held_out, tricky, sheets)
         pip = WIDTH * (between(0.11, 0.16) if self.jumbo else between(0.19, 0.3))
         self.pip = np.array([pip * between(0.75, 1.0), pip])
         self.pip[0] = min(self.pip[0], (WIDTH - 2 * self.inner) / 2.6)
@@ -109,6 +112,8 @@ class _Design:
                 self.height / 2 - self.frame_top - pip / 2 - (4 if self.jumbo else 0),
             ]
         )
+        if tricky and not self.jumbo:
+            self.pip *= between(1, 1.2)
         self.figures = artwork.load(str(rng.choice(sheets))).figures
         self.frame_colour = [(30, 30, 30), (150, 80, 30), (200, 150, 70)][rng.integers(3)]
         self.frame_pen = int(rng.integers(0, 4))
@@ -182,7 +187,7 @@ class _Design:
         window[:] = cv2.multiply(window, figure, scale=1 / 255)
 
 
-def _rank_glyphs(rng: np.random.Generator, held_out: bool, sheets: tuple[str, ...]) -> list[np.ndarray]:
+def _rank_glyphs(rng: np.random.Generator, held_out: bool, tricky: bool, sheets: tuple[str, ...]) -> list[np.ndarray]:
     ace, *courts = str(rng.choice(list(LETTERS), p=list(LETTERS.values()))).split()
     texts = [ace, *ENGLISH[1:10], *courts]
     font = fonts.pick(rng, held_out)
@@ -193,12 +198,14 @@ def _rank_glyphs(rng: np.random.Generator, held_out: bool, sheets: tuple[str, ..
         stroke[:, : max(5, int((zero[zero.shape[0] // 2] > 128).sum() / 2))] = 255
         glyphs[9] = np.hstack([stroke, np.zeros_like(stroke[:, :3]), zero])
     source = rng.random()
-    if source < 0.3 and not held_out:
+    if source < (0.45 if tricky else 0.3) and not held_out:
         drawn = strokes.lettering(rng)
         glyphs = [drawn.get(text, glyph) for text, glyph in zip(texts, glyphs, strict=True)]
     elif source < 0.5:
         cut = artwork.load(str(rng.choice(sheets))).glyphs
         glyphs = [old if new is None else new for old, new in zip(glyphs, cut, strict=True)]
+    if tricky and rng.random() < 0.4:
+        glyphs[11] = strokes.barred(rng, fonts.glyph(font, "O") if rng.random() < 0.4 else None)
     if rng.random() < 0.35:
         glyphs = [trim(cv2.resize(reshape(rng, glyph, 0.13), glyph.shape[::-1])) for glyph in glyphs]
     if rng.random() < 0.25:  # squeezing thins the stems, so makers thicken them
@@ -207,9 +214,11 @@ def _rank_glyphs(rng: np.random.Generator, held_out: bool, sheets: tuple[str, ..
     return glyphs
 
 
-def _suit_signs(rng: np.random.Generator, held_out: bool, sheets: tuple[str, ...]) -> list[np.ndarray]:
+def _suit_signs(rng: np.random.Generator, held_out: bool, tricky: bool, sheets: tuple[str, ...]) -> list[np.ndarray]:
     source = rng.random()
-    if held_out or source < 0.5:
+    if tricky and source < 0.45:
+        masks = drawn_signs(rng, spindly=source < 0.3)
+    elif held_out or source < 0.5:
         masks = artwork.load(str(rng.choice(sheets))).pips
     elif source < 0.82:
         masks = drawn_signs(rng)

@@ -6,8 +6,8 @@ import numpy as np
 from .artwork import trim
 
 
-def drawn_signs(rng: np.random.Generator) -> list[np.ndarray]:
-    """One maker's clubs, diamonds, hearts and spades."""
+def drawn_signs(rng: np.random.Generator, spindly: bool = False) -> list[np.ndarray]:
+    """One maker's clubs, diamonds, hearts and spades. `spindly` clubs have thin necks and a forked foot."""
     between = rng.uniform
     club, diamond, heart, spade = np.zeros((4, 130, 130), np.uint8)
     t = np.linspace(0, 1, 16)
@@ -21,6 +21,10 @@ def drawn_signs(rng: np.random.Generator) -> list[np.ndarray]:
     for mask in (club, spade):
         fill(mask, neck + foot * t**flare, 0.4 + 0.6 * t)
     radius, level, stretch = between(0.17, 0.25), between(0.48, 0.62), between(1, 1.2)
+    if spindly:
+        radius, level = radius * 0.85, level * 0.88
+        for mask in (club, spade):
+            cv2.ellipse(mask, (65, 114), (round(foot * 100), int(rng.integers(2, 10))), 0, 0, 360, 0, -1, cv2.LINE_AA)
     for x, y, turn in ((0, radius * stretch, 90), (0.5 - radius, level, 0), (radius - 0.5, level, 0)):
         axes = (round(radius * stretch * 100), round(radius * 100))
         cv2.ellipse(club, (round(65 + x * 100), round(12 + y * 100)), axes, turn, 0, 360, 255, -1, cv2.LINE_AA)
@@ -29,7 +33,7 @@ def drawn_signs(rng: np.random.Generator) -> list[np.ndarray]:
             (65, round(8 + level * 100)),
             (round(65 + x * 100), round(12 + y * 100)),
             255,
-            int(rng.integers(6, 18)),
+            int(rng.integers(6, 18)) // (1 + spindly),
         )
 
     side = 0.5 * t ** between(1, 1.5)

@@ -68,6 +68,22 @@ def lettering(rng: np.random.Generator) -> dict[str, np.ndarray]:
     return masks
 
 
+def barred(rng: np.random.Generator, bowl: np.ndarray | None) -> np.ndarray:
+    """A Q whose tail is a bar right across it, which is easily taken for an 8. It is drawn over `bowl`, if given."""
+    between = rng.uniform
+    mask, half, pen = np.zeros((130, 130), np.uint8), round(between(17, 28)), round(between(5, 11))
+    if bowl is None:
+        cv2.ellipse(mask, (65, 60), (half, 42), 0, 0, 360, 255, pen, cv2.LINE_AA)
+    else:
+        mask[15:105, 62 - half : 68 + half] = cv2.resize(bowl, (2 * half + 6, 90), interpolation=cv2.INTER_AREA)
+    reach, level, hook, wave = half + between(4, 16), between(64, 86), between(0, 13), between(-2, 8)
+    ends = rng.choice([-1, 1, 1], 2) * hook
+    bar = [(-reach, ends[0]), (-reach * 0.8, -wave), (reach * 0.8, wave), (reach, ends[1])]
+    points = _rounded(np.array(bar) + (65, level), 25)
+    cv2.polylines(mask, [np.round(points * 8).astype(np.int32)], False, 255, pen, cv2.LINE_AA, 3)
+    return trim(mask)
+
+
 def _rounded(points: np.ndarray, radius: float) -> np.ndarray:
     """Each corner replaced by a quadratic curve."""
     path, t = [points[:1]], np.linspace(0, 1, 8)[:, None]

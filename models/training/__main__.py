@@ -1,6 +1,8 @@
 """Generate the scenes, train both networks and export them: python -m freecell_cam.models.training"""
 
 import argparse
+import math
+import shutil
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
@@ -12,30 +14,35 @@ from tqdm import tqdm
 from ..scenes.artwork import MissingArtworkError
 from . import classifier, dataset, finder
 
+# Shards of scenes, steps for the finder and steps for the classifier.
+ROUNDS = ((110, 18000, 34000), (24, 4000, 10000))
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m freecell_cam.models.training", description=__doc__)
     parser.add_argument("--work", type=Path, default=Path("runs"), help="scenes and checkpoints; a rerun resumes")
     parser.add_argument("--weights", type=Path, default=Path("models/weights"), help="where the ONNX files go")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--shards", type=int, default=110, help=f"of {dataset.SHARD_SCENES} scenes each")
-    parser.add_argument("--finder-steps", type=int, default=18000)
-    parser.add_argument("--classifier-steps", type=int, default=34000)
+    parser.add_argument("--share", type=float, default=1, help="of the full amount of work; 0.01 is a smoke test")
     options = parser.parse_args()
     options.work.mkdir(parents=True, exist_ok=True)
     options.weights.mkdir(parents=True, exist_ok=True)
     with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
-        shards = pool.map(partial(dataset.make_shard, options.work, options.seed), range(options.shards))
-        try:
-            list(tqdm(shards, "scenes", options.shards, unit="shard", disable=None))
-        except MissingArtworkError as error:
-            sys.exit(str(error))
-        jobs = [
-            pool.submit(network.train, options.work, options.seed, steps, options.weights)
-            for network, steps in ((finder, options.finder_steps), (classifier, options.classifier_steps))
-        ]
-        for job in jobs:
-            job.result()
+        for second_round, amounts in zip((False, True), ROUNDS, strict=True):
+            shards, *steps = (math.ceil(amount * options.share) for amount in amounts)
+            made = pool.map(partial(dataset.make_shard, options.work, options.seed, second_round), range(shards))
+            try:
+                list(tqdm(made, "scenes", shards, unit="shard", disable=None))
+            except MissingArtworkError as error:
+                sys.exit(str(error))
+            jobs = [
+                pool.submit(network.train, options.work, options.seed, count, second_round)
+                for network, count in zip((finder, classifier), steps, strict=True)
+            ]
+            for job in jobs:
+                job.result()
+    for name in ("finder", "classifier"):
+        shutil.copyfile(options.work / f"{name}-2.onnx", options.weights / f"{name}.onnx")
 
 
 if __name__ == "__main__":

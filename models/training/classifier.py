@@ -14,6 +14,7 @@ from ..scenes.canvas import CARD, DECOY, ON_THE_RIGHT, POINTS, VISIBLE
 from . import dataset
 from .export import export_checked
 from .loop import autocast, fit, prepare
+from .mining import FALSE_FINDING
 
 BATCH = 128
 SHUFFLED_BATCHES = 32  # crops of one scene are alike, so they are spread over this many batches
@@ -55,11 +56,11 @@ class Classifier(nn.Module):
         return self.layers(centred / (centred.abs().mean((1, 2, 3), keepdim=True) + 3))
 
 
-def train(folder: Path, seed: int, steps: int, weights: Path) -> None:
+def train(folder: Path, seed: int, steps: int, second_round: bool) -> None:
     prepare(seed)
     model = Classifier()
-    rng = np.random.default_rng([seed, 2])
-    source = _batches(rng, dataset.scenes(folder, rng))
+    rng = np.random.default_rng([seed, 2 + 10 * second_round])
+    source = _batches(rng, dataset.scenes(folder, rng, second_round))
 
     def next_losses() -> torch.Tensor:
         pixels, targets = next(source)
@@ -71,9 +72,10 @@ def train(folder: Path, seed: int, steps: int, weights: Path) -> None:
         losses = [functional.cross_entropy(head, targets[:, i]) for i, head in enumerate(heads)]
         return torch.stack(losses) * torch.tensor([1, 1, 0.2, 0.2])
 
-    fit(model, next_losses, steps, folder / "classifier.pt")
+    checkpoint = folder / f"classifier-{1 + second_round}.pt"
+    fit(model, next_losses, steps, checkpoint, folder / "classifier-1.pt" if second_round else None)
     example, other = (torch.rand(n, 3, crops.HEIGHT, crops.WIDTH) * 255 for n in (2, 5))
-    export_checked(model, example, other, {0: "crops"}, weights / "classifier.onnx")
+    export_checked(model, example, other, {0: "crops"}, checkpoint.with_suffix(".onnx"))
 
 
 def _batches(
@@ -111,7 +113,8 @@ def _samples(rng: np.random.Generator, image: np.ndarray, labels: np.ndarray) ->
     if len(labels):
         down = downs[rng.integers(len(labels))] * rng.uniform(0.65, 1.4) * rng.choice([-1, 1])
         others += [(spot, down) for spot in _dark_spots(rng, image, float(np.hypot(*down)))]
-    indices = centres[(shown >= 0.4) & (labels[:, CARD] != DECOY)]
+    others += [(centres[i], downs[i]) for i in np.flatnonzero(labels[:, CARD] == FALSE_FINDING)]
+    indices = centres[(shown >= 0.4) & (labels[:, CARD] >= 0)]
     for centre, down in others:
         if (np.linalg.norm(indices - centre, axis=1) > 0.65 * np.hypot(*down)).all():
             yield _jittered(rng, image, centre, down), nothing

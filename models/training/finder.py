@@ -22,14 +22,14 @@ BOX = 1.6  # rank heights a side, so that even the smallest box holds a grid poi
 POINT_WEIGHTS = (1.0, 1.0, 0.35, 0.15)  # the card's middle and centre need only be roughly right
 
 
-def train(folder: Path, seed: int, steps: int, weights: Path) -> None:
+def train(folder: Path, seed: int, steps: int, second_round: bool) -> None:
     prepare(seed)
     model = PoseModel(str(Path(__file__).with_name("finder.yaml")), verbose=False)
     model.args = get_cfg(overrides={"box": 2.0, "cls": 1.0, "dfl": 0.5, "pose": 3.0})
     criterion = v8PoseLoss(model, tal_topk=4)
     criterion.keypoint_loss = _distance_loss
-    rng = np.random.default_rng([seed, 1])
-    source = dataset.scenes(folder, rng)
+    rng = np.random.default_rng([seed, 1 + 10 * second_round])
+    source = dataset.scenes(folder, rng, second_round)
 
     def next_losses() -> torch.Tensor:
         batch = _batch(rng, source)
@@ -39,8 +39,9 @@ def train(folder: Path, seed: int, steps: int, weights: Path) -> None:
         outputs["feats"] = [level.float() for level in outputs["feats"]]
         return criterion(outputs, batch)[0] / BATCH
 
-    fit(model, next_losses, steps, folder / "finder.pt")
-    _export(model, weights / "finder.onnx")
+    checkpoint = folder / f"finder-{1 + second_round}.pt"
+    fit(model, next_losses, steps, checkpoint, folder / "finder-1.pt" if second_round else None)
+    _export(model, checkpoint.with_suffix(".onnx"))
 
 
 def _distance_loss(found: torch.Tensor, true: torch.Tensor, _: torch.Tensor, area: torch.Tensor) -> torch.Tensor:

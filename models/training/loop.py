@@ -24,8 +24,13 @@ def autocast() -> torch.autocast:
     return torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported())
 
 
-def fit(model: torch.nn.Module, next_losses: Callable[[], torch.Tensor], steps: int, checkpoint: Path) -> None:
-    """Minimise the sum of `next_losses()`, going on from `checkpoint` if it exists."""
+def fit(
+    model: torch.nn.Module, next_losses: Callable[[], torch.Tensor], steps: int, checkpoint: Path, after: Path | None
+) -> None:
+    """Minimise the sum of `next_losses()`, going on from `checkpoint` if it exists.
+
+    `after` is an earlier round's checkpoint, to start from at a gentler rate.
+    """
     model.to(memory_format=torch.channels_last).train()
     # Muon reaches a given loss in far fewer steps than Adam, and steps are what a CPU lacks.
     filters = [p for p in model.parameters() if p.ndim == 4 and min(p.shape[:2]) >= 16]
@@ -33,6 +38,8 @@ def fit(model: torch.nn.Module, next_losses: Callable[[], torch.Tensor], steps: 
     adam = torch.optim.AdamW(others, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
     momenta = [torch.zeros_like(p) for p in filters]
     start = 0
+    if after:
+        model.load_state_dict(torch.load(after)["model"])
     if checkpoint.exists():
         saved = torch.load(checkpoint)
         model.load_state_dict(saved["model"])
@@ -40,7 +47,7 @@ def fit(model: torch.nn.Module, next_losses: Callable[[], torch.Tensor], steps: 
         start = saved["step"]
     total, began = torch.zeros(()), time.monotonic()
     for step in range(start + 1, steps + 1):
-        rate = 3e-3 * min(step / 100, 1, (steps + 1 - step) / (0.7 * steps))
+        rate = (1e-3 if after else 3e-3) * min(step / 100, 1, (steps + 1 - step) / (0.7 * steps))
         adam.param_groups[0]["lr"] = rate
         losses = next_losses()
         model.zero_grad()

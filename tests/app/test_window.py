@@ -46,7 +46,9 @@ class Program:
 
         self.display, self.events_file, self.server = display, events, Display(display)
         command = [sys.executable, "-m", "freecell_cam", *map(str, words), "--events", str(events)]
-        self.process = subprocess.Popen(command, env=os.environ | {"DISPLAY": display}, stderr=subprocess.PIPE, text=True)
+        self.process = subprocess.Popen(
+            command, env=os.environ | {"DISPLAY": display}, stderr=subprocess.PIPE, text=True
+        )
 
     def until(self, condition):
         for _ in range(1200):
@@ -141,7 +143,12 @@ def test_the_other_keys(start, still_table, data):
     program.until(lambda: program.count(SLATE, TABLE) > 100_000)
     program.press("slash", "m", "o", "s", "r")
     program.until(lambda: len(program.events("position")) == 2)
-    assert json.loads((data / "settings.json").read_text()) == {"format": 1, "camera": "", "muted": True, "outlook": False}
+    assert json.loads((data / "settings.json").read_text()) == {
+        "format": 1,
+        "camera": "",
+        "muted": True,
+        "outlook": False,
+    }
     assert {path.name for path in data.glob("snapshots/*/*")} == {"frame.png", "overlay.png", "reading.json"}
     banner = program.count(WHITE, np.s_[:60, :900])
     program.press("p")
