@@ -9,6 +9,8 @@ MOVING = 0.13
 NOISE = 3.5  # grey levels on top of that, for black tables
 DARK = 22  # grey level below which a frame shows nothing
 FURNITURE_SECONDS = 5.0  # what reaches into the picture and lies quite still this long is no longer an arm
+REST = 0.2  # seconds without motion
+NARROWEST_ARM = 4  # cells
 LARGEST_ARM = 0.25  # share of the picture; anything larger that lies still is a change of light
 _LOGS = np.round(np.log(np.arange(256) + 2) * 44).astype(np.uint8)
 _GAINS = np.exp((np.arange(256, dtype=np.float32) - 128) / 44)
@@ -53,39 +55,43 @@ class Arms:
 
     def __init__(self, cells: np.ndarray) -> None:
         self._table = cells.copy()
-        # What lay under the last piece of furniture, so that it leaves no ghost when it goes.
+        # The same without furniture, so that an arm that lay still leaves no ghost when it goes.
         self._under = cells.copy()
         self._last_rest = cells
-        self._resting = True
+        self._resting, self._furnished = True, False
+        self._cards, self._cards_lately = np.zeros((2, *cells.shape[:2]), bool)
 
-    def find(self, cells: np.ndarray, still_for: np.ndarray, cards: np.ndarray) -> np.ndarray:
-        """`cards` are cells where cards lie or just lay: a change there is no way in from the edge."""
+    def note_cards(self, cards: np.ndarray) -> None:
+        """Cells where cards lie. A card at the picture's edge that comes or goes is no arm reaching in."""
+        self._cards = cards
+        self._cards_lately |= cards
+
+    def find(self, cells: np.ndarray, still_for: np.ndarray) -> np.ndarray:
         foreign = differs(cells, self._table)
         arms = np.zeros_like(foreign)
-        was_resting, self._resting = self._resting, bool(still_for.min() > 0.2)
+        was_resting, self._resting = self._resting, bool(still_for.min() > REST)
         if not foreign.any():
+            self._cards_lately = self._cards.copy()
             return arms
         # No arm comes to rest twice in just the same place, but a new shadow does.
         same_again = np.zeros_like(foreign)
         if self._resting and not was_resting:
             same_again = ~differs(cells, self._last_rest) & (still_for < 1.5)
             self._last_rest = cells
-        uncovered = foreign & ~differs(cells, self._under)
+        uncovered = foreign & ~differs(cells, self._under) if self._furnished else arms
         solid = cv2.morphologyEx((foreign & ~uncovered).view(np.uint8), cv2.MORPH_CLOSE, _NEIGHBOURS)
-        solid = cv2.morphologyEx(solid, cv2.MORPH_OPEN, _NEIGHBOURS)
-        _, blobs = cv2.connectedComponents(solid)
-        rim = np.where(cards, 0, blobs)
-        entering, contact = np.unique(np.concatenate([rim[0], rim[-1], rim[:, 0], rim[:, -1]]), return_counts=True)
-        for number in entering[(entering > 0) & (contact >= 4)]:
+        _, blobs = cv2.connectedComponents(cv2.morphologyEx(solid, cv2.MORPH_OPEN, _NEIGHBOURS))
+        bare = np.where(self._cards_lately, 0, blobs)
+        contact = np.bincount(np.concatenate([bare[0], bare[-1], bare[:, 0], bare[:, -1]]))
+        for number in np.flatnonzero(contact[1:] >= NARROWEST_ARM) + 1:
             blob = blobs == number
-            seconds = 0.2 if blob.mean() > LARGEST_ARM else FURNITURE_SECONDS
+            seconds = REST if blob.mean() > LARGEST_ARM else FURNITURE_SECONDS
             if still_for[blob].min() < seconds and same_again[blob].mean() < 0.3:
-                arms |= blob
+                arms = arms | blob
             else:
                 blob = grown(blob, 1)
-                self._under[blob], self._table[blob] = self._table[blob], cells[blob]
-        if self._resting and not arms.any():
-            # Cards that were moved are part of the table from now on.
-            self._under[foreign] = cells[foreign]
-            self._table[foreign] = cells[foreign]
+                self._table[blob], foreign[blob], self._furnished = cells[blob], False, True
+        # Cards that were moved, and have been let go, are part of the table from now on.
+        settled = foreign & ~grown(arms | (still_for < REST), 6)
+        self._table[settled] = self._under[settled] = cells[settled]
         return arms

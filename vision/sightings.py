@@ -82,20 +82,25 @@ def sight(indices: Indices, plane: Plane) -> Sightings:
     evidence = np.log(np.exp(indices.log_chances) + LEAST_CHANCE) * indices.reality[:, None]
     # What the finder barely noticed is more often print than an index, whatever the classifier says.
     doubt = 1 - indices.reality * np.minimum(1, 0.35 + indices.score * 2.2)
-    rows = []
-    for group in groups:
+    members = np.zeros((len(groups), len(indices)))
+    for number, group in enumerate(groups):
+        members[number, group] = 1
+    count, far = members.sum(1, keepdims=True), members @ upright
+    sightings = Sightings(
+        centres=members @ centres / count,
         # Corners of one card share their print and their light, so they are not independent witnesses.
-        chances = np.exp(log_softmax(evidence[group].sum(0) / len(group) ** 0.35))
-        first = min(group, key=lambda i: (not upright[i], marks[i, 0]))
-        far = int(upright[group].sum())
-        rows.append((centres[group].mean(0), chances, 1 - doubt[group].prod(), (far, len(group) - far), marks[first]))
-    return _doubting_the_impossible(Sightings(*map(np.array, zip(*rows, strict=True))), marks, groups)
+        chances=np.exp(log_softmax(members @ evidence / count**0.35)),
+        reality=1 - np.exp(members @ np.log(doubt + 1e-9)),
+        ends=np.column_stack([far, count[:, 0] - far]).astype(int),
+        marks=marks[np.where(members, marks[:, 0] - 1000 * upright, np.inf).argmin(1)],
+    )
+    return _doubting_the_impossible(sightings, marks, members)
 
 
-def _doubting_the_impossible(sightings: Sightings, marks: np.ndarray, groups: list[list[int]]) -> Sightings:
+def _doubting_the_impossible(sightings: Sightings, marks: np.ndarray, members: np.ndarray) -> Sightings:
     """Of two cards, only one can lie on top. A pip taken for an index often needs both to."""
     under = (abs(marks[:, None] - sightings.centres) < WELL_INSIDE).all(2)
-    shows_through = np.array([under[group].any(0) for group in groups])
+    shows_through = members @ under > 0
     np.fill_diagonal(shows_through, False)
     reality = sightings.reality
     outweighed = (shows_through & shows_through.T & (reality[:, None] < reality) & (reality > 0.99)).any(1)

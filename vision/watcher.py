@@ -51,7 +51,7 @@ class Watcher:
         self._previous = cells
         still_for = time - self._moved_at
         moving = still_for < AT_REST
-        arms = self._arms.find(cells, still_for, self._cards)
+        arms = self._arms.find(cells, still_for)
         stale = changes.differs(cells, self._as_read)
         blocked = changes.grown(moving | (arms if still_for[arms].min(initial=9) < RESTING_ARM else False), 2)
         due = (stale | self._owed) & ~blocked
@@ -67,7 +67,7 @@ class Watcher:
             self._publish(stale, arms | moving | stale)
             return
         stale = changes.differs(cells, self._as_read)
-        self._publish(stale, self._arms.find(cells, still_for, self._cards) | moving | stale)
+        self._publish(stale, self._arms.find(cells, still_for) | moving | stale)
 
     def _start(self, frame: np.ndarray, cells: np.ndarray, time: float) -> None:
         self._shape = frame.shape
@@ -75,8 +75,7 @@ class Watcher:
         self._previous, self._as_read = cells, cells.copy()
         self._moved_at = np.full(cells.shape[:2], time - 1)
         self._arms = changes.Arms(cells)
-        self._cards = np.zeros(cells.shape[:2], bool)
-        self._owed = np.zeros_like(self._cards)  # near a change, but under the hand when that was read
+        self._owed = np.zeros(cells.shape[:2], bool)  # near a change, but under the hand when that was read
         self._lens, self._plane, self.indices = None, None, Indices.none()
         self._all = Sightings.none()
         self._shown: np.ndarray | None = None
@@ -84,7 +83,7 @@ class Watcher:
 
     def _read(self, frame: np.ndarray, cells: np.ndarray, area: np.ndarray, need: Need, time: float) -> None:
         old = self.indices
-        places = self._cells_of(old)
+        places = self._cells_at(old.points[:, 0])
         unchanged = ~(changes.grown(changes.differs(cells, self._as_read), 1) | self._owed)[places]
         afresh = self._lens is None or (need == Need.FRESH_START and self._second_looks % 2 == 1)
         if afresh or self._lens is None:
@@ -96,7 +95,7 @@ class Watcher:
             zoom = self._lens.zoom * (ZOOMS[(self._second_looks - 1) % len(ZOOMS)] if self._second_looks else 1)
             found = indices.find(frame[y : y + h, x : x + w], zoom)
             found = replace(found, points=found.points + (x, y))
-            found = indices.distinct(found[area[self._cells_of(found)]] + old[area[places] & unchanged])
+            found = indices.distinct(found[area[self._cells_at(found.points[:, 0])]] + old[area[places] & unchanged])
             new = indices.read(frame, found, self._lens.mirrored)
         self.indices = indices.distinct(_averaged(new, old[unchanged]) + old[~area[places]])
         self._as_read[area], self._owed[area] = cells[area], False
@@ -127,11 +126,10 @@ class Watcher:
             self._all = sight(self.indices, self._plane) if self._plane else Sightings.none()
         if self._plane:
             corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * (0.65, CARD_HEIGHT / 2 + 0.15)
-            centres = np.vstack([before.centres, self._all.centres])
             cards = np.zeros(cells.shape[:2], np.uint8)
-            for outline in self._plane.to_pixels(centres[:, None] + corners) / self._cell:
+            for outline in self._plane.to_pixels(self._all.centres[:, None] + corners) / self._cell:
                 cv2.fillConvexPoly(cards, outline.astype(np.int32), 1)
-            self._cards = cards.view(bool)
+            self._arms.note_cards(cards.view(bool))
 
     def _publish(self, stale: np.ndarray, busy: np.ndarray) -> None:
         if not self._plane:
@@ -139,16 +137,16 @@ class Watcher:
             return
         sightings = self.last.sightings
         busy = busy | self._owed
-        shown = ~(stale | self._owed)[self._cells_of(self.indices)]
+        shown = ~(stale | self._owed)[self._cells_at(self._plane.to_pixels(self._all.marks))]
         if self._shown is None or not np.array_equal(shown, self._shown):
             self._shown = shown
-            sightings = self._all if shown.all() else sight(self.indices[shown], self._plane)
+            sightings = self._all[shown]
         points = self._plane.from_pixels((np.argwhere(busy[::2, ::2])[:, ::-1] * 2 + 0.5) * self._cell)
         self.last = Observation(0.0, sightings, points, self._plane, self._advice)
 
-    def _cells_of(self, found: Indices) -> tuple[np.ndarray, np.ndarray]:
+    def _cells_at(self, pixels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         rows, columns = self._moved_at.shape
-        x, y = np.clip((found.points[:, 0] / self._cell).astype(int), 0, (columns - 1, rows - 1)).T
+        x, y = np.clip((pixels / self._cell).astype(int), 0, (columns - 1, rows - 1)).T
         return y, x
 
     def _card_cells(self) -> int:

@@ -147,6 +147,8 @@ class Referee:
         """The events that explain a changed table, once it is safe to name them."""
         assert self.belief and self._calls
         calls, belief, table, time = self._calls, self.belief, guess.table, view.time
+        if guess.doubtful and (held < FOUL_WAIT or len(view.busy)):
+            return []  # the card that it was named after may be in the hand
         if (events := calls.without_blame(belief.table, table, self._hand_seconds, time)) or guess.doubtful:
             return events
         if not self.warning and (swap := mistaken_pair(guess, belief)):

@@ -43,4 +43,6 @@ class Spots:
         missed[missed] = ~observation.covers(old.centres[missed])
         kept = replace(old[missed], reality=np.minimum(old.reality[missed], 0.6))
         self.sightings = replace(new, chances=chances) + kept
-        self.seen_at = np.concatenate([np.full(len(new), observation.time), self.seen_at[missed]])
+        # A card that a hand touches may be gone the next moment, so it is not remembered.
+        touched = observation.covers(new.centres)
+        self.seen_at = np.concatenate([np.where(touched, -np.inf, observation.time), self.seen_at[missed]])
