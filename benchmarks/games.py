@@ -77,13 +77,14 @@ def main() -> None:
     verdicts = [delay for game in marks for kind, delay in game.delays if kind != "position"]
     readings = [delay for game in marks for kind, delay in game.delays if kind == "position"]
     unread = sum(step["event"] == "position" for game in marks for step in game.missed)
+    missed, extra = sum(len(game.missed) for game in marks), sum(len(game.extra) for game in marks)
     print(
-        f"{options.kind}: {perfect} of {len(seeds)} games with no wrong event, {sum(won for *_, won in results)} followed"
-        f" to the win; {sum(moves for _, moves, _ in results)} moves, {sum(len(game.missed) for game in marks)} events"
-        f" missed, {sum(len(game.extra) for game in marks)} extra, {sum(game.false_illegal for game in marks)} false illegal;"
-        f" verdict median {np.median(verdicts):.2f} s, worst {max(verdicts):.2f} s;"
-        f" {len(readings)} tables read anew, worst {max(readings):.2f} s, {unread} not in time"
+        f"games: {perfect} of {len(seeds)} with no wrong event, {sum(won for *_, won in results)} followed to the win"
     )
+    print(f"moves: {sum(moves for _, moves, _ in results)}; events missed: {missed}, extra: {extra}")
+    print(f"false illegal: {sum(game.false_illegal for game in marks)}")
+    print(f"verdict after the hand left: median {np.median(verdicts):.2f} s, worst {max(verdicts):.2f} s")
+    print(f"tables read from nothing: {len(readings)}, worst {max(readings):.2f} s; {unread} not within 3 s")
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ DARK = 22  # grey level below which a frame shows nothing
 FURNITURE_SECONDS = 5.0  # what reaches into the picture and lies quite still this long is no longer an arm
 REST = 0.2  # seconds without motion
 NARROWEST_ARM = 4  # cells
+SMALLEST_ARM = 50  # cells outside the cards: a third of a card
 LARGEST_ARM = 0.25  # share of the picture; anything larger that lies still is a change of light
 _LOGS = np.round(np.log(np.arange(256) + 2) * 44).astype(np.uint8)
 _GAINS = np.exp((np.arange(256, dtype=np.float32) - 128) / 44)
@@ -85,7 +86,8 @@ class Arms:
         contact = np.bincount(np.concatenate([bare[0], bare[-1], bare[:, 0], bare[:, -1]]))
         for number in np.flatnonzero(contact[1:] >= NARROWEST_ARM) + 1:
             blob = blobs == number
-            seconds = REST if blob.mean() > LARGEST_ARM else FURNITURE_SECONDS
+            arm_sized = (bare == number).sum() >= SMALLEST_ARM and blob.mean() <= LARGEST_ARM
+            seconds = FURNITURE_SECONDS if arm_sized else REST
             if still_for[blob].min() < seconds and same_again[blob].mean() < 0.3:
                 arms = arms | blob
             else:

@@ -69,7 +69,7 @@ def named_camera(name: str) -> Camera | None:
 
 def best_camera(remembered: str) -> Camera:
     """The one that sees cards. Failing that, the remembered one or the last, which is rarely the built-in one."""
-    cameras = sorted(find_cameras()[::-1], key=lambda camera: camera.name != remembered)
+    cameras = sorted(find_cameras(), key=lambda camera: (camera.name != remembered, -camera.number))
     if not cameras:
         raise UserError("No camera found. Plug one in and allow its use, name a video or a stream, or try 'demo'.")
     if len(cameras) == 1:

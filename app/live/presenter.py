@@ -85,7 +85,8 @@ def _message(session: Session, game: Game, belief: Belief, show_outlook: bool) -
     warning, latest, hint = session.referee.warning, session.latest, session.hint
     if warning and warning.move and warning.foul:
         move = warning.move
-        detail = f"Put {'it' if len(move.cards) == 1 else 'them'} back in {place_name(move.source)}, or press Enter to overrule."
+        them = "it" if len(move.cards) == 1 else "them"
+        detail = f"Put {them} back in {place_name(move.source)}, or press Enter to overrule."
         back = Move(move.cards, move.target, move.source)
         return Banner("illegal", warning.foul.reason, detail), arrow_for(back, belief, "illegal")
     if hint:

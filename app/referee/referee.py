@@ -25,7 +25,7 @@ from .top_row import Unclear
 # Seconds for which a table must stay the same before it is believed. Slow is better than wrong.
 LEGAL_WAIT = 0.12
 FOUL_WAIT = 0.5
-FOUL_WAIT_HALF_SEEN = 1.1  # some card elsewhere on the table is not in view
+FOUL_WAIT_HALF_SEEN = 0.9  # some card elsewhere on the table is not in view
 ANEW_WAIT = 1.0  # nothing explains the table
 IDLE_WAIT = 1.0  # the same observation over and over needs no more thought
 STRANGERS = 8  # with more spots than this that fit no card, another game may be lying there

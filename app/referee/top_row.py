@@ -77,7 +77,7 @@ def _slid_to(
     if number not in HOME_PILES or (hidden and len(stack) > 1):
         return None
     placed = list(zip(piles, xs, strict=True))
-    if any(abs(x - here) < SAME_PILE and card.suit == top.suit for pile, x in placed for card in pile):
+    if any(abs(x - here) < SAME_PILE and card.suit == stack[0].suit for pile, x in placed for card in pile):
         return None
     unseen_tops = [pile[-1] for pile in belief.table.piles[8:] if pile and pile[-1] != top and pile[-1] not in seen]
     for pile, x in placed:

@@ -1,0 +1,176 @@
+"""Our cost beside stock YOLOv8n's, on the same 1080p video. Needs the train extra, and Xvfb's DISPLAY for `window`.
+
+python benchmarks/speed.py [frames] [process] [window] [--video FILE]
+"""
+
+import argparse
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import closing
+from importlib import resources
+from itertools import islice
+from pathlib import Path
+from typing import Any
+from unittest import mock
+
+import cv2
+import numpy as np
+
+from freecell_cam import Coach, Position, solve
+from freecell_cam.coach import BackgroundCoach
+from freecell_cam.live import loop
+from freecell_cam.live.session import Session
+from freecell_cam.live.sources import LiveSource, VideoFile
+from freecell_cam.live.window import Window
+from freecell_cam.referee.referee import Referee
+from freecell_cam.store.settings import Settings
+from freecell_cam.vision.photo import read_photo
+from freecell_cam.vision.watcher import Watcher
+
+PROGRAM = [sys.executable, "-m", "freecell_cam"]
+CAMERA_RATE = 30
+
+
+def timed(job: Callable[[], object], rounds: int = 9) -> float:
+    """The median, in milliseconds, after a round to warm up."""
+    times = []
+    for _ in range(rounds + 1):
+        began = time.perf_counter()
+        job()
+        times.append(time.perf_counter() - began)
+    return statistics.median(times[1:]) * 1000
+
+
+def frames(video: Path) -> None:
+    with closing(VideoFile(str(video))) as source:
+        opening = [frame.pixels for frame in islice(source, 12)]
+    first, large = opening[0], cv2.resize(opening[0], (9240, 5198), interpolation=cv2.INTER_CUBIC)
+    assert read_photo(first)[0].position and read_photo(large)[0].position
+    whole, photo = timed(lambda: read_photo(first)), timed(lambda: read_photo(large))
+
+    solve(Position.deal(1))
+    session, watcher, costs = Session(Referee(), Coach()), Watcher(), []
+    with closing(VideoFile(str(video))) as source:
+        for frame in source:
+            began = time.perf_counter()
+            session.update(watcher.observe(frame.pixels, frame.time, session.referee.need))
+            costs.append(time.perf_counter() - began)
+    game = statistics.mean(costs) * 1000
+
+    session, watcher, began = Session(Referee(), Coach()), Watcher(), 0.0
+    for number in range(CAMERA_RATE * 25):
+        began = time.process_time() if number == CAMERA_RATE * 5 else began
+        session.update(watcher.observe(opening[number % 12], number / CAMERA_RATE, session.referee.need))
+    still = (time.process_time() - began) / 20
+
+    baseline = _baseline(first)
+    print(f"baseline: {baseline:.0f} ms a frame")
+    print(f"a whole frame from nothing: {whole:.0f} ms, {baseline / whole:.1f} times as fast")
+    print(f"a game at {source.rate:.0f} frames a second: {game:.1f} ms a frame, {baseline / game:.0f} times as fast")
+    print(f"a still table: {still:.1%} of one core")
+    print(f"a 48-megapixel photo: {photo:.0f} ms, {photo / whole:.1f} times a 1080p one")
+
+
+def _baseline(frame: np.ndarray) -> float:
+    """Last, since importing Ultralytics changes the thread settings of OpenCV."""
+    import torch
+    import yaml
+
+    import freecell_cam.models.training  # noqa: F401  (keeps Ultralytics offline)
+
+    # isort: split
+    from ultralytics import YOLO
+
+    design = yaml.safe_load((resources.files("ultralytics") / "cfg/models/v8/yolov8.yaml").read_text()) | {"nc": 52}
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "yolov8n.yaml").write_text(yaml.safe_dump(design))
+        model = YOLO(Path(folder, "yolov8n.yaml"))
+    model.predict(frame, imgsz=1280, verbose=False)
+    torch.set_num_threads(os.cpu_count() or 1)  # Ultralytics would leave it one core fewer than we use
+    return timed(lambda: model.predict(frame, imgsz=1280, verbose=False))
+
+
+def process(video: Path) -> None:
+    for words in (["--help"], ["deal", "1"], ["check", "--deal", "1", "1a"]):
+        cost = timed(lambda words=words: subprocess.run([*PROGRAM, *words], capture_output=True, check=True))  # type: ignore[misc]
+        print(f"{words[0]}: {cost / 1000:.2f} s")
+    with tempfile.TemporaryDirectory() as folder:
+        long = Path(folder, "long.mp4")
+        subprocess.run(["ffmpeg", "-v", "error", "-stream_loop", "9", "-i", video, "-c", "copy", long], check=True)
+        for name, path in (("the video", video), ("ten times the video", long)):
+            began = time.perf_counter()
+            command = [*PROGRAM, "play", str(path), "--no-window", "--events", "-"]
+            with subprocess.Popen(command, stdout=subprocess.PIPE) as player:
+                assert player.stdout and b"position" in player.stdout.readline()
+                first = time.perf_counter() - began
+                player.stdout.read()
+                peak = os.wait4(player.pid, 0)[2].ru_maxrss / 1024
+            print(f"{name}: first position after {first:.2f} s, peak memory {peak:.0f} MB, solver included")
+
+
+class PacedCamera:
+    """Plays decoded frames at a camera's rate, and notes which one it has reached."""
+
+    def __init__(self, pictures: list[np.ndarray], repeat: int) -> None:
+        self.pictures, self.repeat, self.number, self.began = pictures, repeat, 0, 0.0
+        self.numbers: dict[int, int] = {}
+
+    def get(self, setting: int) -> float:
+        return CAMERA_RATE
+
+    def read(self) -> tuple[bool, np.ndarray]:
+        self.began = self.began or time.perf_counter()
+        time.sleep(max(0, self.began + (self.number + 1) / CAMERA_RATE - time.perf_counter()))
+        self.number += 1
+        picture = self.pictures[min(self.number // self.repeat, len(self.pictures) - 1)][:]
+        self.numbers[id(picture)] = self.number
+        return True, picture
+
+    def release(self) -> None:
+        pass
+
+
+def window(video: Path) -> None:
+    with closing(VideoFile(str(video))) as file:
+        camera: Any = PacedCamera([frame.pixels for frame in islice(file, 300)], round(CAMERA_RATE / file.rate))
+    shown, lags, draw_view, show = set(), [], loop.draw_view, Window.show
+    drawn = 0
+
+    def draw(pixels: np.ndarray | None, *rest: Any) -> Any:
+        nonlocal drawn
+        drawn = camera.numbers.get(id(pixels), 0)
+        return draw_view(pixels, *rest)
+
+    def show_and_count(self: Window, pixels: np.ndarray) -> str:
+        key = show(self, pixels)
+        if drawn > CAMERA_RATE:  # the window is open by then
+            shown.add(drawn)
+            lags.append(camera.number - drawn)
+        return "q" if camera.number >= len(camera.pictures) * camera.repeat else key
+
+    with (
+        mock.patch.object(loop, "draw_view", draw),
+        mock.patch.object(Window, "show", show_and_count),
+        closing(BackgroundCoach()) as coach,
+        closing(LiveSource("paced", lambda: None, camera)) as source,
+    ):
+        session = Session(Referee(), coach)
+        loop.run_live(source, session, None, Settings(muted=True), False)
+    rate = CAMERA_RATE * len(shown) / (max(shown) - min(shown) + 1)
+    moves = len(session.referee.game.history) - 1 if session.referee.game else 0
+    print(f"window: {rate:.1f} frames a second, at most {max(lags)} behind, while following {moves} moves")
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (process, window, frames)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=list(parts))
+    parser.add_argument("--video", type=Path, default=Path(__file__).parent.parent / "samples/rendered-game.mp4")
+    options = parser.parse_args()
+    for name in options.parts:
+        parts[name](options.video)

@@ -1,0 +1,37 @@
+from itertools import islice
+
+import numpy as np
+import pytest
+
+from freecell_cam.live.sources import VideoFile
+from freecell_cam.vision import networks
+from freecell_cam.vision.watcher import Watcher
+
+
+@pytest.fixture(scope="module")
+def frames(samples):
+    return [frame.pixels for frame in islice(VideoFile(str(samples / "rendered-game.mp4")), 48)]
+
+
+def test_a_still_table_is_read_once_even_if_the_lamp_flickers(frames, monkeypatch):
+    watcher = Watcher()
+    assert len(watcher.observe(frames[0], 0).sightings) == 52
+    monkeypatch.setattr(networks, "find", lambda *_: pytest.fail("it read again"))
+    for number in range(1, 20):
+        seen = watcher.observe(np.uint8(frames[number] * (0.75 + 0.2 * (number % 2))), number / 10)
+        assert (len(seen.sightings), len(seen.busy)) == (52, 0)
+
+
+def test_an_arm_that_lies_quite_still_is_busy_and_leaves_no_ghost(frames):
+    watcher = Watcher()
+    busy = [len(watcher.observe(frames[0 if n in range(10) or n > 100 else 47], n / 10).busy) for n in range(110)]
+    assert min(busy[10:50]) > 20
+    assert busy[9] == busy[109] == 0
+
+
+def test_black_frames_hide_everything_and_change_nothing(frames):
+    watcher = Watcher()
+    plane = watcher.observe(frames[0], 0).plane
+    assert len(watcher.observe(frames[0] * 0, 1).sightings) == 0
+    seen = watcher.observe(frames[1], 2)
+    assert (len(seen.sightings), seen.plane) == (52, plane)
