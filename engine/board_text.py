@@ -22,7 +22,7 @@ def write(columns: Columns, cells: Cells, foundations: tuple[int, ...]) -> str:
 def parse(text: str) -> tuple[Columns, Cells, tuple[int, ...]]:
     columns: list[tuple[Card, ...]] = []
     cells: Cells = (None,) * 4
-    foundations = (0,) * 4
+    foundations: tuple[int, ...] = (0,) * 4
     line_of: dict[Card, int] = {}
     for number, raw in enumerate(text.lstrip("\ufeff").splitlines(), 1):
         line = raw.partition("#")[0].strip().lstrip(',;"')

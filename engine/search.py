@@ -4,6 +4,9 @@ A state records what each card lies on, so positions that differ only in the ord
 are the same state. Safe moves to the foundations are made at once, and are not searched.
 """
 
+# Once compiled, `int` and `np.int64` are one type.
+# mypy: disable-error-code="assignment"
+
 from collections.abc import Callable
 from typing import Any
 

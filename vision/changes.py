@@ -38,7 +38,7 @@ def differs(cells: np.ndarray, reference: np.ndarray, share: float = CHANGED) ->
     light = cv2.medianBlur(
         cv2.copyMakeBorder(cv2.addWeighted(now, 1, then, -1, 128), 5, 5, 5, 5, cv2.BORDER_REFLECT), 11
     )
-    gain = cv2.resize(_GAINS[light[5:-5, 5:-5]], cells.shape[1::-1])
+    gain = cv2.resize(cv2.LUT(light[5:-5, 5:-5], _GAINS), cells.shape[1::-1])
     return _apart(cells, cv2.multiply(reference, gain, dtype=cv2.CV_8U), share)
 
 

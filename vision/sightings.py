@@ -81,7 +81,9 @@ def sight(indices: Indices, plane: Plane) -> Sightings:
     marks, upright = plane.from_pixels(indices.points[:, 0]), plane.downness(indices) > 0
     evidence = np.log(np.exp(indices.log_chances) + LEAST_CHANCE) * indices.reality[:, None]
     # What the finder barely noticed is more often print than an index, whatever the classifier says.
-    doubt = 1 - indices.reality * np.minimum(1, 0.35 + indices.score * 2.2)
+    # So is what looks like no rank in particular.
+    legible = np.exp(indices.log_chances).reshape(-1, 13, 4).sum(2).max(1)
+    doubt = 1 - indices.reality * np.minimum(1, 0.35 + indices.score * 2.2) * np.minimum(1, legible / 0.8)
     members = np.zeros((len(groups), len(indices)))
     for number, group in enumerate(groups):
         members[number, group] = 1

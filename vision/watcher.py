@@ -75,7 +75,7 @@ class Watcher:
         self._previous, self._as_read = cells, cells.copy()
         self._moved_at = np.full(cells.shape[:2], time - 1)
         self._arms = changes.Arms(cells)
-        self._owed = np.zeros(cells.shape[:2], bool)  # near a change, but under the hand when that was read
+        self._owed = np.ones(cells.shape[:2], bool)  # near a change, but under the hand when that was read
         self._lens, self._plane, self.indices = None, None, Indices.none()
         self._all = Sightings.none()
         self._shown: np.ndarray | None = None
@@ -145,7 +145,7 @@ class Watcher:
         self.last = Observation(0.0, sightings, points, self._plane, self._advice)
 
     def _cells_at(self, pixels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        rows, columns = self._moved_at.shape
+        rows, columns = len(self._moved_at), len(self._moved_at[0])
         x, y = np.clip((pixels / self._cell).astype(int), 0, (columns - 1, rows - 1)).T
         return y, x
 

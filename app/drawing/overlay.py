@@ -127,11 +127,11 @@ def _draw_on_table(image: np.ndarray, view: View, plane: Plane) -> None:
         pen.stroke(image, plane.to_pixels(place) + circle, pen.TONES["unsure"][0], line)
     if view.arrow:
         colour, sign = pen.TONES[view.arrow.tone]
-        cards = view.arrow.cards
-        outline = plane.to_pixels(cards[[0, 0, -1, -1]] + _CORNERS)
+        framed = view.arrow.cards
+        outline = plane.to_pixels(framed[[0, 0, -1, -1]] + _CORNERS)
         pen.stroke(image, outline, colour, line, closed=True)
         if view.arrow.to is not None:
-            start, end = plane.to_pixels(np.array([cards.mean(0), view.arrow.to]))
+            start, end = plane.to_pixels(np.array([framed.mean(0), view.arrow.to]))
             pen.arrow(image, start, end, colour, line * 1.5)
         if view.arrow.tone != "hint":
             pen.tag(image, sign, outline[2], size * 2, pen.WHITE, colour)

@@ -67,7 +67,7 @@ def run_live(
             if source.trouble != trouble and (trouble := source.trouble):
                 tell(trouble)
             if display:
-                display.serve(shown and shown.pixels, trouble)
+                display.serve(shown.pixels if shown else None, trouble)
         if reading:
             session.update(reading.result())
 

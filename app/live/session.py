@@ -78,7 +78,9 @@ class Session:
 
     def finish(self) -> None:
         game = self.referee.game if self.latest else None
-        self._emit(Event("end", self.time, game and game.position, extra={"played_on": bool(game and game.played_on)}))
+        self._emit(
+            Event("end", self.time, game.position if game else None, extra={"played_on": bool(game and game.played_on)})
+        )
         if game:
             self._save()
 

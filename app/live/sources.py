@@ -110,6 +110,7 @@ class LiveSource:
         self._began = self._heard = self._tried = time.monotonic()
         self._frame: Frame | None = None
         self._arrived = threading.Event()
+        self._reader = threading.Thread()  # any other thread that is reading gives up
         self._start(capture)
 
     @property

@@ -77,7 +77,7 @@ class Optics:
         return replace(self, gain=self.gain[window], veil=self.veil[window])
 
     def expose(self, rng: np.random.Generator, scene: np.ndarray) -> np.ndarray:
-        image = cv2.filter2D((scene + (255 - scene) * self.veil) * self.gain, -1, self.blur)
+        image: np.ndarray = cv2.filter2D((scene + (255 - scene) * self.veil) * self.gain, -1, self.blur)
         image += rng.standard_normal((*image.shape[:2], 1), np.float32) * np.float32(self.noise)
         if self.sharpen:
             image = cv2.addWeighted(image, 1 + self.sharpen, cv2.GaussianBlur(image, (0, 0), 1.3), -self.sharpen, 0)

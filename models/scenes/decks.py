@@ -144,14 +144,15 @@ class _Design:
                 stamp(face, mask, x, y, size[0], size[1], colour)
         if self.frame_pen and (self.jumbo or (rank >= 10 and not self.notched)):
             cv2.rectangle(face, (left, top), (WIDTH - left, self.height - top), self.frame_colour, self.frame_pen)
-        marks = [(self.glyphs[rank], *self.boxes[rank]), (self.signs[suit], *self.sign_at, *self.sign)]
+        marks: list[tuple] = [(self.glyphs[rank], *self.boxes[rank]), (self.signs[suit], *self.sign_at, *self.sign)]
         for mask, x, y, w, h in marks:
             for across in (x, WIDTH - x)[: self.corners // 2]:
                 stamp(face, mask, across, y, w, h, colour)
                 stamp(face, mask[::-1, ::-1], WIDTH - across, self.height - y, w, h, colour)
         if self.spare_signs:
-            for mask, x, y in ((self.signs[suit], 1, 0), (self.signs[suit][::-1], 0, 1)):
-                x, y = abs(x * WIDTH - self.boxes[0, 0]), abs(y * self.height - self.boxes[0, 1])
+            x, y = self.boxes[0, :2]
+            spares = [(self.signs[suit], WIDTH - x, y), (self.signs[suit][::-1], x, self.height - y)]
+            for mask, x, y in spares:
                 stamp(face, mask, x, y, self.sign[0], self.sign[1], colour)
         for spot in (rng.random((self.wear, 2)) * (WIDTH, self.height)).astype(int):
             dirt = self.paper * rng.choice([1, 1, rng.uniform(0.7, 1)])
@@ -176,7 +177,7 @@ class _Design:
         if rng.random() < 0.5:  # another robe, so that no one drawing is learnt by heart
             robe = figure[len(figure) // 4 : -len(figure) // 4]
             cloth = self.figures[int(rng.integers(40, 52))]
-            cloth = np.rot90(cloth[len(cloth) // 5 : -len(cloth) // 5], rng.integers(4))[..., rng.permutation(3)]
+            cloth = np.rot90(cloth[len(cloth) // 5 : -len(cloth) // 5], int(rng.integers(4)))[..., rng.permutation(3)]
             robe[:] = cv2.resize(np.ascontiguousarray(cloth), robe.shape[1::-1], interpolation=cv2.INTER_AREA)
         if self.notched:
             cv2.rectangle(figure, (0, 0), (figure.shape[1] - 1, figure.shape[0] - 1), self.frame_colour, 2)

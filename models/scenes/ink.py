@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-Colour = Sequence[float]  # blue, green, red
+Colour = Sequence[float] | np.ndarray  # blue, green, red
 
 
 def stamp(page: np.ndarray, mask: np.ndarray, x: float, y: float, w: float, h: float, colour: Colour) -> None:

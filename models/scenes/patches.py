@@ -80,7 +80,7 @@ def _layout(rng: np.random.Generator, deck: Deck, tricky: bool) -> list[Placed]:
                 add(x + dx + fan * (i - 1), above + dy, 0, face_down)
         hidden = rng.integers(0, 5) if back is not None else 0
         for i in range(count := 3 if grid else rng.integers(1, 10)):
-            add(x + rng.normal(0, 0.01 + 0.05 * sloppy), y, -lean, i < hidden and not grid, i < count - 1)
+            add(x + rng.normal(0, 0.01 + 0.05 * sloppy), y, -lean, bool(i < hidden) and not grid, bool(i < count - 1))
             step = between(rank_foot * 0.9, deck.strip) if tight else deck.strip * between(0.9, 1.55)
             step = deck.height + between(0.02, 0.3) if grid else step
             x, y = x + lean * step, y + step

@@ -100,7 +100,7 @@ class Script:
         self.history.append(self.position.after(move))
         self._moves.append(move)
         self.longest = max(self.longest, len(self.table.piles[pile]) * (pile < 8))
-        self._expect("move", **move.as_json(), rule=None)
+        self._expect("move", None, **move.as_json(), rule=None)
 
     def break_rule(self, misdeed: Misdeed, seconds: float = 1.8) -> None:
         """And put the cards back."""
@@ -299,7 +299,7 @@ class Script:
         with self.actor.reaching():
             self.actor.carry(misdeed.move.cards, misdeed.pile)
             self.longest = max(self.longest, len(self.table.piles[misdeed.pile]) * (misdeed.pile < 8))
-            self._expect("move", **misdeed.move.as_json(), rule=misdeed.rule)
+            self._expect("move", None, **misdeed.move.as_json(), rule=misdeed.rule)
         self.pause(seconds)
 
     def _relay(self, pile: int, cards: Sequence[Card]) -> None:
