@@ -27,7 +27,7 @@ def effort(space: workspace.Workspace, positions: list[Position], weights: np.nd
 
         def stop(spent: list[int] = spent) -> bool:
             spent.append(space.states)
-            return len(spent) > 8
+            return len(spent) > 12
 
         space.first(position, stop, varied)
         total += sum(spent) + space.states

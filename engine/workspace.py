@@ -18,7 +18,7 @@ SHORT = np.array([2, 9, 4, 31, 20, 10, 2, 4, 12, 7, 21, 3, 26, 17, 2])
 # A greedy search that has not won soon has mostly dug itself a hole, and other weights dig elsewhere.
 # So before the complete search come short ones, of these many expansions.
 SPRINTS = (110,) * 6 + (300,) * 6 + (1000,) * 4
-RESCUE_BEAMS = (150, 1200)  # widths; a beam gets through the narrow starts that defeat every sprint
+RESCUE_BEAMS = (40, 250, 1500)  # widths; a beam gets through the narrow starts that defeat every sprint
 
 
 def variations(weights: np.ndarray) -> list[np.ndarray]:

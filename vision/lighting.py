@@ -17,7 +17,7 @@ def advice(image: np.ndarray, indices: Indices, plane: Plane, sightings: Sightin
     if not len(sightings):
         return []
     texts = [
-        f"Cards run off the {side} of the picture. Move them or the camera."
+        f"Cards run out of the picture on the player's {side} side. Move them or the camera."
         for side in cut_sides(image.shape, plane, sightings.centres[sightings.reality > 0.9])
     ]
     if np.median(indices.heights) < SMALLEST_RANK:
@@ -32,8 +32,10 @@ def advice(image: np.ndarray, indices: Indices, plane: Plane, sightings: Sightin
 
 
 def cut_sides(shape: tuple[int, ...], plane: Plane, centres: np.ndarray, room: float = 0.0) -> list[str]:
-    """The edges of the picture that cards cross, or would if they lay `room` nearer to the player."""
+    """The player's sides on which cards leave the picture, or would if they lay `room` nearer to the player."""
     corners = np.array([(x, y * CARD_HEIGHT + room * (y > 0)) for x in (-0.45, 0.45) for y in (-0.47, 0.47)])
-    x, y = plane.to_pixels(centres[:, None] + corners).reshape(-1, 2).T
-    outside = {"left": x < 0, "right": x > shape[1], "top": y < 0, "bottom": y > shape[0]}
-    return [side for side, points in outside.items() if points.any()]
+    size = np.array(shape[1::-1])
+    pixels = plane.to_pixels(centres[:, None] + corners).reshape(-1, 2)
+    over = plane.from_pixels(pixels) - plane.from_pixels(np.clip(pixels, 0, size))
+    sides = (("left", "right"), ("far", "near"))
+    return sorted({sides[axis][int(step[axis] > 0)] for step in over[over.any(1)] for axis in [abs(step).argmax()]})

@@ -22,7 +22,7 @@ def dealing_faults(deal: Position, seen: dict[Card, np.ndarray], reading: Readin
             if (card,) != wanted[depth : depth + 1]:
                 instead = f"the {wanted[depth].name} goes here" if depth < len(wanted) else "this column is full"
                 text = f"Column {number}: {instead}. The {card.name} belongs in column {deal.place_of(card)}."
-                faults.append(Problem(text, (seen[card][0], seen[card][1])))
+                faults.append(Problem(text, (seen[card][0], seen[card][1] + (0.5 if reading.turned else -0.5))))
                 break
     in_turn = [column[row] for row in range(7) for column in deal.columns if row < len(column)]
     for card in [card for card in in_turn if card not in seen][:1]:

@@ -12,7 +12,7 @@ from ..vision.sightings import Sightings
 from ..vision.table import SETTLED, Reading, read_table
 
 INTERVAL = 0.24  # seconds between attempts
-AGREEMENT = 1.5  # seconds within which a second attempt must give the same position
+AGREEMENT = 5.0  # seconds within which a second attempt must give the same position, even on a slow machine
 # When all cards have been in view this long, lower odds will do: play corrects a slip, and a photo cannot.
 IMPATIENT_AFTER, IMPATIENT = 0.9, 2.0
 

@@ -21,7 +21,7 @@ from .tables import Shot, Table, framed
 
 SIZE, RATE = (1920, 1080), 15
 DEAL = 617
-STILLS = {"deal": 7, "mid-game": 3, "from-opposite": 4}  # seeds
+STILLS = {"deal": 1, "mid-game": 3, "from-opposite": 4}  # seeds
 
 
 def write_game(folder: Path) -> None:

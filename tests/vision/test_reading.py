@@ -81,7 +81,7 @@ def test_a_column_out_of_view_and_poor_light_are_told(table):
     right = np.flatnonzero((image.min(2) > 170).any(0))[-1]
     assert "I see 7 columns" in problems(image[:, : right - 190])
     assert "more light" in problems(image[:, : right - 190] // 5)
-    assert "off the right" in problems(image[:, : right - 250])
+    assert "right side" in problems(image[:, : right - 250])
 
 
 @needs_artwork
