@@ -13,7 +13,7 @@ MOST_STATES = 2_400_000  # 250 MB of nodes beside a 34 MB table; only what is us
 SLICE = 4000  # expansions between looks at the clock: a few milliseconds
 
 # Both sets come from benchmarks/tune_solver.py; `search.py` shows what each weight multiplies.
-FAST = np.array([6, 5, 39, 11, 27, 24, 5, 7, 8, 42, 42, 2, 19, 49, 6])
+FAST = np.array([1, 3, 27, 6, 60, 19, 4, 3, 6, 26, 99, 0, 14, 39, 12])
 SHORT = np.array([2, 9, 4, 31, 20, 10, 2, 4, 12, 7, 21, 3, 26, 17, 2])
 # A greedy search that has not won soon has mostly dug itself a hole, and other weights dig elsewhere.
 # So before the complete search come short ones, of these many expansions.

@@ -48,7 +48,7 @@ class _Attempt:
 def read_table(sightings: Sightings, rules: Rules = STANDARD, settled: float = SETTLED) -> Reading:
     if not (sightings.reality > 0.5).any():
         return Reading(None, [Problem("I can't see any cards. Show the whole table, in good light.")], {}, 0)
-    best = max(_attempts(sightings), key=lambda attempt: attempt.odds)
+    best = _best_attempt(sightings)
     sightings, loose = best.sightings, best.loose
     pairs = zip(loose, best.naming.cards, strict=True)
     named = {i: DECK[card] for i, card in pairs if card != NO_CARD and sightings.chances[i, card] > FORCED}
@@ -74,11 +74,21 @@ def read_table(sightings: Sightings, rules: Rules = STANDARD, settled: float = S
     return Reading(position, problems, seen, 52 - len(missing), best.turned, best.line)
 
 
-def _attempts(given: Sightings) -> Iterator[_Attempt]:
-    """Every way to divide the cards into columns, free cells and foundations."""
-    evidence = np.log(given.chances * given.reality[:, None] + 1e-12)
-    first = name_cards(evidence - UNSEEN, _as_stray(given.reality)).cards
+def _best_attempt(sightings: Sightings) -> _Attempt:
+    evidence = np.log(sightings.chances * sightings.reality[:, None] + 1e-12)
+    first = name_cards(evidence - UNSEEN, _as_stray(sightings.reality)).cards
     first = np.where(first == NO_CARD, evidence.argmax(1), first)
+    best = max(_attempts(sightings, evidence, first), key=lambda attempt: attempt.odds)
+    # Knowing the foundations rules names out, and a top-row card with a new name may be a foundation too.
+    second = first.copy()
+    second[best.loose] = np.where(best.naming.cards == NO_CARD, first[best.loose], best.naming.cards)
+    if any(first[i] != second[i] for pile in best.layout.top for i in pile):
+        best = max(best, *_attempts(sightings, evidence, second), key=lambda attempt: attempt.odds)
+    return best
+
+
+def _attempts(given: Sightings, evidence: np.ndarray, first: np.ndarray) -> Iterator[_Attempt]:
+    """Every way to divide the cards into columns, free cells and foundations, given a first name for each."""
     real = given.reality > 0.5
     lean = int((given.ends[real] @ (1, -1)).sum())
     for turned in (False, True) if abs(lean) < 5 else (lean < 0,):

@@ -14,6 +14,8 @@ from ..vision.sightings import Sightings
 from .tabletop import CELL_PILES, COLUMN_PILES, HOME_PILES, Tabletop
 
 USUAL_STEP = 0.33  # from card to card in a column
+# Fewer cards than this may all have been moved alike, so only a shift too small for a move counts as a bump.
+MANY, SMALL_BUMP = 10, 0.7
 OFF_CENTRE = 0.3  # card widths from the table's middle before a card counts as being on one side
 
 
@@ -68,7 +70,8 @@ class Belief:
             return self
         shifts = sightings.centres[sure] - self.where[cards[sure]]
         shift = np.sort(shifts, axis=0)[len(shifts) // 2]
-        if np.hypot(*shift) < 0.05 or (np.linalg.norm(shifts - shift, axis=1) < 0.3).mean() < 0.6:
+        farthest = np.inf if len(shifts) >= MANY else SMALL_BUMP
+        if not 0.05 < np.hypot(*shift) < farthest or (np.linalg.norm(shifts - shift, axis=1) < 0.3).mean() < 0.6:
             return self
         return replace(self, where=self.where + shift, column_xs=self.column_xs + shift[0], line=self.line + shift[1])
 

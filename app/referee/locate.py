@@ -88,6 +88,18 @@ def is_in_hand(guess: Guess, belief: Belief, view: Observation) -> bool:
     return bool(view.covers(np.array(displaced).reshape(-1, 2)).any())
 
 
+def may_hide_a_run(guess: Guess, belief: Belief) -> bool:
+    """Whether a card that is not seen could have been carried along, under one that has moved to a column."""
+    return any(
+        isinstance(under := belief.table.supports[card], Card)
+        and under != guess.table.supports[card]
+        and under not in guess.seen
+        and card.goes_on(under)
+        and guess.table.pile_of[card] in COLUMN_PILES
+        for card in guess.seen
+    )
+
+
 def mistaken_pair(guess: Guess, belief: Belief) -> dict[Card, Card]:
     """A card that shows where its look-alike was believed to lie, each with the other's name."""
     for card, centre in guess.seen.items():

@@ -16,7 +16,7 @@ from .dealing import dealing_faults
 from .events import Event
 from .explain import legal_story
 from .game import Game
-from .locate import Guess, guesses, is_in_hand, mistaken_pair, name_spots
+from .locate import Guess, guesses, is_in_hand, may_hide_a_run, mistaken_pair, name_spots
 from .seeker import Seeker
 from .spots import Spots
 from .tabletop import Tabletop
@@ -117,7 +117,7 @@ class Referee:
                 break
             else:
                 held = self._held_for(f"doubtful {guess.doubtful}", guess.table, time)
-                if held < FOUL_WAIT_HALF_SEEN - ANEW_WAIT / 2:
+                if self._held_for("changed", True, time) < FOUL_WAIT:
                     self._understood_at = time  # a foul must not be taken for a lost thread
                 if held < LEGAL_WAIT:
                     break
@@ -132,6 +132,7 @@ class Referee:
         showing, hidden = guess.table.showing, view.covers(self.belief.where)
         lost = [card for card in showing if card not in guess.seen and not hidden[card]]
         held = self._held_for("doubtful False", guess.table, view.time)
+        self._held.pop("changed", None)
         if held >= LEGAL_WAIT and len(lost) * 2 <= len(showing) and not guess.unmoved:
             at_rest = {card: centre for card, centre in guess.seen.items() if not hidden[card]}
             self.belief = self.belief.updated(guess.table, at_rest)
@@ -149,6 +150,8 @@ class Referee:
         calls, belief, table, time = self._calls, self.belief, guess.table, view.time
         if guess.doubtful and (held < FOUL_WAIT or len(view.busy)):
             return []  # the card that it was named after may be in the hand
+        if held < FOUL_WAIT_HALF_SEEN and may_hide_a_run(guess, belief):
+            return []
         if (events := calls.without_blame(belief.table, table, self._hand_seconds, time)) or guess.doubtful:
             return events
         if not self.warning and (swap := mistaken_pair(guess, belief)):
