@@ -11,7 +11,8 @@ from ..engine.cards import counted
 from ..engine.position import Position
 from ..engine.rules import STANDARD
 from ..errors import DONE, NO, UserError, tell
-from .arguments import for_each, is_picture, load_game, numbered_deal, rules_of
+from .arguments import for_each, numbered_deal, rules_of
+from .game_files import is_picture, load_game
 
 NO_HINT = {
     "winnable": "The game is already won.",
