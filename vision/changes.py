@@ -51,6 +51,11 @@ def grown(mask: np.ndarray, cells: int) -> np.ndarray:
     return cv2.dilate(mask.view(np.uint8), np.ones((2 * cells + 1,) * 2, np.uint8)).view(bool)
 
 
+def _is_all_over(mask: np.ndarray) -> bool:
+    """A knock or a new light shows in nearly every part of the picture, and two arms do not."""
+    return bool((cv2.resize(mask.astype(np.float32), (4, 3), interpolation=cv2.INTER_AREA) > 0.03).sum() >= 9)
+
+
 class Arms:
     """An arm is whatever differs from the empty-handed table and reaches in from the picture's edge."""
 
@@ -58,7 +63,7 @@ class Arms:
         self._table = cells.copy()
         # The same without furniture, so that an arm that lay still leaves no ghost when it goes.
         self._under = cells.copy()
-        self._last_rest = cells
+        self._last_rest, self._rested_at = cells, np.inf
         self._resting, self._furnished = True, False
         self._cards, self._cards_lately = np.zeros((2, *cells.shape[:2]), bool)
 
@@ -67,7 +72,7 @@ class Arms:
         self._cards = cards
         self._cards_lately |= cards
 
-    def find(self, cells: np.ndarray, still_for: np.ndarray) -> np.ndarray:
+    def find(self, cells: np.ndarray, still_for: np.ndarray, time: float) -> np.ndarray:
         foreign = differs(cells, self._table)
         arms = np.zeros_like(foreign)
         was_resting, self._resting = self._resting, bool(still_for.min() > REST)
@@ -77,8 +82,11 @@ class Arms:
         # No arm comes to rest twice in just the same place, but a new shadow does.
         same_again = np.zeros_like(foreign)
         if self._resting and not was_resting:
-            same_again = ~differs(cells, self._last_rest) & (still_for < 1.5)
-            self._last_rest = cells
+            same_again = ~differs(cells, self._last_rest) & (still_for < time - self._rested_at)
+            self._last_rest, self._rested_at = cells, time
+        if self._resting and _is_all_over(foreign & ~self._cards_lately):
+            self._table, self._under = cells.copy(), cells.copy()
+            return arms
         uncovered = foreign & ~differs(cells, self._under) if self._furnished else arms
         solid = cv2.morphologyEx((foreign & ~uncovered).view(np.uint8), cv2.MORPH_CLOSE, _NEIGHBOURS)
         _, blobs = cv2.connectedComponents(cv2.morphologyEx(solid, cv2.MORPH_OPEN, _NEIGHBOURS))
@@ -88,7 +96,7 @@ class Arms:
             blob = blobs == number
             arm_sized = (bare == number).sum() >= SMALLEST_ARM and blob.mean() <= LARGEST_ARM
             seconds = FURNITURE_SECONDS if arm_sized else REST
-            if still_for[blob].min() < seconds and same_again[blob].mean() < 0.3:
+            if still_for[blob].min() < seconds and same_again[blob].mean() < 0.4:
                 arms = arms | blob
             else:
                 blob = grown(blob, 1)

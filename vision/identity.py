@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
+import lap
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 NO_CARD = -1
-FORBIDDEN = -1e6
+FORBIDDEN = -1e3
 
 
 @dataclass(frozen=True)
@@ -15,9 +15,17 @@ class Naming:
     worth: float
 
 
+def cheapest_pairs(costs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The rows and columns of the cheapest assignment."""
+    if not costs.size:
+        return np.zeros(0, int), np.zeros(0, int)
+    _, columns, _ = lap.lapjv(costs.astype(float), extend_cost=True)
+    return np.flatnonzero(columns >= 0), columns[columns >= 0].astype(int)
+
+
 def name_cards(worth: np.ndarray, left_out: np.ndarray) -> Naming:
     """The best naming, given the log odds of each name for each sighting, and of giving it none."""
-    rows, columns = linear_sum_assignment(table := _with_exits(worth, left_out), maximize=True)
+    rows, columns = cheapest_pairs(-(table := _with_exits(worth, left_out)))
     return Naming(np.where(columns < worth.shape[1], columns, NO_CARD), float(table[rows, columns].sum()))
 
 
@@ -27,7 +35,7 @@ def margins(worth: np.ndarray, left_out: np.ndarray, naming: Naming) -> np.ndarr
     for row, card in enumerate(naming.cards):
         column = worth.shape[1] + row if card == NO_CARD else card
         kept, table[row, column] = table[row, column], FORBIDDEN
-        result[row] = naming.worth - table[linear_sum_assignment(table, maximize=True)].sum()
+        result[row] = naming.worth - table[cheapest_pairs(-table)].sum()
         table[row, column] = kept
     return result
 

@@ -15,7 +15,7 @@ GOOD_HEIGHTS = (9.5, 15.0)  # near enough to that to save a second pass
 # Long sides to try when the scale is unknown. The finder copes with a range of 2.5, so these leave no gap.
 TRIAL_SIDES = (1280, 560, 240)
 LAST_TRIAL_SIDE = 2600  # for small cards in a large photo
-LARGEST_SIDE = 3200  # of the finder's input, which bounds its memory
+LARGEST_SIDE = 3200  # of the finder's input, which bounds its time
 PLENTY = 25  # clear findings; a scale that gives this many is the right one
 CLEAR = 0.8  # the usual score at the right scale; glyphs that are too large are found too, but less surely
 LEAST_SCORE = 0.06  # low, since the classifier is the better judge of what is an index

@@ -42,7 +42,8 @@ def chains(centres: np.ndarray, members: np.ndarray) -> list[list[int]]:
 def _miss(points: list[list[float]], pile: list[int], card: int) -> float:
     (x, y), (x1, y1), (x0, y0) = points[card], points[pile[-1]], points[pile[-4:][0]]
     lean = (x1 - x0) / (y1 - y0 + 0.7)  # damped, since two close cards say little about it
-    return abs(x - x1 - lean * (y - y1))
+    # Far beyond a pile's end its lean is no guide, and a nearer pile should win.
+    return abs(x - x1 - lean * min(y - y1, 2)) + min(0.3, 0.1 * max(0, y - y1 - 1))
 
 
 def likely_lines(centres: np.ndarray) -> list[float]:

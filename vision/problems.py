@@ -11,6 +11,7 @@ from .sightings import Sightings
 
 SURELY_A_CARD = 0.97
 WIDE_STEP = 1.75  # a step this many times the usual one has room for an unseen card
+APART = 1.6  # card widths; cards this far apart do not overlap
 MANY = 8  # with more cards missing than this, the fault is the view and not a card
 
 
@@ -68,6 +69,10 @@ def find_problems(
         else:
             text = f"I'm not sure of the {card.name}. Uncover its corner, add light or move the camera closer."
         problems.append(at(i, text))
+    for pile in layout.columns if not missing else ():
+        for i, j in zip(pile, pile[1:], strict=False):
+            if sightings.centres[j, 1] - sightings.centres[i, 1] > APART:
+                problems.append(at(j, f"the {named[j].name} lies apart. Push it up onto its column."))
     for pile in layout.top:
         if len(pile) > 1:
             problems.append(at(pile[-1], f"{names([named[i] for i in pile])} lie in one free cell. A cell holds one."))

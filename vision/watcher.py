@@ -51,7 +51,7 @@ class Watcher:
         self._previous = cells
         still_for = time - self._moved_at
         moving = still_for < AT_REST
-        arms = self._arms.find(cells, still_for)
+        arms = self._arms.find(cells, still_for, time)
         stale = changes.differs(cells, self._as_read)
         blocked = changes.grown(moving | (arms if still_for[arms].min(initial=9) < RESTING_ARM else False), 2)
         due = (stale | self._owed) & ~blocked
@@ -67,7 +67,7 @@ class Watcher:
             self._publish(stale, arms | moving | stale)
             return
         stale = changes.differs(cells, self._as_read)
-        self._publish(stale, self._arms.find(cells, still_for) | moving | stale)
+        self._publish(stale, self._arms.find(cells, still_for, time) | moving | stale)
 
     def _start(self, frame: np.ndarray, cells: np.ndarray, time: float) -> None:
         self._shape = frame.shape

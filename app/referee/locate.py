@@ -21,7 +21,7 @@ LIFTED = 0.5
 # Log odds that favour one name for a spot.
 EXPECTED = 4.0  # the card should be showing somewhere
 STAYED = 5.0  # the card was believed to lie just there
-STAYED_HOME = 3.0  # less on a foundation, where the next card comes to lie in the same place
+STAYED_HOME = 1.5  # less on a foundation, where the next card comes to lie in the same place
 STRAY = -3.0
 CLEARLY_READ = 0.5
 

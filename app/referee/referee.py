@@ -17,7 +17,7 @@ from .events import Event
 from .explain import legal_story
 from .game import Game
 from .locate import Guess, guesses, is_in_hand, may_hide_a_run, mistaken_pair, name_spots
-from .seeker import Seeker
+from .seeker import Seeker, numbered_like
 from .spots import Spots
 from .tabletop import Tabletop
 from .top_row import Unclear
@@ -204,12 +204,13 @@ class Referee:
             return []
         if not attempt.position:
             return []
-        events = self._take_in(attempt.position, view.time)
+        position = numbered_like(attempt.position, self.game.position) if self.game else attempt.position
+        events = self._take_in(position, view.time)
         if reading.turned:
             self.turned, self._spots = not self.turned, Spots()
             seen = {card: -centre for card, centre in seen.items()}
         self.deal, self.seen = None, seen
-        self._settle(Belief.first(Tabletop.of(attempt.position), seen, reading.line), view.time)
+        self._settle(Belief.first(Tabletop.of(position), seen, reading.line), view.time)
         return events
 
     def _take_in(self, position: Position, time: float) -> list[Event]:

@@ -1,6 +1,6 @@
 """Reading a live table with no thought of what lay there before."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -49,3 +49,14 @@ class Seeker:
             agreed = reading.position == self._found and time - self._found_at < AGREEMENT
             self._found, self._found_at = reading.position, time
         return Attempt(reading, seen, reading.position if agreed else None)
+
+
+def numbered_like(position: Position, earlier: Position) -> Position:
+    """A picture cannot tell at which edge the empty columns are, but the game so far can."""
+    used = [number for number, column in enumerate(position.columns) if column] or [0]
+    shifts = sorted(range(used[-1] - 7, used[0] + 1), key=abs)
+    choices = [position.columns[shift:] + position.columns[:shift] for shift in shifts]
+    columns = max(
+        choices, key=lambda new: sum(bool(a) and a[:1] == b[:1] for a, b in zip(new, earlier.columns, strict=True))
+    )
+    return replace(position, columns=columns)

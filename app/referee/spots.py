@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from ..engine.cards import Card
+from ..vision.identity import cheapest_pairs
 from ..vision.observation import Observation
 from ..vision.sightings import Sightings
 
@@ -25,12 +25,12 @@ class Spots:
         distances = np.linalg.norm(old.centres[:, None] - new.centres, axis=2)
         # A card whose second corner comes into view seems to shift, so its name counts as well.
         costs = distances - 0.1 * (old.chances @ new.chances.T)
-        rows, columns = linear_sum_assignment(np.minimum(costs, SAME_SPOT))
+        rows, columns = cheapest_pairs(np.minimum(costs, SAME_SPOT))
         close = costs[rows, columns] < SAME_SPOT
         rows, columns = rows[close], columns[close]
         chances = new.chances.copy()
         # Under a hand, one card may have taken another's place.
-        past = (1 - NEWS) * ~observation.covers(old.centres[rows])[:, None]
+        past = (1 - NEWS) * (np.isfinite(self.seen_at[rows]) & ~observation.covers(old.centres[rows]))[:, None]
         chances[columns] += past * (old.chances[rows] - chances[columns])
         for card, centre in list(self.pins.items()):
             there = np.linalg.norm(new.centres - centre, axis=1) < SAME_SPOT
