@@ -95,7 +95,7 @@ class Arms:
         for number in np.flatnonzero(contact[1:] >= NARROWEST_ARM) + 1:
             blob = blobs == number
             arm_sized = (bare == number).sum() >= SMALLEST_ARM and blob.mean() <= LARGEST_ARM
-            seconds = FURNITURE_SECONDS if arm_sized else REST
+            seconds = FURNITURE_SECONDS if arm_sized and not self._is_ghost(blob, cells, still_for) else REST
             if still_for[blob].min() < seconds and same_again[blob].mean() < 0.4:
                 arms = arms | blob
             else:
@@ -105,3 +105,13 @@ class Arms:
         settled = foreign & ~grown(arms | (still_for < REST), 6)
         self._table[settled] = self._under[settled] = cells[settled]
         return arms
+
+    def _is_ghost(self, blob: np.ndarray, cells: np.ndarray, still_for: np.ndarray) -> bool:
+        """Where an arm was taken for table and has gone, the outline shows in the old picture and not the new."""
+        outline = blob & grown(~blob, 1) & ~self._cards_lately
+        if still_for[blob].min() < REST or not outline.any():
+            return False
+        now, then = (
+            cv2.morphologyEx(image, cv2.MORPH_GRADIENT, _NEIGHBOURS)[outline].mean() for image in (cells, self._table)
+        )
+        return bool(now < 0.6 * then)

@@ -20,9 +20,9 @@ PLENTY = 25  # clear findings; a scale that gives this many is the right one
 CLEAR = 0.8  # the usual score at the right scale; glyphs that are too large are found too, but less surely
 LEAST_SCORE = 0.06  # low, since the classifier is the better judge of what is an index
 SAME_INDEX = 0.6  # rank heights between two findings of one index
-SURE = 0.998  # a crop read with less certainty is read again, slightly moved
+SURE = 0.998  # a crop read with less certainty is read again, a little closer
 # Shift across, shift down and size of those further crops, in rank heights.
-NUDGES = ((0.06, 0.05, 0.93), (-0.06, 0.05, 1.08), (0.0, -0.06, 1.0))
+NUDGES = ((0.05, 0.1, 0.86), (-0.05, 0.1, 0.93), (0.0, 0.0, 0.9))
 
 
 @dataclass(frozen=True)
@@ -80,10 +80,12 @@ def log_softmax(logits: np.ndarray) -> np.ndarray:
 
 
 def read_picture(image: np.ndarray, thorough: bool = False) -> tuple[Indices, Lens]:
-    """All indices in a picture of which nothing is known. `thorough` looks at a second scale too."""
+    """All indices in a picture of which nothing is known. `thorough` looks at two more scales."""
     found, zoom = _find_at_best_scale(image)
     if thorough and len(found):
-        found = distinct(found + find(image, zoom * 1.35))
+        found, large = distinct(found + find(image, zoom * 1.35)), find(image, zoom * 0.65)
+        # The coarse look overrates the size of ordinary glyphs, so it adds only what is too large for the others.
+        found = distinct(found + large[large.heights * zoom > GOOD_HEIGHTS[1] * 1.15])
     best = found[np.arange(min(len(found), 24))]
     mirrored = bool(np.tanh(_classify(image, best.points, False)[:, crops.MIRRORED] / 4).sum() > 0.1 * len(best))
     return read(image, found, mirrored), Lens(zoom, mirrored)
