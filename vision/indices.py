@@ -145,7 +145,10 @@ def _one_to_a_glyph(read: Indices) -> Indices:
     centres, downs = read.points[:, 0] @ (1, 1j), (read.points[:, 1] - read.points[:, 0]) @ (1, 1j)
     offsets = (centres - centres[:, None]) / downs[:, None]  # along and across the better one, in its heights
     overlaps = np.triu((abs(offsets.real) < 0.55) & (abs(offsets.imag) < 0.8), 1)
-    return read[~overlaps.any(0)]
+    # In a sloppy stack, though, two clear indices do stand side by side.
+    no_ten = read.log_chances.argmax(1) // 4 != 9
+    clear = no_ten & (read.score > 0.45) & (read.reality > 0.95)
+    return read[~(overlaps & ~(clear & no_ten[:, None] & (abs(offsets.imag) > 0.4))).any(0)]
 
 
 def _classify(

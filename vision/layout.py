@@ -22,6 +22,9 @@ class Layout:
 def arrange(centres: np.ndarray, line: float) -> Layout:
     """`line` is the level of the columns' first cards."""
     above = centres[:, 1] < line - ABOVE_THE_LINE
+    # A card spread down from the top row may reach that far, but it still overlaps the card that it lies on.
+    between = np.flatnonzero(~above & (centres[:, 1] < line - ABOVE_THE_LINE / 2))
+    above[between] = (abs(centres[between, None] - centres[above]) < (0.5, 0.7 * CARD_HEIGHT)).all(2).any(1)
     return Layout(chains(centres, np.flatnonzero(above)), chains(centres, np.flatnonzero(~above)))
 
 

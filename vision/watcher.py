@@ -18,7 +18,7 @@ WHILE_MOVING = 0.7  # between readings while something moves elsewhere
 RESTING_ARM = 1.0  # an arm this still may be a shadow, with cards to read in it
 SECOND_LOOKS = (0.25, 4.0)  # the wait between them doubles from the first to the second while nothing changes
 
-ZOOMS = (1.3, 1.0, 1.15, 0.9)  # second looks vary the scale, so that they are new evidence
+ZOOMS = (1.3, 0.7, 1.0, 1.15)  # second looks vary the scale, so that they are new evidence
 BUMP = 0.1  # card widths that most cards must shift for the camera to count as moved
 ENOUGH_FOR_A_PLANE = 20  # indices
 
@@ -87,7 +87,7 @@ class Watcher:
         unchanged = ~(changes.grown(changes.differs(cells, self._as_read), 1) | self._owed)[places]
         afresh = self._lens is None or (need == Need.FRESH_START and self._second_looks % 2 == 1)
         if afresh or self._lens is None:
-            new, self._lens = indices.read_picture(frame)
+            new, self._lens = indices.read_picture(frame, thorough=self._lens is not None)
             area = np.ones_like(area)
         else:
             left, top, width, height = cv2.boundingRect(changes.grown(area, self._card_cells() // 2).view(np.uint8))
