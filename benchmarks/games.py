@@ -1,7 +1,7 @@
 """Follow scripted whole games, and hold the events against the scripts.
 
 python benchmarks/games.py simulated --games 1000
-python benchmarks/games.py filmed --games 20 [--keep DIR]
+python benchmarks/games.py filmed --games 20 --first 100 [--keep DIR]
 """
 
 import argparse

@@ -126,7 +126,9 @@ def _group(indices: Indices, plane: Plane) -> tuple[np.ndarray, list[list[int]]]
     same_corner = (facing > 0) & ((leftness[:, None] > 0) == (leftness > 0))
     odds = np.log(52 * alike + 0.13) + 5 - 3 * np.log1p((apart / CENTRE_ERROR) ** 2)
     odds[(odds <= 0) & (alike > 0.8) & (apart < 0.9)] = 0.01
-    odds[same_corner | (abs(facing) < 0.8)] = -1
+    # On a sloppy foundation, the corner that shows may belong to the card just below the top one.
+    best = np.where(chances.max(1) > 0.95, chances.argmax(1), np.nan)
+    odds[same_corner | (abs(facing) < 0.8) | np.isin(abs(best[:, None] - best), (4, 8))] = -1
 
     groups = [[i] for i in range(len(indices))]
     pairs = np.argwhere(np.triu(odds > 0))
