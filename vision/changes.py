@@ -63,7 +63,7 @@ class Arms:
         self._table = cells.copy()
         # The same without furniture, so that an arm that lay still leaves no ghost when it goes.
         self._under = cells.copy()
-        self._last_rest, self._rested_at = cells, np.inf
+        self._last_rest, self._rested_at = cells, np.inf  # no rest yet
         self._resting, self._furnished = True, False
         self._cards, self._cards_lately = np.zeros((2, *cells.shape[:2]), bool)
 
@@ -82,7 +82,9 @@ class Arms:
         # No arm comes to rest twice in just the same place, but a new shadow does.
         same_again = np.zeros_like(foreign)
         if self._resting and not was_resting:
-            same_again = ~differs(cells, self._last_rest) & (still_for < time - self._rested_at)
+            stirred = still_for < time - self._rested_at
+            visited = (stirred & ~grown(foreign, 2)).mean() > 0.03  # a hand has come and gone elsewhere
+            same_again = ~differs(cells, self._last_rest) & (stirred | visited)
             self._last_rest, self._rested_at = cells, time
         if self._resting and _is_all_over(foreign & ~self._cards_lately):
             self._table, self._under = cells.copy(), cells.copy()

@@ -2,7 +2,8 @@
 
 from typing import Literal
 
-from ..engine.rules import Rules
+from ..engine.position import Position
+from ..engine.rules import Foul, Rules
 from .events import Event
 from .explain import Story, legal_story, story_ending_in_one_move
 from .game import Game
@@ -16,6 +17,8 @@ class Calls:
     def __init__(self, game: Game) -> None:
         self.game = game
         self.warning: Event | None = None  # the illegal move whose cards have not gone back
+        # Since the table was last in full view, moves may have been seen in another order than they were made.
+        self.in_order = len(game.history)
         self._stories: dict[object, Story | None] = {}
 
     @property
@@ -67,12 +70,22 @@ class Calls:
         for move in story.moves[: -1 if story.foul else None]:
             game.history.append(game.position.after(move))
             events.append(Event("move", time, game.position, move))
+        if story.foul and (position := self._excused(story.foul, table)):
+            game.history.append(position)
+            return [*events, Event("move", time, position, story.moves[-1])]
         if story.foul:
             game.illegal_moves += 1
             self.warning = Event("move", time, None, story.moves[-1], story.foul)
             return [*events, self.warning]
         self.tidy_like(table)
         return events
+
+    def _excused(self, foul: Foul, table: Tabletop) -> Position | None:
+        """The table's position, if the run was short enough when it really moved."""
+        earlier = self.game.history[self.in_order - 1 : -1][-3:]
+        if foul.rule == "run-too-long" and any(legal_story(position, table) for position in earlier):
+            return table.position(self.rules)
+        return None
 
     def tidy_like(self, table: Tabletop) -> None:
         """Number the columns and letter the cells as they now lie."""

@@ -89,13 +89,13 @@ def is_in_hand(guess: Guess, belief: Belief, view: Observation) -> bool:
 
 
 def may_hide_a_run(guess: Guess, belief: Belief) -> bool:
-    """Whether a card that is not seen could have been carried along, under one that has moved to a column."""
+    """Whether a card that is not seen could have been carried along, under one that has moved."""
     return any(
         isinstance(under := belief.table.supports[card], Card)
         and under != guess.table.supports[card]
         and under not in guess.seen
         and card.goes_on(under)
-        and guess.table.pile_of[card] in COLUMN_PILES
+        and guess.table.supports[card] != "home"
         for card in guess.seen
     )
 
@@ -168,6 +168,8 @@ def _check_shape(
         for depth, card in enumerate(chain):
             if card not in seen or belief.table.supports[card] == (chain[depth - 1] if depth else "column"):
                 continue
+            if math.dist(seen[card], belief.where[card]) < UNMOVED:
+                continue  # the card under it was pulled out
             level = where[chain[depth - 1]][1] if depth else belief.line
             crowded = not depth and (len(chains) > 8 or sum(abs(x - other) < 0.8 for other in heads) > 1)
             if crowded or seen[card][1] - level > CARD_HEIGHT * 1.1:

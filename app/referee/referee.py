@@ -142,7 +142,8 @@ class Referee:
             self.problems = [Problem(f"I can't see {names(lost)}.")]
         if not lost and len(self._spots.sightings) - len(guess.seen) <= STRANGERS:
             self.need, self._understood_at = Need.NOTHING, view.time
-            self._hand_seconds *= bool(len(view.busy))
+            if not len(view.busy):
+                self._hand_seconds, self._calls.in_order = 0.0, len(self._calls.game.history)
 
     def _judge(self, guess: Guess, view: Observation, held: float) -> list[Event]:
         """The events that explain a changed table, once it is safe to name them."""

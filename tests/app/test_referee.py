@@ -215,3 +215,24 @@ def test_dealing_is_guided_and_only_the_wanted_deal_starts_the_game():
     assert referee.problems[0].text == f"Column 3: the {wanted} goes here. The {found} belongs in column 6."
     assert np.allclose(referee.problems[0].at, referee.seen[deal.columns[5][1]], atol=0.1)
     assert kinds(follow(started(deal), referee=Referee(deal=deal))[0]) == ["position"]
+
+
+def test_a_run_seen_only_after_a_later_move_has_used_its_room_is_not_illegal(board):
+    script = started(board("2D 8S 7H/9H/4D/5D/6D/7D/3S 2C", "KC KD KH"))
+    run, parked = [Card.parse("8S"), Card.parse("7H")], [Card.parse("2C")]
+    with script.actor.reaching():
+        script.actor.go((script.table.starts[:2, 0].mean(), -0.7))
+        for cards, pile in ((run, 1), (parked, 11)):
+            script.table.take(cards)
+            script.table.put(pile, cards)
+        script.actor.show()
+        script.actor.wait(1.5)
+    script.pause(2)
+
+    def first_columns_hidden(seen):
+        if not len(seen.busy):
+            return seen
+        return replace(seen, sightings=seen.sightings[~np.isin(seen.sightings.chances.argmax(1), run)])
+
+    events, _ = follow(script, alter=first_columns_hidden)
+    assert [(event.move.cards[0], event.foul) for event in events[1:]] == [(parked[0], None), (run[0], None)]
