@@ -8,6 +8,7 @@ from pathlib import Path
 from statistics import median
 
 from ..coach import Coach
+from ..engine.cards import counted
 from ..engine.moves import COLUMNS, Move
 from ..engine.plans import Step
 from ..engine.position import Position
@@ -94,7 +95,8 @@ def _chosen(options: Namespace) -> Game:
 def _outcome(game: Game) -> str:
     state = "Won" if game.position.won else "No legal move left" if game.position.stuck else "Unfinished"
     mark = ", played on after an illegal move" * game.played_on
-    return f"{state}: {len(game.history) - 1} moves in {clock(game.seconds)}, {game.illegal_moves} illegal{mark}"
+    moves = counted(len(game.history) - 1, "move")
+    return f"{state}: {moves} in {clock(game.seconds)}, {game.illegal_moves} illegal{mark}"
 
 
 def _move_between(before: Position, after: Position) -> Move | None:

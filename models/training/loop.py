@@ -20,7 +20,7 @@ def prepare(seed: int) -> None:
 
 
 def autocast() -> torch.autocast:
-    """bfloat16 where the processor has it, which trains about three times as fast."""
+    """bfloat16, where the processor has it."""
     return torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported())
 
 

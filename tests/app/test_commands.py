@@ -2,6 +2,7 @@ import io
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -10,6 +11,7 @@ from PIL import Image
 
 from freecell_cam import Card, Move, Position
 from freecell_cam.models.scenes.marking import mark, same_table
+from freecell_cam.pictures import load_picture
 
 
 def test_the_demo_reports_every_move_of_its_script(run, samples):
@@ -96,11 +98,20 @@ def test_photos_as_people_save_them(run, samples, tmp_path, name, save):
 
 
 def test_grey_pictures_load_at_any_depth(tmp_path):
-    from freecell_cam.pictures import load_picture
-
     for depth, level in ((np.uint8, 100), (np.uint16, 100 * 257)):
         cv2.imwrite(str(tmp_path / "grey.png"), np.full((4, 6), level, depth))
         assert np.array_equal(load_picture(str(tmp_path / "grey.png")), np.full((4, 6, 3), 100))
+
+
+def test_heic_loads():
+    picture = load_picture(str(Path(__file__).with_name("red-and-blue.heic")))
+    assert picture[16, [8, 56]].argmax(1).tolist() == [2, 0]
+
+
+@pytest.mark.parametrize("terminal", [True, False])
+def test_long_jobs_show_progress_only_on_a_terminal(run, monkeypatch, terminal):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
+    assert ("deal/s" in run("solve", "--deal", "1-3", "--json").err) == terminal
 
 
 @pytest.fixture

@@ -1,12 +1,15 @@
 """The real window, under Xvfb."""
 
+import http.server
 import json
 import os
 import shutil
 import signal
 import subprocess
 import sys
+import threading
 import time
+from contextlib import suppress
 
 import cv2
 import numpy as np
@@ -189,3 +192,54 @@ def test_stopping_finishes_the_recording(start, still_table, tmp_path, how):
         program.process.send_signal(signal.SIGINT)
     assert program.ends_cleanly()
     assert cv2.VideoCapture(str(tmp_path / "out.mp4")).read()[0]
+
+
+@pytest.fixture
+def phone(samples):
+    """An MJPEG server on this machine. It shows `picture`, and hangs up while that is None."""
+
+    class Handler(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200)
+            self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
+            self.end_headers()
+            with suppress(OSError):
+                while jpeg := server.picture:
+                    head = b"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n" % len(jpeg)
+                    self.wfile.write(head + jpeg + b"\r\n")
+                    time.sleep(0.1)
+
+        def log_message(self, *words):
+            pass
+
+    def table_at(seconds):
+        video = cv2.VideoCapture(str(samples / "rendered-game.mp4"))
+        video.set(cv2.CAP_PROP_POS_MSEC, seconds * 1000)
+        return cv2.imencode(".jpg", video.read()[1])[1].tobytes()
+
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.tables = [table_at(seconds) for seconds in (1, 4.6)]  # before and after the first move
+        server.picture, server.url = server.tables[0], f"http://127.0.0.1:{server.server_port}/video"
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield server
+        server.picture = None
+        server.shutdown()
+
+
+def test_a_game_outlives_a_dropped_stream_and_a_kill(start, phone, data, run):
+    program = start("play", phone.url)
+    phone.picture = None
+    program.until(lambda: program.count(TONES["unsure"][0], np.s_[:60]) > 20000)
+    phone.picture = phone.tables[1]
+    program.until(lambda: program.events("move") and list(data.glob("games/*.json")))
+    assert len(program.events("position")) == 1
+    program.process.kill()
+    program.process.wait()
+    program.events_file.unlink()
+
+    program = start("play", phone.url)
+    program.press("q")
+    assert program.ends_cleanly()
+    assert run("stats", "--json").records[0]["games"] == 1
+    assert "Unfinished: 1 move " in run("review").out
+    assert "127.0.0.1" not in "".join(path.read_text() for path in data.rglob("*.json"))
