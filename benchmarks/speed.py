@@ -34,6 +34,11 @@ from freecell_cam.vision.watcher import Watcher
 
 PROGRAM = [sys.executable, "-m", "freecell_cam"]
 CAMERA_RATE = 30
+# The program with a solver's table of 2 MB, so that the rest of its memory can be measured.
+WITH_SMALL_TABLE = (
+    "from freecell_cam import cli; from freecell_cam.engine.workspace import Workspace;"
+    "Workspace.__init__.__defaults__ = (20_000,); cli.main()"
+)
 
 
 def timed(job: Callable[[], object], rounds: int = 9) -> float:
@@ -102,15 +107,16 @@ def process(video: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
         long = Path(folder, "long.mp4")
         subprocess.run(["ffmpeg", "-v", "error", "-stream_loop", "9", "-i", video, "-c", "copy", long], check=True)
-        for name, path in (("the video", video), ("ten times the video", long)):
+        runs = {"no window": [video, "--no-window"], "ten times as long": [long, "--no-window"], "window": [video]}
+        for name, arguments in runs.items():
             began = time.perf_counter()
-            command = [*PROGRAM, "play", str(path), "--no-window", "--events", "-"]
+            command = [sys.executable, "-c", WITH_SMALL_TABLE, "play", *map(str, arguments), "--events", "-"]
             with subprocess.Popen(command, stdout=subprocess.PIPE) as player:
                 assert player.stdout and b"position" in player.stdout.readline()
                 first = time.perf_counter() - began
                 player.stdout.read()
                 peak = os.wait4(player.pid, 0)[2].ru_maxrss / 1024
-            print(f"{name}: first position after {first:.2f} s, peak memory {peak:.0f} MB, solver included")
+            print(f"{name}: first position after {first:.2f} s, peak memory {peak:.0f} MB")
 
 
 class PacedCamera:

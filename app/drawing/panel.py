@@ -35,8 +35,8 @@ def draw_panel(panel: Panel, width: int, height: int) -> np.ndarray:
 def _limits(position: Position | None) -> list[str]:
     if not position:
         return []
-    if position.rules.relaxed:
-        return ["Runs of any length"]
+    if position.run_limit(to_empty_column=True) >= 13:  # no run is longer
+        return ["Any run may move"]
     to_gap = f"{position.run_limit(to_empty_column=True)} to an empty column" * bool(position.empty_columns)
     return [f"Run limit: {counted(position.run_limit(), 'card')}", to_gap]
 
