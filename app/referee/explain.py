@@ -70,6 +70,8 @@ def _candidates(
     astray = [card for card, support in goal.supports.items() if table.supports[card] != support]
     if sum(goal.supports[card] != "home" for card in astray) > left:
         return
+    # Upper cards first, or one that was moved off a run would be told as riding along and then moving again.
+    astray.sort(key=lambda card: -table.piles[table.pile_of[card]].index(card))
     tried = set()
     for card in astray:
         step = Step(card, goal.supports[card])
