@@ -24,7 +24,9 @@ class ScannedCard:
 
 def find_piles(sightings: Sightings, plane: Plane) -> list[list[ScannedCard]]:
     """Left to right, each from buried to exposed."""
-    sightings = sightings[sightings.reality > 0.5]
+    # What is more likely wrong than right, even in its rank and colour, is left out.
+    by_colour = sightings.chances + sightings.chances[:, np.arange(52) ^ 3]
+    sightings = sightings[sightings.reality * by_colour.max(1) > 0.5]
     evidence = np.log(sightings.chances + 1e-9)
     # A doubtful sighting gives up its name easily, and so casts little doubt on a sure one.
     as_double = evidence.max(1, initial=-99) + np.log(1 - sightings.reality + np.exp(DOUBLE_ODDS))

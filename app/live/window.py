@@ -7,6 +7,8 @@ import sys
 import cv2
 import numpy as np
 
+from .x11 import tell_window_it_shows
+
 TITLE = "freecell-cam"
 FIRST_SIZE = (1280, 720)
 SMALLEST = (480, 270)
@@ -30,6 +32,9 @@ class Window:
         cv2.namedWindow(TITLE, cv2.WINDOW_NORMAL | cv2.WINDOW_FREERATIO | cv2.WINDOW_GUI_NORMAL)
         cv2.imshow(TITLE, np.zeros((*FIRST_SIZE[::-1], 3), np.uint8))
         cv2.resizeWindow(TITLE, *FIRST_SIZE)
+        if sys.platform == "linux":
+            cv2.waitKey(30)
+            tell_window_it_shows(TITLE)
         cv2.setMouseCallback(TITLE, self._on_mouse)
         self.clicks: list[tuple[int, int]] = []
         self.closed = False

@@ -213,7 +213,7 @@ def test_dealing_is_guided_and_only_the_wanted_deal_starts_the_game():
     assert events == []
     wanted, found = deal.columns[2][3].name, deal.columns[5][1].name
     assert referee.problems[0].text == f"Column 3: the {wanted} goes here. The {found} belongs in column 6."
-    assert np.allclose(referee.problems[0].at, referee.seen[deal.columns[5][1]], atol=0.1)
+    assert np.allclose(referee.problems[0].at, referee.seen[deal.columns[5][1]] - (0, 0.5), atol=0.1)
     assert kinds(follow(started(deal), referee=Referee(deal=deal))[0]) == ["position"]
 
 
