@@ -16,7 +16,7 @@ GOOD_HEIGHTS = (9.5, 15.0)  # near enough to that to save a second pass
 TRIAL_SIDES = (1280, 560, 240)
 LAST_TRIAL_SIDE = 2600  # for small cards in a large photo
 LARGEST_SIDE = 3200  # of the finder's input, which bounds its time
-PLENTY = 25  # clear findings; a scale that gives this many is the right one
+PLENTY = 25  # clear findings; a scale that gives this many, and few unclear ones, is the right one
 CLEAR = 0.8  # the usual score at the right scale; glyphs that are too large are found too, but less surely
 LEAST_SCORE = 0.06  # low, since the classifier is the better judge of what is an index
 SAME_INDEX = 0.6  # rank heights between two findings of one index
@@ -164,7 +164,8 @@ def _find_at_best_scale(image: np.ndarray) -> tuple[Indices, float]:
     best, best_zoom, best_worth = Indices.none(), 1.0, 0.0
     for side in (*TRIAL_SIDES, LAST_TRIAL_SIDE):
         zoom = min(1.5, side / max(image.shape[:2]))
-        if best_worth >= PLENTY or (side == LAST_TRIAL_SIDE and (best_worth >= 1.5 or max(image.shape) < 1500)):
+        beyond_doubt = best_worth >= max(PLENTY, CLEAR * (best.score > 0.4).sum())
+        if beyond_doubt or (side == LAST_TRIAL_SIDE and (best_worth >= 1.5 or max(image.shape) < 1500)):
             break
         found = find(image, zoom)
         if (worth := float((found.score > 0.4) @ (found.score / CLEAR).clip(0, 1) ** 6)) > best_worth:

@@ -11,6 +11,7 @@ from .sightings import Sightings
 
 SAME_PILE = (0.62, CARD_HEIGHT * 0.9)  # cards whose centres are nearer than this, each way, overlap
 DOUBLE_ODDS = -7.0  # log odds that a picture holds a card twice
+SURE_DOUBLE = 0.9
 SUIT_SHOWS = 0.62  # share of its colour's chance that a suit needs in order to be named
 
 
@@ -24,9 +25,7 @@ class ScannedCard:
 
 def find_piles(sightings: Sightings, plane: Plane) -> list[list[ScannedCard]]:
     """Left to right, each from buried to exposed."""
-    # What is more likely wrong than right, even in its rank and colour, is left out.
-    by_colour = sightings.chances + sightings.chances[:, np.arange(52) ^ 3]
-    sightings = sightings[sightings.reality * by_colour.max(1) > 0.5]
+    sightings = sightings[sightings.reality > 0.5]
     evidence = np.log(sightings.chances + 1e-9)
     # A doubtful sighting gives up its name easily, and so casts little doubt on a sure one.
     as_double = evidence.max(1, initial=-99) + np.log(1 - sightings.reality + np.exp(DOUBLE_ODDS))
@@ -42,7 +41,9 @@ def find_piles(sightings: Sightings, plane: Plane) -> list[list[ScannedCard]]:
             word, chance = RANKS[card.rank - 1] + "br"[card.red], own + twin
         return ScannedCard(word, round(float(chance * sightings.reality[i]), 4), *pixels[i].tolist())
 
-    piles = [_ordered(sightings, pile) for pile in _overlapping(sightings.centres)]
+    # A doubtful sighting of a card that lies elsewhere is a bit of a court figure, or of a covered index.
+    real = np.flatnonzero((naming.cards != NO_CARD) | (sightings.reality > SURE_DOUBLE))
+    piles = [_ordered(sightings, real[pile].tolist()) for pile in _overlapping(sightings.centres[real])]
     piles.sort(key=lambda pile: sightings.centres[pile[0], 0])
     return [[scanned(i) for i in pile] for pile in piles]
 
