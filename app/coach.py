@@ -10,7 +10,7 @@ from .engine.moves import Move
 from .engine.plans import Step
 from .engine.position import Position
 from .engine.purpose import purpose
-from .engine.solver import BEAM_WIDTHS, Verdict, solutions
+from .engine.solver import BEAM_WIDTHS, Verdict, compile_elsewhere, solutions, workspace
 from .referee.tabletop import Tabletop
 
 Outlook = Verdict | Literal["thinking"]
@@ -119,7 +119,8 @@ class BackgroundCoach(Coach):
         self._news.set()
 
     def _work(self) -> None:
-        next(solutions(Position.deal(1), (), lambda: True))  # compile while the player deals
+        compile_elsewhere()  # while the player deals
+        workspace()
         while self._news.wait() and not self._closed:
             self._news.clear()
             self._think(self._history, BEAM_WIDTHS, self._news.is_set)

@@ -36,7 +36,7 @@ def outcome(name: str, misses: Path | None, seed: int) -> str:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tables", type=int, default=500)
-    parser.add_argument("--first", type=int, default=10_000, help="the first seed; tune on lower ones")
+    parser.add_argument("--first", type=int, default=20_000, help="the first seed; tune on lower ones")
     parser.add_argument("--misses", type=Path, help="a folder for the pictures that were not read exactly")
     parser.add_argument("--jobs", type=int)
     options = parser.parse_args()

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import subprocess
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from .moves import HOME, Move
@@ -66,3 +69,14 @@ def workspace() -> Workspace:
     if not hasattr(_threads, "workspace"):
         _threads.workspace = Workspace()
     return _threads.workspace
+
+
+def compile_elsewhere() -> None:
+    """Fill numba's cache from another process. Compiling holds the interpreter's lock for a second at a time."""
+    from . import search
+
+    if folder := search.advance.stats.cache_path:
+        changed = Path(search.__file__).stat().st_mtime
+        if not any(index.stat().st_mtime >= changed for index in Path(folder).glob("search.advance-*.nbi")):
+            code = f"from {__name__} import workspace; workspace()"
+            subprocess.run([sys.executable, "-P", "-c", code], capture_output=True)
