@@ -30,6 +30,10 @@ class Move:
         return f"{what} from {place_name(self.source)} to {place_name(self.target)}"
 
 
+def backwards(move: Move) -> Move:
+    return Move(move.cards, move.target, move.source)
+
+
 def place_name(place: str) -> str:
     if place == HOME:
         return "the foundation"

@@ -15,30 +15,32 @@ class Naming:
     worth: float
 
 
-def cheapest_pairs(costs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The rows and columns of the cheapest assignment."""
-    if not costs.size:
-        return np.zeros(0, int), np.zeros(0, int)
-    _, columns, _ = lap.lapjv(costs.astype(float), extend_cost=True)
-    return np.flatnonzero(columns >= 0), columns[columns >= 0].astype(int)
+def best_pairs(gains: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The rows and columns of the assignment that gains most. A pair that gains nothing is left out."""
+    costs = np.zeros((max(*gains.shape, 1),) * 2)
+    costs[: gains.shape[0], : gains.shape[1]] = -np.maximum(gains, 0)
+    columns = lap.lapjv(costs)[1].astype(int)
+    rows = np.flatnonzero(costs[np.arange(len(costs)), columns] < 0)
+    return rows, columns[rows]
 
 
 def name_cards(worth: np.ndarray, left_out: np.ndarray) -> Naming:
     """The best naming, given the log odds of each name for each sighting, and of giving it none."""
-    rows, columns = cheapest_pairs(-(table := _with_exits(worth, left_out)))
-    return Naming(np.where(columns < worth.shape[1], columns, NO_CARD), float(table[rows, columns].sum()))
+    gains = worth - left_out[:, None]
+    rows, columns = best_pairs(gains)
+    cards = np.full(len(worth), NO_CARD)
+    cards[rows] = columns
+    return Naming(cards, float(left_out.sum() + gains[rows, columns].sum()))
 
 
 def margins(worth: np.ndarray, left_out: np.ndarray, naming: Naming) -> np.ndarray:
     """For each sighting, the log odds of the naming against the best one that treats it otherwise."""
-    table, result = _with_exits(worth, left_out), np.zeros(len(worth))
+    result = np.zeros(len(worth))
     for row, card in enumerate(naming.cards):
-        column = worth.shape[1] + row if card == NO_CARD else card
-        kept, table[row, column] = table[row, column], FORBIDDEN
-        result[row] = naming.worth - table[cheapest_pairs(-table)].sum()
-        table[row, column] = kept
+        other_worth, other_left_out = worth.copy(), left_out.copy()
+        if card == NO_CARD:
+            other_left_out[row] = FORBIDDEN
+        else:
+            other_worth[row, card] = FORBIDDEN
+        result[row] = naming.worth - name_cards(other_worth, other_left_out).worth
     return result
-
-
-def _with_exits(worth: np.ndarray, left_out: np.ndarray) -> np.ndarray:
-    return np.hstack([worth, np.where(np.eye(len(worth), dtype=bool), left_out, FORBIDDEN)])

@@ -15,6 +15,7 @@ from .indices import Indices
 CARD_HEIGHT = 1.45
 TO_CENTRE = np.array([0.4, 0.58])  # from an upright left-hand rank to its card's centre
 SLACK = 0.06  # errors beyond this count less and less: a card may lie askew
+_CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
 
 
 @dataclass(frozen=True)
@@ -90,6 +91,17 @@ def fit_plane(
     plane = Plane(matrix(values) @ start)
     # Exposed cards show as many indices one way up as the other; buried ones show which way the player sits.
     return plane.turned() if plane.downness(indices).sum() < -1.5 else plane
+
+
+def distances(these: np.ndarray, those: np.ndarray) -> np.ndarray:
+    """From each of these points to each of those."""
+    across, along = (these[:, axis, None] - those[:, axis] for axis in (0, 1))
+    return np.sqrt(across * across + along * along)
+
+
+def outlines(centres: np.ndarray, margin: float) -> np.ndarray:
+    """The four corners of each card lying at these places, clockwise from the far left."""
+    return centres[..., None, :] + _CORNERS * (0.5 + margin, CARD_HEIGHT / 2 + margin)
 
 
 def _mapped(matrix: np.ndarray, points: np.ndarray) -> np.ndarray:

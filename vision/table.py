@@ -27,7 +27,7 @@ class Reading:
     position: Position | None
     problems: list[Problem]
     seen: dict[Card, int]  # the sighting of each card that was named
-    accounted: int  # cards seen, or hidden by right in a foundation
+    odds: float = 0.0  # by which the least sure name beats the next best naming
     turned: bool = False  # the player sits on the other side; all coordinates are those that were given
     line: float = 0.0  # the level of the columns' first cards
 
@@ -47,7 +47,7 @@ class _Attempt:
 
 def read_table(sightings: Sightings, rules: Rules = STANDARD, settled: float = SETTLED) -> Reading:
     if not (sightings.reality > 0.5).any():
-        return Reading(None, [Problem("I can't see any cards. Show the whole table, in good light.")], {}, 0)
+        return Reading(None, [Problem("I can't see any cards. Show the whole table, in good light.")], {})
     best = _best_attempt(sightings)
     sightings, loose = best.sightings, best.loose
     pairs = zip(loose, best.naming.cards, strict=True)
@@ -61,7 +61,8 @@ def read_table(sightings: Sightings, rules: Rules = STANDARD, settled: float = S
     again = arrange(sightings.centres[kept], best.line)
     cells, columns = ([kept[pile].tolist() for pile in piles] for piles in (again.top, again.columns))
     strays = [i for i in loose if i not in named]
-    unsure = [i for i, odds in zip(loose, margin, strict=True) if odds < settled and i in named]
+    odds = {i: float(lead) for i, lead in zip(loose, margin, strict=True) if i in named}
+    unsure = [i for i in odds if odds[i] < settled]
     problems = find_problems(sightings, Layout(cells, columns), named, missing, strays, unsure, best.homes, rules)
     tops = {_top_of(sightings, best.layout.top[pile], card): card for pile, card in best.homes.items()}
     position = None
@@ -71,7 +72,7 @@ def read_table(sightings: Sightings, rules: Rules = STANDARD, settled: float = S
     if best.turned:
         problems = [problem.turned() for problem in problems]
     seen = {card: i for i, card in (named | tops).items()}
-    return Reading(position, problems, seen, 52 - len(missing), best.turned, best.line)
+    return Reading(position, problems, seen, min(odds.values(), default=np.inf), best.turned, best.line)
 
 
 def _best_attempt(sightings: Sightings) -> _Attempt:

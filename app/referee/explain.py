@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from ..engine.moves import CELLS, COLUMNS, HOME, Move
 from ..engine.plans import Step
@@ -20,6 +21,7 @@ class Story:
     passed: tuple[Position, ...] = ()  # positions on the way, in any order in which the moves could be made
 
 
+@lru_cache(maxsize=32)  # the same table is asked about in frame after frame
 def legal_story(start: Position, goal: Tabletop, detours: int = 0) -> Story | None:
     """Legal moves alone. Each card goes straight to where it now lies, but for `detours` moves."""
     known: dict[object, tuple[Move, ...] | None] = {}
@@ -45,6 +47,7 @@ def legal_story(start: Position, goal: Tabletop, detours: int = 0) -> Story | No
     return None if moves is None else Story(start, moves, None, tuple(passed))
 
 
+@lru_cache(maxsize=8)
 def story_ending_in_one_move(start: Position, goal: Tabletop) -> Story | None:
     """Up to two legal moves, and then one lift of cards, whatever the rules say of it."""
     level: list[tuple[Position, tuple[Move, ...]]] = [(start, ())]

@@ -10,10 +10,10 @@ from ..engine.cards import DECK, Card
 from ..vision.identity import NO_CARD, name_cards
 from ..vision.layout import SAME_COLUMN, arrange, in_order
 from ..vision.observation import Observation
-from ..vision.plane import CARD_HEIGHT
+from ..vision.plane import CARD_HEIGHT, distances
 from ..vision.sightings import Sightings
 from .belief import Belief
-from .tabletop import COLUMN_PILES, Tabletop
+from .tabletop import COLUMN_PILES, HOME_PILES, Tabletop
 from .top_row import Unclear, place_top_row
 
 UNMOVED = 0.16  # card widths
@@ -37,8 +37,9 @@ class Guess:
 def name_spots(spots: Sightings, belief: Belief) -> dict[Card, int]:
     favour = np.zeros((len(spots), 52))
     favour[:, belief.table.showing] = EXPECTED
-    at_home = [belief.table.supports[card] == "home" for card in DECK]
-    stayed = np.linalg.norm(spots.centres[:, None] - belief.where, axis=2) < UNMOVED
+    at_home = np.zeros(52, bool)
+    at_home[[card for pile in belief.table.piles[HOME_PILES.start :] for card in pile]] = True
+    stayed = distances(spots.centres, belief.where) < UNMOVED
     worth = (
         np.log(spots.chances * spots.reality[:, None] + 1e-4) + favour + stayed * np.where(at_home, STAYED_HOME, STAYED)
     )

@@ -17,7 +17,7 @@ from .events import Event
 from .explain import legal_story
 from .game import Game
 from .locate import Guess, guesses, is_in_hand, may_hide_a_run, mistaken_pair, name_spots
-from .seeker import Seeker, numbered_like
+from .seeker import Attempt, Seeker, numbered_like
 from .spots import Spots
 from .tabletop import Tabletop
 from .top_row import Unclear
@@ -69,8 +69,13 @@ class Referee:
         view = observation.turned() if self.turned else observation
         self._spots.update(view)
         events = self._follow(view) if self.belief else []
-        if not events and (not self.belief or time - self._understood_at > ANEW_WAIT):
-            events = self._seek(view)
+        if self.need == Need.NOTHING:
+            self._seeker.stand_by(time)
+        else:
+            # It reads along from the first doubt, so that its answer is ready when the wait is over.
+            attempt = self._seeker.attempt(self._spots.sightings, view)
+            if attempt and (not self.belief or time - self._understood_at > ANEW_WAIT):
+                events = self._read_anew(attempt, view)
         if events and self.game and not self.warning and (self.game.position.won or self.game.position.stuck):
             events.append(Event("won" if self.game.position.won else "stuck", time))
         return events
@@ -142,8 +147,9 @@ class Referee:
             self.problems = [Problem(f"I can't see {names(lost)}.")]
         if not lost and len(self._spots.sightings) - len(guess.seen) <= STRANGERS:
             self.need, self._understood_at = Need.NOTHING, view.time
-            if not len(view.busy):
-                self._hand_seconds, self._calls.in_order = 0.0, len(self._calls.game.history)
+            if not hidden[showing].any():  # a hand that lies beside the cards hides no move
+                self._hand_seconds = 0.0
+                self._calls.fix_order()
 
     def _judge(self, guess: Guess, view: Observation, held: float) -> list[Event]:
         """The events that explain a changed table, once it is safe to name them."""
@@ -161,7 +167,7 @@ class Referee:
                 return [self._rename(swap, time), *calls.play(story, table, time)] if held >= FOUL_WAIT else []
         unseen = [card for card in table.showing if card not in guess.seen]
         covered = self._any_covered(table.showing, guess, view)
-        if not self.warning and (story := calls.story(table, "any last move")):
+        if not self.warning and (story := calls.story_ending_in_one_move(table)):
             if not story.foul:
                 return calls.play(story, table, time)
             first = story.moves[-1].cards[0]
@@ -192,9 +198,7 @@ class Referee:
         self.belief = replace(self.belief, table=self.belief.table.renamed(swap), where=where)
         return Event("position", time, self.game.position, extra={"note": f"I had mixed up {names(list(swap))}."})
 
-    def _seek(self, view: Observation) -> list[Event]:
-        if not (attempt := self._seeker.attempt(self._spots.sightings, view)):
-            return []
+    def _read_anew(self, attempt: Attempt, view: Observation) -> list[Event]:
         reading, seen = attempt.reading, attempt.seen
         if not self.belief or len(self.seen) * 2 < len(self.belief.table.showing):
             self.problems, self.need = reading.problems, Need.FRESH_START

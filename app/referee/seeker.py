@@ -1,5 +1,6 @@
 """Reading a live table with no thought of what lay there before."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,44 +11,48 @@ from ..engine.rules import Rules
 from ..vision.observation import Observation
 from ..vision.sightings import Sightings
 from ..vision.table import SETTLED, Reading, read_table
+from .tabletop import Tabletop
 
-INTERVAL = 0.24  # seconds between attempts
-AGREEMENT = 5.0  # seconds within which a second attempt must give the same position, even on a slow machine
-# When all cards have been in view this long, lower odds will do: play corrects a slip, and a photo cannot.
-IMPATIENT_AFTER, IMPATIENT = 0.9, 2.0
+INTERVAL = 0.24  # seconds between attempts, the first of which comes this long after the first doubt
+# A close naming will do once it has held for so many seconds: play corrects a slip, and a photo cannot.
+CLOSE_ODDS, CLOSE_WAIT = 2.0, 0.7
+AGREEMENT = 5.0  # seconds within which the next attempt must give the same table, even on a slow machine
 
 
 @dataclass(frozen=True)
 class Attempt:
     reading: Reading
     seen: dict[Card, np.ndarray]
-    position: Position | None  # once two attempts agree, with no hand on the cards
+    position: Position | None  # once attempts agree, with no hand on the cards
 
 
 class Seeker:
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
-        self._tried_at = self._found_at = -np.inf
-        self._whole_since = np.inf
-        self._found: Position | None = None
+        self._tried_at = self._first_found_at = self._last_found_at = -np.inf
+        self._found: Hashable = None
+
+    def stand_by(self, time: float) -> None:
+        """There is no doubt about the table just now."""
+        self._tried_at, self._found = time, None
 
     def attempt(self, spots: Sightings, view: Observation) -> Attempt | None:
         """None if it is too soon for another."""
         time = view.time
         if time - self._tried_at < INTERVAL:
             return None
-        if time - self._tried_at > AGREEMENT:
-            self._whole_since = np.inf
         self._tried_at = time
-        reading = read_table(spots, self._rules, IMPATIENT if time - self._whole_since > IMPATIENT_AFTER else SETTLED)
-        self._whole_since = min(self._whole_since, time) if reading.accounted > 50 else np.inf
+        reading = read_table(spots, self._rules, CLOSE_ODDS)
         seen = {card: spots.centres[i] for card, i in reading.seen.items()}
         agreed = False
         if view.covers(np.array(list(seen.values())).reshape(-1, 2)).any():
             self._found = None
         elif reading.position:
-            agreed = reading.position == self._found and time - self._found_at < AGREEMENT
-            self._found, self._found_at = reading.position, time
+            found = Tabletop.of(reading.position).essence
+            if found != self._found or time - self._last_found_at > AGREEMENT:
+                self._found, self._first_found_at = found, time
+            self._last_found_at = time
+            agreed = time - self._first_found_at >= (INTERVAL if reading.odds >= SETTLED else CLOSE_WAIT)
         return Attempt(reading, seen, reading.position if agreed else None)
 
 

@@ -1,5 +1,6 @@
 """Scripted games as noisy observations with no pixels, for testing the referee quickly."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -8,6 +9,7 @@ import numpy as np
 from ..models.scenes.acting import Moment
 from ..models.scenes.canvas import Placed
 from ..models.scenes.marking import Marks, mark
+from ..models.scenes.playthrough import play_through
 from ..models.scenes.script import Script
 from ..models.scenes.tables import Table
 from ..vision.observation import Observation
@@ -36,7 +38,7 @@ def new_script(seed: int) -> Script:
 
 def simulate(seed: int) -> tuple[Script, Marks, Referee]:
     script, referee = new_script(seed), Referee()
-    script.whole_game()
+    play_through(script)
     events = [event.fields() for seen in observations(script, Noise()) for event in referee.update(seen)]
     return script, mark(script.truth, events), referee
 
@@ -62,7 +64,7 @@ def observations(script: Script, noise: Noise) -> Iterator[Observation]:
         chances, wrong = usual[cards], rng.random(len(cards)) < noise.misread
         for i in np.flatnonzero(cards == stubborn):
             stubborn_place = stubborn_place or tuple(centres[i])
-            wrong[i] |= stubborn_place == tuple(centres[i])
+            wrong[i] |= math.dist(stubborn_place, centres[i]) < 0.2  # a nudge is no move
         for i in np.flatnonzero(wrong):
             other = (
                 cards[i] ^ 3
@@ -92,9 +94,11 @@ def _under_hand(moment: Moment, centres: np.ndarray, half_width: float) -> tuple
     """The busy points, and which cards are hidden."""
     if moment.dark:
         return _EVERYWHERE, np.ones(len(centres), bool)
-    if not moment.hand:
-        return np.zeros((0, 2)), np.zeros(len(centres), bool)
-    x, y = moment.hand
-    arm = np.mgrid[x - half_width : x + half_width : 5j, y:11:0.7].reshape(2, -1).T
-    busy = np.vstack([arm, np.array([(placed.x, placed.y) for placed in moment.carried]).reshape(-1, 2)])
-    return busy, (abs(centres[:, 0] - x) < half_width) & (centres[:, 1] - 0.58 > y)
+    busy = [np.array([(placed.x, placed.y) for placed in moment.carried]).reshape(-1, 2)]
+    hidden = np.zeros(len(centres), bool)
+    for tips, half in ((moment.hand, half_width), (moment.idle_hand, 0.7)):
+        if tips:
+            x, y = tips
+            busy.append(np.mgrid[x - half : x + half : 5j, y:11:0.7].reshape(2, -1).T)
+            hidden |= (abs(centres[:, 0] - x) < half) & (centres[:, 1] - 0.58 > y)
+    return np.vstack(busy), hidden

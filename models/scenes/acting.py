@@ -19,6 +19,8 @@ class Moment:
     resting: tuple[Placed, ...]
     carried: tuple[Placed, ...] = ()
     hand: tuple[float, float] | None = None  # the fingertips
+    arm_angle: float = -0.12
+    idle_hand: tuple[float, float] | None = None  # the other one, lying on the table
     bumps: int = 0  # how often the camera has been knocked
     lamp: int = 0  # how often the light has been switched
     blur: float = 0.0  # 0 to 1
@@ -30,6 +32,7 @@ class Actor:
         self.rng, self.table, self.rate = rng, table, rate
         self.moments: list[Moment] = []
         self.now = Moment(table.placed())
+        self.clumsiness = 0.0  # card widths by which a card is pushed aside when another is laid on it
         self._hand = np.array([0, OUT_OF_VIEW])
 
     @property
@@ -67,6 +70,9 @@ class Actor:
         self.table.put(pile, cards)
         last = self.table.piles[pile][-1]
         self.go((last.x, last.y + GRIP))
+        if self.clumsiness and len(there := self.table.piles[pile]) > len(cards):
+            under = there[-len(cards) - 1]
+            there[-len(cards) - 1] = replace(under, x=under.x + self.rng.normal(0, self.clumsiness))
         self.now = replace(self.now, carried=tuple(placed for placed in self.now.carried if placed.card not in cards))
         self.show()
         self.wait(0.1)

@@ -13,12 +13,13 @@ from .camera import project, rotation, shift
 from .canvas import Canvas, Placed
 from .decks import WIDTH, random_deck
 from .ink import field
+from .playthrough import play_through
 from .script import Script
 from .tables import Shot, Table
 
 RATE = 10  # frames a second: a webcam in dim light
 SENSOR_NOISE = 2.0  # grey levels
-ARM_ANGLE = -0.12
+IDLE_ARM_ANGLE = 0.15
 
 
 def film_game(seed: int, size: tuple[int, int], path: Path) -> Script:
@@ -27,9 +28,9 @@ def film_game(seed: int, size: tuple[int, int], path: Path) -> Script:
     deck = random_deck(rng, held_out=True)
     table = Table(rng, deck.height, deck.strip, sloppy=rng.uniform(0, 0.8))
     script = Script(rng, table, RATE, distractors.back(rng, round(deck.height * WIDTH)))
-    script.whole_game()
+    play_through(script)
     shot = Shot.random(rng, deck, table.corners(script.longest) * 1.03, size)
-    write_video(path, frames(rng, shot, script.actor.moments), RATE)
+    write_video(path, through_a_webcam(rng, frames(rng, shot, script.actor.moments)), RATE)
     return script
 
 
@@ -67,12 +68,27 @@ def frames(
         elif moment.resting is not last.resting:
             _repaint(rng, shot, still, last.resting, moment.resting)
         last, frame = moment, still.copy()
+        if moment.idle_hand:
+            _draw_hand(shot, frame, moment.idle_hand + rng.normal(0, 0.01, 2), IDLE_ARM_ANGLE, (), skin)
         if moment.hand:
-            _draw_hand(shot, frame, moment, skin)
+            _draw_hand(shot, frame, np.array(moment.hand), moment.arm_angle, moment.carried, skin)
         if moment.blur:
             frame = cv2.blur(frame, (1 + 2 * round(moment.blur * height / 200),) * 2)
         x, y = rng.integers(16, size=2)
         yield cv2.addWeighted(frame, 0 if moment.dark else 1, grain[y : y + height, x : x + width], 1, -4 * noise)
+
+
+def through_a_webcam(rng: np.random.Generator, pictures: Iterable[np.ndarray]) -> Iterator[np.ndarray]:
+    """The exposure hunts whenever a hand comes in, and the mains lamp rolls bands through the picture."""
+    eagerness, banding = rng.uniform(0, 0.7), rng.uniform(0, 0.05)
+    usual, gain = 0.0, 1.0
+    for number, picture in enumerate(pictures):
+        brightness = picture[::20, ::20].mean() + 1
+        usual = usual or brightness
+        gain += 0.25 * (np.clip((usual / brightness) ** eagerness, 0.75, 1.3) - gain)
+        rows = 128 * gain * (1 + banding * np.sin(np.linspace(0, 18, len(picture)) + 1.3 * number))
+        light = cv2.repeat(np.round(rows).astype(np.uint8)[:, None, None].repeat(3, 2), 1, picture.shape[1])
+        yield cv2.multiply(picture, light, scale=1 / 128)
 
 
 def _window(shot: Shot, points: np.ndarray) -> tuple[slice, slice] | None:
@@ -96,15 +112,16 @@ def _repaint(
         still[window][5:-5, 5:-5] = shot.render(rng, after, window)[5:-5, 5:-5]
 
 
-def _draw_hand(shot: Shot, frame: np.ndarray, moment: Moment, skin: np.ndarray) -> None:
-    assert moment.hand
-    x, y = moment.hand
-    reach = np.array([(x + dx, min(y + dy, 13)) for dx in (-1.6, 2.8) for dy in (-0.5, 14)])
-    if window := _window(shot, np.vstack([reach, _around(moment.carried).reshape(-1, 2)])):
+def _draw_hand(
+    shot: Shot, frame: np.ndarray, tips: np.ndarray, angle: float, carried: tuple[Placed, ...], skin: np.ndarray
+) -> None:
+    x, y = tips
+    reach = project(shift(x, y) @ rotation(angle), np.array([(dx, dy) for dx in (-1.6, 1.6) for dy in (-0.5, 13 - y)]))
+    if window := _window(shot, np.vstack([reach, _around(carried).reshape(-1, 2)])):
         light = shot.optics.gain[window][::40, ::40].mean((0, 1))
         view = shift(-window[1].start, -window[0].start) @ shot.view
         canvas = Canvas(frame[window], shot.deck, view, shadow=0.45, oversample=1)
-        for placed in moment.carried:
+        for placed in carried:
             canvas.lay(placed, float(light.mean()))
-        canvas.reach(x, y, ARM_ANGLE, tuple(skin * light), length=max(8, 13 - y))
+        canvas.reach(x, y, angle, tuple(skin * light), length=max(8, 13 - y))
         frame[window] = canvas.pixels
