@@ -6,9 +6,11 @@ import cv2
 import numpy as np
 
 from . import changes, indices, lighting
+from .arms import Arms
+from .grid import Grid
 from .indices import Indices, Lens
 from .observation import Need, Observation
-from .plane import CARD_HEIGHT, Plane
+from .plane import Plane, distances, outlines
 from .sightings import Sightings, sight, survey
 
 # All in seconds.
@@ -29,7 +31,7 @@ class Watcher:
         self.last = Observation(0.0, Sightings.none(), np.zeros((0, 2)))
         self._lens: Lens | None = None
         self._plane: Plane | None = None
-        self._previous = np.zeros((0, 0, 3), np.uint8)
+        self._shape: tuple[int, ...] = ()
         self._glanced = self._read_at = -np.inf
         self._second_looks = 0
         self._advice: tuple[str, ...] = ()
@@ -41,9 +43,9 @@ class Watcher:
         return replace(self.last, time=time)
 
     def _glance(self, frame: np.ndarray, time: float, need: Need) -> None:
-        cells = changes.coarse(frame)
-        if cells.shape != self._previous.shape or frame.shape != self._shape:
-            self._start(frame, cells, time)
+        if frame.shape != self._shape:
+            self._start(frame, time)
+        cells = self._grid.steady(frame)
         if changes.is_dark(cells):
             self._publish(np.ones(cells.shape[:2], bool), np.ones(cells.shape[:2], bool))
             return
@@ -59,43 +61,47 @@ class Watcher:
         if due.any() and (not moving.any() or waited > WHILE_MOVING):
             self._second_looks = 0
             self._owed |= changes.grown(stale & ~blocked, self._card_cells())
-            self._read(frame, cells, self._owed & ~blocked, need, time)
+            self._read(frame, cells, stale, self._owed & ~blocked, need, time)
         elif need != Need.NOTHING and waited > min(SECOND_LOOKS[0] * 2 ** min(self._second_looks, 9), SECOND_LOOKS[1]):
             self._second_looks += 1
-            self._read(frame, cells, ~blocked, need, time)
+            self._read(frame, cells, stale, ~blocked, need, time)
         else:
             self._publish(stale, arms | moving | stale)
             return
         stale = changes.differs(cells, self._as_read)
         self._publish(stale, self._arms.find(cells, still_for, time) | moving | stale)
 
-    def _start(self, frame: np.ndarray, cells: np.ndarray, time: float) -> None:
-        self._shape = frame.shape
-        self._cell = np.array(frame.shape[1::-1]) / cells.shape[1::-1]
+    def _start(self, frame: np.ndarray, time: float) -> None:
+        self._shape, self._grid = frame.shape, Grid(frame)
+        cells = self._grid.steady(frame)
         self._previous, self._as_read = cells, cells.copy()
         self._moved_at = np.full(cells.shape[:2], time - 1)
-        self._arms = changes.Arms(cells)
+        self._arms = Arms(cells)
         self._owed = np.ones(cells.shape[:2], bool)  # near a change, but under the hand when that was read
         self._lens, self._plane, self.indices = None, None, Indices.none()
         self._all = Sightings.none()
         self._shown: np.ndarray | None = None
         self._read_at, self._second_looks = -np.inf, 0
 
-    def _read(self, frame: np.ndarray, cells: np.ndarray, area: np.ndarray, need: Need, time: float) -> None:
+    def _read(
+        self, frame: np.ndarray, cells: np.ndarray, stale: np.ndarray, area: np.ndarray, need: Need, time: float
+    ) -> None:
         old = self.indices
-        places = self._cells_at(old.points[:, 0])
-        unchanged = ~(changes.grown(changes.differs(cells, self._as_read), 1) | self._owed)[places]
+        places = self._grid.cells_at(old.points[:, 0])
+        unchanged = ~(changes.grown(stale, 1) | self._owed)[places]
         afresh = self._lens is None or (need == Need.FRESH_START and self._second_looks % 2 == 1)
         if afresh or self._lens is None:
             new, self._lens = indices.read_picture(frame, thorough=self._lens is not None)
             area = np.ones_like(area)
         else:
             left, top, width, height = cv2.boundingRect(changes.grown(area, self._card_cells() // 2).view(np.uint8))
-            x, y, w, h = (np.array([left, top, width, height]) * np.tile(self._cell, 2)).astype(int)
+            x, y, w, h = (np.array([left, top, width, height]) * np.tile(self._grid.cell, 2)).astype(int)
             zoom = self._lens.zoom * (ZOOMS[(self._second_looks - 1) % len(ZOOMS)] if self._second_looks else 1)
             found = indices.find(frame[y : y + h, x : x + w], zoom)
             found = replace(found, points=found.points + (x, y))
-            found = indices.distinct(found[area[self._cells_at(found.points[:, 0])]] + old[area[places] & unchanged])
+            found = indices.distinct(
+                found[area[self._grid.cells_at(found.points[:, 0])]] + old[area[places] & unchanged]
+            )
             new = indices.read(frame, found, self._lens.mirrored)
         self.indices = indices.distinct(_averaged(new, old[unchanged]) + old[~area[places]])
         self._as_read[area], self._owed[area] = cells[area], False
@@ -112,7 +118,7 @@ class Watcher:
         self._all = sight(self.indices, self._plane) if self._plane else Sightings.none()
         bumped = _shift(before, self._all) > BUMP
         if bumped:
-            self._arms = changes.Arms(cells)
+            self._arms = Arms(cells)
         if self._lens and (afresh or (bumped and len(self.indices) >= ENOUGH_FOR_A_PLANE)):
             plane = survey(self.indices, self._lens.mirrored)
             if plane and self._plane and len(self.indices):
@@ -121,13 +127,12 @@ class Watcher:
                 if (old * new).sum() < 0 and plane.downness(self.indices).sum() < 5:
                     plane, new = plane.turned(), -new  # too few buried cards to overrule what was known
                 if abs(old - new).max() < 2 * BUMP:
-                    plane = self._plane
-            self._plane = plane or self._plane
-            self._all = sight(self.indices, self._plane) if self._plane else Sightings.none()
+                    plane = None
+            if plane:
+                self._plane, self._all = plane, sight(self.indices, plane)
         if self._plane:
-            corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * (0.65, CARD_HEIGHT / 2 + 0.15)
             cards = np.zeros(cells.shape[:2], np.uint8)
-            for outline in self._plane.to_pixels(self._all.centres[:, None] + corners) / self._cell:
+            for outline in self._plane.to_pixels(outlines(self._all.centres, 0.15)) / self._grid.cell:
                 cv2.fillConvexPoly(cards, outline.astype(np.int32), 1)
             self._arms.note_cards(cards.view(bool))
 
@@ -137,30 +142,25 @@ class Watcher:
             return
         sightings = self.last.sightings
         busy = busy | self._owed
-        shown = ~(stale | self._owed)[self._cells_at(self._plane.to_pixels(self._all.marks))]
+        shown = ~(stale | self._owed)[self._grid.cells_at(self._plane.to_pixels(self._all.marks))]
         if self._shown is None or not np.array_equal(shown, self._shown):
             self._shown = shown
             sightings = self._all[shown]
-        points = self._plane.from_pixels((np.argwhere(busy[::2, ::2])[:, ::-1] * 2 + 0.5) * self._cell)
+        points = self._plane.from_pixels((np.argwhere(busy[::2, ::2])[:, ::-1] * 2 + 0.5) * self._grid.cell)
         self.last = Observation(0.0, sightings, points, self._plane, self._advice)
-
-    def _cells_at(self, pixels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        rows, columns = len(self._moved_at), len(self._moved_at[0])
-        x, y = np.clip((pixels / self._cell).astype(int), 0, (columns - 1, rows - 1)).T
-        return y, x
 
     def _card_cells(self) -> int:
         """About half a card's height: how far from a changed pip its card's indices can lie."""
-        return round(5 * indices.RANK_HEIGHT / self._lens.zoom / self._cell[0]) + 1 if self._lens else 0
+        return round(5 * indices.RANK_HEIGHT / self._lens.zoom / self._grid.cell[0]) + 1 if self._lens else 0
 
 
 def _averaged(new: Indices, old: Indices) -> Indices:
     """Evidence adds up over readings of an index that has not changed."""
     if not len(new) or not len(old):
         return new
-    distances = np.linalg.norm(new.points[:, :1] - old.points[:, 0], axis=2)
-    again = distances.min(1) < 0.3 * new.heights
-    return replace(new, logits=np.where(again[:, None], (new.logits + old.logits[distances.argmin(1)]) / 2, new.logits))
+    apart = distances(new.points[:, 0], old.points[:, 0])
+    again = apart.min(1) < 0.3 * new.heights
+    return replace(new, logits=np.where(again[:, None], (new.logits + old.logits[apart.argmin(1)]) / 2, new.logits))
 
 
 def _shift(before: Sightings, after: Sightings) -> float:

@@ -103,11 +103,12 @@ def may_hide_a_run(guess: Guess, belief: Belief) -> bool:
 
 def mistaken_pair(guess: Guess, belief: Belief) -> dict[Card, Card]:
     """A card that shows where its look-alike was believed to lie, each with the other's name."""
-    for card, centre in guess.seen.items():
-        for other in belief.table.showing:
-            alike = card != other and (card.rank == other.rank or card.suit == other.suit)
-            if alike and other in guess.seen and math.dist(centre, belief.where[other]) < UNMOVED / 2:
-                return {card: other, other: card}
+    cards, others = list(guess.seen), [card for card in belief.table.showing if card in guess.seen]
+    centres = np.array(list(guess.seen.values())).reshape(-1, 2)
+    for i, j in np.argwhere(distances(centres, belief.where[others]) < UNMOVED / 2):
+        card, other = cards[i], others[j]
+        if card != other and (card.rank == other.rank or card.suit == other.suit):
+            return {card: other, other: card}
     return {}
 
 
