@@ -2,9 +2,10 @@
 
 from .coach import Coach, Hint
 from .engine.cards import Card
+from .engine.fouls import Foul
 from .engine.moves import Move
 from .engine.position import Position
-from .engine.rules import Foul, Rules
+from .engine.rules import Rules
 from .engine.solver import Solution, solve
 
 __all__ = ["Card", "Coach", "Foul", "Hint", "Move", "Position", "Rules", "Solution", "solve"]

@@ -79,8 +79,8 @@ def parser() -> argparse.ArgumentParser:
     check.add_argument("move", metavar="MOVE", help="two places (35, 2h), or a card and a place (7H:5)")
     command("deal", "boards", "print a Microsoft deal").add_argument("number", type=int, metavar="N")
     command("cameras", "play", "list the cameras")
-    command("stats", "records", "show games, wins, streaks and times", json=True)
-    review = command("review", "records", "go through a saved game or a video", rules=True)
+    command("stats", "stats", "show games, wins, streaks and times", json=True)
+    review = command("review", "review", "go through a saved game or a video", rules=True)
     review.add_argument("game", nargs="?", metavar="GAME", help="its number in 'stats', or a video; else the last")
     review.add_argument("--notation", action="store_true", help="export the board and the moves in standard notation")
     return top

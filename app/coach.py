@@ -1,6 +1,5 @@
 """Hints that follow one plan to a win, and the way back from a lost position."""
 
-import threading
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -10,7 +9,8 @@ from .engine.moves import Move
 from .engine.plans import Step
 from .engine.position import Position
 from .engine.purpose import purpose
-from .engine.solver import BEAM_WIDTHS, Verdict, compile_elsewhere, solutions, workspace
+from .engine.solver import BEAM_WIDTHS, Verdict, solutions
+from .engine.state import key_of
 from .referee.tabletop import Tabletop
 
 Outlook = Verdict | Literal["thinking"]
@@ -31,8 +31,6 @@ class Hint:
 class Coach:
     """Searches when asked, limited by memory and not by time, so it always gives the same answers."""
 
-    searching = False  # only ever true in the background
-
     def __init__(self) -> None:
         self._plans: dict[Hashable, tuple[Step, ...]] = {}
         self._hopeless: dict[Hashable, Verdict] = {}
@@ -49,7 +47,7 @@ class Coach:
         if self._known(position) == "lost":
             return self._way_back(path)
         moves, now = [], position
-        for step in self._plans.get(position.key, ()):
+        for step in self._plans.get(key_of(position), ()):
             moves.append(step.move(now))
             now = now.after(moves[-1])
         if not moves:
@@ -61,7 +59,7 @@ class Coach:
         self._think(history, QUICK_WIDTHS, lambda: False)
 
     def _known(self, position: Position) -> Outlook:
-        return "winnable" if position.key in self._plans else self._hopeless.get(position.key, "thinking")
+        return "winnable" if key_of(position) in self._plans else self._hopeless.get(key_of(position), "thinking")
 
     def _think(self, history: Sequence[Position], widths: tuple[int, ...], stop: Callable[[], bool]) -> None:
         """Settle the present position and, while the verdict is `lost`, those before it."""
@@ -71,7 +69,7 @@ class Coach:
                     if solution.verdict == "winnable":
                         self._learn(position, solution.moves)
                     elif solution.verdict == "lost" or not stop():
-                        self._hopeless[position.key] = solution.verdict
+                        self._hopeless[key_of(position)] = solution.verdict
             if self._known(position) != "lost":
                 return
 
@@ -80,10 +78,10 @@ class Coach:
         positions = [position]
         for move in moves:
             positions.append(positions[-1].after(move))
-        plan = self._plans.setdefault(positions[-1].key, ())
+        plan = self._plans.setdefault(key_of(positions[-1]), ())
         for before, move in zip(positions[-2::-1], moves[::-1], strict=True):
             plan = (Step.of(before, move), *plan)
-            plan = self._plans[before.key] = min(self._plans.get(before.key, plan), plan, key=len)
+            plan = self._plans[key_of(before)] = min(self._plans.get(key_of(before), plan), plan, key=len)
 
     def _way_back(self, path: Sequence[Position]) -> Hint | None:
         moves, table = [], Tabletop.of(path[-1])
@@ -99,38 +97,10 @@ class Coach:
         return None
 
 
-class BackgroundCoach(Coach):
-    """Searches on a thread of its own, so no call waits: the outlook is `thinking` until it is known."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._history: Sequence[Position] = ()
-        self._news = threading.Event()
-        self._closed = False
-        threading.Thread(target=self._work, daemon=True, name="coach").start()
-
-    def _consider(self, history: Sequence[Position]) -> None:
-        if not self._history or history[-1].key != self._history[-1].key or len(history) > len(self._history):
-            self._history, self.searching = tuple(history), True
-            self._news.set()
-
-    def close(self) -> None:
-        self._closed = True
-        self._news.set()
-
-    def _work(self) -> None:
-        compile_elsewhere()  # while the player deals
-        workspace()
-        while self._news.wait() and not self._closed:
-            self._news.clear()
-            self._think(self._history, BEAM_WIDTHS, self._news.is_set)
-            self.searching = self._news.is_set()
-
-
 def _without_loops(history: Sequence[Position]) -> list[Position]:
     path: dict[Hashable, Position] = {}
     for position in history:
-        while position.key in path:
+        while key_of(position) in path:
             path.popitem()
-        path[position.key] = position
+        path[key_of(position)] = position
     return list(path.values())

@@ -19,7 +19,7 @@ from tqdm import tqdm
 from freecell_cam.coach import Coach
 from freecell_cam.live.loop import run_offline
 from freecell_cam.live.session import Session
-from freecell_cam.live.sources import VideoFile
+from freecell_cam.live.video_file import VideoFile
 from freecell_cam.models.scenes.film import film_game
 from freecell_cam.models.scenes.marking import Marks, mark
 from freecell_cam.referee.referee import Referee

@@ -22,10 +22,11 @@ import cv2
 import numpy as np
 
 from freecell_cam import Coach, Position, solve
-from freecell_cam.coach import BackgroundCoach
 from freecell_cam.live import loop
+from freecell_cam.live.background_coach import BackgroundCoach
+from freecell_cam.live.live_source import LiveSource
 from freecell_cam.live.session import Session
-from freecell_cam.live.sources import LiveSource, VideoFile
+from freecell_cam.live.video_file import VideoFile
 from freecell_cam.live.window import Window
 from freecell_cam.referee.referee import Referee
 from freecell_cam.store.settings import Settings

@@ -20,14 +20,16 @@ class Move:
         """Standard notation."""
         return self.source + self.target
 
-    def as_json(self) -> dict[str, object]:
-        return {"cards": [str(card) for card in self.cards], "from": self.source, "to": self.target}
-
     def describe(self) -> str:
         """`7♥ 6♠ from column 3 to column 5`."""
         cards = [card.name for card in self.cards]
         what = " ".join(cards) if len(cards) < 4 else f"{cards[0]} … {cards[-1]} ({len(cards)} cards)"
         return f"{what} from {place_name(self.source)} to {place_name(self.target)}"
+
+
+def move_fields(move: Move) -> dict[str, object]:
+    """For JSON."""
+    return {"cards": [str(card) for card in move.cards], "from": move.source, "to": move.target}
 
 
 def backwards(move: Move) -> Move:

@@ -1,6 +1,5 @@
 """Moves named by their cards, so that a plan holds whichever free cell or gap the player chooses."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from .cards import Card
@@ -29,15 +28,3 @@ class Step(NamedTuple):
         else:
             target = next(place for place in (CELLS if self.onto == "cell" else COLUMNS) if not position.pile(place))
         return Move((self.card,) if source == HOME else pile[pile.index(self.card) :], source, target)
-
-
-def with_safe_moves(position: Position, steps: Iterable[Step]) -> tuple[Move, ...]:
-    """Every move of a plan whose safe moves to the foundations were left out."""
-    moves = []
-    for step in (None, *steps):
-        move = step.move(position) if step else next(iter(position.safe_moves()), None)
-        while move:
-            moves.append(move)
-            position = position.after(move)
-            move = next(iter(position.safe_moves()), None)
-    return tuple(moves)

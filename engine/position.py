@@ -1,39 +1,23 @@
-"""A state of the game."""
+"""A state of the game, and the moves that lead on from it."""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from . import board_text
-from .cards import DECK, Card, names
+from .cards import DECK, Card
+from .fouls import Foul, judge
 from .moves import CELLS, COLUMNS, HOME, PLACES, Move, place_name
-from .rules import STANDARD, Foul, Rules, judge
+from .rules import STANDARD, Rules
+from .state import State
 
 LAST_DEAL = 2**31 - 1
 
 
 @dataclass(frozen=True)
-class Position:
+class Position(State):
     """Immutable, and checked to hold each card once. `str()` gives the board text."""
-
-    columns: tuple[tuple[Card, ...], ...]  # eight, each from buried to exposed
-    cells: tuple[Card | None, ...] = (None,) * 4
-    foundations: tuple[int, ...] = (0,) * 4  # the rank reached, by suit
-    rules: Rules = STANDARD
-
-    def __post_init__(self) -> None:
-        if (len(self.columns), len(self.cells), len(self.foundations)) != (8, 4, 4):
-            raise ValueError("A position has eight columns, four free cells and four foundations.")
-        cards = [*self.pile(HOME), *filter(None, self.cells), *sum(self.columns, ())]
-        if len(cards) != 52 or len(set(cards)) != 52:
-            doubled = [card for card, count in Counter(cards).items() if count > 1]
-            missing = [card for card in DECK if card not in cards]
-            faults = [f"{word}: {names(some)}" for word, some in (("doubled", doubled), ("missing", missing)) if some]
-            raise ValueError(f"Each card must appear once; {'; '.join(faults)}.")
-        if self.free_cells < 0:
-            raise ValueError(f"More free cells are in use than the {self.rules.cells} that this game has.")
 
     @classmethod
     def deal(cls, number: int, rules: Rules = STANDARD) -> Position:
@@ -56,44 +40,9 @@ class Position:
     def __str__(self) -> str:
         return board_text.write(self.columns, self.cells, self.foundations)
 
-    def pile(self, place: str) -> tuple[Card, ...]:
-        """The cards in a place; for `h`, all that are home."""
-        if place in COLUMNS:
-            return self.columns[int(place) - 1]
-        if place == HOME:
-            return sum((DECK[suit : rank * 4 : 4] for suit, rank in enumerate(self.foundations)), ())
-        card = self.cells[CELLS.index(place)]
-        return (card,) if card else ()
-
-    def place_of(self, card: Card) -> str:
-        return next(place for place in PLACES if card in self.pile(place))
-
-    @property
-    def free_cells(self) -> int:
-        return self.rules.cells - 4 + self.cells.count(None)
-
-    @property
-    def empty_columns(self) -> int:
-        return self.columns.count(())
-
-    def run_limit(self, to_empty_column: bool = False) -> int:
-        """How many cards may move as one run."""
-        if self.rules.relaxed:
-            return 13
-        return (self.free_cells + 1) * 2 ** max(0, self.empty_columns - to_empty_column)
-
-    @property
-    def won(self) -> bool:
-        return sum(self.foundations) == 52
-
     @property
     def stuck(self) -> bool:
         return not self.won and next(self._legal_moves(), None) is None
-
-    @property
-    def key(self) -> Hashable:
-        """Equal for positions that differ only in which cell or column holds what."""
-        return frozenset(self.columns), frozenset(filter(None, self.cells)), self.rules
 
     def check(self, move: Move) -> Foul | None:
         """None if the move is legal."""
@@ -118,15 +67,6 @@ class Position:
         """Shifting a card from one free cell to another is tidying, and is not listed."""
         return list(self._legal_moves())
 
-    def safe_moves(self) -> list[Move]:
-        """Moves to the foundations that can never cost the game."""
-        moves = []
-        for place in (*COLUMNS, *CELLS):
-            for card in self.pile(place)[-1:]:
-                if self.foundations[card.suit] + 1 == card.rank <= self._safe_rank(card):
-                    moves.append(Move((card,), place, HOME))
-        return moves
-
     def move(self, text: str) -> Move:
         """The move meant by two places (`35`) or by a card and a place (`7H:5`), legal or not."""
         head, target = text[:-1].removesuffix(":"), text[-1:].lower()
@@ -149,13 +89,6 @@ class Position:
         bases = self.pile(target)[-1:] if target in COLUMNS else ()
         fitting = [move for move in moves for base in bases if move.cards[0].rank + 1 == base.rank]
         return (legal or fitting or moves[:1])[-1]
-
-    def _safe_rank(self, card: Card) -> int:
-        if self.rules.from_foundation:
-            return min(self.foundations) + 1
-        # No card needs this one to lie on once the cards that could lie on it are home or can go there.
-        opposite = min(self.foundations[suit] for suit in ((0, 3) if card.red else (1, 2)))
-        return max(opposite + 1, min(opposite + 2, self.foundations[3 - card.suit] + 3))
 
     def _tails(self, place: str) -> list[tuple[Card, ...]]:
         """What could be picked up from a place, shortest first."""

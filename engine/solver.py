@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from .moves import HOME, Move
-from .plans import with_safe_moves
 from .position import Position
+from .safe_moves import with_safe_moves
 
 if TYPE_CHECKING:
     from .workspace import Workspace

@@ -92,6 +92,12 @@ def all_column_places(numbers: list[int], xs: np.ndarray) -> np.ndarray:
     return np.interp(places, numbers, xs) + pitch * (places - np.clip(places, numbers[0], numbers[-1]))
 
 
+def letter_cells(xs: np.ndarray, column_places: np.ndarray) -> list[int]:
+    """Which of the four free cells these are, taking each to stand above a column of its half."""
+    half = column_places[4:] if len(xs) and xs.mean() > column_places.mean() else column_places[:4]
+    return in_order(abs(xs[:, None] - half))
+
+
 def in_order(costs: np.ndarray) -> list[int]:
     """The cheapest way to give each row a column of its own, keeping their order."""
     nearest = costs.argmin(1).tolist() if len(costs) else []

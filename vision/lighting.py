@@ -5,7 +5,7 @@ import numpy as np
 
 from ..models import crops
 from .indices import Indices
-from .plane import CARD_HEIGHT, Plane
+from .plane import Plane, outlines
 from .sightings import Sightings
 
 SMALLEST_RANK = 9.0  # pixels; below this the suits blur together
@@ -33,9 +33,10 @@ def advice(image: np.ndarray, indices: Indices, plane: Plane, sightings: Sightin
 
 def cut_sides(shape: tuple[int, ...], plane: Plane, centres: np.ndarray, room: float = 0.0) -> list[str]:
     """The player's sides on which cards leave the picture, or would if they lay `room` nearer to the player."""
-    corners = np.array([(x, y * CARD_HEIGHT + room * (y > 0)) for x in (-0.45, 0.45) for y in (-0.47, 0.47)])
+    corners = outlines(centres, -0.05)  # a card may lose its blank margin
+    corners[:, 2:, 1] += room
     size = np.array(shape[1::-1])
-    pixels = plane.to_pixels(centres[:, None] + corners).reshape(-1, 2)
+    pixels = plane.to_pixels(corners).reshape(-1, 2)
     over = plane.from_pixels(pixels) - plane.from_pixels(np.clip(pixels, 0, size))
     sides = (("left", "right"), ("far", "near"))
     return sorted({sides[axis][int(step[axis] > 0)] for step in over[over.any(1)] for axis in [abs(step).argmax()]})

@@ -10,7 +10,7 @@ from ..engine.cards import DECK, Card
 from ..engine.position import Position
 from ..engine.rules import STANDARD, Rules
 from .identity import FORBIDDEN, NO_CARD, Naming, margins, name_cards
-from .layout import Layout, all_column_places, arrange, in_order, likely_lines, number_columns
+from .layout import Layout, all_column_places, arrange, letter_cells, likely_lines, number_columns
 from .problems import Problem, find_problems
 from .sightings import Sightings
 
@@ -172,9 +172,3 @@ def _position(
     for number, pile in zip(letter_cells(cell_xs, places), layout.top, strict=True):
         cells[number] = named[pile[0]]
     return Position(tuple(columns), tuple(cells), foundations, rules)
-
-
-def letter_cells(xs: np.ndarray, column_places: np.ndarray) -> list[int]:
-    """Which of the four free cells these are, taking each to stand above a column of its half."""
-    half = column_places[4:] if len(xs) and xs.mean() > column_places.mean() else column_places[:4]
-    return in_order(abs(xs[:, None] - half))

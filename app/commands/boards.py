@@ -8,6 +8,7 @@ from pathlib import Path
 from ..coach import Coach
 from ..engine import solver
 from ..engine.cards import counted
+from ..engine.moves import move_fields
 from ..engine.position import Position
 from ..engine.rules import STANDARD
 from ..errors import DONE, NO, UserError, tell
@@ -50,7 +51,7 @@ def solve(options: Namespace) -> int:
         position = load_game(game, rules) if isinstance(game, str) else numbered_deal(game, rules)
         solution = solver.solve(position, options.seconds)
         if options.json:
-            moves = [move.as_json() for move in solution.moves]
+            moves = [move_fields(move) for move in solution.moves]
             fields = {
                 "game": name,
                 "verdict": solution.verdict,

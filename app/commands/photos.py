@@ -8,8 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from ..coach import Hint
-from ..drawing.overlay import draw_piles, draw_view
-from ..drawing.view import Banner, View, arrow_for
+from ..drawing.overlay import draw_view
+from ..drawing.scan import draw_piles
+from ..drawing.view import Arrow, Banner, View
 from ..engine.position import Position
 from ..engine.rules import Rules
 from ..errors import DONE, NO, UserError, tell
@@ -78,7 +79,7 @@ class SettledPhoto:
             plane, sightings = plane.turned(), sightings.turned()
         seen = {card: sightings.centres[i] for card, i in self.reading.seen.items()}
         belief = Belief.first(Tabletop.of(self.position), seen, self.reading.line)
-        view = View(Banner("hint", hint.text), plane=plane, cards=seen, arrow=arrow_for(hint.move, belief, "hint"))
+        view = View(Banner("hint", hint.text), plane=plane, cards=seen, arrow=Arrow("hint", *belief.way_of(hint.move)))
         save_picture(path, draw_view(self.image, view, (1600, 1000)).pixels)
 
 

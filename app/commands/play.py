@@ -7,15 +7,17 @@ from contextlib import ExitStack, closing
 from importlib import resources
 from pathlib import Path
 
-from ..coach import BackgroundCoach, Coach
+from ..coach import Coach
 from ..engine.position import Position
 from ..engine.rules import STANDARD, Rules
 from ..errors import DONE, UserError, tell, unwritable
 from ..live import loop
+from ..live.background_coach import BackgroundCoach
 from ..live.cameras import find_cameras
 from ..live.recorder import Recorder
 from ..live.session import Session
-from ..live.sources import VideoFile, open_source
+from ..live.sources import open_source
+from ..live.video_file import VideoFile
 from ..live.window import display_fault
 from ..referee.events import Event
 from ..referee.referee import Referee

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from ..vision.piles import ScannedCard
-from ..vision.plane import CARD_HEIGHT, Plane
+from ..vision.plane import Plane, outlines
 from . import pen
 from .panel import draw_panel
 from .view import Banner, View
 
 PANEL_SHARE = 0.25  # of the width
 LABEL_AT = np.array([0.0, -0.56])  # from a card's centre: in the strip that shows, and clear of the index
+FRAME_MARGIN = 0.02  # card widths between a card and the frame around it
 SHORT_KEYS = "H or Space hint    R read anew    P pause    M mute    ? all keys    Q or Esc quit"
 ALL_KEYS = (
     ("H, Space", "hint; again for the next few moves"),
@@ -29,7 +29,6 @@ ALL_KEYS = (
     ("?", "show or hide these keys"),
     ("Q, Esc", "quit"),
 )
-_CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * (0.52, CARD_HEIGHT / 2 + 0.02)
 
 
 @dataclass(frozen=True)
@@ -77,24 +76,6 @@ def draw_view(frame: np.ndarray | None, view: View, size: tuple[int, int]) -> Sc
     return Screen(image, plane)
 
 
-def draw_piles(photo: np.ndarray, piles: list[list[ScannedCard]]) -> np.ndarray:
-    image, size = photo.copy(), max(photo.shape) / 90
-    for pile in piles:
-        points = np.array([(card.x, card.y) for card in pile]) + (size * 2.2, 0)
-        pen.stroke(image, points, pen.TONES["hint"][0], size / 6)
-        for card, at in zip(pile, points, strict=True):
-            sure = card.confidence >= 0.9
-            pen.tag(
-                image,
-                card.card + "?" * (not sure),
-                at,
-                size,
-                pen.WHITE,
-                pen.TONES["legal" if sure else "unsure"][0],
-            )
-    return image
-
-
 def _placing(frame: np.ndarray, plane: Plane | None, width: int, height: int) -> np.ndarray:
     """From the frame to a space of that size: a quarter turn or a mirroring, and a scale."""
     size = np.array(frame.shape[1::-1])
@@ -111,7 +92,7 @@ def _draw_on_table(image: np.ndarray, view: View, plane: Plane) -> None:
     card_width = float(np.hypot(*np.diff(plane.to_pixels(np.array([(-0.5, 0), (0.5, 0)])), axis=0)[0]))
     size, line = float(np.clip(card_width * 0.17, 9, 40)), float(np.clip(card_width * 0.045, 2, 10))
     for centre in view.destinations:
-        pen.stroke(image, plane.to_pixels(centre + _CORNERS), pen.TONES["legal"][0], line, closed=True)
+        pen.stroke(image, plane.to_pixels(outlines(centre, FRAME_MARGIN)), pen.TONES["legal"][0], line, closed=True)
         pen.tag(image, "here", plane.to_pixels(centre), size, pen.WHITE, pen.TONES["legal"][0])
     for cards, seen in ((view.cards, True), (view.unseen, False)):
         places = plane.to_pixels(np.array(list(cards.values())).reshape(-1, 2) + LABEL_AT)
@@ -128,7 +109,7 @@ def _draw_on_table(image: np.ndarray, view: View, plane: Plane) -> None:
     if view.arrow:
         colour, sign = pen.TONES[view.arrow.tone]
         framed = view.arrow.cards
-        outline = plane.to_pixels(framed[[0, 0, -1, -1]] + _CORNERS)
+        outline = plane.to_pixels(outlines(framed, FRAME_MARGIN)[[0, 0, -1, -1], range(4)])
         pen.stroke(image, outline, colour, line, closed=True)
         if view.arrow.to is not None:
             start, end = plane.to_pixels(np.array([framed.mean(0), view.arrow.to]))

@@ -6,10 +6,7 @@ from typing import Literal
 import numpy as np
 
 from ..engine.cards import Card
-from ..engine.moves import HOME, PLACES, Move
 from ..engine.position import Position
-from ..referee.belief import Belief
-from ..referee.tabletop import HOME_PILES
 from ..vision.plane import Plane
 
 Tone = Literal["plain", "legal", "illegal", "hint", "lost", "unsure", "won"]
@@ -50,11 +47,3 @@ class View:
     notice: str = ""
     panel: Panel | None = None  # None on a photo
     all_keys: bool = False
-
-
-def destination(move: Move, belief: Belief) -> np.ndarray:
-    return belief.centre_of(HOME_PILES[move.cards[0].suit] if move.target == HOME else PLACES.index(move.target))
-
-
-def arrow_for(move: Move, belief: Belief, tone: Tone) -> Arrow:
-    return Arrow(tone, belief.where[list(move.cards)], destination(move, belief))

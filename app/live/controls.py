@@ -1,8 +1,6 @@
 """Keys and clicks, and the sounds that answer events."""
 
-import json
 from dataclasses import replace
-from datetime import datetime
 
 import numpy as np
 
@@ -10,17 +8,16 @@ from ..drawing.overlay import LABEL_AT, Screen
 from ..drawing.view import Banner, View
 from ..engine.cards import Card
 from ..errors import UserError
-from ..pictures import save_picture
 from ..referee.events import Event
-from ..store.files import data_folder
 from ..store.settings import Settings
+from ..store.snapshots import save_snapshot
+from .live_source import LiveSource
 from .session import Session
 from .sound import Sound
-from .sources import LiveSource, Source
+from .sources import Source
 from .window import Window
 
 ESCAPE, ENTER, BACKSPACE = "\x1b", ("\r", "\n"), ("\b", "\x7f")
-SNAPSHOT_FORMAT = 1
 
 
 class Controls:
@@ -124,18 +121,7 @@ class Controls:
             self._session.notify("There is no other camera to switch to.")
 
     def _snapshot(self, frame: np.ndarray, screen: Screen) -> None:
-        referee = self._session.referee
-        folder = data_folder() / "snapshots" / f"{datetime.now():%Y%m%d-%H%M%S-%f}"
-        reading = {
-            "format": SNAPSHOT_FORMAT,
-            "board": referee.game and str(referee.game.position),
-            "cards": {str(card): centre.round(2).tolist() for card, centre in referee.seen.items()},
-            "problems": [problem.text for problem in referee.problems],
-        }
         try:
-            save_picture(folder / "frame.png", frame)
-            save_picture(folder / "overlay.png", screen.pixels)
-            (folder / "reading.json").write_text(json.dumps(reading, indent=1), encoding="utf-8")
-            self._session.notify(f"Snapshot saved in {folder}")
+            self._session.notify(f"Snapshot saved in {save_snapshot(frame, screen.pixels, self._session.referee)}")
         except (UserError, OSError) as error:
             self._session.notify(f"The snapshot was not saved. {error}")

@@ -17,10 +17,12 @@ from ..vision.watcher import Watcher
 from . import recorder as recording
 from .awake import screen_awake
 from .controls import Controls
+from .frames import Frame
 from .presenter import present
 from .session import Session
 from .sound import Sound
-from .sources import Frame, Source, VideoFile
+from .sources import Source
+from .video_file import VideoFile
 from .window import Window
 
 PATIENCE = 0.05  # seconds to wait for a frame before the window is served anyway

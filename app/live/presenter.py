@@ -2,12 +2,14 @@
 
 import numpy as np
 
-from ..drawing.view import Arrow, Banner, Panel, Tone, View, arrow_for, destination
+from ..drawing.view import Arrow, Banner, Panel, Tone, View
 from ..engine.cards import Card
-from ..engine.moves import PLACES, Move, place_name
+from ..engine.moves import PLACES, Move, backwards, place_name
+from ..engine.safe_moves import safe_moves
 from ..referee.belief import Belief
 from ..referee.events import Event, clock
 from ..referee.game import Game
+from ..referee.locate import LIFTED
 from ..vision.lighting import cut_sides
 from ..vision.observation import Observation
 from .session import Session
@@ -60,7 +62,7 @@ def present(session: Session, shape: tuple[int, ...], show_outlook: bool = True)
         plane,
         cards=referee.seen,
         unseen={card: belief.where[card] for card in belief.table.showing if card not in referee.seen},
-        safe=frozenset(move.cards[0] for move in game.position.safe_moves() if not referee.warning),
+        safe=frozenset(move.cards[0] for move in safe_moves(game.position) if not referee.warning),
         faults=faults,
         destinations=() if referee.warning else _destinations(game, belief, referee.seen, seen),
         arrow=arrow,
@@ -87,14 +89,13 @@ def _message(session: Session, game: Game, belief: Belief, show_outlook: bool) -
         move = warning.move
         them = "it" if len(move.cards) == 1 else "them"
         detail = f"Put {them} back in {place_name(move.source)}, or press Enter to overrule."
-        back = Move(move.cards, move.target, move.source)
-        return Banner("illegal", warning.foul.reason, detail), arrow_for(back, belief, "illegal")
+        return Banner("illegal", warning.foul.reason, detail), Arrow("illegal", *belief.way_of(backwards(move)))
     if hint:
         tone: Tone = "lost" if hint.take_back else "hint"
         text, _, detail = hint.text.rpartition(": ")
         if session.hint_presses > 1:
             detail = "Then " + ", ".join(map(_short, hint.moves[1 : 1 + NEXT_MOVES])) if hint.moves[1:] else detail
-        return Banner(tone, text, detail[0].upper() + detail[1:]), arrow_for(hint.move, belief, tone)
+        return Banner(tone, text, detail[0].upper() + detail[1:]), Arrow(tone, *belief.way_of(hint.move))
     if trouble := _trouble(session):
         return trouble, None
     if game.position.won:
@@ -104,7 +105,7 @@ def _message(session: Session, game: Game, belief: Belief, show_outlook: bool) -
             f"{len(game.history) - 1} moves in {clock(game.seconds)}. Deal again to play on.",
         ), None
     if session.hint_presses:
-        if session.outlook == "thinking" or session.coach.searching:
+        if session.thinking:
             return Banner("plain", "Thinking…"), None
         return Banner("lost", "No win is left." if session.outlook == "lost" else "I can't find a win from here."), None
     if latest and latest.kind == "stuck":
@@ -138,11 +139,11 @@ def _destinations(
     hidden = view.covers(belief.where)
 
     def is_lifted(card: Card) -> bool:
-        return bool(np.hypot(*(seen[card] - belief.where[card])) > 0.4) if card in seen else not hidden[card]
+        return bool(np.hypot(*(seen[card] - belief.where[card])) > LIFTED) if card in seen else not hidden[card]
 
     for place, pile in zip(PLACES, belief.table.piles[:12], strict=False):
         if pile and is_lifted(pile[-1]):
             depth = max((i + 1 for i, card in enumerate(pile) if not is_lifted(card)), default=0)
             moves = (Move(pile[depth:], place, target) for target in PLACES if target != place)
-            return tuple(destination(move, belief) for move in moves if not game.position.check(move))
+            return tuple(belief.way_of(move)[1] for move in moves if not game.position.check(move))
     return ()

@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from ..coach import Coach, Hint, Outlook
+from ..engine.moves import backwards
 from ..errors import tell
 from ..referee.events import Event
 from ..referee.referee import Referee
 from ..store.games import Archive
 from ..vision.observation import Observation
+from .background_coach import BackgroundCoach
 
 NOTICE_SECONDS = 6.0
 LONGEST_TICK = 2.0  # seconds; a longer gap between frames is an outage, and no playing time
@@ -37,6 +39,10 @@ class Session:
     def notice(self) -> str:
         text, since = self._notice
         return text if self.time - since < NOTICE_SECONDS else ""
+
+    @property
+    def thinking(self) -> bool:
+        return self.outlook == "thinking" or (isinstance(self.coach, BackgroundCoach) and self.coach.searching)
 
     def notify(self, text: str) -> None:
         self._notice = text, self.time
@@ -99,14 +105,14 @@ class Session:
             self._hint_owed = False
             game.hints += self.hint_presses <= 1
             self._emit(Event("hint", self.time, move=self.hint.move, extra={"text": self.hint.text}))
-        elif self._hint_owed and self.outlook != "thinking" and not self.coach.searching:
+        elif self._hint_owed and not self.thinking:
             self._hint_owed = False
 
     def _show_hint(self) -> bool:
         game, warning = self.referee.game, self.referee.warning
         assert game
         if warning and warning.move:
-            back = replace(warning.move, source=warning.move.target, target=warning.move.source)
+            back = backwards(warning.move)
             self.hint = Hint((back,), f"First put it back: {back.describe()}.", take_back=True)
         else:
             self.hint = self.hint or self.coach.hint(game.position, game.history[:-1])

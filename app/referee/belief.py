@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..engine.cards import Card
+from ..engine.moves import HOME, PLACES, Move
 from ..vision.layout import all_column_places
 from ..vision.plane import CARD_HEIGHT
 from ..vision.sightings import Sightings
@@ -79,8 +80,12 @@ class Belief:
         offset = x - self.column_xs.mean()
         return int(np.sign(offset)) if abs(offset) > OFF_CENTRE else 0
 
-    def centre_of(self, pile: int) -> np.ndarray:
-        """Where the next card of a pile would go."""
+    def way_of(self, move: Move) -> tuple[np.ndarray, np.ndarray]:
+        """Where the cards of a move lie, and where the first of them would go."""
+        pile = HOME_PILES[move.cards[0].suit] if move.target == HOME else PLACES.index(move.target)
+        return self.where[list(move.cards)], self._next_place(pile)
+
+    def _next_place(self, pile: int) -> np.ndarray:
         cards = self.table.piles[pile]
         if pile in COLUMN_PILES:
             return self.where[cards[-1]] + (0, USUAL_STEP) if cards else np.array([self.column_xs[pile], self.line])

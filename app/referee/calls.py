@@ -1,7 +1,8 @@
 """What a changed table means for the game. Whether to believe the table yet is the referee's affair."""
 
+from ..engine.fouls import Foul
 from ..engine.position import Position
-from ..engine.rules import Foul, Rules
+from ..engine.rules import Rules
 from .events import Event
 from .explain import Story, legal_story, story_ending_in_one_move
 from .game import Game

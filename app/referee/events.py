@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..engine.cards import Card
-from ..engine.moves import Move
+from ..engine.fouls import Foul
+from ..engine.moves import Move, move_fields
 from ..engine.position import Position
-from ..engine.rules import Foul, Rules
+from ..engine.rules import Rules
 
 _SENTENCES = {
     "position": "I have read the table.",
@@ -46,7 +47,7 @@ class Event:
         if self.kind in ("position", "undo", "end"):
             fields["board"] = f"{self.position}\n" if self.position else None
         if self.move:
-            fields |= self.move.as_json()
+            fields |= move_fields(self.move)
         if self.kind == "move":
             fields |= {"legal": not self.foul} | (vars(self.foul) if self.foul else {})
         return fields | self.extra

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from ..engine.fouls import Foul, judge
 from ..engine.moves import CELLS, COLUMNS, HOME, Move
 from ..engine.plans import Step
 from ..engine.position import Position
-from ..engine.rules import Foul, judge
 from .tabletop import Tabletop, place_of
 
 MOST_MOVES = 4  # behind one hand, besides any number to the foundations

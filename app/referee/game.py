@@ -4,9 +4,9 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
-from ..engine.cards import Card
+from ..engine.cards import Card, counted
 from ..engine.position import Position
-from .events import Event
+from .events import Event, clock
 from .tabletop import Tabletop
 
 
@@ -27,6 +27,12 @@ class Game:
     @property
     def position(self) -> Position:
         return self.history[-1]
+
+    def outcome(self) -> str:
+        state = "Won" if self.position.won else "No legal move left" if self.position.stuck else "Unfinished"
+        mark = ", played on after an illegal move" * self.played_on
+        moves = counted(len(self.history) - 1, "move")
+        return f"{state}: {moves} in {clock(self.seconds)}, {self.illegal_moves} illegal{mark}"
 
     def length_before(self, table: Tabletop) -> int | None:
         """How much of the history stays if the game goes back to this table; None if it was never there."""

@@ -22,6 +22,7 @@ LIFTED = 0.5
 EXPECTED = 4.0  # the card should be showing somewhere
 STAYED = 5.0  # the card was believed to lie just there
 STAYED_HOME = 1.5  # less on a foundation, where the next card comes to lie in the same place
+BURIED = -2.0  # it was believed to lie under others on a foundation
 STRAY = -3.0
 CLEARLY_READ = 0.5
 
@@ -35,8 +36,8 @@ class Guess:
 
 
 def name_spots(spots: Sightings, belief: Belief) -> dict[Card, int]:
-    favour = np.zeros((len(spots), 52))
-    favour[:, belief.table.showing] = EXPECTED
+    favour = np.full(52, BURIED)
+    favour[belief.table.showing] = EXPECTED
     at_home = np.zeros(52, bool)
     at_home[[card for pile in belief.table.piles[HOME_PILES.start :] for card in pile]] = True
     stayed = distances(spots.centres, belief.where) < UNMOVED
@@ -63,10 +64,11 @@ def guesses(spots: Sightings, named: dict[Card, int], belief: Belief, view: Obse
     if view.covers(spots.centres[list(named.values())][shifts > LIFTED]).any():
         yield Guess(belief.table, seen, False)  # no need to work out where a card in the hand would belong
         return
+    sureness = spots.chances * spots.reality[:, None]
     clear = {
         card: centre
         for card, centre in seen.items()
-        if spots.chances[named[card], card] > CLEARLY_READ or math.dist(centre, belief.where[card]) < UNMOVED
+        if sureness[named[card], card] > CLEARLY_READ or math.dist(centre, belief.where[card]) < UNMOVED
     }
     for cards in (seen, clear)[: 1 + (len(clear) < len(seen))]:
         try:

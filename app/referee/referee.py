@@ -225,7 +225,10 @@ class Referee:
         known = self.belief.table if self.belief else Tabletop.of(before)
         events = []
         if known.essence != table.essence:
-            events = calls.without_blame(known, table, self._hand_seconds, time) or calls.take_up(table, time)
+            events = calls.without_blame(known, table, self._hand_seconds, time)
+            if not events and self.belief and not calls.warning and (story := calls.story_ending_in_one_move(table)):
+                events = calls.play(story, table, time)
+            events = events or calls.take_up(table, time)
         elif not (self.belief and calls.warning):
             calls.game.history[-1] = before = position
             calls.warning = None

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ..engine.cards import DECK, Card
+from ..vision.layout import letter_cells
 from ..vision.observation import Observation
-from ..vision.table import letter_cells
 from .belief import Belief
 from .tabletop import CELL_PILES, HOME_PILES, Pile
 

@@ -22,7 +22,7 @@ FOUR_CORNERS = ("dondorf",)
 Box = tuple[int, int, int, int]  # left, top, width, height
 
 
-class MissingArtworkError(Exception):
+class MissingArtworkError(SystemExit):
     """A package that the generator draws from is not installed."""
 
 

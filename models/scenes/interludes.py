@@ -8,7 +8,7 @@ from ...engine.moves import CELLS, COLUMNS, HOME, Move, backwards
 from ...engine.plans import Step
 from ...engine.position import Position
 from .acting import GRIP
-from .fouls import Misdeed, misdeeds
+from .misdeeds import Misdeed, misdeeds
 from .script import Script
 from .tables import pile_number
 

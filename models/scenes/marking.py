@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from ...engine.moves import CELLS
 from ...engine.position import Position
+from ...engine.state import key_of
 from .script import Truth
 
 LATEST = 3.0  # seconds after the hand has gone, for an event to count
@@ -35,7 +36,7 @@ def mark(truth: Iterable[Truth], events: Iterable[Truth]) -> Marks:
 
 def same_table(one: Position, other: Position) -> bool:
     """But for where the gaps are and which cell holds what, which a picture need not settle."""
-    return one.key == other.key and list(filter(None, one.columns)) == list(filter(None, other.columns))
+    return key_of(one) == key_of(other) and list(filter(None, one.columns)) == list(filter(None, other.columns))
 
 
 def _agrees(step: Truth, event: Truth) -> bool:

@@ -13,7 +13,7 @@ from ...engine.position import Position
 from .camera import Optics, viewpoint
 from .decks import artwork_deck
 from .film import frames
-from .fouls import misdeeds
+from .misdeeds import misdeeds
 from .script import Script
 from .stills import random_table
 from .surfaces import surface

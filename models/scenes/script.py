@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from ...engine.cards import Card
-from ...engine.moves import CELLS, COLUMNS, Move
+from ...engine.moves import CELLS, COLUMNS, Move, move_fields
 from ...engine.plans import Step
 from ...engine.position import Position
 from ...engine.solver import solutions
 from .acting import GRIP, Actor
-from .fouls import Misdeed
+from .misdeeds import Misdeed
 from .tables import Table, pile_number
 
 Truth = dict[str, Any]  # an event's fields, with when its cards `landed` and when the hand was `clear`
@@ -80,7 +80,7 @@ class Script:
         self.history.append(self.position.after(move))
         self.fresh_moves.append(move)
         self.longest = max(self.longest, len(self.table.piles[pile]) * (pile < 8))
-        self.expect("move", None, **move.as_json(), rule=None)
+        self.expect("move", None, **move_fields(move), rule=None)
 
     def break_rule(self, misdeed: Misdeed, seconds: float = 1.8) -> None:
         """And put the cards back."""
@@ -103,7 +103,7 @@ class Script:
         with self.actor.reaching():
             self.actor.carry(misdeed.move.cards, misdeed.pile)
             self.longest = max(self.longest, len(self.table.piles[misdeed.pile]) * (misdeed.pile < 8))
-            self.expect("move", None, **misdeed.move.as_json(), rule=misdeed.rule)
+            self.expect("move", None, **move_fields(misdeed.move), rule=misdeed.rule)
         self.pause(seconds)
 
     def _relay(self, pile: int, cards: Sequence[Card]) -> None:

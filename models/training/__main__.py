@@ -3,7 +3,6 @@
 import argparse
 import math
 import shutil
-import sys
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from multiprocessing import get_context
@@ -11,7 +10,6 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from ..scenes.artwork import MissingArtworkError
 from . import classifier, dataset, finder
 
 # Shards of scenes, steps for the finder and steps for the classifier.
@@ -31,10 +29,7 @@ def main() -> None:
         for second_round, amounts in zip((False, True), ROUNDS, strict=True):
             shards, *steps = (math.ceil(amount * options.share) for amount in amounts)
             made = pool.map(partial(dataset.make_shard, options.work, options.seed, second_round), range(shards))
-            try:
-                list(tqdm(made, "scenes", shards, unit="shard", disable=None))
-            except MissingArtworkError as error:
-                sys.exit(str(error))
+            list(tqdm(made, "scenes", shards, unit="shard", disable=None))
             jobs = [
                 pool.submit(network.train, options.work, options.seed, count, second_round)
                 for network, count in zip((finder, classifier), steps, strict=True)

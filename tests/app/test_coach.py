@@ -2,9 +2,10 @@ import random
 import time
 
 from freecell_cam import Coach, Position
-from freecell_cam.coach import BackgroundCoach
 from freecell_cam.engine.plans import Step
 from freecell_cam.engine.purpose import purpose
+from freecell_cam.engine.state import key_of
+from freecell_cam.live.background_coach import BackgroundCoach
 
 
 def test_hints_alone_win_200_deals_with_random_detours():
@@ -24,7 +25,7 @@ def test_hints_alone_win_200_deals_with_random_detours():
             hint = coach.hint(position, history[:-1])
             if hint.take_back:
                 take_backs += 1
-                while history[-1].key == position.key or coach.outlook(history[-1]) == "lost":
+                while key_of(history[-1]) == key_of(position) or coach.outlook(history[-1]) == "lost":
                     history.pop()
             else:
                 assert left is None or len(hint.moves) < left

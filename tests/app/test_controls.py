@@ -5,8 +5,8 @@ import pytest
 from freecell_cam import Coach, Foul, Position
 from freecell_cam.live.cameras import Camera
 from freecell_cam.live.controls import Controls
+from freecell_cam.live.live_source import LiveSource
 from freecell_cam.live.session import Session
-from freecell_cam.live.sources import LiveSource
 from freecell_cam.referee.events import Event
 from freecell_cam.referee.referee import Referee
 from freecell_cam.store.settings import Settings

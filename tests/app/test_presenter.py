@@ -7,10 +7,11 @@ import pytest
 
 from freecell_cam import Coach, Position
 from freecell_cam.drawing.overlay import draw_view
+from freecell_cam.engine.safe_moves import safe_moves
 from freecell_cam.live import awake, sound
 from freecell_cam.live.presenter import present
 from freecell_cam.live.session import Session
-from freecell_cam.models.scenes.fouls import Misdeed
+from freecell_cam.models.scenes.misdeeds import Misdeed
 from freecell_cam.referee.referee import Referee
 from freecell_cam.referee.simulator import Noise, new_script, observations
 from freecell_cam.vision.plane import Plane
@@ -87,7 +88,7 @@ def test_a_thrown_win_is_flagged_and_the_hint_walks_back():
 
 def test_a_second_press_shows_the_next_moves_and_safe_cards_are_marked():
     shown, session = views(begun(Position.deal(2)))
-    assert shown[-1].safe == {move.cards[0] for move in Position.deal(2).safe_moves()}
+    assert shown[-1].safe == {move.cards[0] for move in safe_moves(Position.deal(2))}
     session.ask_for_hint()
     assert "moves to win" in present(session, SHAPE).banner.detail
     session.ask_for_hint()

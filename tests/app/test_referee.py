@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from freecell_cam import Card, Move, Position, Rules
-from freecell_cam.models.scenes.fouls import Misdeed, misdeeds
+from freecell_cam.engine.state import key_of
 from freecell_cam.models.scenes.marking import mark
+from freecell_cam.models.scenes.misdeeds import Misdeed, misdeeds
 from freecell_cam.referee.referee import Referee
 from freecell_cam.referee.simulator import Noise, new_script, observations, simulate
 
@@ -161,10 +162,10 @@ def test_a_card_misread_at_the_start_is_corrected_without_a_false_move(mid_game)
         return replace(seen, sightings=replace(seen.sightings, chances=chances))
 
     events, referee = follow(script, alter=mixed_up_at_first)
-    assert events[0].position.key != mid_game.key
+    assert key_of(events[0].position) != key_of(mid_game)
     assert not any(event.foul for event in events)
     assert [event.move.cards for event in events if event.move] == [(other,)]
-    assert referee.game.history[0].key == mid_game.key
+    assert key_of(referee.game.history[0]) == key_of(mid_game)
 
 
 def test_the_player_may_correct_a_card_and_the_correction_holds(mid_game):

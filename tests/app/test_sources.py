@@ -10,8 +10,9 @@ import numpy as np
 import pytest
 
 from freecell_cam.errors import UserError
-from freecell_cam.live import sources
-from freecell_cam.live.sources import VideoFile, open_source
+from freecell_cam.live import live_source
+from freecell_cam.live.sources import open_source
+from freecell_cam.live.video_file import VideoFile
 from freecell_cam.store.settings import Settings
 
 
@@ -70,8 +71,8 @@ def webcams(monkeypatch):
 
 @pytest.fixture(autouse=True)
 def quick_retries(monkeypatch):
-    monkeypatch.setattr(sources, "SILENCE", 0.3)
-    monkeypatch.setattr(sources, "RETRY", 0.05)
+    monkeypatch.setattr(live_source, "SILENCE", 0.3)
+    monkeypatch.setattr(live_source, "RETRY", 0.05)
 
 
 def serve_until(source, condition):

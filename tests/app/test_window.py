@@ -54,7 +54,7 @@ class Program:
         )
 
     def until(self, condition):
-        for _ in range(1200):
+        for _ in range(600):
             if result := condition():
                 return result
             assert self.process.poll() is None, self.process.stderr.read()
@@ -153,6 +153,7 @@ def test_the_other_keys(start, still_table, data):
         "outlook": False,
     }
     assert {path.name for path in data.glob("snapshots/*/*")} == {"frame.png", "overlay.png", "reading.json"}
+    program.until(lambda: program.count(WHITE, np.s_[120:, 970:]) > 10_000)  # the diagram: the reading is drawn too
     banner = program.count(WHITE, np.s_[:60, :900])
     program.press("p")
     program.until(lambda: program.count(WHITE, np.s_[:60, :900]) < banner / 2)

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from freecell_cam import Card, Move, Position, Rules
+from freecell_cam.engine.fouls import judge
 from freecell_cam.engine.moves import CELLS, PLACES
-from freecell_cam.engine.rules import judge
 
 FULL = "KC KD KH KS"
 

@@ -6,6 +6,7 @@ from freecell_cam import Position, Rules, solve
 from freecell_cam.engine import search
 from freecell_cam.engine.cards import DECK
 from freecell_cam.engine.solver import solutions
+from freecell_cam.engine.state import key_of
 from freecell_cam.engine.workspace import Workspace
 
 HOUSE_RULES = [Rules(), Rules(cells=2), Rules(cells=1, relaxed=True), Rules(cells=2, from_foundation=True)]
@@ -19,14 +20,14 @@ def replay(position, moves):
 
 def plainly_winnable(start):
     """Every legal move, and no pruning."""
-    seen, stack = {start.key}, [start]
+    seen, stack = {key_of(start)}, [start]
     while stack:
         position = stack.pop()
         if position.won:
             return True
         for move in position.legal_moves():
-            if (after := position.after(move)).key not in seen:
-                seen.add(after.key)
+            if key_of(after := position.after(move)) not in seen:
+                seen.add(key_of(after))
                 stack.append(after)
         stack.sort(key=lambda position: sum(position.foundations))
     return False

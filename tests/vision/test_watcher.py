@@ -3,7 +3,7 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from freecell_cam.live.sources import VideoFile
+from freecell_cam.live.video_file import VideoFile
 from freecell_cam.vision import networks
 from freecell_cam.vision.watcher import Watcher
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ...engine.cards import Card
+from ...engine.fouls import judge
 from ...engine.moves import CELLS, COLUMNS, HOME, Move
 from ...engine.position import Position
-from ...engine.rules import judge
 from .tables import pile_number
 
 

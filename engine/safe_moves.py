@@ -1,0 +1,37 @@
+"""Moves to the foundations that can never cost the game."""
+
+from collections.abc import Iterable
+
+from .cards import Card
+from .moves import CELLS, COLUMNS, HOME, Move
+from .plans import Step
+from .position import Position
+
+
+def safe_moves(position: Position) -> list[Move]:
+    moves = []
+    for place in (*COLUMNS, *CELLS):
+        for card in position.pile(place)[-1:]:
+            if position.foundations[card.suit] + 1 == card.rank <= _safe_rank(position, card):
+                moves.append(Move((card,), place, HOME))
+    return moves
+
+
+def with_safe_moves(position: Position, steps: Iterable[Step]) -> tuple[Move, ...]:
+    """Every move of a plan whose safe moves to the foundations were left out."""
+    moves = []
+    for step in (None, *steps):
+        move = step.move(position) if step else next(iter(safe_moves(position)), None)
+        while move:
+            moves.append(move)
+            position = position.after(move)
+            move = next(iter(safe_moves(position)), None)
+    return tuple(moves)
+
+
+def _safe_rank(position: Position, card: Card) -> int:
+    if position.rules.from_foundation:
+        return min(position.foundations) + 1
+    # No card needs this one to lie on once the cards that could lie on it are home or can go there.
+    opposite = min(position.foundations[suit] for suit in ((0, 3) if card.red else (1, 2)))
+    return max(opposite + 1, min(opposite + 2, position.foundations[3 - card.suit] + 3))

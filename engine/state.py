@@ -1,0 +1,64 @@
+"""Where each card lies. `Position` adds the moves."""
+
+from collections import Counter
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+from .cards import DECK, Card, names
+from .moves import CELLS, COLUMNS, HOME, PLACES
+from .rules import STANDARD, Rules
+
+
+@dataclass(frozen=True)
+class State:
+    columns: tuple[tuple[Card, ...], ...]  # eight, each from buried to exposed
+    cells: tuple[Card | None, ...] = (None,) * 4
+    foundations: tuple[int, ...] = (0,) * 4  # the rank reached, by suit
+    rules: Rules = STANDARD
+
+    def __post_init__(self) -> None:
+        if (len(self.columns), len(self.cells), len(self.foundations)) != (8, 4, 4):
+            raise ValueError("A position has eight columns, four free cells and four foundations.")
+        cards = [*self.pile(HOME), *filter(None, self.cells), *sum(self.columns, ())]
+        if len(cards) != 52 or len(set(cards)) != 52:
+            doubled = [card for card, count in Counter(cards).items() if count > 1]
+            missing = [card for card in DECK if card not in cards]
+            faults = [f"{word}: {names(some)}" for word, some in (("doubled", doubled), ("missing", missing)) if some]
+            raise ValueError(f"Each card must appear once; {'; '.join(faults)}.")
+        if self.free_cells < 0:
+            raise ValueError(f"More free cells are in use than the {self.rules.cells} that this game has.")
+
+    def pile(self, place: str) -> tuple[Card, ...]:
+        """The cards in a place; for `h`, all that are home."""
+        if place in COLUMNS:
+            return self.columns[int(place) - 1]
+        if place == HOME:
+            return sum((DECK[suit : rank * 4 : 4] for suit, rank in enumerate(self.foundations)), ())
+        card = self.cells[CELLS.index(place)]
+        return (card,) if card else ()
+
+    def place_of(self, card: Card) -> str:
+        return next(place for place in PLACES if card in self.pile(place))
+
+    @property
+    def free_cells(self) -> int:
+        return self.rules.cells - 4 + self.cells.count(None)
+
+    @property
+    def empty_columns(self) -> int:
+        return self.columns.count(())
+
+    def run_limit(self, to_empty_column: bool = False) -> int:
+        """How many cards may move as one run."""
+        if self.rules.relaxed:
+            return 13
+        return (self.free_cells + 1) * 2 ** max(0, self.empty_columns - to_empty_column)
+
+    @property
+    def won(self) -> bool:
+        return sum(self.foundations) == 52
+
+
+def key_of(state: State) -> Hashable:
+    """Equal for states that differ only in which cell or column holds what."""
+    return frozenset(state.columns), frozenset(filter(None, state.cells)), state.rules
