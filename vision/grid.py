@@ -3,6 +3,8 @@
 import cv2
 import numpy as np
 
+from .bands import Bands
+
 GRID_WIDTH = 160  # cells along the picture's long side; a card is then about ten wide
 SAMPLES = 4  # along a cell's side
 LANDMARKS = 40
@@ -10,8 +12,6 @@ LANDMARKS = 40
 LEAST_TREMOR = 0.03  # less than this shows in no cell
 MOST_TREMOR = 0.5  # more is a bump: the cards must be read where they now lie
 AGREEING = 0.1  # landmarks whose shifts differ by less have moved together
-DEEPEST_BAND = 0.2  # log brightness; a cell that differs by more shows something else
-_LOGS = np.log(np.arange(256, dtype=np.float32) + 2)
 
 
 class Grid:
@@ -20,28 +20,29 @@ class Grid:
         self._size = np.maximum(1, np.round(sides * GRID_WIDTH / sides.max())).astype(int)
         self.cell = sides / self._size  # in pixels
         self._shift = np.zeros(2)
-        fine = self._fine(frame)
-        self._anchor(_grey(fine), self._cells(fine))
+        self._landmarks: np.ndarray | None = None
+        self._bands = Bands()
 
     def steady(self, frame: np.ndarray) -> np.ndarray:
         fine = self._fine(frame)
         grey = _grey(fine)
         shift = self._tremor(grey)
-        if shift is not None:
-            self._shift = shift if abs(shift).max() <= MOST_TREMOR else np.zeros(2)
-        cells = _without_bands(self._cells(fine), self._anchor_logs)
-        if shift is None or self._shift is not shift:
-            self._anchor(grey, cells)
-        return cells
+        if shift is None:
+            self._anchor(grey, self._shift)
+        elif abs(shift).max() > MOST_TREMOR:
+            self._anchor(grey, np.zeros(2))
+        else:
+            self._shift = shift
+        return self._bands.removed(self._cells(fine))
 
     def cells_at(self, pixels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Rows and columns."""
         x, y = np.clip((pixels / self.cell).astype(int), 0, self._size - 1).T
         return y, x
 
-    def _anchor(self, grey: np.ndarray, cells: np.ndarray) -> None:
+    def _anchor(self, grey: np.ndarray, shift: np.ndarray) -> None:
         """Later frames are held against this one."""
-        self._anchor_grey, self._anchor_logs, self._anchor_shift = grey, _sampled_logs(cells), self._shift
+        self._anchor_grey, self._anchor_shift, self._shift = grey, shift, shift
         self._landmarks = cv2.goodFeaturesToTrack(grey, LANDMARKS, 0.05, 10)
 
     def _tremor(self, grey: np.ndarray) -> np.ndarray | None:
@@ -70,22 +71,3 @@ class Grid:
 def _grey(fine: np.ndarray) -> np.ndarray:
     """Two pixels to a cell's side."""
     return cv2.resize(cv2.extractChannel(fine, 1), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-
-
-def _sampled_logs(cells: np.ndarray) -> np.ndarray:
-    """By the sensor's rows, which run along the picture's long side."""
-    green = cells[..., 1]
-    return _LOGS[(green.T if len(green) > len(green[0]) else green)[:, ::3]]
-
-
-def _without_bands(cells: np.ndarray, reference_logs: np.ndarray) -> np.ndarray:
-    """A rolling shutter shows a flickering lamp as rows that are brighter or darker from end to end."""
-    change = _sampled_logs(cells) - reference_logs
-    change -= np.sort(change[::3, ::3], axis=None)[change[::3, ::3].size // 2]
-    bare = abs(change) < DEEPEST_BAND
-    bands = np.sort(np.where(bare, change, DEEPEST_BAND))[np.arange(len(change)), bare.sum(1) // 2]
-    bands[bare.mean(1) < 0.2] = 0
-    if abs(bands).max() < 0.02:
-        return cells
-    gains = np.exp(-bands)[:, None, None] if len(cells) <= len(cells[0]) else np.exp(-bands)[:, None]
-    return cv2.convertScaleAbs(cells * gains)

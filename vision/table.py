@@ -11,15 +11,18 @@ from ..engine.position import Position
 from ..engine.rules import STANDARD, Rules
 from .identity import FORBIDDEN, NO_CARD, Naming, margins, name_cards
 from .layout import Layout, all_column_places, arrange, letter_cells, likely_lines, number_columns
+from .plane import distances
 from .problems import Problem, find_problems
 from .sightings import Sightings
 
 # All in log odds.
 UNSEEN = -4.0  # that a card on the table is not seen
 STRAY = -7.0  # that what is surely a card is none of the deck's: a joker, a double
+MISREAD_CORNER = -2.0  # that a lone corner, placed where another card is, belongs to that card
 MIXED_ROW = -2.5  # for a free cell among the foundations, or the reverse
 FORCED = 2e-3  # a name with less chance than this was only forced on a double or a stranger
 SETTLED = 4.0  # a naming must beat the next best by this much
+SAME_PLACE = 0.16  # card widths; cards that both show their corners lie further apart
 
 
 @dataclass(frozen=True)
@@ -56,7 +59,7 @@ def read_table(sightings: Sightings, rules: Rules = STANDARD, settled: float = S
     for card in best.homes.values():
         foundations[card.suit] = card.rank
     missing = [card for card in DECK if card.rank > foundations[card.suit] and card not in named.values()]
-    margin = margins(best.worth, _as_stray(sightings.reality[loose]), best.naming)
+    margin = margins(best.worth, _as_stray(sightings)[loose], best.naming)
     kept = np.array(sorted(named), int)
     again = arrange(sightings.centres[kept], best.line)
     cells, columns = ([kept[pile].tolist() for pile in piles] for piles in (again.top, again.columns))
@@ -77,7 +80,7 @@ def read_table(sightings: Sightings, rules: Rules = STANDARD, settled: float = S
 
 def _best_attempt(sightings: Sightings) -> _Attempt:
     evidence = np.log(sightings.chances * sightings.reality[:, None] + 1e-12)
-    first = name_cards(evidence - UNSEEN, _as_stray(sightings.reality)).cards
+    first = name_cards(evidence - UNSEEN, _as_stray(sightings)).cards
     first = np.where(first == NO_CARD, evidence.argmax(1), first)
     best = max(_attempts(sightings, evidence, first), key=lambda attempt: attempt.odds)
     # Knowing the foundations rules names out, and a top-row card with a new name may be a foundation too.
@@ -90,7 +93,7 @@ def _best_attempt(sightings: Sightings) -> _Attempt:
 
 def _attempts(given: Sightings, evidence: np.ndarray, first: np.ndarray) -> Iterator[_Attempt]:
     """Every way to divide the cards into columns, free cells and foundations, given a first name for each."""
-    real = given.reality > 0.5
+    real, as_stray = given.reality > 0.5, _as_stray(given)
     lean = int((given.ends[real] @ (1, -1)).sum())
     for turned in (False, True) if abs(lean) < 5 else (lean < 0,):
         sightings = given.turned() if turned else given
@@ -103,13 +106,15 @@ def _attempts(given: Sightings, evidence: np.ndarray, first: np.ndarray) -> Iter
                 worth = evidence[loose] - UNSEEN
                 for card in homes.values():
                     worth[:, card.suit : card + 1 : 4] = FORBIDDEN
-                naming = name_cards(worth, _as_stray(sightings.reality[loose]))
+                naming = name_cards(worth, as_stray[loose])
                 odds += shape + naming.worth + UNSEEN * (52 - sum(card.rank for card in homes.values()))
                 yield _Attempt(sightings, turned, line, layout, homes, loose, worth, naming, odds)
 
 
-def _as_stray(reality: np.ndarray) -> np.ndarray:
-    return np.log(1 - reality + np.exp(STRAY))
+def _as_stray(sightings: Sightings) -> np.ndarray:
+    crowded = (distances(sightings.centres, sightings.centres) < SAME_PLACE).sum(1) > 1
+    lone = sightings.ends.sum(1) == 1
+    return np.log(1 - sightings.reality + np.exp(np.where(crowded & lone, MISREAD_CORNER, STRAY)))
 
 
 def _shape_odds(sightings: Sightings, layout: Layout) -> float:

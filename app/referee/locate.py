@@ -19,12 +19,12 @@ from .top_row import Unclear, place_top_row
 UNMOVED = 0.16  # card widths
 LIFTED = 0.5
 # Log odds that favour one name for a spot.
-EXPECTED = 4.0  # the card should be showing somewhere
-STAYED = 5.0  # the card was believed to lie just there
-STAYED_HOME = 1.5  # less on a foundation, where the next card comes to lie in the same place
-BURIED = -2.0  # it was believed to lie under others on a foundation
+STAYED = 9.0  # the card was believed to lie just there
+STAYED_HOME = 5.5  # less on a foundation, where the next card comes to lie in the same place
+MOVED = 4.0  # it should be showing somewhere
+DUG_OUT = -2.0  # it was believed to lie under others in the top row
 STRAY = -3.0
-CLEARLY_READ = 0.5
+CLEARLY_READ = 0.8  # the chance that a card in a new place needs, to be blamed for a foul
 
 
 @dataclass(frozen=True)
@@ -36,14 +36,11 @@ class Guess:
 
 
 def name_spots(spots: Sightings, belief: Belief) -> dict[Card, int]:
-    favour = np.full(52, BURIED)
-    favour[belief.table.showing] = EXPECTED
-    at_home = np.zeros(52, bool)
-    at_home[[card for pile in belief.table.piles[HOME_PILES.start :] for card in pile]] = True
+    in_place, elsewhere = np.full(52, STAYED), np.full(52, DUG_OUT)
+    in_place[[card for number in HOME_PILES for card in belief.table.piles[number]]] = STAYED_HOME
+    elsewhere[belief.table.showing] = MOVED
     stayed = distances(spots.centres, belief.where) < UNMOVED
-    worth = (
-        np.log(spots.chances * spots.reality[:, None] + 1e-4) + favour + stayed * np.where(at_home, STAYED_HOME, STAYED)
-    )
+    worth = np.log(spots.chances * spots.reality[:, None] + 1e-4) + np.where(stayed, in_place, elsewhere)
     cards = name_cards(worth, np.log(1 - spots.reality + np.exp(STRAY))).cards
     return {
         DECK[card]: i
