@@ -9,7 +9,7 @@ GRID_WIDTH = 160  # cells along the picture's long side; a card is then about te
 SAMPLES = 4  # along a cell's side
 LANDMARKS = 40
 # In cells.
-LEAST_TREMOR = 0.03  # less than this shows in no cell
+LEAST_TREMOR = 0.04  # this much shows in no cell, and is left in
 MOST_TREMOR = 0.5  # more is a bump: the cards must be read where they now lie
 AGREEING = 0.1  # landmarks whose shifts differ by less have moved together
 
@@ -62,8 +62,8 @@ class Grid:
         return cv2.resize(frame, (self._size * SAMPLES).tolist(), interpolation=cv2.INTER_LINEAR)
 
     def _cells(self, fine: np.ndarray) -> np.ndarray:
-        if abs(self._shift).max() > LEAST_TREMOR:
-            back = np.column_stack([np.eye(2), -self._shift * SAMPLES])
+        if (shift := self._shift - self._shift.clip(-LEAST_TREMOR, LEAST_TREMOR)).any():
+            back = np.column_stack([np.eye(2), -shift * SAMPLES])
             fine = cv2.warpAffine(fine, back, fine.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
         return cv2.resize(fine, self._size.tolist(), interpolation=cv2.INTER_AREA)
 

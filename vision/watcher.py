@@ -68,7 +68,6 @@ class Watcher:
         else:
             self._publish(stale, arms | moving | stale)
             return
-        stale = changes.differs(cells, self._as_read)
         self._publish(stale, self._arms.find(cells, still_for, time) | moving | stale)
 
     def _start(self, frame: np.ndarray, time: float) -> None:
@@ -86,9 +85,11 @@ class Watcher:
     def _read(
         self, frame: np.ndarray, cells: np.ndarray, stale: np.ndarray, area: np.ndarray, need: Need, time: float
     ) -> None:
+        """What is read is struck from `stale`."""
         old = self.indices
         places = self._grid.cells_at(old.points[:, 0])
-        unchanged = ~(changes.grown(stale, 1) | self._owed)[places]
+        same = ~(changes.grown(stale, 1) | self._owed)
+        unchanged = same[places]
         afresh = self._lens is None or (need == Need.FRESH_START and self._second_looks % 2 == 1)
         if afresh or self._lens is None:
             new, self._lens = indices.read_picture(frame, thorough=self._lens is not None)
@@ -104,7 +105,9 @@ class Watcher:
             )
             new = indices.read(frame, found, self._lens.mirrored)
         self.indices = indices.distinct(_averaged(new, old[unchanged]) + old[~area[places]])
-        self._as_read[area], self._owed[area] = cells[area], False
+        # What has not changed is renewed too, or the reference would become a patchwork of exposures.
+        np.copyto(self._as_read, cells, where=(area | same)[..., None])
+        self._owed[area] = stale[area] = False
         self._read_at, self._shown = time, None
         if not len(self.indices) and afresh:
             self._lens = None

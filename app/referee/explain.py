@@ -36,9 +36,10 @@ def legal_story(start: Position, goal: Tabletop, detours: int = 0) -> Story | No
             known[key] = None
             for move, direct in _candidates(position, table, goal, left, detours > 0):
                 rest = search(position.after(move), left - (move.target != HOME), detours - (not direct))
-                if rest is not None and known[key] is None:
-                    known[key] = (move, *rest)
-                    passed.append(position)
+                if rest is not None:
+                    if known[key] is None:
+                        passed.append(position)
+                    known[key] = min(known[key] or (move, *rest), (move, *rest), key=_cards_carried)
                     if detours or len(rest) > MOST_MOVES:  # too many other orders to list
                         break
         return known[key]
@@ -66,6 +67,10 @@ def story_ending_in_one_move(start: Position, goal: Tabletop) -> Story | None:
     return None
 
 
+def _cards_carried(moves: tuple[Move, ...]) -> int:
+    return sum(len(move.cards) for move in moves)
+
+
 def _candidates(
     position: Position, table: Tabletop, goal: Tabletop, left: int, detour: bool
 ) -> Iterator[tuple[Move, bool]]:
@@ -73,7 +78,7 @@ def _candidates(
     astray = [card for card, support in goal.supports.items() if table.supports[card] != support]
     if sum(goal.supports[card] != "home" for card in astray) > left:
         return
-    # Upper cards first, or one that was moved off a run would be told as riding along and then moving again.
+    # Upper cards first: where only one order is tried, that mostly carries the fewest.
     astray.sort(key=lambda card: -table.piles[table.pile_of[card]].index(card))
     tried = set()
     for card in astray:
