@@ -12,6 +12,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 from importlib import resources
 from itertools import islice
 from pathlib import Path
@@ -42,7 +43,7 @@ WITH_SMALL_TABLE = (
 )
 
 
-def timed(job: Callable[[], object], rounds: int = 9) -> float:
+def timed(job: Callable[[], object], rounds: int) -> float:
     """The median, in milliseconds, after a round to warm up."""
     times = []
     for _ in range(rounds + 1):
@@ -52,12 +53,12 @@ def timed(job: Callable[[], object], rounds: int = 9) -> float:
     return statistics.median(times[1:]) * 1000
 
 
-def frames(video: Path) -> None:
+def frames(video: Path, rounds: int) -> None:
     with closing(VideoFile(str(video))) as source:
         opening = [frame.pixels for frame in islice(source, 12)]
     first, large = opening[0], cv2.resize(opening[0], (9240, 5198), interpolation=cv2.INTER_CUBIC)
     assert read_photo(first)[0].position and read_photo(large)[0].position
-    whole, photo = timed(lambda: read_photo(first)), timed(lambda: read_photo(large))
+    whole, photo = timed(lambda: read_photo(first), rounds), timed(lambda: read_photo(large), rounds)
 
     solve(Position.deal(1))
     session, watcher, costs = Session(Referee(), Coach()), Watcher(), []
@@ -74,7 +75,7 @@ def frames(video: Path) -> None:
         session.update(watcher.observe(opening[number % 12], number / CAMERA_RATE, session.referee.need))
     still = (time.process_time() - began) / 20
 
-    baseline = _baseline(first)
+    baseline = _baseline(video)
     print(f"baseline: {baseline:.0f} ms a frame")
     print(f"a whole frame from nothing: {whole:.0f} ms, {baseline / whole:.1f} times as fast")
     print(f"a game at {source.rate:.0f} frames a second: {game:.1f} ms a frame, {baseline / game:.0f} times as fast")
@@ -82,8 +83,8 @@ def frames(video: Path) -> None:
     print(f"a 48-megapixel photo: {photo:.0f} ms, {photo / whole:.1f} times a 1080p one")
 
 
-def _baseline(frame: np.ndarray) -> float:
-    """Last, since importing Ultralytics changes the thread settings of OpenCV."""
+def _baseline(video: Path) -> float:
+    """On a frame from each second. Last, since importing Ultralytics changes the thread settings of OpenCV."""
     import torch
     import yaml
 
@@ -96,14 +97,16 @@ def _baseline(frame: np.ndarray) -> float:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "yolov8n.yaml").write_text(yaml.safe_dump(design))
         model = YOLO(Path(folder, "yolov8n.yaml"))
-    model.predict(frame, imgsz=1280, verbose=False)
+    with closing(VideoFile(str(video))) as source:
+        pictures = [frame.pixels for frame in islice(source, 0, None, round(source.rate))]
+    model.predict(pictures[0], imgsz=1280, verbose=False)
     torch.set_num_threads(os.cpu_count() or 1)  # Ultralytics would leave it one core fewer than we use
-    return timed(lambda: model.predict(frame, imgsz=1280, verbose=False))
+    return timed(lambda: model.predict(pictures.pop(), imgsz=1280, verbose=False), len(pictures) - 1)
 
 
-def process(video: Path) -> None:
+def process(video: Path, rounds: int) -> None:
     for words in (["--help"], ["deal", "1"], ["check", "--deal", "1", "1a"]):
-        cost = timed(lambda words=words: subprocess.run([*PROGRAM, *words], capture_output=True, check=True))  # type: ignore[misc]
+        cost = timed(partial(subprocess.run, [*PROGRAM, *words], capture_output=True, check=True), rounds)
         print(f"{words[0]}: {cost / 1000:.2f} s")
     with tempfile.TemporaryDirectory() as folder:
         long = Path(folder, "long.mp4")
@@ -174,10 +177,14 @@ def window(video: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (process, window, frames)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=list(parts))
+    parser.add_argument("parts", nargs="*", default=["process", "window", "frames"])
     parser.add_argument("--video", type=Path, default=Path(__file__).parent.parent / "samples/rendered-game.mp4")
+    parser.add_argument("--rounds", type=int, default=15, help="of each short job; the median counts")
     options = parser.parse_args()
-    for name in options.parts:
-        parts[name](options.video)
+    if "process" in options.parts:
+        process(options.video, options.rounds)
+    if "window" in options.parts:
+        window(options.video)
+    if "frames" in options.parts:
+        frames(options.video, options.rounds)

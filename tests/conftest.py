@@ -1,7 +1,13 @@
+import http.server
 import json
+import subprocess
+import threading
+import time
+from contextlib import suppress
 from pathlib import Path
 from types import SimpleNamespace
 
+import cv2
 import pytest
 from hypothesis import settings
 
@@ -59,3 +65,43 @@ def board():
         return Position(tuple(columns), (*held, *[None] * (4 - len(held))), home, Rules(**rules))
 
     return board
+
+
+@pytest.fixture(scope="module")
+def display():
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1600x900x24", "-nolisten", "tcp", "-noreset"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        yield f":{server.stdout.readline().strip()}"
+        server.terminate()
+
+
+@pytest.fixture
+def phone(samples):
+    """An MJPEG server on this machine. It shows `picture`, and hangs up while that is None."""
+
+    class Handler(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200)
+            self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
+            self.end_headers()
+            with suppress(OSError):
+                while jpeg := server.picture:
+                    head = b"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n" % len(jpeg)
+                    self.wfile.write(head + jpeg + b"\r\n")
+                    time.sleep(0.1)
+
+        def log_message(self, *words):
+            pass
+
+    def table_at(seconds):
+        video = cv2.VideoCapture(str(samples / "rendered-game.mp4"))
+        video.set(cv2.CAP_PROP_POS_MSEC, seconds * 1000)
+        return cv2.imencode(".jpg", video.read()[1])[1].tobytes()
+
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.tables = [table_at(seconds) for seconds in (1, 4.6)]  # before and after the first move
+        server.picture, server.url = server.tables[0], f"http://127.0.0.1:{server.server_port}/video"
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield server
+        server.picture = None
+        server.shutdown()

@@ -1,4 +1,6 @@
 import ast
+import graphlib
+import re
 
 import pytest
 
@@ -44,9 +46,24 @@ def test_heavy_libraries_stay_in_their_place(root, library, users):
     assert [name for name in using if not name.startswith(users)] == []
 
 
-def test_the_docs_list_the_whole_python_api(root):
-    text = (root / "docs" / "reference.md").read_text(encoding="utf-8")
-    assert [name for name in freecell_cam.__all__ if f"| `{name}" not in text] == []
+def test_no_files_import_each_other(root):
+    paths = [path for folder in ("app", *MAY_IMPORT) for path in (root / folder).rglob("*.py")]
+    needs = {}
+    for path in paths:
+        base = root / "app" if path.is_relative_to(root / "app") else root
+        name = "." + ".".join(path.relative_to(base).with_suffix("").parts)
+        needs[name] = {part for full in imports(path, base) for part in (full, full.rpartition(".")[0])}
+    order = list(graphlib.TopologicalSorter(needs).static_order())
+    assert order.index(".engine.state") < order.index(".vision.table") < order.index(".live.session")
+
+
+@pytest.mark.parametrize("name", freecell_cam.__all__)
+def test_the_docs_list_the_whole_python_api(root, name):
+    section = (root / "docs" / "reference.md").read_text(encoding="utf-8").partition("## Python")[2]
+    (row,) = re.findall(rf"^\| `{name}\b.*", section, re.MULTILINE)
+    thing = getattr(freecell_cam, name)
+    members = {*dir(thing), *getattr(thing, "__dataclass_fields__", ())} - set(dir(int))
+    assert {member for member in members if not member.startswith("_")} <= set(re.findall(r"\w+", row))
 
 
 def test_the_shipped_files_keep_to_their_sizes(root):

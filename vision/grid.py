@@ -9,7 +9,7 @@ GRID_WIDTH = 160  # cells along the picture's long side; a card is then about te
 SAMPLES = 4  # along a cell's side
 LANDMARKS = 40
 # In cells.
-LEAST_TREMOR = 0.04  # this much shows in no cell, and is left in
+LEAST_TREMOR = 0.02  # this much shows in no cell, and is left in
 MOST_TREMOR = 0.5  # more is a bump: the cards must be read where they now lie
 AGREEING = 0.1  # landmarks whose shifts differ by less have moved together
 
@@ -24,7 +24,7 @@ class Grid:
         self._bands = Bands()
 
     def steady(self, frame: np.ndarray) -> np.ndarray:
-        fine = self._fine(frame)
+        fine = self._sampled(frame)
         grey = _grey(fine)
         shift = self._tremor(grey)
         if shift is None:
@@ -33,7 +33,9 @@ class Grid:
             self._anchor(grey, np.zeros(2))
         else:
             self._shift = shift
-        return self._bands.removed(self._cells(fine))
+        if (excess := self._shift - self._shift.clip(-LEAST_TREMOR, LEAST_TREMOR)).any():
+            fine = self._sampled(frame, excess)
+        return self._bands.removed(cv2.resize(fine, self._size.tolist(), interpolation=cv2.INTER_AREA))
 
     def cells_at(self, pixels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Rows and columns."""
@@ -58,14 +60,13 @@ class Grid:
         agreeing = (abs(shifts - shift).max(1) < AGREEING) & (found.ravel() > 0)
         return self._anchor_shift + shifts[agreeing].mean(0) if agreeing.mean() > 0.5 else None
 
-    def _fine(self, frame: np.ndarray) -> np.ndarray:
-        return cv2.resize(frame, (self._size * SAMPLES).tolist(), interpolation=cv2.INTER_LINEAR)
-
-    def _cells(self, fine: np.ndarray) -> np.ndarray:
-        if (shift := self._shift - self._shift.clip(-LEAST_TREMOR, LEAST_TREMOR)).any():
-            back = np.column_stack([np.eye(2), -shift * SAMPLES])
-            fine = cv2.warpAffine(fine, back, fine.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
-        return cv2.resize(fine, self._size.tolist(), interpolation=cv2.INTER_AREA)
+    def _sampled(self, frame: np.ndarray, shift: np.ndarray | None = None) -> np.ndarray:
+        size, step = (self._size * SAMPLES).tolist(), self.cell / SAMPLES
+        if shift is None:
+            return cv2.resize(frame, size, interpolation=cv2.INTER_LINEAR)
+        places = np.column_stack([np.diag(step), (step - 1) / 2 + shift * self.cell])
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        return cv2.warpAffine(frame, places, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
 
 
 def _grey(fine: np.ndarray) -> np.ndarray:

@@ -159,14 +159,16 @@ class Referee:
             return []  # the card that it was named after may be in the hand
         if held < FOUL_WAIT_HALF_SEEN and may_hide_a_run(guess, belief):
             return []
-        if (events := calls.without_blame(belief.table, table, self._hand_seconds, time)) or guess.doubtful:
+        covered = self._any_covered(table.showing, guess, view)
+        # No detour is told while a plain move may still come out from under the hand.
+        events = calls.without_blame(belief.table, table, 0 if covered else self._hand_seconds, time)
+        if events or guess.doubtful:
             return events
         if not self.warning and (swap := mistaken_pair(guess, belief)):
             start = belief.table.renamed(swap).position(calls.rules)
             if start and (story := legal_story(start, table)):
                 return [self._rename(swap, time), *calls.play(story, table, time)] if held >= FOUL_WAIT else []
         unseen = [card for card in table.showing if card not in guess.seen]
-        covered = self._any_covered(table.showing, guess, view)
         if not self.warning and (story := calls.story_ending_in_one_move(table)):
             if not story.foul:
                 return calls.play(story, table, time)

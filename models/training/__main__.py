@@ -12,8 +12,8 @@ from tqdm import tqdm
 
 from . import classifier, dataset, finder
 
-# Shards of scenes, steps for the finder and steps for the classifier.
-ROUNDS = ((110, 18000, 34000), (24, 4000, 10000))
+# Scenes, steps for the finder and steps for the classifier.
+ROUNDS = ((55_000, 18_000, 34_000), (12_000, 4_000, 10_000))
 
 
 def main() -> None:
@@ -27,8 +27,10 @@ def main() -> None:
     options.weights.mkdir(parents=True, exist_ok=True)
     with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
         for second_round, amounts in zip((False, True), ROUNDS, strict=True):
-            shards, *steps = (math.ceil(amount * options.share) for amount in amounts)
-            made = pool.map(partial(dataset.make_shard, options.work, options.seed, second_round), range(shards))
+            scenes, *steps = (math.ceil(amount * options.share) for amount in amounts)
+            shards = math.ceil(scenes / dataset.SHARD_SCENES)
+            make = partial(dataset.make_shard, options.work, options.seed, second_round, scenes // shards)
+            made = pool.map(make, range(shards))
             list(tqdm(made, "scenes", shards, unit="shard", disable=None))
             jobs = [
                 pool.submit(network.train, options.work, options.seed, count, second_round)

@@ -15,7 +15,7 @@ SHARD_SCENES = 500
 READABLE = 0.65  # share of a rank glyph that must show for it to count as an index
 
 
-def make_shard(folder: Path, seed: int, second_round: bool, number: int) -> None:
+def make_shard(folder: Path, seed: int, second_round: bool, count: int, number: int) -> None:
     """The second round has tricky scenes, labelled with the first finder's mistakes too."""
     path = folder / f"{'tricky' if second_round else 'scenes'}-{number:04}.npz"
     if path.exists():
@@ -25,7 +25,7 @@ def make_shard(folder: Path, seed: int, second_round: bool, number: int) -> None
     made = patches(rng, tricky=second_round)
     if second_round:
         made = with_false_findings(rng, made, folder / "finder-1.onnx")
-    jpegs, labels = zip(*islice(made, SHARD_SCENES), strict=True)
+    jpegs, labels = zip(*islice(made, count), strict=True)
     partial = path.with_suffix(".partial")
     with partial.open("wb") as file:
         np.savez(

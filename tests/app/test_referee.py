@@ -5,10 +5,13 @@ import pytest
 
 from freecell_cam import Card, Move, Position, Rules
 from freecell_cam.engine.state import key_of
+from freecell_cam.models.scenes import interludes
 from freecell_cam.models.scenes.marking import mark
 from freecell_cam.models.scenes.misdeeds import Misdeed, misdeeds
+from freecell_cam.referee.explain import legal_story
 from freecell_cam.referee.referee import Referee
-from freecell_cam.referee.simulator import Noise, new_script, observations, simulate
+from freecell_cam.referee.simulator import RATE, Noise, new_script, observations, simulate
+from freecell_cam.referee.tabletop import Tabletop
 
 CLEAN = Noise(dropped=0, misread=0, stubborn=False)
 RULES = "wrong-colour wrong-rank not-a-run run-too-long buried-card cell-occupied one-card-only"
@@ -237,3 +240,80 @@ def test_a_run_seen_only_after_a_later_move_has_used_its_room_is_not_illegal(boa
 
     events, _ = follow(script, alter=first_columns_hidden)
     assert [(event.move.cards[0], event.foul) for event in events[1:]] == [(parked[0], None), (run[0], None)]
+
+
+def reread(seen, word, **chances):
+    """The observation, with one card's spot read otherwise."""
+    rows = seen.sightings.chances.copy()
+    row = rows[:, Card.parse(word)] > 0.99
+    rows[row] = 1e-4
+    for name, chance in chances.items():
+        rows[row, Card.parse(name)] = chance
+    return replace(seen, sightings=replace(seen.sightings, chances=rows))
+
+
+def with_glimpse(seen, beside, across, **chances):
+    """The observation, with one more corner seen beside a card."""
+    extra = reread(
+        replace(seen, sightings=seen.sightings[seen.sightings.chances[:, Card.parse(beside)] > 0.99]), beside, **chances
+    )
+    glimpse = replace(
+        extra.sightings, centres=extra.sightings.centres + (across, 0), reality=extra.sightings.reality * 0.7
+    )
+    return replace(seen, sightings=seen.sightings + glimpse)
+
+
+def test_a_misread_card_and_slips_of_its_twin_do_not_hold_up_the_first_reading():
+    def misread(seen):
+        if round(seen.time * RATE) % 4 == 2:
+            seen = reread(seen, "QH", QD=0.9, QH=0.05)
+        return reread(seen, "QD", QH=0.9, QD=0.05)
+
+    (event,), _ = follow(started(Position.deal(1)), alter=misread)
+    assert event.position == Position.deal(1)
+    assert event.time < 2
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("interlude", [interludes.play_in_the_dark, interludes.shuffle, interludes.play_on])
+def test_a_lost_thread_is_found_again_within_two_seconds(interlude, seed):
+    script = new_script(seed)
+    script.begin(Position.deal(seed + 1))
+    while script.truth[-1]["event"] != "position" or len(script.truth) == 1:
+        script.play(1)
+        interlude(script)
+    events, _ = assert_follows(script, Noise())
+    assert events[-1].time - script.truth[-1]["clear"] <= 2
+
+
+def test_a_glimpse_of_a_card_buried_in_a_foundation_does_not_hide_a_foul(board):
+    script = started(board("9D 5H/9H", "KC", home=(12, 0, 0, 12)))
+    carry(script, "5H", 1)
+    events, _ = follow(
+        script, alter=lambda seen: with_glimpse(seen, "KC", 1.1, JC=0.56, JS=0.44) if seen.time > 2 else seen
+    )
+    assert kinds(events) == ["position", "wrong-rank"]
+
+
+def test_a_peeking_card_with_its_suit_hidden_is_not_taken_for_its_twin(board):
+    script = started(board("9D QS/9H", home=(12, 0, 0, 11)))
+    carry(script, "QS", 15)
+    events, _ = follow(
+        script, alter=lambda seen: with_glimpse(seen, "QC", 0.1, JS=0.85, JC=0.15) if seen.time > 2 else seen
+    )
+    assert kinds(events) == ["position", "move"]
+
+
+def test_hidden_moves_are_told_so_that_no_card_goes_twice(board):
+    start = board("2C 9H/3C 4C 8C/TS")
+    goal = start.after(start.move("13"))
+    goal = goal.after(goal.move("23"))
+    assert [str(move) for move in legal_story(start, Tabletop.of(goal)).moves] == ["13", "23"]
+
+
+def test_a_hand_that_lies_beside_the_cards_excuses_no_long_run(board):
+    script = started(board("2D 8S 7H/9H/4D/5D/6D/7D/3S 2C", "KC KD KH"))
+    interludes.lean(script)
+    carry(script, "2C", 11)
+    carry(script, "8S 7H", 1)
+    assert kinds(follow(script)[0]) == ["position", "move", "run-too-long"]

@@ -1,15 +1,12 @@
 """The real window, under Xvfb."""
 
-import http.server
 import json
 import os
 import shutil
 import signal
 import subprocess
 import sys
-import threading
 import time
-from contextlib import suppress
 
 import cv2
 import numpy as np
@@ -21,14 +18,6 @@ from freecell_cam.drawing.pen import SLATE, TONES, WHITE
 
 pytestmark = pytest.mark.skipif(not shutil.which("Xvfb"), reason="Xvfb is not installed")
 LABEL = (215, 255, 255)
-
-
-@pytest.fixture(scope="module")
-def display():
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1600x900x24", "-nolisten", "tcp", "-noreset"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
-        yield f":{server.stdout.readline().strip()}"
-        server.terminate()
 
 
 @pytest.fixture(scope="module")
@@ -193,38 +182,6 @@ def test_stopping_finishes_the_recording(start, still_table, tmp_path, how):
         program.process.send_signal(signal.SIGINT)
     assert program.ends_cleanly()
     assert cv2.VideoCapture(str(tmp_path / "out.mp4")).read()[0]
-
-
-@pytest.fixture
-def phone(samples):
-    """An MJPEG server on this machine. It shows `picture`, and hangs up while that is None."""
-
-    class Handler(http.server.BaseHTTPRequestHandler):
-        def do_GET(self):
-            self.send_response(200)
-            self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
-            self.end_headers()
-            with suppress(OSError):
-                while jpeg := server.picture:
-                    head = b"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n" % len(jpeg)
-                    self.wfile.write(head + jpeg + b"\r\n")
-                    time.sleep(0.1)
-
-        def log_message(self, *words):
-            pass
-
-    def table_at(seconds):
-        video = cv2.VideoCapture(str(samples / "rendered-game.mp4"))
-        video.set(cv2.CAP_PROP_POS_MSEC, seconds * 1000)
-        return cv2.imencode(".jpg", video.read()[1])[1].tobytes()
-
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.tables = [table_at(seconds) for seconds in (1, 4.6)]  # before and after the first move
-        server.picture, server.url = server.tables[0], f"http://127.0.0.1:{server.server_port}/video"
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield server
-        server.picture = None
-        server.shutdown()
 
 
 def test_a_game_outlives_a_dropped_stream_and_a_kill(start, phone, data, run):

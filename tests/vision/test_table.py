@@ -50,6 +50,13 @@ def test_one_covered_suit_is_settled_by_its_twin_and_two_are_not():
     assert "Slide the next card down" in reading.problems[0].text
 
 
+def test_a_misread_corner_of_one_card_casts_no_doubt_on_another():
+    sightings = sightings_of(Position.deal(1))
+    corner = sightings[sightings.chances.argmax(1) == Card.parse("4C")]
+    corner = replace(corner, centres=corner.centres + 0.03, chances=np.roll(corner.chances, 4, axis=1))
+    assert read_table(sightings + corner).position == Position.deal(1)
+
+
 def test_scan_gives_the_colour_of_a_covered_suit():
     sightings = with_suits_covered(sightings_of(Position.deal(1)), "9D", "9H")
     assert [card.card for card in find_piles(sightings, Plane(np.eye(3)))[2][:3]] == ["9r", "9S", "9r"]

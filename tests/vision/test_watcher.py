@@ -1,5 +1,6 @@
 from itertools import islice
 
+import cv2
 import numpy as np
 import pytest
 
@@ -35,3 +36,21 @@ def test_black_frames_hide_everything_and_change_nothing(frames):
     assert len(watcher.observe(frames[0] * 0, 1).sightings) == 0
     seen = watcher.observe(frames[1], 2)
     assert (len(seen.sightings), seen.plane) == (52, plane)
+
+
+def trembling(frame, number):
+    shift = np.array([[1, 0, 3 * np.sin(number)], [0, 1, 2 * np.sin(1.7 * number)]])
+    return cv2.warpAffine(frame, shift, frame.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
+
+
+def banded(frame, number):
+    return np.uint8(frame * (0.9 + 0.09 * np.sin(np.linspace(0, 18, len(frame)) + 2 * number))[:, None, None])
+
+
+@pytest.mark.parametrize("turn", [np.asarray, np.rot90])
+@pytest.mark.parametrize("spoil", [trembling, banded])
+def test_tremor_and_bands_are_no_change(frames, spoil, turn):
+    watcher = Watcher()
+    seen = [watcher.observe(np.ascontiguousarray(turn(spoil(frames[n], n))), n / 10) for n in range(8)]
+    assert min(len(view.sightings) for view in seen) >= 50
+    assert max(len(view.busy) for view in seen) < 15  # specks; an arm is hundreds

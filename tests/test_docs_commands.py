@@ -1,0 +1,179 @@
+"""Every other command that the docs show is run here, on less work where it would take minutes."""
+
+import json
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", ROOT / "samples" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+SHOWN = {
+    command
+    for text in (page.read_text(encoding="utf-8") for page in PAGES)
+    for command in [
+        *"".join(re.findall("```sh\n(.*?)```", text, re.DOTALL)).splitlines(),
+        *re.findall(r"`((?:python3?|pip|pytest|sudo|apt|freecell-cam)(?: [^`]*)?)`", text),
+    ]
+}
+TESTED = set()
+# `console` and `pycon` blocks are run by test_docs.py, and `.ci/run` runs these tests.
+
+
+def shown(start):
+    """The one command in the docs that is this, or starts so."""
+    (command,) = [start] if start in SHOWN else [command for command in SHOWN if command.startswith(start)]
+    TESTED.add(command)
+    return command
+
+
+def runs(*starts):
+    return pytest.mark.parametrize("command", [shown(start) for start in starts], ids=starts)
+
+
+def sh(command, folder=ROOT, python=sys.executable, **variables):
+    path = f"{Path(python).parent}{os.pathsep}{os.environ['PATH']}"
+    environment = os.environ | {"PATH": path, "DISPLAY": "", "PIP_COMPILE": "0"} | variables
+    done = subprocess.run(["bash", "-c", command], cwd=folder, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def needs(*programs):
+    return pytest.mark.skipif(not all(map(shutil.which, programs)), reason=f"needs {' and '.join(programs)}")
+
+
+pytestmark = needs("bash")
+slow = pytest.mark.slow
+
+
+def test_no_command_in_the_docs_goes_untested():
+    assert SHOWN == TESTED
+
+
+@runs("freecell-cam", "freecell-cam play --deal N", "freecell-cam cameras")
+def test_camera_commands_say_when_there_is_none(command, run, monkeypatch):
+    monkeypatch.setattr("freecell_cam.live.cameras.enumerate_cameras", lambda backend: [])
+    assert "No camera found" in run(*shlex.split(command.replace(" N", " 617"))[1:]).err
+
+
+@runs("python -m freecell_cam")
+def test_the_module_is_the_command(command, run):
+    assert sh(f"{command} deal 1") == run("deal", 1).out
+
+
+@runs("freecell-cam play http://PHONE")
+def test_a_phone_is_played_from(command, phone):
+    words = shlex.split(command.replace("http://PHONE:8080/video", phone.url))[1:]
+    words = [sys.executable, "-m", "freecell_cam", *words, "--no-window", "--events", "-"]
+    with subprocess.Popen(words, stdout=subprocess.PIPE) as program:
+        first = program.stdout.readline()
+        program.kill()
+    assert json.loads(first)["event"] == "position"
+
+
+@runs("python benchmarks/games.py simulated")
+def test_the_simulated_games_benchmark(command):
+    assert "games: 1 of 1 with no wrong event" in sh(f"{command} --games 1")
+
+
+@slow
+@runs("python benchmarks/games.py filmed")
+def test_the_filmed_games_benchmark(command):
+    assert "1 followed to the win" in sh(f"{command} --games 1 --first 201")
+
+
+@slow
+@runs("python benchmarks/tables.py")
+def test_the_tables_benchmark(command):
+    assert sh(f"{command} --tables 2").count("2 of 2 exact") == 2
+
+
+@slow
+@needs("fc-solve")
+@runs("python benchmarks/solver.py PART")
+@pytest.mark.parametrize(
+    ("part", "said"), [("speed", "fc-solve"), ("length", "fc-solve"), ("all-deals", "'won': 3"), ("memory", "MB")]
+)
+def test_the_solver_benchmark(command, part, said):
+    assert said in sh(command.replace("PART", f"{part} --deals 3"))
+
+
+@slow
+@needs("ffmpeg")
+@runs("python -m freecell_cam.models.scenes.samples")
+def test_the_samples_are_what_the_generator_makes(command, tmp_path, samples):
+    (tmp_path / "samples").mkdir()
+    sh(command, tmp_path)
+    for path in samples.glob("rendered-*"):
+        made = (tmp_path / "samples" / path.name).read_bytes()
+        assert made == path.read_bytes() if path.suffix in (".txt", ".json") else made
+
+
+@slow
+@needs("apt")
+@runs("apt install libgl1", "sudo apt install librsvg2-bin")
+def test_the_system_packages_exist(command):
+    assert "to remove" in sh(f"{command.removeprefix('sudo ')} --simulate", LC_ALL="C")
+
+
+@pytest.fixture(scope="module")
+def clone(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("clone") / "freecell-cam"
+    shutil.copytree(ROOT, folder, ignore=shutil.ignore_patterns(".*", "build", "runs", "*.egg-info", "__pycache__"))
+    yield folder
+    shutil.rmtree(folder)
+
+
+@pytest.fixture(scope="module")
+def trainer(clone, install=shown('pip install ".[train]"')):  # noqa: B008
+    """The Python of an environment that has the train extra."""
+    if shutil.disk_usage(clone).free < 12e9:
+        pytest.skip("torch needs more room on the disk")
+    sh(f"python3 -m venv .venv && . .venv/bin/activate && {install}", clone)
+    return clone / ".venv" / "bin" / "python"
+
+
+@slow
+@runs("python3 -m venv .venv && .venv/bin/pip install . ")
+def test_a_newcomer_sees_the_demo(command, clone):
+    assert "Illegal" in sh(command, clone)
+    assert (clone / "freecell-cam-demo.mp4").stat().st_size > 100_000
+
+
+@slow
+@runs('python3 -m venv .venv && .venv/bin/pip install ".[test]"')
+def test_a_newcomer_runs_the_tests(command, clone):
+    assert " passed" in sh(command, clone, PYTEST_ADDOPTS="tests/engine/test_board_text.py")
+
+
+@slow
+@runs("python -m freecell_cam.models.training")
+def test_training_writes_networks(command, clone, trainer, tmp_path):
+    import onnxruntime
+
+    sh(f"{command} --share 0.0005 --weights {tmp_path}", clone, trainer)
+    for name in ("finder", "classifier"):
+        made, shipped = (onnxruntime.InferenceSession(f / f"{name}.onnx") for f in (tmp_path, ROOT / "models/weights"))
+        assert made.get_inputs()[0].shape == shipped.get_inputs()[0].shape
+
+
+@slow
+@needs("ffmpeg", "Xvfb")
+@runs("python benchmarks/speed.py")
+def test_the_speed_benchmark(command, clone, trainer, display):
+    sh("ffmpeg -v error -i samples/rendered-game.mp4 -t 2 -c copy short.mp4", clone)
+    report = sh(f"{command} --video short.mp4 --rounds 1", clone, trainer, DISPLAY=display)
+    assert all(part in report for part in ("baseline:", "window:", "peak memory"))
+
+
+@slow
+@pytest.mark.parametrize(("install", "test"), [(shown("pip install -e"), shown("pytest -m slow"))], ids=["editable"])
+def test_a_contributor_finds_the_slow_tests(install, test, clone):
+    report = sh(f"python3 -m venv .venv && . .venv/bin/activate && {install} && {test} --collect-only", clone)
+    assert "test_training_writes_networks" in report
