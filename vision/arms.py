@@ -10,6 +10,7 @@ REST = 0.2  # seconds without motion
 NARROWEST_ARM = 4  # cells
 SMALLEST_ARM = 50  # cells outside the cards: a third of a card
 LARGEST_ARM = 0.25  # share of the picture; anything larger that lies still is a change of light
+FIDGETING = 0.02  # share of the picture that may move, a resting hand say, while the rest counts as still
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
@@ -48,7 +49,7 @@ class Arms:
             visited = (stirred & ~grown(foreign, 2)).mean() > 0.03  # a hand has come and gone elsewhere
             same_again = ~differs(cells, self._last_rest) & (stirred | visited)
             self._last_rest, self._rested_at = cells, time
-        if self._resting and _is_all_over(foreign & ~self._cards_lately):
+        if (still_for <= REST).mean() < FIDGETING and _is_all_over(foreign & ~self._cards_lately):
             self._table, self._under = cells.copy(), cells.copy()
             return arms
         uncovered = foreign & ~differs(cells, self._under) if self._furnished else arms

@@ -1,6 +1,6 @@
 """Sightings → a FreeCell position, or the reasons why the picture does not settle one. It never guesses."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -48,7 +48,10 @@ class _Attempt:
     odds: float
 
 
-def read_table(sightings: Sightings, rules: Rules = STANDARD, settled: float = SETTLED) -> Reading:
+def read_table(
+    sightings: Sightings, rules: Rules = STANDARD, settled: float = SETTLED, finished: Collection[int] = ()
+) -> Reading:
+    """`finished` are suits known to be all home."""
     if not (sightings.reality > 0.5).any():
         return Reading(None, [Problem("I can't see any cards. Show the whole table, in good light.")], {})
     best = _best_attempt(sightings)
@@ -58,6 +61,10 @@ def read_table(sightings: Sightings, rules: Rules = STANDARD, settled: float = S
     foundations = [0] * 4
     for card in best.homes.values():
         foundations[card.suit] = card.rank
+    # A finished foundation may lie face down. One suit is taken on trust; more, and a lone king would be a won game.
+    absent = {suit for suit in range(4) if not foundations[suit]} - {card.suit for card in named.values()}
+    if len(absent) < 4 and len(absent - set(finished)) <= 1:
+        foundations = [13 if suit in absent else rank for suit, rank in enumerate(foundations)]
     missing = [card for card in DECK if card.rank > foundations[card.suit] and card not in named.values()]
     margin = margins(best.worth, _as_stray(sightings)[loose], best.naming)
     kept = np.array(sorted(named), int)

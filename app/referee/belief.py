@@ -32,7 +32,12 @@ class Belief:
     def first(cls, table: Tabletop, seen: Mapping[Card, np.ndarray], line: float) -> Belief:
         xs = [centre[0] for centre in seen.values()]
         spread = np.mean([min(xs), max(xs)]) + (np.arange(8) - 3.5) * 1.25
-        return cls(table, np.zeros((52, 2)), spread, line).updated(table, seen)
+        face_down = [number for number in HOME_PILES if not seen.keys() & table.piles[number]]
+        face_up = Tabletop(tuple(() if number in face_down else pile for number, pile in enumerate(table.piles)))
+        belief = cls(face_up, np.zeros((52, 2)), spread, line).updated(face_up, seen)
+        for number in face_down:
+            belief.where[list(table.piles[number])] = belief._next_place(number)
+        return replace(belief, table=table)
 
     def updated(self, table: Tabletop, seen: Mapping[Card, np.ndarray]) -> Belief:
         where = self.where.copy()

@@ -73,7 +73,7 @@ class Referee:
             self._seeker.stand_by(time)
         else:
             # It reads along from the first doubt, so that its answer is ready when the wait is over.
-            attempt = self._seeker.attempt(self._spots.sightings, view)
+            attempt = self._seeker.attempt(self._spots.sightings, view, self.game.position if self.game else None)
             if attempt and (not self.belief or time - self._understood_at > ANEW_WAIT):
                 events = self._read_anew(attempt, view)
         if events and self.game and not self.warning and (self.game.position.won or self.game.position.stuck):

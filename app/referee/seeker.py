@@ -36,13 +36,14 @@ class Seeker:
         """There is no doubt about the table just now."""
         self._tried_at, self._found = time, None
 
-    def attempt(self, spots: Sightings, view: Observation) -> Attempt | None:
+    def attempt(self, spots: Sightings, view: Observation, known: Position | None) -> Attempt | None:
         """None if it is too soon for another."""
         time = view.time
         if time - self._tried_at < INTERVAL:
             return None
         self._tried_at = time
-        reading = read_table(spots, self._rules, CLOSE_ODDS)
+        finished = [suit for suit in range(4) if known and known.foundations[suit] == 13 and not known.won]
+        reading = read_table(spots, self._rules, CLOSE_ODDS, finished)
         seen = {card: spots.centres[i] for card, i in reading.seen.items()}
         agreed = False
         if view.covers(np.array(list(seen.values())).reshape(-1, 2)).any():

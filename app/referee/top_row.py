@@ -34,9 +34,11 @@ def place_top_row(
 
     stacks = {number: [card for card in old[number] if is_still_in(card, number)] for number in xs}
     stacks = {number: stack for number, stack in stacks.items() if stack}
+    # Nothing is built on a foundation that lies face down, and its place may only be a guess.
+    face_up = [number for number, stack in stacks.items() if len(stack) < 13 or stack[-1] in seen]
     loose = []
     for pile, x in zip(piles, pile_xs, strict=True):
-        under = min(stacks, key=lambda number: abs(xs[number] - x), default=None)
+        under = min(face_up, key=lambda number: abs(xs[number] - x), default=None)
         if under is not None and abs(xs[under] - x) < SAME_PILE:
             stacks[under] += [card for card in pile if card not in stacks[under]]
         else:

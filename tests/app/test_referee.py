@@ -317,3 +317,17 @@ def test_a_hand_that_lies_beside_the_cards_excuses_no_long_run(board):
     carry(script, "2C", 11)
     carry(script, "8S 7H", 1)
     assert kinds(follow(script)[0]) == ["position", "move", "run-too-long"]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_game_may_start_with_a_foundation_face_down(board, seed):
+    position = board("9D AD/8S 2D", "KD", home=(12, 0, 13, 3))
+    script = started(position, seed)
+    script.table.piles[14] = []
+    script.actor.moments.clear()
+    script.actor.show()
+    script.pause(2)
+    carry(script, "AD", 13)
+    events, _ = follow(script)
+    assert kinds(events) == ["position", "move"]
+    assert events[1].position.foundations == (12, 1, 13, 3)

@@ -57,6 +57,11 @@ def test_a_misread_corner_of_one_card_casts_no_doubt_on_another():
     assert read_table(sightings + corner).position == Position.deal(1)
 
 
+def test_a_lone_king_is_no_won_game(board):
+    sightings = sightings_of(board("KS", home=(13, 13, 13, 12)))
+    assert read_table(sightings[sightings.chances.argmax(1) == Card.parse("KS")]).position is None
+
+
 def test_scan_gives_the_colour_of_a_covered_suit():
     sightings = with_suits_covered(sightings_of(Position.deal(1)), "9D", "9H")
     assert [card.card for card in find_piles(sightings, Plane(np.eye(3)))[2][:3]] == ["9r", "9S", "9r"]

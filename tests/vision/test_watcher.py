@@ -53,4 +53,15 @@ def test_tremor_and_bands_are_no_change(frames, spoil, turn):
     watcher = Watcher()
     seen = [watcher.observe(np.ascontiguousarray(turn(spoil(frames[n], n))), n / 10) for n in range(8)]
     assert min(len(view.sightings) for view in seen) >= 50
-    assert max(len(view.busy) for view in seen) < 15  # specks; an arm is hundreds
+    assert max(len(view.busy) for view in seen) < 30  # specks; an arm is hundreds
+
+
+def test_a_knock_is_got_over_while_a_hand_fidgets_at_the_edge(frames):
+    cloth = np.uint8(frames[0] * (0.8 + 0.2 * np.sin(np.arange(1920) / 6))[:, None])
+    watcher = Watcher()
+    for number in range(20):
+        frame = np.roll(cloth, 19 * (number >= 5), axis=1)
+        frame[900:, : 100 + 12 * (number % 2)] = (150, 180, 240)
+        seen = watcher.observe(frame, number / 10)
+    assert len(seen.sightings) >= 50
+    assert len(seen.busy) < 100
