@@ -155,11 +155,11 @@ class Referee:
         """The events that explain a changed table, once it is safe to name them."""
         assert self.belief and self._calls
         calls, belief, table, time = self._calls, self.belief, guess.table, view.time
-        if guess.doubtful and (held < FOUL_WAIT or len(view.busy)):
+        covered = self._any_covered(table.showing, guess, view)
+        if guess.doubtful and (covered or held < (FOUL_WAIT_HALF_SEEN if len(view.busy) else FOUL_WAIT)):
             return []  # the card that it was named after may be in the hand
         if held < FOUL_WAIT_HALF_SEEN and may_hide_a_run(guess, belief):
             return []
-        covered = self._any_covered(table.showing, guess, view)
         # No detour is told while a plain move may still come out from under the hand.
         events = calls.without_blame(belief.table, table, 0 if covered else self._hand_seconds, time)
         if events or guess.doubtful:

@@ -29,7 +29,15 @@ def play_on(script: Script) -> None:
     columns[int(move.source) - 1] = columns[int(move.source) - 1][:-1]
     columns[misdeed.pile] += move.cards
     fouled = replace(script.position, columns=tuple(columns))
-    following = next((step for step in fouled.legal_moves() if step.target in CELLS and step.cards != move.cards), None)
+    # Not an ace: until a free cell has been used, nobody can tell whether it is parked or home.
+    following = next(
+        (
+            step
+            for step in fouled.legal_moves()
+            if step.target in CELLS and step.cards != move.cards and step.cards[0].rank > 1
+        ),
+        None,
+    )
     if following and script.adopt(fouled.after(following)):
         script.commit(misdeed, 1.8)
         with script.actor.reaching():
