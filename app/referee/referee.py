@@ -166,7 +166,8 @@ class Referee:
             return events
         if not self.warning and (swap := mistaken_pair(guess, belief)):
             start = belief.table.renamed(swap).position(calls.rules)
-            if start and (story := legal_story(start, table)):
+            # Among many moves, a card may well come to lie where its look-alike did.
+            if start and (story := legal_story(start, table)) and len(story.moves) <= 3:
                 return [self._rename(swap, time), *calls.play(story, table, time)] if held >= FOUL_WAIT else []
         unseen = [card for card in table.showing if card not in guess.seen]
         if not self.warning and (story := calls.story_ending_in_one_move(table)):
