@@ -54,37 +54,42 @@ def timed(job: Callable[[], object], rounds: int) -> float:
 
 
 def frames(video: Path, rounds: int) -> None:
+    """Ours and the baseline take turns, since a shared machine's speed drifts."""
+    baseline = _baseline()
     with closing(VideoFile(str(video))) as source:
         opening = [frame.pixels for frame in islice(source, 12)]
     first, large = opening[0], cv2.resize(opening[0], (9240, 5198), interpolation=cv2.INTER_CUBIC)
     assert read_photo(first)[0].position and read_photo(large)[0].position
-    whole, photo = timed(lambda: read_photo(first), rounds), timed(lambda: read_photo(large), rounds)
+    jobs = partial(baseline, first), partial(read_photo, first), partial(read_photo, large)
+    theirs, whole, photo = np.median([[timed(job, 1) for job in jobs] for _ in range(rounds)], axis=0)
+    print(f"baseline: {theirs:.0f} ms a frame")
+    print(f"a whole frame from nothing: {whole:.0f} ms, {theirs / whole:.1f} times as fast")
+    print(f"a 48-megapixel photo: {photo:.0f} ms, {photo / whole:.1f} times a 1080p one")
 
     solve(Position.deal(1))
-    session, watcher, costs = Session(Referee(), Coach()), Watcher(), []
+    session, watcher, costs, their_costs = Session(Referee(), Coach()), Watcher(), [], []
     with closing(VideoFile(str(video))) as source:
-        for frame in source:
+        for number, frame in enumerate(source):
+            if number % round(source.rate) == 0:
+                their_costs.append(timed(partial(baseline, frame.pixels), 1))
+                time.sleep(0.05)  # torch's threads spin for a while
             began = time.perf_counter()
             session.update(watcher.observe(frame.pixels, frame.time, session.referee.need))
             costs.append(time.perf_counter() - began)
-    game = statistics.mean(costs) * 1000
+    game, theirs = statistics.mean(costs) * 1000, statistics.mean(their_costs)
+    print(
+        f"a game at {source.rate:.0f} frames a second: {game:.1f} ms a frame against {theirs:.0f}, {theirs / game:.0f} times as fast"
+    )
 
     session, watcher, began = Session(Referee(), Coach()), Watcher(), 0.0
     for number in range(CAMERA_RATE * 25):
         began = time.process_time() if number == CAMERA_RATE * 5 else began
         session.update(watcher.observe(opening[number % 12], number / CAMERA_RATE, session.referee.need))
-    still = (time.process_time() - began) / 20
-
-    baseline = _baseline(video)
-    print(f"baseline: {baseline:.0f} ms a frame")
-    print(f"a whole frame from nothing: {whole:.0f} ms, {baseline / whole:.1f} times as fast")
-    print(f"a game at {source.rate:.0f} frames a second: {game:.1f} ms a frame, {baseline / game:.0f} times as fast")
-    print(f"a still table: {still:.1%} of one core")
-    print(f"a 48-megapixel photo: {photo:.0f} ms, {photo / whole:.1f} times a 1080p one")
+    print(f"a still table: {(time.process_time() - began) / 20:.1%} of one core")
 
 
-def _baseline(video: Path) -> float:
-    """On a frame from each second. Last, since importing Ultralytics changes the thread settings of OpenCV."""
+def _baseline() -> Callable[[np.ndarray], object]:
+    opencv_threads = cv2.getNumThreads()
     import torch
     import yaml
 
@@ -96,12 +101,12 @@ def _baseline(video: Path) -> float:
     design = yaml.safe_load((resources.files("ultralytics") / "cfg/models/v8/yolov8.yaml").read_text()) | {"nc": 52}
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "yolov8n.yaml").write_text(yaml.safe_dump(design))
-        model = YOLO(Path(folder, "yolov8n.yaml"))
-    with closing(VideoFile(str(video))) as source:
-        pictures = [frame.pixels for frame in islice(source, 0, None, round(source.rate))]
-    model.predict(pictures[0], imgsz=1280, verbose=False)
-    torch.set_num_threads(os.cpu_count() or 1)  # Ultralytics would leave it one core fewer than we use
-    return timed(lambda: model.predict(pictures.pop(), imgsz=1280, verbose=False), len(pictures) - 1)
+        predict = partial(YOLO(Path(folder, "yolov8n.yaml")).predict, imgsz=1280, verbose=False)
+    predict(np.zeros((1080, 1920, 3), np.uint8))
+    # Ultralytics would leave torch one core fewer than we use, and OpenCV one in all.
+    torch.set_num_threads(os.cpu_count() or 1)
+    cv2.setNumThreads(opencv_threads)
+    return predict
 
 
 def process(video: Path, rounds: int) -> None:

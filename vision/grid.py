@@ -63,7 +63,10 @@ class Grid:
     def _sampled(self, frame: np.ndarray, shift: np.ndarray | None = None) -> np.ndarray:
         size, step = (self._size * SAMPLES).tolist(), self.cell / SAMPLES
         if shift is None:
-            return cv2.resize(frame, size, interpolation=cv2.INTER_LINEAR)
+            # At an odd step, as from 1080p, the samples fall on pixels and the quicker way gives the same.
+            return cv2.resize(
+                frame, size, interpolation=cv2.INTER_NEAREST_EXACT if (step % 2 == 1).all() else cv2.INTER_LINEAR
+            )
         places = np.column_stack([np.diag(step), (step - 1) / 2 + shift * self.cell])
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         return cv2.warpAffine(frame, places, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)

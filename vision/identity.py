@@ -33,10 +33,18 @@ def name_cards(worth: np.ndarray, left_out: np.ndarray) -> Naming:
     return Naming(cards, float(left_out.sum() + gains[rows, columns].sum()))
 
 
-def margins(worth: np.ndarray, left_out: np.ndarray, naming: Naming) -> np.ndarray:
-    """For each sighting, the log odds of the naming against the best one that treats it otherwise."""
-    result = np.zeros(len(worth))
-    for row, card in enumerate(naming.cards):
+def margins(worth: np.ndarray, left_out: np.ndarray, naming: Naming, enough: float = np.inf) -> np.ndarray:
+    """For each sighting, the log odds of the naming against the best one that treats it otherwise.
+
+    A margin that is more than `enough` may be understated.
+    """
+    choices = np.column_stack([worth, left_out])  # so NO_CARD picks the last
+    bests = choices.max(1)
+    choices[np.arange(len(worth)), naming.cards] = FORBIDDEN
+    # At best, all the others would then have their first choices.
+    result = naming.worth - (bests.sum() - bests + choices.max(1))
+    for row in np.flatnonzero(result <= enough):
+        card = naming.cards[row]
         other_worth, other_left_out = worth.copy(), left_out.copy()
         if card == NO_CARD:
             other_left_out[row] = FORBIDDEN

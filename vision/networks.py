@@ -4,6 +4,7 @@ import os
 from functools import cache
 from importlib import resources
 
+import cv2
 import numpy as np
 
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
@@ -12,8 +13,6 @@ import onnxruntime  # noqa: E402
 from ..models import crops  # noqa: E402
 
 GRID = 16  # the finder takes sides that are multiples of this
-PIXELS_AT_ONCE = 500_000  # a larger picture is taken in strips, which bounds the memory
-CONTEXT = 64  # pixels by which strips overlap on each side: as far as the finder looks
 CROPS_AT_ONCE = 32  # larger batches fall out of the processor's cache
 
 
@@ -32,25 +31,13 @@ def _session(name: str) -> onnxruntime.InferenceSession:
 def find(image: np.ndarray, least_score: float) -> tuple[np.ndarray, np.ndarray]:
     """Each likely index's score and four points, with duplicates."""
     height, width = image.shape[:2]
-    strips = -(-height * width // PIXELS_AT_ONCE)
-    step = -(-width // (strips * GRID)) * GRID
-    found = []
-    for start in range(0, width, step):
-        left = max(0, start - CONTEXT)
-        rows = _find_in(image[:, left : start + step + CONTEXT], least_score)
-        rows[:, 5::2] += left
-        found.append(rows[(rows[:, 5] >= start - 2) & (rows[:, 5] < start + step + 2)])
-    rows = np.vstack(found)
-    return rows[:, 4], rows[:, 5:].reshape(-1, 4, 2)
-
-
-def _find_in(image: np.ndarray, least_score: float) -> np.ndarray:
-    height, width = image.shape[:2]
     pixels = np.full((1, 3, height + -height % GRID, width + -width % GRID), 0.45, np.float32)
-    np.multiply(image.transpose(2, 0, 1), np.float32(1 / 255), out=pixels[0, :, :height, :width])
+    for plane, channel in zip(pixels[0], cv2.split(image), strict=True):
+        np.multiply(channel, np.float32(1 / 255), out=plane[:height, :width])
     answer = _session("finder").run(None, {"pixels": pixels})[0][0]
     assert len(answer) == 13, "the finder answers with a box, a score and four points"
-    return answer[:, answer[4] >= least_score].T
+    rows = answer[:, answer[4] >= least_score].T
+    return rows[:, 4], rows[:, 5:].reshape(-1, 4, 2)
 
 
 def classify(cuts: list[np.ndarray]) -> np.ndarray:

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..engine.rules import STANDARD, Rules
-from .indices import Indices, read_picture
+from .classifying import read_picture
+from .indices import Indices
 from .lighting import advice
 from .piles import ScannedCard, find_piles
 from .plane import Plane

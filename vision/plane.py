@@ -78,14 +78,17 @@ def fit_plane(
     def matrix(values: np.ndarray) -> np.ndarray:
         return np.eye(3) + np.array([[*values[:2], 0], [*values[2:4], 0], [*values[4:], 0]])
 
-    def errors(values: np.ndarray) -> np.ndarray:
-        return (_mapped(matrix(values), heads) - _mapped(matrix(values), tails) - steps).ravel()
-
+    ends = np.stack([heads, tails])
     values = np.zeros(6)
     stiffness = np.diag([0.02] * 4 + [6] * 2)  # a few cards in a row say nothing about perspective
     for slack in (8 * SLACK, 4 * SLACK, 2 * SLACK, SLACK, SLACK, SLACK):
-        error = errors(values)
-        slopes = np.column_stack([(errors(values + step) - error) / 1e-5 for step in np.eye(6) * 1e-5])
+        mapped = _mapped(matrix(values), ends)
+        error = (mapped[0] - mapped[1] - steps).ravel()
+        scaled = ends / np.maximum(ends @ values[4:] + 1, 1e-3)[..., None]
+        slopes = np.zeros((*ends.shape, 6))  # of each mapped coordinate, by each value
+        slopes[:, :, 0, :2] = slopes[:, :, 1, 2:4] = scaled
+        slopes[..., 4:] = -mapped[..., None] * scaled[:, :, None]
+        slopes = (slopes[0] - slopes[1]).reshape(-1, 6)
         trust = slopes.T * weights.ravel() ** 2 / (1 + (error / slack) ** 2)
         values -= np.linalg.solve(trust @ slopes + stiffness, trust @ error + stiffness @ values)
     plane = Plane(matrix(values) @ start)

@@ -66,7 +66,7 @@ def read_table(
     if len(absent) < 4 and len(absent - set(finished)) <= 1:
         foundations = [13 if suit in absent else rank for suit, rank in enumerate(foundations)]
     missing = [card for card in DECK if card.rank > foundations[card.suit] and card not in named.values()]
-    margin = margins(best.worth, _as_stray(sightings)[loose], best.naming)
+    margin = margins(best.worth, _as_stray(sightings)[loose], best.naming, max(settled, SETTLED))
     kept = np.array(sorted(named), int)
     again = arrange(sightings.centres[kept], best.line)
     cells, columns = ([kept[pile].tolist() for pile in piles] for piles in (again.top, again.columns))

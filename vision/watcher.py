@@ -5,10 +5,12 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from . import changes, indices, lighting
+from . import changes, lighting
 from .arms import Arms
+from .classifying import Lens, read, read_picture
+from .finding import RANK_HEIGHT, find
 from .grid import Grid
-from .indices import Indices, Lens
+from .indices import Indices, distinct
 from .observation import Need, Observation
 from .plane import Plane, distances, outlines
 from .sightings import Sightings, sight, survey
@@ -92,19 +94,17 @@ class Watcher:
         unchanged = same[places]
         afresh = self._lens is None or (need == Need.FRESH_START and self._second_looks % 2 == 1)
         if afresh or self._lens is None:
-            new, self._lens = indices.read_picture(frame, thorough=self._lens is not None)
+            new, self._lens = read_picture(frame, thorough=self._lens is not None)
             area = np.ones_like(area)
         else:
             left, top, width, height = cv2.boundingRect(changes.grown(area, self._card_cells() // 2).view(np.uint8))
             x, y, w, h = (np.array([left, top, width, height]) * np.tile(self._grid.cell, 2)).astype(int)
             zoom = self._lens.zoom * (ZOOMS[(self._second_looks - 1) % len(ZOOMS)] if self._second_looks else 1)
-            found = indices.find(frame[y : y + h, x : x + w], zoom)
+            found = find(frame[y : y + h, x : x + w], zoom, thorough=self._second_looks > 0)
             found = replace(found, points=found.points + (x, y))
-            found = indices.distinct(
-                found[area[self._grid.cells_at(found.points[:, 0])]] + old[area[places] & unchanged]
-            )
-            new = indices.read(frame, found, self._lens.mirrored)
-        self.indices = indices.distinct(_averaged(new, old[unchanged]) + old[~area[places]])
+            found = distinct(found[area[self._grid.cells_at(found.points[:, 0])]] + old[area[places] & unchanged])
+            new = read(frame, found, self._lens.mirrored)
+        self.indices = distinct(_averaged(new, old[unchanged]) + old[~area[places]])
         # What has not changed is renewed too, or the reference would become a patchwork of exposures.
         np.copyto(self._as_read, cells, where=(area | same)[..., None])
         self._owed[area] = stale[area] = False
@@ -154,7 +154,7 @@ class Watcher:
 
     def _card_cells(self) -> int:
         """About half a card's height: how far from a changed pip its card's indices can lie."""
-        return round(5 * indices.RANK_HEIGHT / self._lens.zoom / self._grid.cell[0]) + 1 if self._lens else 0
+        return round(5 * RANK_HEIGHT / self._lens.zoom / self._grid.cell[0]) + 1 if self._lens else 0
 
 
 def _averaged(new: Indices, old: Indices) -> Indices:

@@ -7,7 +7,7 @@ import cv2
 from cv2_enumerate_cameras import enumerate_cameras
 
 from ..errors import UserError
-from ..vision.indices import read_picture
+from ..vision.classifying import read_picture
 
 BACKEND = {"win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION}.get(sys.platform, cv2.CAP_V4L2)
 # A webcam opens at 640 × 480 unless told otherwise, and gives these sizes at full rate only as MJPG.
