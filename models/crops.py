@@ -1,5 +1,7 @@
 """The crop that the classifier sees, and the layout of its answer. Training and reading share this file."""
 
+import math
+
 import cv2
 import numpy as np
 
@@ -22,14 +24,15 @@ def cut(image: np.ndarray, centre: np.ndarray, down: np.ndarray, stretch: float 
     `down` points from the glyph's top to its foot and is as long as the glyph. `stretch` widens the
     part of the picture that is taken; a negative one mirrors it.
     """
-    across = np.array([down[1], -down[0]]) * stretch
+    (x, y), (dx, dy) = centre.tolist(), down.tolist()
     # Bilinear sampling aliases when it shrinks, so large glyphs are cut large and then averaged down.
-    zoom = max(1, round(float(np.hypot(*down)) / RANK_HEIGHT))
-    axes = np.column_stack([across, down]) / (RANK_HEIGHT * zoom)
-    origin = centre - axes @ ((np.array(RANK_CENTRE) + 0.5) * zoom - 0.5)
+    zoom = max(1, round(math.hypot(dx, dy) / RANK_HEIGHT))
+    dx, dy = dx / (RANK_HEIGHT * zoom), dy / (RANK_HEIGHT * zoom)
+    u, v = (RANK_CENTRE[0] + 0.5) * zoom - 0.5, (RANK_CENTRE[1] + 0.5) * zoom - 0.5
+    ax, ay = dy * stretch, -dx * stretch
     crop = cv2.warpAffine(
         image,
-        np.column_stack([axes, origin]),
+        np.array([[ax, dx, x - ax * u - dx * v], [ay, dy, y - ay * u - dy * v]]),
         (WIDTH * zoom, HEIGHT * zoom),
         flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
         borderValue=(114, 114, 114),

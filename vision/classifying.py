@@ -1,5 +1,6 @@
 """What the indices that were found read."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -56,7 +57,7 @@ def _checked(image: np.ndarray, found: Indices, logits: np.ndarray, mirrored: bo
             better = second.reality > np.maximum(first.reality[retry], 0.9)
             points[retry[better]], logits[retry[better]] = turned[better], second.logits[better]
     unsure = np.flatnonzero((first.reality > 0.1) & (first.reality * np.exp(first.log_chances.max(1)) < SURE))
-    further = [_classify(image, points[unsure], mirrored, nudge) for nudge in NUDGES]
+    further = _classify(image, points[unsure], mirrored, NUDGES).reshape(len(NUDGES), len(unsure), crops.OUTPUTS)
     logits[unsure] = np.mean([logits[unsure], *further], axis=0)
     return _one_to_a_glyph(first[first.reality > 0.1])
 
@@ -74,9 +75,11 @@ def _one_to_a_glyph(read: Indices) -> Indices:
 
 
 def _classify(
-    image: np.ndarray, points: np.ndarray, mirrored: bool, nudge: tuple[float, float, float] = (0, 0, 1)
+    image: np.ndarray, points: np.ndarray, mirrored: bool, nudges: Sequence[tuple[float, float, float]] = ((0, 0, 1),)
 ) -> np.ndarray:
-    downs = points[:, 1] - points[:, 0]
-    centres = points[:, 0] + nudge[0] * downs[:, ::-1] * (1, -1) + nudge[1] * downs
-    stretch = -1 if mirrored else 1
-    return networks.classify([crops.cut(image, c, d * nudge[2], stretch) for c, d in zip(centres, downs, strict=True)])
+    """All the points for the first nudge, then all for the next."""
+    downs, cuts = points[:, 1] - points[:, 0], []
+    for across, down, size in nudges:
+        centres = points[:, 0] + across * downs[:, ::-1] * (1, -1) + down * downs
+        cuts += [crops.cut(image, c, d, -1 if mirrored else 1) for c, d in zip(centres, downs * size, strict=True)]
+    return networks.classify(cuts)

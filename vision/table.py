@@ -89,18 +89,19 @@ def _best_attempt(sightings: Sightings) -> _Attempt:
     evidence = np.log(sightings.chances * sightings.reality[:, None] + 1e-12)
     first = name_cards(evidence - UNSEEN, _as_stray(sightings)).cards
     first = np.where(first == NO_CARD, evidence.argmax(1), first)
-    best = max(_attempts(sightings, evidence, first), key=lambda attempt: attempt.odds)
+    best = _best_division(sightings, evidence, first)
     # Knowing the foundations rules names out, and a top-row card with a new name may be a foundation too.
     second = first.copy()
     second[best.loose] = np.where(best.naming.cards == NO_CARD, first[best.loose], best.naming.cards)
     if any(first[i] != second[i] for pile in best.layout.top for i in pile):
-        best = max(best, *_attempts(sightings, evidence, second), key=lambda attempt: attempt.odds)
+        best = _best_division(sightings, evidence, second, best)
     return best
 
 
-def _attempts(given: Sightings, evidence: np.ndarray, first: np.ndarray) -> Iterator[_Attempt]:
-    """Every way to divide the cards into columns, free cells and foundations, given a first name for each."""
+def _best_division(given: Sightings, evidence: np.ndarray, first: np.ndarray, best: _Attempt | None = None) -> _Attempt:
+    """Of the cards into columns, free cells and foundations, given a first name for each."""
     real, as_stray = given.reality > 0.5, _as_stray(given)
+    at_most = np.maximum(evidence.max(1) - UNSEEN, as_stray)
     lean = int((given.ends[real] @ (1, -1)).sum())
     for turned in (False, True) if abs(lean) < 5 else (lean < 0,):
         sightings = given.turned() if turned else given
@@ -110,12 +111,17 @@ def _attempts(given: Sightings, evidence: np.ndarray, first: np.ndarray) -> Iter
             for homes, odds in _foundation_choices(sightings, layout, first):
                 at_home = {i for pile in homes for i in layout.top[pile]}
                 loose = [i for i in range(len(sightings)) if i not in at_home]
+                odds += shape + UNSEEN * (52 - sum(card.rank for card in homes.values()))
+                if best and odds + at_most[loose].sum() <= best.odds:
+                    continue
                 worth = evidence[loose] - UNSEEN
                 for card in homes.values():
                     worth[:, card.suit : card + 1 : 4] = FORBIDDEN
                 naming = name_cards(worth, as_stray[loose])
-                odds += shape + naming.worth + UNSEEN * (52 - sum(card.rank for card in homes.values()))
-                yield _Attempt(sightings, turned, line, layout, homes, loose, worth, naming, odds)
+                if not best or odds + naming.worth > best.odds:
+                    best = _Attempt(sightings, turned, line, layout, homes, loose, worth, naming, odds + naming.worth)
+    assert best
+    return best
 
 
 def _as_stray(sightings: Sightings) -> np.ndarray:
