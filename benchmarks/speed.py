@@ -77,9 +77,7 @@ def frames(video: Path, rounds: int) -> None:
             session.update(watcher.observe(frame.pixels, frame.time, session.referee.need))
             costs.append(time.perf_counter() - began)
     game, theirs = statistics.mean(costs) * 1000, statistics.mean(their_costs)
-    print(
-        f"a game at {source.rate:.0f} frames a second: {game:.1f} ms a frame against {theirs:.0f}, {theirs / game:.0f} times as fast"
-    )
+    print(f"a game: {game:.1f} ms a frame against {theirs:.0f}, {theirs / game:.0f} times as fast")
 
     session, watcher, began = Session(Referee(), Coach()), Watcher(), 0.0
     for number in range(CAMERA_RATE * 25):

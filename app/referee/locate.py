@@ -22,7 +22,7 @@ LIFTED = 0.5
 STAYED = 9.0  # the card was believed to lie just there
 STAYED_HOME = 5.5  # less on a foundation, where the next card comes to lie in the same place
 MOVED = 4.0  # it should be showing somewhere
-DUG_OUT = -2.0  # it was believed to lie under others in the top row
+DUG_OUT = -2.0  # it was believed to lie under others on a foundation
 STRAY = -3.0
 CLEARLY_READ = 0.8  # the chance that a card in a new place needs, to be blamed for a foul
 
@@ -36,8 +36,9 @@ class Guess:
 
 
 def name_spots(spots: Sightings, belief: Belief) -> dict[Card, int]:
-    in_place, elsewhere = np.full(52, STAYED), np.full(52, DUG_OUT)
-    in_place[[card for number in HOME_PILES for card in belief.table.piles[number]]] = STAYED_HOME
+    in_place, elsewhere = np.full(52, STAYED), np.full(52, MOVED)
+    at_home = [card for number in HOME_PILES for card in belief.table.piles[number]]
+    in_place[at_home], elsewhere[at_home] = STAYED_HOME, DUG_OUT
     elsewhere[belief.table.showing] = MOVED
     stayed = distances(spots.centres, belief.where) < UNMOVED
     worth = np.log(spots.chances * spots.reality[:, None] + 1e-4) + np.where(stayed, in_place, elsewhere)

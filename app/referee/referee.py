@@ -160,6 +160,9 @@ class Referee:
             return []  # the card that it was named after may be in the hand
         if held < FOUL_WAIT_HALF_SEEN and may_hide_a_run(guess, belief):
             return []
+        unseen = [card for card in table.showing if card not in guess.seen]
+        if held < ANEW_WAIT and self.warning and self.warning.move and set(unseen) & set(self.warning.move.cards):
+            return []  # it may have gone back, and only be believed to lie where it was put
         # No detour is told while a plain move may still come out from under the hand.
         events = calls.without_blame(belief.table, table, 0 if covered else self._hand_seconds, time)
         if events or guess.doubtful:
@@ -169,7 +172,6 @@ class Referee:
             # Among many moves, a card may well come to lie where its look-alike did.
             if start and (story := legal_story(start, table)) and len(story.moves) <= 3:
                 return [self._rename(swap, time), *calls.play(story, table, time)] if held >= FOUL_WAIT else []
-        unseen = [card for card in table.showing if card not in guess.seen]
         if not self.warning and (story := calls.story_ending_in_one_move(table)):
             if not story.foul:
                 return calls.play(story, table, time)
