@@ -28,34 +28,27 @@ class Controls:
         self._session, self._source, self._window, self._sound = session, source, window, sound
         self._settings, self._speak = settings, speak
         self._all_keys = False
-        self._correcting: Card | None = None
+        self._correcting: tuple[np.ndarray, Card | None] | None = None
         self._typed = ""
 
     def dress(self, view: View) -> View:
         """The view with what only the controls know."""
-        if self._correcting in view.cards:
+        if self._correcting:
+            centre, seen_as = self._correcting
+            which = f"the one read as {seen_as.name}" if seen_as else "this"
             detail = "Type its rank and suit, such as 7 H or 1 0 S. Esc cancels."
-            banner = Banner(
-                "unsure",
-                f"Which card is the one read as {self._correcting.name}?  {self._typed.upper()}_",
-                detail,
-            )
-            view = replace(view, banner=banner, faults=(view.cards[self._correcting] + LABEL_AT,))
+            banner = Banner("unsure", f"Which card is {which}?  {self._typed.upper()}_", detail)
+            view = replace(view, banner=banner, faults=(centre + LABEL_AT,))
         return replace(view, all_keys=self._all_keys)
 
     def click(self, point: np.ndarray) -> None:
-        """`point` is in the plane. Of overlapping cards, the one nearest the player lies on top."""
-        under = [
-            (centre[1], card)
-            for card, centre in self._session.referee.seen.items()
-            if (abs(point - centre) < (0.5, 0.72)).all()
-        ]
-        self._correcting, self._typed = max(under)[1] if under else None, ""
+        """`point` is in the plane."""
+        self._correcting, self._typed = self._session.referee.card_at(point), ""
 
     def press(self, key: str, frame: np.ndarray | None, screen: Screen) -> None:
         session, settings = self._session, self._settings
         if self._correcting:
-            self._type(self._correcting, key)
+            self._type(*self._correcting, key)
         elif key in ("q", ESCAPE):
             self.quit = True
         elif key in ("h", " "):
@@ -100,14 +93,14 @@ class Controls:
         if self._speak and (event.foul or event.kind in ("hint", "won", "stuck")):
             self._sound.say(event.sentence())
 
-    def _type(self, seen_as: Card, key: str) -> None:
+    def _type(self, centre: np.ndarray, seen_as: Card | None, key: str) -> None:
         self._typed = self._typed[:-1] if key in BACKSPACE else self._typed + key.strip()
         if key == ESCAPE:
             self._correcting = None
         elif key in "cdhs":
             self._correcting, session = None, self._session
             try:
-                session.take(session.referee.correct(seen_as, Card.parse(self._typed), session.time))
+                session.take(session.referee.correct(centre, seen_as, Card.parse(self._typed), session.time))
             except ValueError as error:
                 session.notify(str(error))
 

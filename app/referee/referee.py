@@ -9,6 +9,7 @@ from ..engine.cards import Card, names
 from ..engine.position import Position
 from ..engine.rules import STANDARD, Rules
 from ..vision.observation import Need, Observation
+from ..vision.plane import CARD_HEIGHT
 from ..vision.problems import Problem
 from .belief import Belief
 from .calls import Calls
@@ -18,7 +19,7 @@ from .explain import legal_story
 from .game import Game
 from .locate import Guess, guesses, is_in_hand, may_hide_a_run, mistaken_pair, name_spots
 from .seeker import Attempt, Seeker, numbered_like
-from .spots import Spots
+from .spots import SAME_SPOT, Spots
 from .tabletop import Tabletop
 from .top_row import Unclear
 
@@ -92,13 +93,21 @@ class Referee:
         self._calls.game.illegal_moves -= bool(events)
         return events
 
-    def correct(self, seen_as: Card, truly: Card, time: float) -> list[Event]:
-        """The player says that one card was taken for another."""
-        if seen_as in self.seen:
-            self._spots.pins[truly], self._stirred_at = self.seen[seen_as], time
-        swap = {seen_as: truly, truly: seen_as}
-        if not (self._calls and self.belief) or self.warning or seen_as == truly:
+    def card_at(self, point: np.ndarray) -> tuple[np.ndarray, Card | None] | None:
+        """The centre of the topmost card there, and its name if it has one."""
+        spots = self._spots.sightings
+        there = (abs(spots.centres - point) < (0.5, CARD_HEIGHT / 2)).all(1) & (spots.reality > 0.5)
+        if not there.any():
+            return None
+        centre = max(spots.centres[there], key=lambda centre: centre[1])
+        return centre, next((card for card, at in self.seen.items() if np.hypot(*(at - centre)) < SAME_SPOT), None)
+
+    def correct(self, centre: np.ndarray, seen_as: Card | None, truly: Card, time: float) -> list[Event]:
+        """The player says which card lies there."""
+        self._spots.pins[truly], self._stirred_at = centre, time
+        if not (self._calls and self.belief) or self.warning or seen_as is None or seen_as == truly:
             return []
+        swap = {seen_as: truly, truly: seen_as}
         if not self.belief.table.renamed(swap).position(self._calls.rules):
             raise ValueError(f"That would put the wrong card on a foundation. Check the {truly.name}, or press R.")
         return [self._rename(swap, time)]
