@@ -29,24 +29,37 @@ ENOUGH_FOR_A_PLANE = 20  # indices
 
 class Watcher:
     def __init__(self) -> None:
-        self.indices = Indices.none()
-        self.last = Observation(0.0, Sightings.none(), np.zeros((0, 2)))
-        self._lens: Lens | None = None
-        self._plane: Plane | None = None
-        self._shape: tuple[int, ...] = ()
-        self._glanced = self._read_at = -np.inf
-        self._second_looks = 0
-        self._advice: tuple[str, ...] = ()
+        self._scene: _Scene | None = None
+        self._glanced = -np.inf
 
     def observe(self, frame: np.ndarray, time: float, need: Need = Need.NOTHING) -> Observation:
+        if not self._scene or frame.shape != self._scene.shape:
+            self._scene, self._glanced = _Scene(frame, time), -np.inf
         if time - self._glanced >= GLANCE:
             self._glanced = time
-            self._glance(frame, time, need)
-        return replace(self.last, time=time)
+            self._scene.glance(frame, time, need)
+        return replace(self._scene.last, time=time)
 
-    def _glance(self, frame: np.ndarray, time: float, need: Need) -> None:
-        if frame.shape != self._shape:
-            self._start(frame, time)
+
+class _Scene:
+    """All that is known of the frames of one size."""
+
+    def __init__(self, frame: np.ndarray, time: float) -> None:
+        self.shape, self._grid = frame.shape, Grid(frame)
+        self.last = Observation(0.0, Sightings.none(), np.zeros((0, 2)))
+        cells = self._grid.steady(frame)
+        self._previous, self._as_read = cells, cells.copy()
+        self._moved_at = np.full(cells.shape[:2], time - 1)
+        self._arms = Arms(cells)
+        self._owed = np.ones(cells.shape[:2], bool)  # near a change, but under the hand when that was read
+        self._lens: Lens | None = None
+        self._plane: Plane | None = None
+        self._indices, self._all = Indices.none(), Sightings.none()
+        self._shown: np.ndarray | None = None
+        self._read_at, self._second_looks = -np.inf, 0
+        self._advice: tuple[str, ...] = ()
+
+    def glance(self, frame: np.ndarray, time: float, need: Need) -> None:
         cells = self._grid.steady(frame)
         if changes.is_dark(cells):
             self._publish(np.ones(cells.shape[:2], bool), np.ones(cells.shape[:2], bool))
@@ -72,23 +85,11 @@ class Watcher:
             return
         self._publish(stale, self._arms.find(cells, still_for, time) | moving | stale)
 
-    def _start(self, frame: np.ndarray, time: float) -> None:
-        self._shape, self._grid = frame.shape, Grid(frame)
-        cells = self._grid.steady(frame)
-        self._previous, self._as_read = cells, cells.copy()
-        self._moved_at = np.full(cells.shape[:2], time - 1)
-        self._arms = Arms(cells)
-        self._owed = np.ones(cells.shape[:2], bool)  # near a change, but under the hand when that was read
-        self._lens, self._plane, self.indices = None, None, Indices.none()
-        self._all = Sightings.none()
-        self._shown: np.ndarray | None = None
-        self._read_at, self._second_looks = -np.inf, 0
-
     def _read(
         self, frame: np.ndarray, cells: np.ndarray, stale: np.ndarray, area: np.ndarray, need: Need, time: float
     ) -> None:
         """What is read is struck from `stale`."""
-        old = self.indices
+        old = self._indices
         places = self._grid.cells_at(old.points[:, 0])
         same = ~(changes.grown(stale, 1) | self._owed)
         unchanged = same[places]
@@ -104,35 +105,35 @@ class Watcher:
             found = replace(found, points=found.points + (x, y))
             found = distinct(found[area[self._grid.cells_at(found.points[:, 0])]] + old[area[places] & unchanged])
             new = read(frame, found, self._lens.mirrored)
-        self.indices = distinct(_averaged(new, old[unchanged]) + old[~area[places]])
+        self._indices = distinct(_averaged(new, old[unchanged]) + old[~area[places]])
         # What has not changed is renewed too, or the reference would become a patchwork of exposures.
         np.copyto(self._as_read, cells, where=(area | same)[..., None])
         self._owed[area] = stale[area] = False
         self._read_at, self._shown = time, None
-        if not len(self.indices) and afresh:
+        if not len(self._indices) and afresh:
             self._lens = None
         self._survey(cells, afresh)
         if afresh and self._plane:
-            self._advice = tuple(lighting.advice(frame, self.indices, self._plane, self._all))
+            self._advice = tuple(lighting.advice(frame, self._indices, self._plane, self._all))
 
     def _survey(self, cells: np.ndarray, afresh: bool) -> None:
         """Keep the plane true to the table, and note where the cards now lie."""
         before = self._all
-        self._all = sight(self.indices, self._plane) if self._plane else Sightings.none()
+        self._all = sight(self._indices, self._plane) if self._plane else Sightings.none()
         bumped = _shift(before, self._all) > BUMP
         if bumped:
             self._arms = Arms(cells)
-        if self._lens and (afresh or (bumped and len(self.indices) >= ENOUGH_FOR_A_PLANE)):
-            plane = survey(self.indices, self._lens.mirrored)
-            if plane and self._plane and len(self.indices):
-                old, new = (p.from_pixels(self.indices.points[:, 0]) for p in (self._plane, plane))
+        if self._lens and (afresh or (bumped and len(self._indices) >= ENOUGH_FOR_A_PLANE)):
+            plane = survey(self._indices, self._lens.mirrored)
+            if plane and self._plane and len(self._indices):
+                old, new = (p.from_pixels(self._indices.points[:, 0]) for p in (self._plane, plane))
                 old, new = old - old.mean(0), new - new.mean(0)
-                if (old * new).sum() < 0 and plane.downness(self.indices).sum() < 5:
+                if (old * new).sum() < 0 and plane.downness(self._indices).sum() < 5:
                     plane, new = plane.turned(), -new  # too few buried cards to overrule what was known
                 if abs(old - new).max() < 2 * BUMP:
                     plane = None
             if plane:
-                self._plane, self._all = plane, sight(self.indices, plane)
+                self._plane, self._all = plane, sight(self._indices, plane)
         if self._plane:
             cards = np.zeros(cells.shape[:2], np.uint8)
             for outline in self._plane.to_pixels(outlines(self._all.centres, 0.15)) / self._grid.cell:
