@@ -24,7 +24,7 @@ def speed(deals: int = 1000) -> None:
     ours, theirs = [], []
     for _ in range(ROUNDS):
         ours.append(sum(solve(deal).seconds for deal in positions))
-        command = ["freecell-solver-range-parallel-solve", "1", str(deals), str(deals + 1), "-l", "lg"]
+        command = ["freecell-solver-range-parallel-solve", "1", str(deals), str(deals), "-l", "lg"]
         report = subprocess.run(command, capture_output=True, text=True, check=True).stdout
         start, end = map(float, re.findall(r" at (\d+\.\d+)", report))
         theirs.append(end - start)

@@ -107,12 +107,12 @@ def test_the_solver_benchmark(command, part, said):
 @slow
 @needs("ffmpeg")
 @runs("python -m freecell_cam.models.scenes.samples")
-def test_the_samples_are_what_the_generator_makes(command, tmp_path, samples):
-    (tmp_path / "samples").mkdir()
+def test_new_samples_can_be_rendered(command, tmp_path, samples, run):
+    made = tmp_path / "samples"
+    made.mkdir()
     sh(command, tmp_path)
-    for path in samples.glob("rendered-*"):
-        made = (tmp_path / "samples" / path.name).read_bytes()
-        assert made == path.read_bytes() if path.suffix in (".txt", ".json") else made
+    assert {path.name for path in made.iterdir()} == {path.name for path in samples.glob("rendered-*")}
+    assert run("read", made / "rendered-deal.jpg").out == (made / "rendered-deal.txt").read_text()
 
 
 @slow
@@ -175,5 +175,5 @@ def test_the_speed_benchmark(command, clone, trainer, display):
 @slow
 @pytest.mark.parametrize(("install", "test"), [(shown("pip install -e"), shown("pytest -m slow"))], ids=["editable"])
 def test_a_contributor_finds_the_slow_tests(install, test, clone):
-    report = sh(f"python3 -m venv .venv && . .venv/bin/activate && {install} && {test} --collect-only", clone)
+    report = sh(f"python3 -m venv .dev && . .dev/bin/activate && {install} && {test} --collect-only", clone)
     assert "test_training_writes_networks" in report

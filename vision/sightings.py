@@ -126,6 +126,8 @@ def _group(indices: Indices, plane: Plane) -> tuple[np.ndarray, list[list[int]]]
     same_corner = (facing > 0) & ((leftness[:, None] > 0) == (leftness > 0))
     odds = np.log(52 * alike + 0.13) + 5 - 3 * np.log1p((apart / CENTRE_ERROR) ** 2)
     odds[(odds <= 0) & (alike > 0.8) & (apart < 0.9)] = 0.01
+    # Where the plane is a little off, a neighbour's corner may fit better than the card's own. Names go first.
+    odds[(odds > 0) & (alike < 0.05)] *= 1e-3
     # On a sloppy foundation, the corner that shows may belong to the card just below the top one.
     best = np.where(chances.max(1) > 0.95, chances.argmax(1), np.nan)
     odds[same_corner | (abs(facing) < 0.8) | np.isin(abs(best[:, None] - best), (4, 8))] = -1
