@@ -293,6 +293,7 @@ def test_a_glimpse_of_a_card_buried_in_a_foundation_does_not_hide_a_foul(board):
         script, alter=lambda seen: with_glimpse(seen, "KC", 1.1, JC=0.56, JS=0.44) if seen.time > 2 else seen
     )
     assert kinds(events) == ["position", "wrong-rank"]
+    assert events[1].time < script.actor.time - 1.2  # within 0.8 s of the hand leaving
 
 
 def test_a_peeking_card_with_its_suit_hidden_is_not_taken_for_its_twin(board):
