@@ -9,6 +9,7 @@ from ..models import crops
 from . import networks
 from .finding import GOOD_HEIGHTS, find, find_at_best_scale
 from .indices import Indices, distinct
+from .plane import distances
 
 SURE = 0.998  # a crop read with less certainty is read again, a little closer
 # Shift across, shift down and size of those further crops, in rank heights.
@@ -49,7 +50,7 @@ def _checked(image: np.ndarray, found: Indices, logits: np.ndarray, mirrored: bo
     retry = np.flatnonzero((first.reality < 0.9) & (found.score > 0.12))
     if len(retry) and (first.reality > 0.9).any():
         good = first[first.reality > 0.9]
-        nearest = np.linalg.norm(points[retry, :1] - good.points[:, 0], axis=2).argmin(1)
+        nearest = distances(points[retry, 0], good.points[:, 0]).argmin(1)
         shape = good.points[nearest] - good.points[nearest, :1]
         for sign in (1, -1):
             turned = points[retry, :1] + sign * shape

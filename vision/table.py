@@ -54,7 +54,8 @@ def read_table(
     """`finished` are suits known to be all home."""
     if not (sightings.reality > 0.5).any():
         return Reading(None, [Problem("I can't see any cards. Show the whole table, in good light.")], {})
-    best = _best_attempt(sightings)
+    as_stray = _as_stray(sightings)
+    best = _best_attempt(sightings, as_stray)
     sightings, loose = best.sightings, best.loose
     pairs = zip(loose, best.naming.cards, strict=True)
     named = {i: DECK[card] for i, card in pairs if card != NO_CARD and sightings.chances[i, card] > FORCED}
@@ -66,7 +67,7 @@ def read_table(
     if len(absent) < 4 and len(absent - set(finished)) <= 1:
         foundations = [13 if suit in absent else rank for suit, rank in enumerate(foundations)]
     missing = [card for card in DECK if card.rank > foundations[card.suit] and card not in named.values()]
-    margin = margins(best.worth, _as_stray(sightings)[loose], best.naming, max(settled, SETTLED))
+    margin = margins(best.worth, as_stray[loose], best.naming, max(settled, SETTLED))
     kept = np.array(sorted(named), int)
     again = arrange(sightings.centres[kept], best.line)
     cells, columns = ([kept[pile].tolist() for pile in piles] for piles in (again.top, again.columns))
@@ -85,22 +86,24 @@ def read_table(
     return Reading(position, problems, seen, min(odds.values(), default=np.inf), best.turned, best.line)
 
 
-def _best_attempt(sightings: Sightings) -> _Attempt:
+def _best_attempt(sightings: Sightings, as_stray: np.ndarray) -> _Attempt:
     evidence = np.log(sightings.chances * sightings.reality[:, None] + 1e-12)
-    first = name_cards(evidence - UNSEEN, _as_stray(sightings)).cards
+    first = name_cards(evidence - UNSEEN, as_stray).cards
     first = np.where(first == NO_CARD, evidence.argmax(1), first)
-    best = _best_division(sightings, evidence, first)
+    best = _best_division(sightings, evidence, as_stray, first)
     # Knowing the foundations rules names out, and a top-row card with a new name may be a foundation too.
     second = first.copy()
     second[best.loose] = np.where(best.naming.cards == NO_CARD, first[best.loose], best.naming.cards)
     if any(first[i] != second[i] for pile in best.layout.top for i in pile):
-        best = _best_division(sightings, evidence, second, best)
+        best = _best_division(sightings, evidence, as_stray, second, best)
     return best
 
 
-def _best_division(given: Sightings, evidence: np.ndarray, first: np.ndarray, best: _Attempt | None = None) -> _Attempt:
+def _best_division(
+    given: Sightings, evidence: np.ndarray, as_stray: np.ndarray, first: np.ndarray, best: _Attempt | None = None
+) -> _Attempt:
     """Of the cards into columns, free cells and foundations, given a first name for each."""
-    real, as_stray = given.reality > 0.5, _as_stray(given)
+    real = given.reality > 0.5
     at_most = np.maximum(evidence.max(1) - UNSEEN, as_stray)
     lean = int((given.ends[real] @ (1, -1)).sum())
     for turned in (False, True) if abs(lean) < 5 else (lean < 0,):
