@@ -1,7 +1,7 @@
 """Follow scripted whole games, and hold the events against the scripts.
 
-python benchmarks/games.py simulated --games 1000
-python benchmarks/games.py filmed --games 20 --first 100 [--keep DIR]
+python -m benchmarks.games simulated --games 1000
+python -m benchmarks.games filmed --games 20 --first 100 [--keep DIR]
 """
 
 import argparse
@@ -16,14 +16,14 @@ import cv2
 import numpy as np
 from tqdm import tqdm
 
-from freecell_cam.coach import Coach
-from freecell_cam.live.loop import run_offline
-from freecell_cam.live.session import Session
-from freecell_cam.live.video_file import VideoFile
-from freecell_cam.models.scenes.film import film_game
-from freecell_cam.models.scenes.marking import Marks, mark
+from freecell_cam.app.session.session import Session
+from freecell_cam.app.sources.video_file import VideoFile
+from freecell_cam.app.window.loop import run_offline
+from freecell_cam.engine.coach import Coach
 from freecell_cam.referee.referee import Referee
-from freecell_cam.referee.simulator import simulate
+from simulation.film import film_game
+from simulation.marking import Marks, mark
+from simulation.simulator import simulate
 
 Result = tuple[Marks, int, bool]  # with the number of moves, and whether the win was seen
 

@@ -1,6 +1,6 @@
 """The solver beside Freecell Solver (Debian: freecell-solver-bin), on one core each, start-up left out.
 
-python benchmarks/solver.py speed | length | all-deals | memory
+python -m benchmarks.solver speed | length | all-deals | memory
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """Our cost beside stock YOLOv8n's, on the same 1080p video. Needs the train extra, and Xvfb's DISPLAY for `window`.
 
-python benchmarks/speed.py [frames] [process] [window] [--video FILE]
+python -m benchmarks.speed [frames] [process] [window] [--video FILE]
 """
 
 import argparse
@@ -23,22 +23,22 @@ import cv2
 import numpy as np
 
 from freecell_cam import Coach, Position, solve
-from freecell_cam.live import loop
-from freecell_cam.live.background_coach import BackgroundCoach
-from freecell_cam.live.live_source import LiveSource
-from freecell_cam.live.session import Session
-from freecell_cam.live.video_file import VideoFile
-from freecell_cam.live.window import Window
+from freecell_cam.app.session.background_coach import BackgroundCoach
+from freecell_cam.app.session.session import Session
+from freecell_cam.app.sources.live_source import LiveSource
+from freecell_cam.app.sources.video_file import VideoFile
+from freecell_cam.app.store.settings import Settings
+from freecell_cam.app.window import loop
+from freecell_cam.app.window.window import Window
+from freecell_cam.referee.photo import read_photo
 from freecell_cam.referee.referee import Referee
-from freecell_cam.store.settings import Settings
-from freecell_cam.vision.photo import read_photo
-from freecell_cam.vision.watcher import Watcher
+from freecell_cam.vision.video.watcher import Watcher
 
 PROGRAM = [sys.executable, "-m", "freecell_cam"]
 CAMERA_RATE = 30
 # The program with a solver's table of 2 MB, so that the rest of its memory can be measured.
 WITH_SMALL_TABLE = (
-    "from freecell_cam import cli; from freecell_cam.engine.workspace import Workspace;"
+    "from freecell_cam.app.cli import main as cli; from freecell_cam.engine.workspace import Workspace;"
     "Workspace.__init__.__defaults__ = (20_000,); cli.main()"
 )
 

@@ -1,6 +1,6 @@
 """Read rendered FreeCell tables, made from decks and fonts that training never sees.
 
-python benchmarks/tables.py [--tables 500] [--misses DIR]
+python -m benchmarks.tables [--tables 500] [--misses DIR]
 """
 
 import argparse
@@ -12,10 +12,10 @@ from pathlib import Path
 import cv2
 from tqdm import tqdm
 
-from freecell_cam.models.scenes.marking import same_table
-from freecell_cam.models.scenes.stills import random_table
-from freecell_cam.pictures import save_picture
-from freecell_cam.vision.photo import read_photo
+from freecell_cam.app.pictures import save_picture
+from freecell_cam.referee.photo import read_photo
+from simulation.marking import same_table
+from simulation.stills import random_table
 
 SIZES = {"1080p": (1920, 1080), "720p": (1280, 720)}
 

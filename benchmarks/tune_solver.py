@@ -1,6 +1,6 @@
 """Tune the solver's two sets of weights with an evolution strategy, on deals that no benchmark uses.
 
-python benchmarks/tune_solver.py fast|short
+python -m benchmarks.tune_solver fast|short
 """
 
 import argparse

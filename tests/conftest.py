@@ -11,7 +11,7 @@ import cv2
 import pytest
 from hypothesis import settings
 
-from freecell_cam.cli import main
+from freecell_cam.app.cli.main import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")

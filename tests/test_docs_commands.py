@@ -58,7 +58,7 @@ def test_no_command_in_the_docs_goes_untested():
 
 @runs("freecell-cam", "freecell-cam play --deal N", "freecell-cam cameras")
 def test_camera_commands_say_when_there_is_none(command, run, monkeypatch):
-    monkeypatch.setattr("freecell_cam.live.cameras.enumerate_cameras", lambda backend: [])
+    monkeypatch.setattr("freecell_cam.app.sources.cameras.enumerate_cameras", lambda backend: [])
     assert "No camera found" in run(*shlex.split(command.replace(" N", " 617"))[1:]).err
 
 
@@ -77,26 +77,26 @@ def test_a_phone_is_played_from(command, phone):
     assert json.loads(first)["event"] == "position"
 
 
-@runs("python benchmarks/games.py simulated")
+@runs("python -m benchmarks.games simulated")
 def test_the_simulated_games_benchmark(command):
     assert "games: 1 of 1 with no wrong event" in sh(f"{command} --games 1")
 
 
 @slow
-@runs("python benchmarks/games.py filmed")
+@runs("python -m benchmarks.games filmed")
 def test_the_filmed_games_benchmark(command):
     assert "1 followed to the win" in sh(f"{command} --games 1 --first 201")
 
 
 @slow
-@runs("python benchmarks/tables.py")
+@runs("python -m benchmarks.tables")
 def test_the_tables_benchmark(command):
     assert sh(f"{command} --tables 2").count("2 of 2 exact") == 2
 
 
 @slow
 @needs("fc-solve")
-@runs("python benchmarks/solver.py PART")
+@runs("python -m benchmarks.solver PART")
 @pytest.mark.parametrize(
     ("part", "said"), [("speed", "fc-solve"), ("length", "fc-solve"), ("all-deals", "'won': 3"), ("memory", "MB")]
 )
@@ -106,7 +106,7 @@ def test_the_solver_benchmark(command, part, said):
 
 @slow
 @needs("ffmpeg")
-@runs("python -m freecell_cam.models.scenes.samples")
+@runs("python -m simulation.samples")
 def test_new_samples_can_be_rendered(command, tmp_path, samples, run):
     made = tmp_path / "samples"
     made.mkdir()
@@ -165,7 +165,7 @@ def test_training_writes_networks(command, clone, trainer, tmp_path):
 
 @slow
 @needs("ffmpeg", "Xvfb")
-@runs("python benchmarks/speed.py")
+@runs("python -m benchmarks.speed")
 def test_the_speed_benchmark(command, clone, trainer, display):
     sh("ffmpeg -v error -i samples/rendered-game.mp4 -t 2 -c copy short.mp4", clone)
     report = sh(f"{command} --video short.mp4 --rounds 1", clone, trainer, DISPLAY=display)

@@ -1,30 +1,82 @@
 import ast
 import graphlib
 import re
+import tomllib
+from pathlib import Path
 
 import pytest
 
 import freecell_cam
 
-MAY_IMPORT = {"engine": {"engine"}, "models": {"engine", "models"}, "vision": {"engine", "vision", "models.crops"}}
+ROOT = Path(__file__).parent.parent
+SHIPPED = ("api", "app", "engine", "models", "referee", "vision")
+CORE = ("engine", "vision", "referee", "app/errors", "app/pictures")
+# Each folder may import itself and these.
+MAY_IMPORT = {
+    "engine": (),
+    "models": ("engine",),
+    "vision": ("engine/cards", "models/crops"),
+    "referee": ("engine", "vision"),
+    "app/store": CORE,
+    "app/sources": (*CORE, "app/store"),
+    "app/session": (*CORE, "app/store", "app/sources"),
+    "app/drawing": (*CORE, "app/session/view"),
+    "app/window": (*CORE, "app/store", "app/sources", "app/session", "app/drawing", "app/awake"),
+    "app/cli": (*CORE, "app"),
+    "api": ("engine", "app/cli"),
+    "simulation": (*CORE, "models"),
+}
 
 
-def imports(path, root):
-    """Absolute names, with the project's own folders as `.engine` and the like."""
-    package = path.relative_to(root).parent.parts
+def files_in(*folders):
+    return [path for folder in folders for path in (ROOT / folder).rglob("*.py")]
+
+
+def name_of(path):
+    return path.relative_to(ROOT).with_suffix("").as_posix()
+
+
+def imports(path):
+    """Libraries by name, and the project's own modules as paths."""
     for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
         if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
+            yield from (alias.name.split(".")[0] for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            base = ["", *package[: len(package) + 1 - node.level]] if node.level else []
-            yield from (".".join([*base, *filter(None, [node.module]), alias.name]) for alias in node.names)
+            parts = node.module.split(".") if node.module else []
+            if node.level:
+                base = path.parents[node.level - 1].joinpath(*parts)
+            elif parts[0] == "freecell_cam":
+                base = ROOT.joinpath(*parts[1:] or ["api"])
+            else:
+                yield parts[0]
+                continue
+            for alias in node.names:
+                choices = [base / f"{alias.name}.py", base / alias.name / "__init__.py", base / "__init__.py"]
+                yield next((choice for choice in choices if choice.exists()), base.with_suffix(".py"))
+
+
+def own_imports(path):
+    return [target for target in imports(path) if isinstance(target, Path)]
+
+
+def test_every_import_resolves_on_disk():
+    targets = {target for path in files_in(*SHIPPED, "simulation") for target in own_imports(path)}
+    assert len(targets) > 50
+    assert [target for target in targets if not target.exists()] == []
 
 
 @pytest.mark.parametrize("folder", MAY_IMPORT)
-def test_imports_point_one_way(root, folder):
-    own = {name for path in (root / folder).rglob("*.py") for name in imports(path, root) if name.startswith(".")}
-    assert own
-    assert {name for name in own if not name[1:].startswith(tuple(MAY_IMPORT[folder]))} == set()
+def test_imports_point_one_way(folder):
+    used = {name_of(target) for path in files_in(folder) for target in own_imports(path)}
+    assert used
+    assert {name for name in used if not name.startswith((folder, *MAY_IMPORT[folder]))} == set()
+
+
+def test_every_package_is_shipped_and_has_its_import_directions():
+    packages = {path.parent.relative_to(ROOT).as_posix() for path in files_in(*SHIPPED[1:])}
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
+    assert {f"freecell_cam.{name.replace('/', '.')}" for name in packages} <= set(listed)
+    assert {name for name in packages if not name.startswith(tuple(MAY_IMPORT))} == {"app"}
 
 
 @pytest.mark.parametrize(
@@ -32,29 +84,21 @@ def test_imports_point_one_way(root, folder):
     [
         ("torch", ("models/training",)),
         ("ultralytics", ("models/training",)),
-        ("onnxruntime", ("models/training", "vision/networks.py")),
-        ("numba", ("engine/search.py",)),
+        ("onnxruntime", ("models/training", "vision/reader/networks")),
+        ("numba", ("engine/search",)),
         ("cv2", ("app", "models", "vision")),
     ],
 )
-def test_heavy_libraries_stay_in_their_place(root, library, users):
-    paths = [path for folder in ("app", *MAY_IMPORT) for path in (root / folder).rglob("*.py")]
-    using = [
-        path.relative_to(root).as_posix() for path in paths if library in {n.split(".")[0] for n in imports(path, root)}
-    ]
+def test_heavy_libraries_stay_in_their_place(library, users):
+    using = [name_of(path) for path in files_in(*SHIPPED) if library in imports(path)]
     assert using
     assert [name for name in using if not name.startswith(users)] == []
 
 
-def test_no_files_import_each_other(root):
-    paths = [path for folder in ("app", *MAY_IMPORT) for path in (root / folder).rglob("*.py")]
-    needs = {}
-    for path in paths:
-        base = root / "app" if path.is_relative_to(root / "app") else root
-        name = "." + ".".join(path.relative_to(base).with_suffix("").parts)
-        needs[name] = {part for full in imports(path, base) for part in (full, full.rpartition(".")[0])}
+def test_no_files_import_each_other():
+    needs = {name_of(path): set(map(name_of, own_imports(path))) for path in files_in(*SHIPPED, "simulation")}
     order = list(graphlib.TopologicalSorter(needs).static_order())
-    assert order.index(".engine.state") < order.index(".vision.table") < order.index(".live.session")
+    assert order.index("engine/state") < order.index("referee/referee") < order.index("app/session/session")
 
 
 @pytest.mark.parametrize("name", freecell_cam.__all__)

@@ -1,1 +1,1 @@
-"""From pixels to cards: frame → indices → sightings → piles or a table, each with its uncertainty."""
+"""From pixels to cards: frame → indices → detections → piles or a table, each with its uncertainty."""

@@ -1,4 +1,4 @@
-"""Each card exists once: naming all sightings together settles covered suits and near misses."""
+"""Each card exists once: naming all detections together settles covered suits and near misses."""
 
 from dataclasses import dataclass
 
@@ -11,8 +11,8 @@ FORBIDDEN = -1e3
 
 @dataclass(frozen=True)
 class Naming:
-    cards: np.ndarray  # for each sighting; NO_CARD where it was left out
-    worth: float
+    cards: np.ndarray  # for each detection; NO_CARD where it was left out
+    log_odds: float
 
 
 def best_pairs(gains: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -24,31 +24,31 @@ def best_pairs(gains: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return rows, columns[rows]
 
 
-def name_cards(worth: np.ndarray, left_out: np.ndarray) -> Naming:
-    """The best naming, given the log odds of each name for each sighting, and of giving it none."""
-    gains = worth - left_out[:, None]
+def name_cards(log_odds: np.ndarray, left_out: np.ndarray) -> Naming:
+    """The best naming, given the log odds of each name for each detection, and of giving it none."""
+    gains = log_odds - left_out[:, None]
     rows, columns = best_pairs(gains)
-    cards = np.full(len(worth), NO_CARD)
+    cards = np.full(len(log_odds), NO_CARD)
     cards[rows] = columns
     return Naming(cards, float(left_out.sum() + gains[rows, columns].sum()))
 
 
-def margins(worth: np.ndarray, left_out: np.ndarray, naming: Naming, enough: float = np.inf) -> np.ndarray:
-    """For each sighting, the log odds of the naming against the best one that treats it otherwise.
+def margins(log_odds: np.ndarray, left_out: np.ndarray, naming: Naming, enough: float = np.inf) -> np.ndarray:
+    """For each detection, the log odds of the naming against the best one that treats it otherwise.
 
     A margin that is more than `enough` may be understated.
     """
-    choices = np.column_stack([worth, left_out])  # so NO_CARD picks the last
+    choices = np.column_stack([log_odds, left_out])  # so NO_CARD picks the last
     bests = choices.max(1)
-    choices[np.arange(len(worth)), naming.cards] = FORBIDDEN
+    choices[np.arange(len(log_odds)), naming.cards] = FORBIDDEN
     # At best, all the others would then have their first choices.
-    result = naming.worth - (bests.sum() - bests + choices.max(1))
+    result = naming.log_odds - (bests.sum() - bests + choices.max(1))
     for row in np.flatnonzero(result <= enough):
         card = naming.cards[row]
-        other_worth, other_left_out = worth.copy(), left_out.copy()
+        other_log_odds, other_left_out = log_odds.copy(), left_out.copy()
         if card == NO_CARD:
             other_left_out[row] = FORBIDDEN
         else:
-            other_worth[row, card] = FORBIDDEN
-        result[row] = naming.worth - name_cards(other_worth, other_left_out).worth
+            other_log_odds[row, card] = FORBIDDEN
+        result[row] = naming.log_odds - name_cards(other_log_odds, other_left_out).log_odds
     return result

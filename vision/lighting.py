@@ -4,21 +4,21 @@ import cv2
 import numpy as np
 
 from ..models import crops
-from .indices import Indices
+from .detections import Detections
 from .plane import Plane, outlines
-from .sightings import Sightings
+from .reader.indices import Indices
 
 SMALLEST_RANK = 9.0  # pixels; below this the suits blur together
 DARKEST_PAPER = 75  # grey level
 GLARE_CONTRAST = 0.45  # an index with less than this share of the usual contrast is washed out
 
 
-def advice(image: np.ndarray, indices: Indices, plane: Plane, sightings: Sightings) -> list[str]:
-    if not len(sightings):
+def advice(image: np.ndarray, indices: Indices, plane: Plane, detections: Detections) -> list[str]:
+    if not len(detections):
         return []
     texts = [
         f"Cards run out of the picture on the player's {side} side. Move them or the camera."
-        for side in cut_sides(image.shape, plane, sightings.centres[sightings.reality > 0.9])
+        for side in cut_sides(image.shape, plane, detections.centres[detections.confidence > 0.9])
     ]
     if np.median(indices.heights) < SMALLEST_RANK:
         texts.append("The cards are too small in the picture. Move the camera closer.")

@@ -5,8 +5,8 @@ from enum import Enum, auto
 
 import numpy as np
 
+from .detections import Detections
 from .plane import CARD_HEIGHT, Plane
-from .sightings import Sightings
 
 
 class Need(Enum):
@@ -20,13 +20,13 @@ class Need(Enum):
 @dataclass(frozen=True)
 class Observation:
     time: float  # seconds into the source
-    sightings: Sightings
+    detections: Detections
     busy: np.ndarray  # points of the plane that are under a hand, in motion or not yet read
     plane: Plane | None = None  # a new object whenever the coordinates change
     advice: tuple[str, ...] = ()  # on the light and the camera
 
     def turned(self) -> "Observation":
-        return replace(self, sightings=self.sightings.turned(), busy=-self.busy)
+        return replace(self, detections=self.detections.turned(), busy=-self.busy)
 
     def covers(self, centres: np.ndarray) -> np.ndarray:
         """For cards lying at these places, whether something busy touches them."""

@@ -1,13 +1,13 @@
-"""Sightings → piles, whatever the game and however much of the deck is there."""
+"""Detections → piles, whatever the game and however much of the deck is there."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..engine.cards import DECK, RANKS
+from .detections import Detections
 from .identity import NO_CARD, margins, name_cards
 from .plane import CARD_HEIGHT, Plane
-from .sightings import Sightings
 
 SAME_PILE = (0.62, CARD_HEIGHT * 0.9)  # cards whose centres are nearer than this, each way, overlap
 DOUBLE_ODDS = -7.0  # log odds that a picture holds a card twice
@@ -23,28 +23,28 @@ class ScannedCard:
     y: int
 
 
-def find_piles(sightings: Sightings, plane: Plane) -> list[list[ScannedCard]]:
+def find_piles(detections: Detections, plane: Plane) -> list[list[ScannedCard]]:
     """Left to right, each from buried to exposed."""
-    sightings = sightings[sightings.reality > 0.5]
-    evidence = np.log(sightings.chances + 1e-9)
-    # A doubtful sighting gives up its name easily, and so casts little doubt on a sure one.
-    as_double = evidence.max(1, initial=-99) + np.log(1 - sightings.reality + np.exp(DOUBLE_ODDS))
+    detections = detections[detections.confidence > 0.5]
+    evidence = np.log(detections.probabilities + 1e-9)
+    # A doubtful detection gives up its name easily, and so casts little doubt on a sure one.
+    as_double = evidence.max(1, initial=-99) + np.log(1 - detections.confidence + np.exp(DOUBLE_ODDS))
     naming = name_cards(evidence, as_double)
     certainty = 1 / (1 + np.exp(-margins(evidence, as_double, naming)))
-    pixels = plane.to_pixels(sightings.marks).round().astype(int)
+    pixels = plane.to_pixels(detections.marks).round().astype(int)
 
     def scanned(i: int) -> ScannedCard:
         card = DECK[evidence[i].argmax() if naming.cards[i] == NO_CARD else naming.cards[i]]
-        own, twin = sightings.chances[i, [card, card ^ 3]]
+        own, twin = detections.probabilities[i, [card, card ^ 3]]
         word, chance = str(card), min(certainty[i], own if naming.cards[i] == NO_CARD else max(own, 0.98))
         if certainty[i] < SUIT_SHOWS and min(own, twin) > 0.2:
             word, chance = RANKS[card.rank - 1] + "br"[card.red], own + twin
-        return ScannedCard(word, round(float(chance * sightings.reality[i]), 4), *pixels[i].tolist())
+        return ScannedCard(word, round(float(chance * detections.confidence[i]), 4), *pixels[i].tolist())
 
-    # A doubtful sighting of a card that lies elsewhere is a bit of a court figure, or of a covered index.
-    real = np.flatnonzero((naming.cards != NO_CARD) | (sightings.reality > SURE_DOUBLE))
-    piles = [_ordered(sightings, real[pile].tolist()) for pile in _overlapping(sightings.centres[real])]
-    piles.sort(key=lambda pile: sightings.centres[pile[0], 0])
+    # A doubtful detection of a card that lies elsewhere is a bit of a court figure, or of a covered index.
+    real = np.flatnonzero((naming.cards != NO_CARD) | (detections.confidence > SURE_DOUBLE))
+    piles = [_ordered(detections, real[pile].tolist()) for pile in _overlapping(detections.centres[real])]
+    piles.sort(key=lambda pile: detections.centres[pile[0], 0])
     return [[scanned(i) for i in pile] for pile in piles]
 
 
@@ -60,9 +60,9 @@ def _overlapping(centres: np.ndarray) -> list[list[int]]:
     return piles
 
 
-def _ordered(sightings: Sightings, pile: list[int]) -> list[int]:
+def _ordered(detections: Detections, pile: list[int]) -> list[int]:
     """A buried card shows the side that faces away from the cards on it."""
-    centres, ends = sightings.centres[pile], sightings.ends[pile]
+    centres, ends = detections.centres[pile], detections.ends[pile]
     width, height = np.ptp(centres, axis=0)
     if max(width, height) < 0.12:
         depth = ends.sum(1)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .indices import Indices
+from .reader.indices import Indices
 
 CARD_HEIGHT = 1.45
 TO_CENTRE = np.array([0.4, 0.58])  # from an upright left-hand rank to its card's centre

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from ..vision.plane import Plane, outlines
+from ...vision.plane import Plane, outlines
+from ..session.view import Banner, View
 from . import pen
 from .panel import draw_panel
-from .view import Banner, View
 
 PANEL_SHARE = 0.25  # of the width
 LABEL_AT = np.array([0.0, -0.56])  # from a card's centre: in the strip that shows, and clear of the index

@@ -4,11 +4,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..engine.cards import Card, counted
-from ..engine.moves import CELLS, COLUMNS
-from ..engine.position import Position
+from ...engine.cards import Card, counted
+from ...engine.moves import CELLS, COLUMNS
+from ...engine.position import Position
+from ..session.view import Panel
 from . import pen
-from .view import Panel
 
 
 @lru_cache(maxsize=1)

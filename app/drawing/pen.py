@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from ..engine.cards import Card
+from ...engine.cards import Card
 
 Colour = tuple[int, int, int]  # blue, green, red
 WHITE, INK, GREY, SLATE = (255, 255, 255), (25, 25, 25), (175, 170, 165), (44, 38, 34)
@@ -31,7 +31,7 @@ def ink_of(card: Card) -> Colour:
 
 @cache
 def _font(size: int) -> ImageFont.FreeTypeFont:
-    data = (resources.files("freecell_cam") / "fonts" / "DejaVuSans-Bold.ttf").read_bytes()
+    data = (resources.files("freecell_cam.app") / "fonts" / "DejaVuSans-Bold.ttf").read_bytes()
     return ImageFont.truetype(BytesIO(data), size, layout_engine=ImageFont.Layout.BASIC)
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..vision.piles import ScannedCard
+from ...vision.piles import ScannedCard
 from . import pen
 
 

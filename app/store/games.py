@@ -4,10 +4,10 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from ..engine.position import Position
-from ..engine.rules import Rules
-from ..referee.events import Event
-from ..referee.game import Game
+from ...engine.position import Position
+from ...engine.rules import Rules
+from ...referee.events import Event
+from ...referee.game import Game
 from . import files
 
 FORMAT = 1

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
+from ...referee.referee import Referee
 from ..pictures import save_picture
-from ..referee.referee import Referee
 from . import files
 
 FORMAT = 1

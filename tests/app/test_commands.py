@@ -10,8 +10,8 @@ import pytest
 from PIL import Image
 
 from freecell_cam import Card, Move, Position
-from freecell_cam.models.scenes.marking import mark, same_table
-from freecell_cam.pictures import load_picture
+from freecell_cam.app.pictures import load_picture
+from simulation.marking import mark, same_table
 
 
 def test_the_demo_reports_every_move_of_its_script(run, samples):
@@ -30,7 +30,7 @@ def test_the_demo_reports_every_move_of_its_script(run, samples):
 
 
 def test_with_no_display_the_demo_writes_a_video_and_overwrites_none(run, tmp_path, monkeypatch, data):
-    monkeypatch.setattr("freecell_cam.commands.play.display_fault", lambda: "There is no display.")
+    monkeypatch.setattr("freecell_cam.app.cli.play.display_fault", lambda: "There is no display.")
     monkeypatch.chdir(tmp_path)
     (tmp_path / "freecell-cam-demo.mp4").write_text("mine")
     result = run("demo")
@@ -117,7 +117,7 @@ def test_long_jobs_show_progress_only_on_a_terminal(run, monkeypatch, terminal):
 @pytest.fixture
 def bad_files(tmp_path, monkeypatch, samples):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("freecell_cam.live.cameras.enumerate_cameras", lambda backend: [])
+    monkeypatch.setattr("freecell_cam.app.sources.cameras.enumerate_cameras", lambda backend: [])
     (tmp_path / "page.jpg").write_text("<html></html>")
     (tmp_path / "cut.jpg").write_bytes((samples / "rendered-deal.jpg").read_bytes()[:9000])
     (tmp_path / "huge.txt").write_text("#" * 1_000_001)
@@ -176,5 +176,5 @@ def test_quick_commands_load_no_heavy_library(command):
         [sys.executable, "-X", "importtime", "-m", "freecell_cam", *command.split()], capture_output=True, text=True
     )
     loaded = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
-    assert "freecell_cam.cli" in loaded
+    assert "freecell_cam.app.cli.main" in loaded
     assert not loaded & {"cv2", "numba", "numpy"}

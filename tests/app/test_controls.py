@@ -3,13 +3,13 @@ from unittest import mock
 import pytest
 
 from freecell_cam import Coach, Foul, Position
-from freecell_cam.live.cameras import Camera
-from freecell_cam.live.controls import Controls
-from freecell_cam.live.live_source import LiveSource
-from freecell_cam.live.session import Session
+from freecell_cam.app.session.session import Session
+from freecell_cam.app.sources.cameras import Camera
+from freecell_cam.app.sources.live_source import LiveSource
+from freecell_cam.app.store.settings import Settings
+from freecell_cam.app.window.controls import Controls
 from freecell_cam.referee.events import Event
 from freecell_cam.referee.referee import Referee
-from freecell_cam.store.settings import Settings
 
 MOVE = Position.deal(1).move("1a")
 EVENTS = [Event("move", 0, None, MOVE), Event("move", 0, None, MOVE, Foul("wrong-rank", "No.")), Event("won", 0)]

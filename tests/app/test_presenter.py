@@ -6,15 +6,16 @@ import numpy as np
 import pytest
 
 from freecell_cam import Coach, Position
-from freecell_cam.drawing.overlay import draw_view
+from freecell_cam.app import awake
+from freecell_cam.app.drawing.overlay import draw_view
+from freecell_cam.app.session.presenter import present
+from freecell_cam.app.session.session import Session
+from freecell_cam.app.window import sound
 from freecell_cam.engine.safe_moves import safe_moves
-from freecell_cam.live import awake, sound
-from freecell_cam.live.presenter import present
-from freecell_cam.live.session import Session
-from freecell_cam.models.scenes.misdeeds import Misdeed
 from freecell_cam.referee.referee import Referee
-from freecell_cam.referee.simulator import Noise, new_script, observations
 from freecell_cam.vision.plane import Plane
+from simulation.illegal_moves import IllegalMove
+from simulation.simulator import Noise, new_script, observations
 
 SHAPE = (1080, 1920, 3)
 PLANE = Plane(np.array([[1 / 120, 0, -8], [0, 1 / 120, -3], [0, 0, 1]]))
@@ -54,7 +55,7 @@ def test_until_the_layout_is_whole_the_missing_cards_are_named():
 
 def test_an_illegal_move_shows_its_reason_and_the_way_back():
     script = begun()
-    script.break_rule(Misdeed(script.position.move("12"), 1, "wrong-rank"))
+    script.break_rule(IllegalMove(script.position.move("12"), 1, "wrong-rank"))
     shown, _ = views(script)
     warning = next(view for view in shown if view.banner.tone == "illegal")
     assert warning.banner.detail.startswith("Put it back in column 1")

@@ -9,11 +9,11 @@ import cv2
 import numpy as np
 import pytest
 
-from freecell_cam.errors import UserError
-from freecell_cam.live import live_source
-from freecell_cam.live.sources import open_source
-from freecell_cam.live.video_file import VideoFile
-from freecell_cam.store.settings import Settings
+from freecell_cam.app.errors import UserError
+from freecell_cam.app.sources import live_source
+from freecell_cam.app.sources.opening import open_source
+from freecell_cam.app.sources.video_file import VideoFile
+from freecell_cam.app.store.settings import Settings
 
 
 class Webcam:
@@ -64,7 +64,7 @@ class FakeCapture:
 def webcams(monkeypatch):
     plugged = {}
     listed = lambda backend: [SimpleNamespace(index=n, name=webcam.name) for n, webcam in plugged.items()]  # noqa: E731
-    monkeypatch.setattr("freecell_cam.live.cameras.enumerate_cameras", listed)
+    monkeypatch.setattr("freecell_cam.app.sources.cameras.enumerate_cameras", listed)
     monkeypatch.setattr(cv2, "VideoCapture", lambda number, backend: FakeCapture(plugged.get(number)))
     return plugged
 

@@ -5,11 +5,11 @@ from pathlib import Path
 import pytest
 
 from freecell_cam import Coach, Position, Rules
-from freecell_cam.live.session import Session
+from freecell_cam.app.session.session import Session
+from freecell_cam.app.store.games import Archive
+from freecell_cam.app.store.settings import Settings
 from freecell_cam.referee.referee import Referee
-from freecell_cam.referee.simulator import Noise, new_script, observations
-from freecell_cam.store.games import Archive
-from freecell_cam.store.settings import Settings
+from simulation.simulator import Noise, new_script, observations
 
 FORMAT_1 = Path(__file__).parent / "format-1"
 

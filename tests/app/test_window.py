@@ -14,7 +14,7 @@ import pytest
 from PIL import ImageGrab
 
 from freecell_cam import Card, Position
-from freecell_cam.drawing.pen import SLATE, TONES, WHITE
+from freecell_cam.app.drawing.pen import SLATE, TONES, WHITE
 
 pytestmark = pytest.mark.skipif(not shutil.which("Xvfb"), reason="Xvfb is not installed")
 LABEL = (215, 255, 255)

@@ -12,11 +12,12 @@ from freecell_cam.models.scenes import artwork, distractors
 from freecell_cam.models.scenes.camera import Optics
 from freecell_cam.models.scenes.canvas import Placed
 from freecell_cam.models.scenes.decks import artwork_deck
-from freecell_cam.models.scenes.marking import same_table
-from freecell_cam.models.scenes.stills import random_table
 from freecell_cam.models.scenes.surfaces import surface
-from freecell_cam.models.scenes.tables import Shot, Table, framed
-from freecell_cam.vision.photo import read_photo, scan_photo
+from freecell_cam.referee.photo import read_photo
+from freecell_cam.vision.photo import scan_photo
+from simulation.marking import same_table
+from simulation.stills import random_table
+from simulation.tables import Shot, Table, framed
 
 needs_artwork = pytest.mark.skipif(
     not (artwork.SHEETS.exists() and shutil.which("rsvg-convert")), reason="the card artwork is not installed"

@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 import pytest
 
-from freecell_cam.live.video_file import VideoFile
-from freecell_cam.vision import networks
-from freecell_cam.vision.watcher import Watcher
+from freecell_cam.app.sources.video_file import VideoFile
+from freecell_cam.vision.reader import networks
+from freecell_cam.vision.video.watcher import Watcher
 
 
 @pytest.fixture(scope="module")
@@ -16,11 +16,11 @@ def frames(samples):
 
 def test_a_still_table_is_read_once_even_if_the_lamp_flickers(frames, monkeypatch):
     watcher = Watcher()
-    assert len(watcher.observe(frames[0], 0).sightings) == 52
+    assert len(watcher.observe(frames[0], 0).detections) == 52
     monkeypatch.setattr(networks, "find", lambda *_: pytest.fail("it read again"))
     for number in range(1, 20):
         seen = watcher.observe(np.uint8(frames[number] * (0.75 + 0.2 * (number % 2))), number / 10)
-        assert (len(seen.sightings), len(seen.busy)) == (52, 0)
+        assert (len(seen.detections), len(seen.busy)) == (52, 0)
 
 
 def test_an_arm_that_lies_quite_still_is_busy_and_leaves_no_ghost(frames):
@@ -33,9 +33,9 @@ def test_an_arm_that_lies_quite_still_is_busy_and_leaves_no_ghost(frames):
 def test_black_frames_hide_everything_and_change_nothing(frames):
     watcher = Watcher()
     plane = watcher.observe(frames[0], 0).plane
-    assert len(watcher.observe(frames[0] * 0, 1).sightings) == 0
+    assert len(watcher.observe(frames[0] * 0, 1).detections) == 0
     seen = watcher.observe(frames[1], 2)
-    assert (len(seen.sightings), seen.plane) == (52, plane)
+    assert (len(seen.detections), seen.plane) == (52, plane)
 
 
 def trembling(frame, number):
@@ -52,7 +52,7 @@ def banded(frame, number):
 def test_tremor_and_bands_are_no_change(frames, spoil, turn):
     watcher = Watcher()
     seen = [watcher.observe(np.ascontiguousarray(turn(spoil(frames[n], n))), n / 10) for n in range(8)]
-    assert min(len(view.sightings) for view in seen) >= 50
+    assert min(len(view.detections) for view in seen) >= 50
     assert max(len(view.busy) for view in seen) < 30  # specks; an arm is hundreds
 
 
@@ -63,5 +63,5 @@ def test_a_knock_is_got_over_while_a_hand_fidgets_at_the_edge(frames):
         frame = np.roll(cloth, 19 * (number >= 5), axis=1)
         frame[900:, : 100 + 12 * (number % 2)] = (150, 180, 240)
         seen = watcher.observe(frame, number / 10)
-    assert len(seen.sightings) >= 50
+    assert len(seen.detections) >= 50
     assert len(seen.busy) < 100

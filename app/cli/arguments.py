@@ -1,0 +1,41 @@
+"""What several commands take: house rules, a deal's number, a list of inputs."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
+
+from ...engine.position import Position
+from ...engine.rules import Rules
+from ..errors import BAD_INPUT, DONE, UserError, tell
+
+Input = TypeVar("Input")
+
+
+def rules_of(options: Namespace) -> Rules:
+    return Rules(cells=options.cells, relaxed=options.relaxed, from_foundation=options.from_foundation)
+
+
+def numbered_deal(number: int, rules: Rules) -> Position:
+    try:
+        return Position.deal(number, rules)
+    except ValueError as error:
+        raise UserError(error) from None
+
+
+def for_each(inputs: Sequence[Input], job: Callable[[Input], int], unit: str) -> int:
+    """A bad input is reported, and the rest are still done. Returns the worst status."""
+    shown: Iterable[Input] = inputs
+    # Where the results go to the terminal too, they are the progress.
+    if len(inputs) > 1 and sys.stderr.isatty() and not sys.stdout.isatty():
+        from tqdm import tqdm
+
+        shown = tqdm(inputs, unit=unit, leave=False)
+    worst = DONE
+    for item in shown:
+        try:
+            worst = max(worst, job(item))
+        except UserError as error:
+            tell(error)
+            worst = BAD_INPUT
+    return worst

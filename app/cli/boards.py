@@ -1,0 +1,109 @@
+"""Commands on one position: deal, check, solve, hint."""
+
+import json
+import re
+from argparse import Namespace
+from pathlib import Path
+
+from ...engine import solver
+from ...engine.cards import counted
+from ...engine.coach import Coach
+from ...engine.moves import move_fields
+from ...engine.position import Position
+from ...engine.rules import STANDARD
+from ..errors import DONE, NO, UserError, tell
+from .arguments import for_each, numbered_deal, rules_of
+from .game_files import is_picture, load_game
+
+NO_HINT = {
+    "winnable": "The game is already won.",
+    "lost": "No win is left from here.",
+    "unknown": "I found no win from here, though there may be one.",
+}
+
+
+def deal(options: Namespace) -> int:
+    print(numbered_deal(options.number, STANDARD))
+    return DONE
+
+
+def check(options: Namespace) -> int:
+    position = _the_game(options)
+    try:
+        move = position.move(options.move)
+    except ValueError as error:
+        raise UserError(error) from None
+    foul = position.check(move)
+    if options.json:
+        print(json.dumps({"legal": not foul, "rule": foul and foul.rule, "reason": foul and foul.reason}))
+    else:
+        print(f"Illegal: {foul.reason}" if foul else f"Legal: {move.describe()}.")
+    return NO if foul else DONE
+
+
+def solve(options: Namespace) -> int:
+    rules = rules_of(options)
+    if not options.games and options.deal is None:
+        raise UserError("Nothing to solve. Give a board file, a photo, or --deal N.")
+
+    def one(game: str | int) -> int:
+        name = game if isinstance(game, str) else f"deal {game}"
+        position = load_game(game, rules) if isinstance(game, str) else numbered_deal(game, rules)
+        solution = solver.solve(position, options.seconds)
+        if options.json:
+            moves = [move_fields(move) for move in solution.moves]
+            fields = {
+                "game": name,
+                "verdict": solution.verdict,
+                "moves": moves,
+                "seconds": round(solution.seconds, 6),
+            }
+            print(json.dumps(fields))
+        else:
+            print(f"{name}: {solution.verdict}" + f" in {counted(len(solution.moves), 'move')}" * bool(solution.moves))
+            for number, move in enumerate(solution.moves, 1):
+                print(f"{number:4}. {move}  {move.describe()}")
+        return DONE
+
+    deals = _deal_range(options.deal)
+    return max(for_each(options.games, one, "game"), for_each(deals, one, "deal"))
+
+
+def hint(options: Namespace) -> int:
+    photo = None
+    if options.draw:
+        if options.deal is not None or not options.game or not is_picture(options.game):
+            raise UserError("--draw marks the move on a photo. Give an existing photo as GAME, or leave --draw out.")
+        from .photos import settled_photo
+
+        photo = settled_photo(options.game, rules_of(options))
+    position = photo.position if photo else _the_game(options)
+    coach = Coach()
+    advice = coach.hint(position)
+    if not advice:
+        tell(NO_HINT[coach.outlook(position)])
+        return NO
+    print(advice.text)
+    if photo:
+        photo.draw_hint(advice, Path(options.draw))
+    return DONE
+
+
+def _the_game(options: Namespace) -> Position:
+    if (options.game is None) == (options.deal is None):
+        raise UserError(
+            f"Give one game: a board file, a photo, or --deal N. See 'freecell-cam {options.command} --help'."
+        )
+    rules = rules_of(options)
+    return load_game(options.game, rules) if options.deal is None else numbered_deal(options.deal, rules)
+
+
+def _deal_range(text: str | None) -> range:
+    if text is None:
+        return range(0)
+    match = re.fullmatch(r"(\d{1,12})(?:-(\d{1,12}))?", text)
+    if not match or (first := int(match[1])) > (last := int(match[2] or match[1])):
+        raise UserError(f"{text!r} is not a deal or a range. Write --deal 617 or --deal 1-1000.")
+    for number in (first, last):
+        numbered_deal(number, STANDARD)
+    return range(first, last + 1)

@@ -1,0 +1,92 @@
+"""Commands on photos: scan and read."""
+
+import json
+from argparse import Namespace
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from ...engine.coach import Hint
+from ...engine.physical_board import PhysicalBoard
+from ...engine.position import Position
+from ...engine.rules import Rules
+from ...referee.belief import Belief
+from ...referee.photo import read_photo
+from ...referee.table import Reading
+from ...vision.photo import Look, scan_photo
+from ..drawing.overlay import draw_view
+from ..drawing.scan import draw_piles
+from ..errors import DONE, NO, UserError, tell
+from ..pictures import load_picture, save_picture
+from ..session.view import Arrow, Banner, View
+from .arguments import for_each, rules_of
+
+
+def scan(options: Namespace) -> int:
+    drawn: set[Path] = set()
+
+    def one(name: str) -> int:
+        image = load_picture(name)
+        piles = scan_photo(image)
+        if options.json:
+            print(json.dumps({"file": name, "piles": [[vars(card) for card in pile] for pile in piles]}))
+        elif piles:
+            print(f"# {name}", *(" ".join(card.card for card in pile) for pile in piles), sep="\n")
+        if not piles:
+            tell(f"{name}: I can't see any cards. Show their corners, in good light.")
+        if options.draw:
+            path = Path(options.draw, f"{Path(name).stem}-scan.jpg")
+            if path in drawn:  # a namesake from another folder
+                path = path.with_stem(f"{path.stem}-{len(drawn)}")
+            drawn.add(path)
+            save_picture(path, draw_piles(image, piles))
+        return DONE
+
+    return for_each(options.images, one, "photo")
+
+
+def read(options: Namespace) -> int:
+    def one(name: str) -> int:
+        reading, look = read_photo(load_picture(name), rules_of(options))
+        texts = [problem.text for problem in reading.problems]
+        if options.json:
+            board = f"{reading.position}\n" if reading.position else None
+            places = [
+                problem.at and look.plane.to_pixels(np.array(problem.at)).round().tolist()
+                for problem in reading.problems
+            ]
+            print(json.dumps({"file": name, "board": board, "problems": texts, "problems_at": places}))
+        elif reading.position:
+            print(f"# {name}\n" * (len(options.images) > 1) + str(reading.position))
+        else:
+            for text in texts:
+                tell(f"{name}: {text}")
+        return DONE if reading.position else NO
+
+    return for_each(options.images, one, "photo")
+
+
+@dataclass(frozen=True)
+class SettledPhoto:
+    image: np.ndarray
+    position: Position
+    reading: Reading
+    look: Look
+
+    def draw_hint(self, hint: Hint, path: Path) -> None:
+        plane, detections = self.look.plane, self.look.detections
+        if self.reading.turned:
+            plane, detections = plane.turned(), detections.turned()
+        seen = {card: detections.centres[i] for card, i in self.reading.seen.items()}
+        belief = Belief.first(PhysicalBoard.of(self.position), seen, self.reading.line)
+        view = View(Banner("hint", hint.text), plane=plane, cards=seen, arrow=Arrow("hint", *belief.way_of(hint.move)))
+        save_picture(path, draw_view(self.image, view, (1600, 1000)).pixels)
+
+
+def settled_photo(name: str, rules: Rules) -> SettledPhoto:
+    image = load_picture(name)
+    reading, look = read_photo(image, rules)
+    if not reading.position:
+        raise UserError(f"{name}: {reading.problems[0].text}")
+    return SettledPhoto(image, reading.position, reading, look)

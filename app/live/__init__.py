@@ -1,1 +1,0 @@
-"""A game in progress: cameras, the window, keys and sound."""

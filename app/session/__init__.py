@@ -1,0 +1,1 @@
+"""One sitting at the table: frames and commands in, views out."""

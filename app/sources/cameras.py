@@ -1,0 +1,85 @@
+"""Finding and opening cameras."""
+
+import sys
+from dataclasses import dataclass
+
+import cv2
+from cv2_enumerate_cameras import enumerate_cameras
+
+from ...vision.reader.classifying import read_picture
+from ..errors import UserError
+
+BACKEND = {"win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION}.get(sys.platform, cv2.CAP_V4L2)
+# A webcam opens at 640 × 480 unless told otherwise, and gives these sizes at full rate only as MJPG.
+SIZES = ((1920, 1080), (2560, 1440), (1280, 720))
+WARM_UP_FRAMES = 8  # the first ones are dark
+ENOUGH_INDICES = 8  # for a camera to count as seeing cards
+
+
+@dataclass(frozen=True)
+class Camera:
+    number: int
+    name: str
+
+    def open(self) -> cv2.VideoCapture | None:
+        """At the best size that it really gives; None if it is gone, busy or no source of pictures."""
+        # Plugging a camera in again may give it a new number.
+        namesakes = [camera.number for camera in find_cameras() if camera.name == self.name]
+        capture = cv2.VideoCapture(self.number if self.number in namesakes or not namesakes else namesakes[0], BACKEND)
+        if capture.isOpened():
+            heights = {}
+            for size in SIZES:
+                heights[size] = _ask_for(capture, size)
+                if heights[size] >= size[1]:
+                    return capture
+            if _ask_for(capture, max(heights, key=heights.__getitem__)):
+                return capture
+        capture.release()
+        return None
+
+
+def _ask_for(capture: cv2.VideoCapture, size: tuple[int, int]) -> int:
+    """The height of the frames that then arrive; `get()` is not to be trusted."""
+    mjpg = (cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+    # Some drivers want the format before the size and some after.
+    for setting, value in (
+        mjpg,
+        (cv2.CAP_PROP_FRAME_WIDTH, size[0]),
+        (cv2.CAP_PROP_FRAME_HEIGHT, size[1]),
+        mjpg,
+    ):
+        capture.set(setting, value)
+    arrived, frame = capture.read()
+    return len(frame) if arrived else 0
+
+
+def find_cameras() -> list[Camera]:
+    try:
+        return sorted((Camera(found.index, found.name) for found in enumerate_cameras(BACKEND)), key=lambda c: c.number)
+    except OSError:
+        return []
+
+
+def named_camera(name: str) -> Camera | None:
+    cameras = find_cameras()
+    if name.isdecimal() and len(name) < 5:
+        return next((camera for camera in cameras if camera.number == int(name)), Camera(int(name), f"camera {name}"))
+    return next((camera for camera in cameras if name.casefold() in camera.name.casefold()), None)
+
+
+def best_camera(remembered: str) -> Camera:
+    """The one that sees cards. Failing that, the remembered one or the last, which is rarely the built-in one."""
+    cameras = sorted(find_cameras(), key=lambda camera: (camera.name != remembered, -camera.number))
+    if not cameras:
+        raise UserError("No camera found. Plug one in and allow its use, name a video or a stream, or try 'demo'.")
+    if len(cameras) == 1:
+        return cameras[0]
+    working = []
+    for camera in cameras:
+        if capture := camera.open():
+            frames = [frame for arrived, frame in (capture.read() for _ in range(WARM_UP_FRAMES)) if arrived]
+            capture.release()
+            if frames and (read_picture(frames[-1])[0].confidence > 0.9).sum() >= ENOUGH_INDICES:
+                return camera
+            working.append(camera)
+    return (working or cameras)[0]

@@ -1,0 +1,1 @@
+"""The OpenCV window, a front end to the session."""

@@ -1,0 +1,1 @@
+"""Scripted games, filmed or simulated, for the tests and benchmarks. It is not in the wheel."""

@@ -1,0 +1,52 @@
+"""Whole FreeCell tables from decks and fonts that training never sees, for measuring the reader."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from freecell_cam.engine.cards import DECK, Card
+from freecell_cam.engine.position import Position
+from freecell_cam.engine.solver import solve
+from freecell_cam.models.scenes.decks import random_deck
+
+from .tables import Shot, Table
+
+
+def random_table(seed: int, size: tuple[int, int]) -> tuple[np.ndarray, Position]:
+    """A JPEG-compressed picture, and the position that it shows."""
+    rng = np.random.default_rng([7, seed])
+    deck = random_deck(rng, held_out=True)
+    position = _long_column(rng) if rng.random() < 0.03 else _mid_game(rng)
+    table = Table(rng, deck.height, deck.strip, sloppy=rng.uniform(0, 1))
+    table.lay_out(position)
+    piles = [pile for pile in table.piles[:8] if len(pile) > 1]
+    if piles and rng.random() < 0.3:  # one card pushed up over the suit of the card before
+        pile = piles[rng.integers(len(piles))]
+        depth = int(rng.integers(1, len(pile)))
+        foot = deck.rank_boxes[7, 1] + deck.rank_boxes[7, 3] * 0.75
+        push = pile[depth].y - pile[depth - 1].y - rng.uniform(foot, deck.strip)
+        pile[depth:] = [replace(placed, y=placed.y - push) for placed in pile[depth:]]
+    for pile in table.piles:
+        if len(pile) == 1 and rng.random() < 0.15:
+            pile[0] = replace(pile[0], angle=rng.uniform(-1, 1) * np.radians(15))
+    shot = Shot.random(rng, deck, table.corners(max(7, *map(len, position.columns))), size)
+    image = shot.render(rng, table.placed(), shot.whole)
+    jpeg = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(55, 95))])[1]
+    return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR)), position
+
+
+def _mid_game(rng: np.random.Generator) -> Position:
+    position = Position.deal(int(rng.integers(1, 1_000_000)))
+    moves = solve(position).moves
+    for move in moves[: int(len(moves) * max(0, rng.uniform(-0.2, 0.9)))]:
+        position = position.after(move)
+    return position
+
+
+def _long_column(rng: np.random.Generator) -> Position:
+    """The longest that a column can be: six cards and a run from king to ace."""
+    run = [Card.of(rank, int(rng.choice((0, 3) if rank % 2 else (1, 2)))) for rank in range(13, 0, -1)]
+    rest = [DECK[card] for card in rng.permutation(52) if card not in run]
+    columns = [(*rest[:6], *run), *(tuple(rest[6 + i :: 7]) for i in range(7))]
+    return Position(tuple(columns[i] for i in rng.permutation(8)))

@@ -1,0 +1,1 @@
+"""One picture to the corner indices in it, each with its reading."""

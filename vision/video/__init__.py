@@ -1,0 +1,1 @@
+"""Frames to observations: tracked cards, hands and motion."""
