@@ -11,8 +11,10 @@ from ..engine.cards import Card
 from ..engine.moves import HOME, PLACES, Move
 from ..engine.physical_board import CELL_PILES, COLUMN_PILES, HOME_PILES, PhysicalBoard
 from ..vision.detections import Detections
-from ..vision.plane import CARD_HEIGHT
+from ..vision.plane import CARD_HEIGHT, Plane
 from .layout import all_column_places
+from .problems import Problem
+from .report import Mark, Place, Report
 
 USUAL_STEP = 0.33  # from card to card in a column
 # Fewer cards than this may all have been moved alike, so only a shift too small for a move counts as a bump.
@@ -112,3 +114,21 @@ class Belief:
         homes = [piles[n][0] for n in HOME_PILES if len(piles[n]) > 1]
         votes = [self.side_of(self.where[card, 0]) for card in cells]
         return int(np.sign(sum(votes) - sum(self.side_of(self.where[card, 0]) for card in homes)))
+
+
+def report_of(
+    plane: Plane | None, seen: Mapping[Card, np.ndarray], belief: Belief | None, problems: list[Problem]
+) -> Report:
+    marks = [Mark(int(card), centre, card, "sure") for card, centre in seen.items()]
+    places = []
+    if belief:
+        marks += [Mark(-1, belief.where[card], card, "unseen") for card in belief.table.showing if card not in seen]
+        for number, pile in enumerate(belief.table.piles):
+            centre = belief.where[pile[0]] if pile else belief._next_place(number)
+            places.append(Place(PLACES[min(number, 12)], number - 12 if number >= 12 else None, centre, bool(pile)))
+    return Report(bool(belief), plane, tuple(marks), tuple(places), problems[0] if problems else None)
+
+
+def mark_at(report: Report, point: np.ndarray) -> Mark | None:
+    there = [mark for mark in report.marks if (abs(mark.centre - point) < (0.5, CARD_HEIGHT / 2)).all()]
+    return max(there, key=lambda mark: mark.centre[1], default=None)

@@ -20,6 +20,14 @@ class Problem:
     text: str
     at: tuple[float, float] | None = None  # in the plane
 
+    @property
+    def headline(self) -> str:
+        return "".join(self.text.partition(". ")[:2]).strip()
+
+    @property
+    def remedy(self) -> str:
+        return self.text.partition(". ")[2]
+
     def turned(self) -> "Problem":
         return self if self.at is None else replace(self, at=(-self.at[0], -self.at[1]))
 

@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from ..engine.cards import Card, names
+from ..engine.moves import Move
 from ..engine.physical_board import PhysicalBoard
 from ..engine.position import Position
 from ..engine.rules import STANDARD, Rules
 from ..vision.observation import Need, Observation
-from ..vision.plane import CARD_HEIGHT
-from .belief import Belief
+from .belief import Belief, mark_at, report_of
 from .dealing import dealing_faults
 from .events import Event
 from .explain import legal_sequence
@@ -20,7 +20,8 @@ from .locate import Guess, guesses, is_in_hand, may_hide_a_run, mistaken_pair, n
 from .move_judge import MoveJudge
 from .problems import Problem
 from .relocaliser import Attempt, Relocaliser, numbered_like
-from .spots import SAME_SPOT, Spots
+from .report import Mark, Report
+from .spots import Spots
 from .top_row import Unclear
 
 # Seconds for which a table must stay the same before it is believed. Slow is better than wrong.
@@ -45,6 +46,7 @@ class Referee:
         self._spots, self._relocaliser = Spots(), Relocaliser(rules)
         self._last: Observation | None = None
         self._held: dict[str, tuple[object, float]] = {}
+        self._corrected: tuple[Card, Card] | None = None
         self._hand_seconds = 0.0
         self._understood_at = self._stirred_at = -np.inf
 
@@ -93,24 +95,34 @@ class Referee:
         self._calls.game.illegal_moves -= bool(events)
         return events
 
-    def card_at(self, point: np.ndarray) -> tuple[np.ndarray, Card | None] | None:
-        """The centre of the topmost card there, and its name if it has one."""
-        spots = self._spots.detections
-        there = (abs(spots.centres - point) < (0.5, CARD_HEIGHT / 2)).all(1) & (spots.confidence > 0.5)
-        if not there.any():
-            return None
-        centre = max(spots.centres[there], key=lambda centre: centre[1])
-        return centre, next((card for card, at in self.seen.items() if np.hypot(*(at - centre)) < SAME_SPOT), None)
+    def report(self) -> Report:
+        plane = self._last.plane if self._last else None
+        plane = plane.turned() if plane and self.turned else plane
+        return report_of(plane, self.seen, self.belief, self.problems)
 
-    def correct(self, centre: np.ndarray, seen_as: Card | None, truly: Card, time: float) -> list[Event]:
+    def way_of(self, move: Move) -> tuple[np.ndarray, np.ndarray]:
+        assert self.belief
+        return self.belief.way_of(move)
+
+    def card_at(self, point: np.ndarray) -> Mark | None:
+        return mark_at(self.report(), point)
+
+    def correct(self, track_id: int, truly: Card | None, time: float) -> list[Event]:
         """The player says which card lies there."""
-        self._spots.pins[truly], self._stirred_at = centre, time
-        if not (self._calls and self.belief) or self.warning or seen_as is None or seen_as == truly:
+        seen_as = Card(track_id)
+        if truly is None or seen_as not in self.seen:
+            return []
+        self._spots.pins[truly], self._stirred_at = self.seen[seen_as], time
+        if not (self._calls and self.belief) or self.warning or seen_as == truly:
             return []
         swap = {seen_as: truly, truly: seen_as}
         if not self.belief.table.renamed(swap).position(self._calls.rules):
             raise ValueError(f"That would put the wrong card on a foundation. Check the {truly.name}, or press R.")
+        self._corrected = truly, seen_as
         return [self._rename(swap, time)]
+
+    def undo_correction(self, time: float) -> list[Event]:
+        return self.correct(*self._corrected, time) if self._corrected else []
 
     def _follow(self, view: Observation) -> list[Event]:
         assert self.belief

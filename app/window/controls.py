@@ -43,7 +43,8 @@ class Controls:
 
     def click(self, point: np.ndarray) -> None:
         """`point` is in the plane."""
-        self._correcting, self._typed = self._session.referee.card_at(point), ""
+        mark = self._session.referee.card_at(point)
+        self._correcting, self._typed = mark and (mark.centre, mark.card), ""
 
     def press(self, key: str, frame: np.ndarray | None, screen: Screen) -> None:
         session, settings = self._session, self._settings
@@ -100,7 +101,7 @@ class Controls:
         elif key in "cdhs":
             self._correcting, session = None, self._session
             try:
-                session.take(session.referee.correct(centre, seen_as, Card.parse(self._typed), session.time))
+                session.take(session.referee.correct(seen_as or 0, Card.parse(self._typed), session.time))
             except ValueError as error:
                 session.notify(str(error))
 

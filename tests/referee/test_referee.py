@@ -177,7 +177,7 @@ def test_the_player_may_correct_a_card_and_the_correction_holds(mid_game):
     for seen in observations(script, CLEAN):
         events += referee.update(seen)
         if seen.time == 2:
-            events += referee.correct(referee.seen[Card.parse("7H")], Card.parse("7H"), Card.parse("7D"), 2)
+            events += referee.correct(Card.parse("7H"), Card.parse("7D"), 2)
     assert kinds(events) == ["position", "position"]
     assert referee.game.position.place_of(Card.parse("7D")) == "1"
 
@@ -334,17 +334,3 @@ def test_a_game_may_start_with_a_foundation_face_down(board, seed):
     events, _ = follow(script)
     assert kinds(events) == ["position", "move"]
     assert events[1].position.foundations == (12, 1, 13, 3)
-
-
-def test_the_player_may_name_a_card_that_was_taken_for_a_double():
-    script, referee, events = started(Position.deal(1)), Referee(), []
-    script.pause(2)
-    for seen in observations(script, CLEAN):
-        place = seen.detections.centres[seen.detections.probabilities[:, Card.parse("9C")].argmax()]
-        events += referee.update(reread(seen, "9C", **{"7C": 0.9}))
-        if seen.time == 2:
-            assert not events
-            centre, name = referee.card_at(place + (0, -0.6))
-            assert name is None
-            referee.correct(centre, name, Card.parse("9C"), 2)
-    assert [event.position for event in events] == [Position.deal(1)]

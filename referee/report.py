@@ -1,0 +1,41 @@
+"""What can be shown of the table at one moment. Points are (2,) arrays in card widths, as the player sees the table."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from ..engine.cards import Card
+from ..vision.plane import Plane
+from .problems import Problem
+
+# `doubtful`: named by elimination or by its place. `unseen`: believed to be there, though it does not show.
+# `unread`: surely a card, but with no name. `stray`: not in the game.
+MarkState = Literal["sure", "doubtful", "unseen", "unread", "stray"]
+
+
+@dataclass(frozen=True)
+class Mark:
+    track_id: int  # negative for an unseen card
+    centre: np.ndarray
+    card: Card | None
+    state: MarkState
+
+
+@dataclass(frozen=True)
+class Place:
+    name: str  # "1" to "8", "a" to "d", or "h"
+    suit: int | None  # of a foundation
+    centre: np.ndarray  # of its first card
+    known: bool  # False while it is only proposed
+
+
+@dataclass(frozen=True)
+class Report:
+    following: bool = False  # a whole table has been read
+    plane: Plane | None = None  # from the latest frame's pixels
+    marks: tuple[Mark, ...] = ()
+    places: tuple[Place, ...] = ()
+    problem: Problem | None = None
+    destinations: tuple[np.ndarray, ...] = ()  # where the lifted cards may go
+    cleared: bool = False  # the cards have been taken away
