@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 
 import numpy as np
@@ -24,6 +24,12 @@ class Detections:
     confidence: np.ndarray  # the chance that it is a card
     ends: np.ndarray  # how many indices show at its far end, and how many at the player's end
     marks: np.ndarray  # where its first index is, in the plane
+    # Radians from -π/2 to π/2 by which each card is turned from the columns' direction; upright if not given.
+    angles: np.ndarray = field(default_factory=lambda: np.zeros(0))
+
+    def __post_init__(self) -> None:
+        if not len(self.angles):
+            object.__setattr__(self, "angles", np.zeros(len(self)))
 
     @classmethod
     def none(cls) -> Detections:
@@ -39,7 +45,7 @@ class Detections:
         return Detections(*map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True)))
 
     def turned(self) -> Detections:
-        return Detections(-self.centres, self.probabilities, self.confidence, self.ends[:, ::-1], -self.marks)
+        return replace(self, centres=-self.centres, ends=self.ends[:, ::-1], marks=-self.marks)
 
 
 def survey(indices: Indices, mirrored: bool, rows: bool = True) -> Plane | None:
@@ -74,7 +80,8 @@ def detect(indices: Indices, plane: Plane) -> Detections:
     points = plane.from_pixels(indices.points)
     heights = np.linalg.norm(points[:, 1] - points[:, 0], axis=1)
     sizes = heights / np.median(heights[np.argsort(-indices.score)[: (len(heights) + 1) // 2]])
-    indices = indices[(sizes > SIZE_RANGE[0]) & (sizes < SIZE_RANGE[1])]
+    usual = (sizes > SIZE_RANGE[0]) & (sizes < SIZE_RANGE[1])
+    indices, points = indices[usual], points[usual]
     if not len(indices):
         return Detections.none()
     centres, groups = _group(indices, plane)
@@ -95,6 +102,7 @@ def detect(indices: Indices, plane: Plane) -> Detections:
         confidence=1 - np.exp(members @ np.log(doubt + 1e-9)),
         ends=np.column_stack([far, count[:, 0] - far]).astype(int),
         marks=marks[np.where(members, marks[:, 0] - 1000 * upright, np.inf).argmin(1)],
+        angles=np.angle(members @ ((points[:, 3] - points[:, 2]) @ (-1j, 1)) ** 2) / 2,
     )
     return _doubting_the_impossible(detections, marks, members)
 

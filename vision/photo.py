@@ -7,8 +7,9 @@ import numpy as np
 from .detections import Detections, detect, survey
 from .piles import ScannedCard, find_piles
 from .plane import Plane
-from .reader.classifying import read_picture
 from .reader.indices import Indices
+from .reader.memory import DeckMemory
+from .reader.reading import read_picture
 
 
 @dataclass(frozen=True)
@@ -18,8 +19,8 @@ class Look:
     detections: Detections
 
 
-def look_at(image: np.ndarray, thorough: bool, rows: bool = True) -> Look:
-    indices, lens = read_picture(image, thorough)
+def look_at(image: np.ndarray, thorough: bool, rows: bool = True, memory: DeckMemory | None = None) -> Look:
+    indices, lens = read_picture(image, thorough, memory)
     plane = survey(indices, lens.mirrored, rows)
     if plane is None:
         return Look(Indices.none(), Plane(np.eye(3)), Detections.none())

@@ -32,6 +32,12 @@ class Plane:
         """As seen from the opposite side."""
         return Plane(np.diag([-1, -1, 1]) @ self.matrix)
 
+    def tilt(self, pixel: np.ndarray) -> float:
+        """Degrees between straight down and the camera's line of sight to this pixel. Good to about 5° above 40°."""
+        steps = self.from_pixels(pixel + np.eye(2)) - self.from_pixels(pixel)
+        longest, shortest = np.linalg.svd(steps, compute_uv=False)
+        return float(np.degrees(np.arccos(shortest / longest)))
+
     def downness(self, indices: Indices) -> np.ndarray:
         """For each index, 1 if it is upright for the player and -1 if upside down."""
         points = self.from_pixels(indices.points)

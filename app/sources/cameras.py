@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 from cv2_enumerate_cameras import enumerate_cameras
 
-from ...vision.reader.classifying import read_picture
+from ...vision.reader.reading import read_picture
 from ..errors import UserError
 
 BACKEND = {"win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION}.get(sys.platform, cv2.CAP_V4L2)

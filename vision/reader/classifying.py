@@ -8,7 +8,7 @@ import numpy as np
 from ...models import crops
 from ..plane import distances
 from . import networks
-from .finding import GOOD_HEIGHTS, find, find_at_best_scale
+from .finding import GOOD_HEIGHTS, RANK_HEIGHT, find, find_at_best_scale
 from .indices import Indices, distinct
 
 SURE = 0.998  # a crop read with less certainty is read again, a little closer
@@ -22,6 +22,11 @@ class Lens:
 
     zoom: float  # brings ranks to the finder's size
     mirrored: bool
+
+    @property
+    def rank_height(self) -> float:
+        """Of a usual rank, in pixels."""
+        return RANK_HEIGHT / self.zoom
 
 
 def read_picture(image: np.ndarray, thorough: bool = False) -> tuple[Indices, Lens]:
