@@ -71,7 +71,7 @@ def best_camera(remembered: str) -> Camera:
     """The one that sees cards. Failing that, the remembered one or the last, which is rarely the built-in one."""
     cameras = sorted(find_cameras(), key=lambda camera: (camera.name != remembered, -camera.number))
     if not cameras:
-        raise UserError("No camera found. Plug one in and allow its use, name a video or a stream, or try 'demo'.")
+        raise UserError("No camera found. Plug one in and allow its use, or try 'web --phone' or 'demo'.")
     if len(cameras) == 1:
         return cameras[0]
     working = []

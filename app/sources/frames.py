@@ -1,6 +1,9 @@
-"""What every source gives."""
+"""What every source gives, be it a file, a camera or a browser."""
 
+import threading
+import time
 from dataclasses import dataclass
+from typing import Protocol
 
 import cv2
 import numpy as np
@@ -10,8 +13,55 @@ USUAL_RATE = 30.0
 
 @dataclass(frozen=True)
 class Frame:
-    pixels: np.ndarray
-    time: float  # seconds into the source
+    pixels: np.ndarray  # (height, width, 3) bytes: blue, green, red
+    time: float  # seconds into the source: a file's own clock, or else when the frame entered the process
+
+
+class FrameSource(Protocol):
+    @property
+    def name(self) -> str:
+        """For messages, so it never holds a password."""
+
+    @property
+    def rate(self) -> float:
+        """Frames a second, as far as is known."""
+
+    @property
+    def ended(self) -> bool:
+        """No more frames will ever come."""
+
+    @property
+    def trouble(self) -> str:
+        """Why no frames come just now; empty if all is well."""
+
+    def newest(self, wait: float) -> Frame | None:
+        """A frame that was not given before, or None if there is none within `wait` seconds."""
+
+    def close(self) -> None: ...
+
+
+class FrameSlot:
+    """Hands live frames from one thread to another. It stamps their time, and keeps only the newest."""
+
+    def __init__(self) -> None:
+        self._began = time.monotonic()
+        self._frame: Frame | None = None
+        self._filled = threading.Condition()
+
+    def now(self) -> float:
+        return time.monotonic() - self._began
+
+    def put(self, pixels: np.ndarray, arrived: float | None = None) -> None:
+        """`arrived` is `now()` of when the frame came in, if time has gone into decoding it since."""
+        with self._filled:
+            self._frame = Frame(pixels, self.now() if arrived is None else arrived)
+            self._filled.notify()
+
+    def take(self, wait: float) -> Frame | None:
+        with self._filled:
+            self._filled.wait_for(lambda: self._frame, wait)
+            frame, self._frame = self._frame, None
+        return frame
 
 
 def rate_of(capture: cv2.VideoCapture) -> float:
