@@ -9,6 +9,7 @@ Cells = tuple[Card | None, ...]
 _HEADING = re.compile(r"(foundations?|founds?|free ?cells?|fc)\s*:", re.IGNORECASE)
 _SEPARATORS = re.compile(r"""[\s,;"]+""")
 _CARD = re.compile(f"[{RANKS}][{SUITS}]")
+_WRITTEN = {str(card): card for card in DECK}
 _RULER = re.compile(r"[-=]{5,}")
 
 
@@ -17,6 +18,20 @@ def write(columns: Columns, cells: Cells, foundations: tuple[int, ...]) -> str:
     lines = [["Foundations:", *home], ["Freecells:", *(str(card or "-") for card in cells)]]
     lines += [[":", *map(str, column)] for column in columns]
     return "\n".join(" ".join(line) for line in lines)
+
+
+def parse_written(text: str) -> tuple[Columns, Cells, tuple[int, ...]]:
+    """The reverse of `write`, and no more. It is many times quicker than `parse`."""
+    try:
+        home, cells, *columns = (line.split()[1:] for line in text.splitlines())
+        ranks = {word[0]: ("0" + RANKS).index(word[2:]) for word in home}
+        return (
+            tuple(tuple(map(_WRITTEN.__getitem__, column)) for column in columns),
+            tuple(None if word == "-" else _WRITTEN[word] for word in cells),
+            tuple(ranks[suit] for suit in SUITS),
+        )
+    except KeyError as error:
+        raise ValueError(f"{error} has no place in a board.") from None
 
 
 def parse(text: str) -> tuple[Columns, Cells, tuple[int, ...]]:

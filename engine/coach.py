@@ -2,19 +2,22 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Literal
 
 from .cards import counted
 from .moves import Move
 from .physical_board import PhysicalBoard
-from .plans import Step
+from .plans import Plan, PlanBook, Step, replay
 from .position import Position
 from .purpose import purpose
 from .solver import BEAM_WIDTHS, Verdict, solutions
+from .stages import goal_by_goal
 from .state import key_of
 
 Outlook = Verdict | Literal["thinking"]
 QUICK_WIDTHS = BEAM_WIDTHS[:2]  # a few hundredths of a second, and within a move or two of the best
+WORTH_SWITCHING = 4  # moves that a new plan must save before the player is taken off the one they know
 
 
 @dataclass(frozen=True)
@@ -22,18 +25,26 @@ class Hint:
     moves: tuple[Move, ...]  # all the way to the win or, for a take-back, to the last winnable position
     text: str
     take_back: bool = False
+    headline: str = ""  # the two halves of `text`, for a banner: what to do, and why or how
+    detail: str = ""
 
     @property
     def move(self) -> Move:
         return self.moves[0]
 
 
+def worded_hint(moves: Sequence[Move], headline: str, detail: str, take_back: bool = False) -> Hint:
+    return Hint(tuple(moves), f"{headline}: {detail}", take_back, headline, detail[0].upper() + detail[1:])
+
+
 class Coach:
     """Searches when asked, limited by memory and not by time, so it always gives the same answers."""
 
     def __init__(self) -> None:
-        self._plans: dict[Hashable, tuple[Step, ...]] = {}
+        self._book = PlanBook()
         self._hopeless: dict[Hashable, Verdict] = {}
+        self._told: dict[Hashable, Plan] = {}  # from each position on the way that the last hint showed
+        self._last_told: Plan = ()
 
     def outlook(self, position: Position, earlier: Sequence[Position] = ()) -> Outlook:
         """`winnable`, `lost` (proved) or `unknown`."""
@@ -46,20 +57,39 @@ class Coach:
         self._consider(path)
         if self._known(position) == "lost":
             return self._way_back(path)
-        moves, now = [], position
-        for step in self._plans.get(key_of(position), ()):
-            moves.append(step.move(now))
-            now = now.after(moves[-1])
-        if not moves:
+        if not (shortest := self._book.plan(position)):
             return None
-        left = f"{counted(len(moves), 'move')} to win"
-        return Hint(tuple(moves), f"Move {moves[0].describe()}: {purpose(position, moves)}. {left}.")
+        moves = self._way_to_tell(position, shortest)
+        detail = f"{purpose(position, moves)}. {counted(len(moves), 'move')} to win."
+        return worded_hint(moves, f"Move {moves[0].describe()}", detail)
+
+    def _way_to_tell(self, position: Position, shortest: Plan) -> tuple[Move, ...]:
+        """The plan that the player is following, unless another is much shorter.
+
+        It is only ever left for a shorter one, so each hint leaves fewer moves: there are no circles.
+        """
+        if told := self._told.get(key_of(position)):
+            moves, end = replay(position, told)
+        else:  # the player may have made its moves in another order, or one more
+            moves, end = replay(position, self._last_told, skip_done=True)
+        if not end.won or len(moves) - len(shortest) >= WORTH_SWITCHING:
+            moves, _ = replay(position, goal_by_goal(position, shortest))
+        elif told:
+            self._last_told = told
+            return moves
+        positions = list(accumulate(moves[:-1], Position.after, initial=position))
+        self._last_told = tuple(map(Step.of, positions, moves))
+        self._told = {key_of(before): self._last_told[made:] for made, before in enumerate(positions)}
+        self._book.learn(position, moves)
+        return moves
 
     def _consider(self, history: Sequence[Position]) -> None:
         self._think(history, QUICK_WIDTHS, lambda: False)
 
     def _known(self, position: Position) -> Outlook:
-        return "winnable" if key_of(position) in self._plans else self._hopeless.get(key_of(position), "thinking")
+        if self._book.plan(position) is not None:
+            return "winnable"
+        return self._hopeless.get(key_of(position), "thinking")
 
     def _think(self, history: Sequence[Position], widths: tuple[int, ...], stop: Callable[[], bool]) -> None:
         """Settle the present position and, while the verdict is `lost`, those before it."""
@@ -67,21 +97,11 @@ class Coach:
             if self._known(position) == "thinking":
                 for solution in solutions(position, widths, stop):
                     if solution.verdict == "winnable":
-                        self._learn(position, solution.moves)
+                        self._book.learn(position, solution.moves)
                     elif solution.verdict == "lost" or not stop():
                         self._hopeless[key_of(position)] = solution.verdict
             if self._known(position) != "lost":
                 return
-
-    def _learn(self, position: Position, moves: Sequence[Move]) -> None:
-        """A plan is only ever replaced by a shorter one, so each hint leaves fewer moves: there are no circles."""
-        positions = [position]
-        for move in moves:
-            positions.append(positions[-1].after(move))
-        plan = self._plans.setdefault(key_of(positions[-1]), ())
-        for before, move in zip(positions[-2::-1], moves[::-1], strict=True):
-            plan = (Step.of(before, move), *plan)
-            plan = self._plans[key_of(before)] = min(self._plans.get(key_of(before), plan), plan, key=len)
 
     def _way_back(self, path: Sequence[Position]) -> Hint | None:
         moves, table = [], PhysicalBoard.of(path[-1])
@@ -92,8 +112,8 @@ class Coach:
             moves.append(move)
             table = before
             if self._known(position) == "winnable":
-                text = f"No win is left. Take back {counted(len(moves), 'move')}: {moves[0].describe()}."
-                return Hint(tuple(moves), text, take_back=True)
+                headline = f"No win is left. Take back {counted(len(moves), 'move')}"
+                return worded_hint(moves, headline, f"{moves[0].describe()}.", take_back=True)
         return None
 
 

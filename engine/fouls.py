@@ -7,6 +7,8 @@ from .cards import SUIT_NAMES, Card, counted, rank_name
 from .moves import CELLS, HOME, Move
 from .state import State
 
+_NUMBERS = ("no", "one", "two", "three", "four")
+
 
 @dataclass(frozen=True)
 class Foul:
@@ -84,6 +86,23 @@ def _to_column(position: State, move: Move) -> Foul | None:
         room = f"{counted(cells, 'free cell')} and {counted(gaps, 'empty column' if pile else 'other empty column')}"
         return Foul(
             "run-too-long",
-            f"That run has {len(move.cards)} cards; with {room} you can move ({cells} + 1) × {2**gaps} = {limit}.",
+            f"That run has {len(move.cards)} cards; with {room} you can move ({cells} + 1) × {2**gaps} = {limit}. "
+            + _room_needed(len(move.cards), cells, position.rules.cells, gaps),
         )
     return None
+
+
+def _room_needed(length: int, free_cells: int, all_cells: int, gaps: int) -> str:
+    """The least that would let a run move. An empty column is reckoned as hard to get as two free cells."""
+    _, columns, cells = min(
+        (2 * columns + cells, columns, cells)
+        for columns in range(5)
+        for cells in range(all_cells - free_cells + 1)
+        if (free_cells + cells + 1) * 2 ** (gaps + columns) >= length
+    )
+    wants = [
+        f"{verb} {_NUMBERS[number]} more {noun}{'s' if number > 1 else ''}"
+        for verb, number, noun in (("free", cells, "cell"), ("empty", columns, "column"))
+        if number
+    ]
+    return " and ".join(wants).capitalize() + ("," if len(wants) > 1 else "") + " and it can go."

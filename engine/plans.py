@@ -1,10 +1,13 @@
 """Moves named by their cards, so that a plan holds whichever free cell or gap the player chooses."""
 
+from collections.abc import Hashable, Iterable, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from .cards import Card
 from .moves import CELLS, COLUMNS, HOME, Move
 from .position import Position
+from .state import key_of
 
 
 class Step(NamedTuple):
@@ -19,12 +22,60 @@ class Step(NamedTuple):
         return cls(move.cards[0], pile[-1] if pile else "column")
 
     def move(self, position: Position) -> Move:
+        """The move that it means there, legal or not. ValueError if it means none."""
         source = position.place_of(self.card)
         pile = position.pile(source)
         if isinstance(self.onto, Card):
-            target = position.place_of(self.onto)
+            targets = [column for column in COLUMNS if position.pile(column)[-1:] == (self.onto,)]
         elif self.onto == "home":
-            target = HOME
+            targets = [HOME]
         else:
-            target = next(place for place in (CELLS if self.onto == "cell" else COLUMNS) if not position.pile(place))
-        return Move((self.card,) if source == HOME else pile[pile.index(self.card) :], source, target)
+            targets = [place for place in (CELLS if self.onto == "cell" else COLUMNS) if not position.pile(place)]
+        if not targets:
+            raise ValueError(f"There is no such place for {self.card.name}.")
+        return Move((self.card,) if source == HOME else pile[pile.index(self.card) :], source, targets[0])
+
+    def is_done(self, position: Position) -> bool:
+        """Whether the card lies where this step would put it."""
+        place = position.place_of(self.card)
+        if place not in COLUMNS:
+            return place == HOME or self.onto == "cell"
+        pile = position.pile(place)
+        return self.onto == ("column", *pile)[pile.index(self.card)]
+
+
+Plan = tuple[Step, ...]
+
+
+def replay(position: Position, steps: Iterable[Step], skip_done: bool = False) -> tuple[tuple[Move, ...], Position]:
+    """The moves of the steps up to the first that is not legal, and the position that they reach."""
+    moves = []
+    for step in steps:
+        if skip_done and step.is_done(position):
+            continue
+        try:
+            move = step.move(position)
+            position = position.after(move)
+        except ValueError:
+            break
+        moves.append(move)
+    return tuple(moves), position
+
+
+class PlanBook:
+    """The shortest known way to the win from each position that has been on one."""
+
+    def __init__(self) -> None:
+        self._plans: dict[Hashable, Plan] = {}
+
+    def plan(self, position: Position) -> Plan | None:
+        return () if position.won else self._plans.get(key_of(position))
+
+    def learn(self, position: Position, moves: Sequence[Move]) -> None:
+        """`moves` lead to the win or to a position with a plan. A plan is only ever replaced by a shorter one."""
+        *positions, end = accumulate(moves, Position.after, initial=position)
+        plan = self.plan(end)
+        assert plan is not None
+        for before, move in zip(positions[::-1], moves[::-1], strict=True):
+            plan, key = (Step.of(before, move), *plan), key_of(before)
+            plan = self._plans[key] = min(self._plans.get(key, plan), plan, key=len)

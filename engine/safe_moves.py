@@ -17,6 +17,16 @@ def safe_moves(position: Position) -> list[Move]:
     return moves
 
 
+def is_decided(position: Position) -> bool:
+    """Whether all that is left can go straight home, with no other move. A won game is decided too."""
+    piles = [list(column) for column in position.columns] + [[card] for card in position.cells if card]
+    home = list(position.foundations)
+    while ready := [pile for pile in piles if pile and pile[-1].rank == home[pile[-1].suit] + 1]:
+        for pile in ready:
+            home[pile.pop().suit] += 1
+    return not any(piles)
+
+
 def with_safe_moves(position: Position, steps: Iterable[Step]) -> tuple[Move, ...]:
     """Every move of a plan whose safe moves to the foundations were left out."""
     moves = []

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 
 from .cards import DECK, Card, names
-from .moves import CELLS, COLUMNS, HOME, PLACES
+from .moves import CELLS, COLUMNS, HOME
 from .rules import STANDARD, Rules
 
 
@@ -38,7 +38,10 @@ class State:
         return (card,) if card else ()
 
     def place_of(self, card: Card) -> str:
-        return next(place for place in PLACES if card in self.pile(place))
+        for place, column in zip(COLUMNS, self.columns, strict=True):
+            if card in column:
+                return place
+        return CELLS[self.cells.index(card)] if card in self.cells else HOME
 
     @property
     def free_cells(self) -> int:
@@ -57,6 +60,11 @@ class State:
     @property
     def won(self) -> bool:
         return sum(self.foundations) == 52
+
+
+def is_fresh_deal(state: State) -> bool:
+    """Whether the cards lie as they are dealt, seen from either side."""
+    return sorted(map(len, state.columns)) == [6, 6, 6, 6, 7, 7, 7, 7]
 
 
 def key_of(state: State) -> Hashable:

@@ -3,6 +3,7 @@
 import json
 import re
 from argparse import Namespace
+from dataclasses import replace
 from pathlib import Path
 
 from ...engine import solver
@@ -11,6 +12,7 @@ from ...engine.coach import Coach
 from ...engine.moves import move_fields
 from ...engine.position import Position
 from ...engine.rules import STANDARD
+from ...engine.runs import single_moves
 from ..errors import DONE, NO, UserError, tell
 from .arguments import for_each, numbered_deal, rules_of
 from .game_files import is_picture, load_game
@@ -45,11 +47,15 @@ def solve(options: Namespace) -> int:
     rules = rules_of(options)
     if not options.games and options.deal is None:
         raise UserError("Nothing to solve. Give a board file, a photo, or --deal N.")
+    if options.single and rules.relaxed:
+        raise UserError("A relaxed run can't always go a card at a time. Leave out --single or --relaxed.")
 
     def one(game: str | int) -> int:
         name = game if isinstance(game, str) else f"deal {game}"
         position = load_game(game, rules) if isinstance(game, str) else numbered_deal(game, rules)
         solution = solver.solve(position, options.seconds)
+        if options.single:
+            solution = replace(solution, moves=tuple(single_moves(position, solution.moves)))
         if options.json:
             moves = [move_fields(move) for move in solution.moves]
             fields = {

@@ -72,6 +72,7 @@ def parser() -> argparse.ArgumentParser:
     solve.add_argument("games", nargs="*", metavar="GAME", help=GAME_HELP)
     solve.add_argument("--deal", metavar="N[-M]", help="a Microsoft deal, or a range of them")
     solve.add_argument("--seconds", type=seconds, metavar="S", help="use this long to shorten the solution")
+    solve.add_argument("--single", action="store_true", help="give the solution as moves of one card each")
     check = command("check", "boards", "say whether a move is legal, and why not", rules=True, json=True)
     for sub in (hint, check):
         sub.add_argument("game", nargs="?", metavar="GAME", help=GAME_HELP)
