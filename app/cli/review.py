@@ -2,14 +2,14 @@
 
 from argparse import Namespace
 from contextlib import closing
-from itertools import pairwise
 from pathlib import Path
 
 from ...engine.coach import Coach
-from ...engine.moves import COLUMNS, Move
+from ...engine.moves import COLUMNS
 from ...engine.physical_board import PhysicalBoard
 from ...engine.plans import Step
 from ...engine.position import Position
+from ...engine.review import move_between, review_game
 from ...engine.state import key_of
 from ...referee.game import Game
 from ..errors import DONE, UserError
@@ -23,13 +23,8 @@ def review(options: Namespace) -> int:
         print(_notation(game.history))
         return DONE
     print(*filter(None, (event.in_words() for event in game.log)), sep="\n")
-    coach = Coach()
-    for number, (before, after) in enumerate(pairwise(game.history), 1):
-        if (coach.outlook(before), coach.outlook(after)) == ("winnable", "lost"):
-            move, better = _move_between(before, after), coach.hint(before)
-            print(f"The win was lost at move {number}" + (f", {move.describe()}." if move else "."))
-            if better:
-                print(f"{better.move.describe()} would have kept it.")
+    found = review_game(game.history, game.taken_back())
+    print("", found.text, *(mistake.text for mistake in (*found.costliest, *found.losing)), sep="\n")
     print(game.outcome())
     return DONE
 
@@ -50,24 +45,22 @@ def _chosen(options: Namespace) -> Game:
                 f"{name}: no whole FreeCell table shows in this video. Film all eight columns and the top row."
             )
         return session.referee.game
-    games = Archive().all()
+    archive = Archive()
+    games = archive.summaries()
     if not games:
         raise UserError("There are no saved games yet. Play one with a camera, or name a video.")
     if name and not 1 <= int(name) <= len(games):
         raise UserError(f"There is no game {name}. 'freecell-cam stats' lists games 1 to {len(games)}.")
-    return games[int(name or 0) - 1]
-
-
-def _move_between(before: Position, after: Position) -> Move | None:
-    """The legal move, in the places of `before`, whatever was tidied meanwhile."""
-    return next((move for move in before.legal_moves() if key_of(before.after(move)) == key_of(after)), None)
+    if not (game := archive.load(games[int(name or 0) - 1].name)):
+        raise UserError("That game can't be read. Choose another from 'freecell-cam stats'.")
+    return game
 
 
 def _notation(history: list[Position]) -> str:
     """A board and its moves. Where the table was read anew, another board follows."""
     lines, words, now = [str(history[0])], [], history[0]
     for position in (*history[1:], None):
-        move = position and _move_between(now, position)
+        move = position and move_between(now, position)
         if move and position:
             move = PhysicalBoard.of(now).one_move_to(PhysicalBoard.of(position)) or move
             # Places alone do not say how many cards go to an empty column; standard notation adds "v" and a count.

@@ -3,44 +3,78 @@
 import json
 import os
 from collections.abc import Callable
+from contextlib import AbstractContextManager, suppress
+from functools import cache
 from itertools import count
 from pathlib import Path
 from typing import Any, TypeVar
 
+import msgspec
 import platformdirs
 
 from ..errors import tell
 
 Stored = TypeVar("Stored")
+LOCK_PATIENCE = 2.0  # seconds; another program holds the lock for one write
+PARTIAL_FILES = ("*.json.partial", "settings.*.partial", "games/*.partial", "*/*.json.partial", "*/*/reading.*.partial")
+
+
+class _Versioned(msgspec.Struct):
+    format: int
 
 
 def data_folder() -> Path:
     return Path(os.environ.get("FREECELL_CAM_DATA") or platformdirs.user_data_dir("freecell-cam", appauthor=False))
 
 
+def lock() -> AbstractContextManager[object]:
+    """Held by whoever writes in the data folder. It may be taken twice, and a killed program lets it go."""
+    return _lock_of(data_folder())
+
+
+@cache
+def _lock_of(folder: Path) -> AbstractContextManager[object]:
+    from filelock import FileLock  # slow to import, and reading needs none
+
+    return FileLock(folder / ".lock", timeout=LOCK_PATIENCE)
+
+
 def write(path: Path, version: int, fields: dict[str, Any]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_suffix(f".{os.getpid()}.partial")
-    try:
-        with partial.open("w", encoding="utf-8") as file:
-            json.dump({"format": version} | fields, file, indent=1)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+    partial = path.with_name(f"{path.name}.partial")
+    with lock():
+        try:
+            with partial.open("w", encoding="utf-8") as file:
+                file.write(json.dumps({"format": version} | fields, indent=1))
+                file.flush()
+                os.fsync(file.fileno())
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
 
 
-def read(path: Path, version: int, build: Callable[[dict[str, Any]], Stored]) -> Stored | None:
-    """None if the file is not there or cannot be used. One that cannot be used is set aside, with a message."""
+def remove_partial_files() -> None:
+    """Those that a killed program has left. While the lock is held, nobody is writing one."""
+    with suppress(OSError):
+        if partials := [path for pattern in PARTIAL_FILES for path in data_folder().glob(pattern)]:
+            with lock():
+                for path in partials:
+                    path.unlink(missing_ok=True)
+
+
+def read(path: Path, version: int, build: Callable[[Any], Stored], schema: Any = dict) -> Stored | None:
+    """What `build` makes of the file's fields, which must fit `schema`.
+
+    None if the file is not there or cannot be used. One that cannot be used is set aside, with a message.
+    """
     try:
-        fields = json.loads(path.read_bytes())
-        if fields["format"] <= version:
-            return build(fields)
+        text = path.read_bytes().decode("utf-8-sig")
+        if msgspec.json.decode(text, type=_Versioned).format <= version:
+            return build(msgspec.json.decode(text, type=schema))
         fault = "is from a newer freecell-cam"
     except (FileNotFoundError, NotADirectoryError):
         return None
-    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+    except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError, msgspec.DecodeError):
         fault = "is damaged"
     aside = next(name for n in count(1) if not (name := path.with_name(f"{path.name}.set-aside-{n}")).exists())
     try:

@@ -2,11 +2,11 @@
 
 from contextlib import suppress
 from dataclasses import asdict, dataclass
-from typing import Any
 
+from ...engine.rules import STANDARD, Rules
 from . import files
 
-FORMAT = 1
+FORMAT = 1  # `speak` and `rules` came later; a program that does not know them can still read the file
 
 
 @dataclass
@@ -14,14 +14,12 @@ class Settings:
     camera: str = ""  # its name, since numbers change when cameras are plugged in
     muted: bool = False
     outlook: bool = True
+    speak: bool = False
+    rules: Rules = STANDARD  # as last chosen on the page
 
     @classmethod
     def load(cls) -> "Settings":
-        return files.read(files.data_folder() / "settings.json", FORMAT, cls._of) or cls()
-
-    @classmethod
-    def _of(cls, fields: dict[str, Any]) -> "Settings":
-        return cls(str(fields["camera"]), bool(fields["muted"]), bool(fields["outlook"]))
+        return files.read(files.data_folder() / "settings.json", FORMAT, lambda settings: settings, cls) or cls()
 
     def save(self) -> None:
         with suppress(OSError):  # saving the game warns about such a disk

@@ -4,10 +4,12 @@ from pathlib import Path
 
 import pytest
 
-from freecell_cam import Coach, Position, Rules
+from freecell_cam import Coach, Foul, Position, Rules
 from freecell_cam.app.session.session import Session
 from freecell_cam.app.store.games import Archive
 from freecell_cam.app.store.settings import Settings
+from freecell_cam.referee.events import Event
+from freecell_cam.referee.game import Game
 from freecell_cam.referee.referee import Referee
 from simulation.simulator import Noise, new_script, observations
 
@@ -36,18 +38,18 @@ def test_the_same_table_resumes_its_game_and_another_table_starts_one():
     resumed = sit(game_of(2, moves_made=3)).referee.game
     assert (resumed.name, len(resumed.history), resumed.history[0]) == (first.name, 6, Position.deal(617))
     sit(game_of(1, deal=2))
-    assert [len(game.history) for game in Archive().all()] == [6, 2]
+    assert [len(game.history) for game in Archive().newest_first()] == [2, 6]
 
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [("{", "damaged"), ('{"format": 1}', "damaged"), ("[]", "damaged"), ('{"format": 99}', "newer")],
+    [("{", "damaged"), ('{"format": 1, "muted": 3}', "damaged"), ("[]", "damaged"), ('{"format": 99}', "newer")],
 )
 def test_a_file_that_cannot_be_used_is_set_aside(data, capsys, content, message):
     (data / "games").mkdir(parents=True)
     for path in (data / "games" / "old.json", data / "settings.json"):
         path.write_text(content)
-    assert (Archive().all(), Settings.load()) == ([], Settings())
+    assert (Archive().summaries(), Settings.load()) == ([], Settings())
     assert capsys.readouterr().err.count(message) == 2
     assert [path.read_text() for path in data.rglob("*.set-aside-1")] == [content] * 2
 
@@ -74,7 +76,7 @@ def test_a_save_that_fails_halfway_leaves_the_old_file(data, monkeypatch):
 def test_files_of_format_1_open_whole(data, run):
     shutil.copytree(FORMAT_1, data)
     assert Settings.load() == Settings("Desk camera", muted=True, outlook=False)
-    (game,) = Archive().all()
+    (game,) = Archive().newest_first()
     (path,) = (data / "games").iterdir()
     stored = json.loads(path.read_text())
     assert [str(position) for position in game.history] == stored["history"]
@@ -109,3 +111,98 @@ def test_a_won_game_counts_and_exports_in_standard_notation(run):
 
 def test_a_video_can_be_reviewed(run, samples):
     assert "both are" in run("review", samples / "rendered-game.mp4").out
+
+
+def play(game, *words):
+    for word in words:
+        move = game.position.move(word)
+        game.history.append(game.position.after(move))
+        game.log.append(Event("move", game.seconds, game.position, move))
+    return game
+
+
+def saved(first, words="", **fields):
+    game = play(Game([first], **fields), *words.split())
+    game.log.append(Event("move", 0, None, first.move("1h"), Foul("foundation-order", "Not yet.")))
+    Archive().save(game)
+    return game
+
+
+def test_statistics_are_true(run):
+    deal, decided = Position.deal(1), Position.parse("Foundations: H-K C-K D-K S-J\n: KS QS")
+    for fields in ({"seconds": 300, "hints": 2}, {"seconds": 500}, {"seconds": 9, "played_on": True}):
+        game = saved(deal, "1a", cleared=True, **fields)
+        game.history.append(decided)
+        Archive().save(game)
+    saved(Position.parse("Foundations: H-K C-K D-K S-J\n: QS KS"), "1a", seconds=5)  # joined in the middle
+    saved(deal)  # only an illegal move
+    saved(deal, "1a", given_up=True, deal=1)
+    assert run("stats", "--json").records == [
+        {
+            "games": 5,
+            "wins": 4,
+            "streak": 0,
+            "best_streak": 4,
+            "best_seconds": 300,
+            "median_seconds": 400,
+            "hints": 2,
+            "illegal_moves": 0,
+            "share_won": 0.8,
+            "wins_without_hints": 3,
+        }
+    ]
+    assert "Given up: 1 move in 0:00, 0 illegal, deal 1" in run("stats").out
+    assert Archive().unfinished(Rules()) is None
+
+
+def test_a_game_comes_back_as_it_was_saved_with_its_warning():
+    game = play(Game([Position.deal(1)], deal=1, hints=3), "1a")
+    move = game.position.move("12")
+    game.warning = Event("move", 2.5, None, move, game.position.check(move))
+    Archive().save(game)
+    assert Archive().unfinished(Rules()) == game
+
+
+def test_two_programs_never_overwrite_each_others_moves():
+    saved(Position.deal(1), "1a")
+    archives = Archive(), Archive(), Archive()
+    one, other, onlooker = (archive.unfinished(Rules()) for archive in archives)
+    for words in (("2b", "3b"), ("2c", "3c")):
+        for archive, game, word in zip(archives, (one, other), words, strict=False):
+            archive.save(play(game, word))
+    archives[2].save(onlooker)
+    assert [game.history for game in Archive().newest_first()] == [other.history, one.history]
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda game: game.update(seconds="NaN"),
+        lambda game: game.update(seconds=float("inf")),
+        lambda game: game.update(history=[]),
+        lambda game: game["history"].append("Foundations: H-0"),
+        lambda game: game["rules"].update(cells=9),
+        lambda game: game["log"][-1].update(time=None),
+        lambda game: game["log"][-1].update(cards=[]),
+        lambda game: game["log"][-1].update(cards="6S"),
+        lambda game: game["log"][-1].update(to=7),
+        lambda game: game["log"][-1].update(event=["move"]),
+    ],
+)
+@pytest.mark.parametrize("command", ["stats", "review"])
+def test_a_save_with_a_wrong_value_is_set_aside(data, run, damage, command):
+    shutil.copytree(FORMAT_1, data)
+    (path,) = (data / "games").iterdir()
+    game = json.loads(path.read_text())
+    damage(game)
+    path.write_text(json.dumps(game))
+    assert "is damaged. It is kept as" in run(command).err
+    assert not path.exists()
+
+
+def test_what_a_killed_program_left_half_written_is_removed(data, run):
+    shutil.copytree(FORMAT_1, data)
+    for name in ("games/a.123.partial", "games/a.json.partial", "settings.123.partial", "film.partial"):
+        (data / name).write_text("{")
+    run("stats")
+    assert [path.name for path in data.rglob("*.partial")] == ["film.partial"]
