@@ -1,34 +1,46 @@
-"""Keeping the screen on while the player's hands are on the cards and not on the keys."""
+"""Keeping the computer and its screen awake while the player's hands are on the cards and not on the keys."""
 
 import ctypes
+import os
 import shutil
+import signal
 import subprocess
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
-# Each holds the screen for as long as `cat` runs, and `cat` ends when this program does, even by a kill.
-INHIBITORS = (
-    ("caffeinate", "-d"),
-    ("gnome-session-inhibit", "--inhibit", "idle"),
-    ("kde-inhibit", "--screenSaver"),
+# Each holds off sleep for as long as the command that is given to it runs.
+LINUX_INHIBITORS = (
+    ("gnome-session-inhibit", "--inhibit", "idle:suspend"),
+    ("kde-inhibit", "--power", "--screenSaver", "--"),
     ("systemd-inhibit", "--what=idle", "--why=A game of FreeCell"),
 )
-_CONTINUOUS, _DISPLAY_REQUIRED = 0x80000000, 0x2
+_CONTINUOUS, _SYSTEM_REQUIRED, _DISPLAY_REQUIRED = 0x80000000, 0x1, 0x2
 
 
 @contextmanager
-def screen_awake() -> Iterator[None]:
+def kept_awake() -> Iterator[None]:
     if sys.platform == "win32":
-        ctypes.windll.kernel32.SetThreadExecutionState(_CONTINUOUS | _DISPLAY_REQUIRED)
+        ctypes.windll.kernel32.SetThreadExecutionState(_CONTINUOUS | _SYSTEM_REQUIRED | _DISPLAY_REQUIRED)
         try:
             yield
         finally:
             ctypes.windll.kernel32.SetThreadExecutionState(_CONTINUOUS)
-    elif command := next((command for command in INHIBITORS if shutil.which(command[0])), None):
-        with subprocess.Popen(
-            (*command, "cat"), stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-        ):
-            yield
+    elif command := _inhibitor():
+        quiet = subprocess.DEVNULL
+        with subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet, process_group=0) as inhibitor:
+            try:
+                yield
+            finally:
+                with suppress(ProcessLookupError, PermissionError):  # it has ended by itself
+                    os.killpg(inhibitor.pid, signal.SIGKILL)
     else:
         yield
+
+
+def _inhibitor() -> tuple[str, ...]:
+    """A command that watches this process, so that it ends even when the process is killed."""
+    if shutil.which("caffeinate"):
+        return "caffeinate", "-di", "-w", str(os.getpid())
+    wait = ("tail", f"--pid={os.getpid()}", "-f", os.devnull)
+    return next(((*command, *wait) for command in LINUX_INHIBITORS if shutil.which(command[0])), ())

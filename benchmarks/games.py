@@ -16,9 +16,9 @@ import cv2
 import numpy as np
 from tqdm import tqdm
 
+from freecell_cam.app.session.loops import run_offline
 from freecell_cam.app.session.session import Session
 from freecell_cam.app.sources.video_file import VideoFile
-from freecell_cam.app.window.loop import run_offline
 from freecell_cam.engine.coach import Coach
 from freecell_cam.referee.referee import Referee
 from simulation.film import film_game

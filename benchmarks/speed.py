@@ -24,11 +24,12 @@ import numpy as np
 
 from freecell_cam import Coach, Position, solve
 from freecell_cam.app.session.background_coach import BackgroundCoach
+from freecell_cam.app.session.loops import run_live
 from freecell_cam.app.session.session import Session
 from freecell_cam.app.sources.live_source import LiveSource
 from freecell_cam.app.sources.video_file import VideoFile
 from freecell_cam.app.store.settings import Settings
-from freecell_cam.app.window import loop
+from freecell_cam.app.window import display
 from freecell_cam.app.window.window import Window
 from freecell_cam.referee.photo import read_photo
 from freecell_cam.referee.referee import Referee
@@ -151,7 +152,7 @@ class PacedCamera:
 def window(video: Path) -> None:
     with closing(VideoFile(str(video))) as file:
         camera: Any = PacedCamera([frame.pixels for frame in islice(file, 300)], round(CAMERA_RATE / file.rate))
-    shown, lags, draw_view, show = set(), [], loop.draw_view, Window.show
+    shown, lags, draw_view, show = set(), [], display.draw_view, Window.show
     drawn = 0
 
     def draw(pixels: np.ndarray | None, *rest: Any) -> Any:
@@ -167,13 +168,17 @@ def window(video: Path) -> None:
         return "q" if camera.number >= len(camera.pictures) * camera.repeat else key
 
     with (
-        mock.patch.object(loop, "draw_view", draw),
+        mock.patch.object(display, "draw_view", draw),
         mock.patch.object(Window, "show", show_and_count),
         closing(BackgroundCoach()) as coach,
         closing(LiveSource("paced", lambda: None, camera)) as source,
     ):
-        session = Session(Referee(), coach)
-        loop.run_live(source, session, None, Settings(muted=True), False)
+        session = Session(Referee(), coach, settings=Settings(muted=True))
+        with closing(display.Display(session)) as screen:
+            for _ in run_live(source, session):
+                screen.serve()
+                if screen.done:
+                    break
     rate = CAMERA_RATE * len(shown) / (max(shown) - min(shown) + 1)
     moves = len(session.referee.game.history) - 1 if session.referee.game else 0
     print(f"window: {rate:.1f} frames a second, at most {max(lags)} behind, while following {moves} moves")

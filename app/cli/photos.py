@@ -8,18 +8,16 @@ from pathlib import Path
 import numpy as np
 
 from ...engine.coach import Hint
-from ...engine.physical_board import PhysicalBoard
 from ...engine.position import Position
 from ...engine.rules import Rules
-from ...referee.belief import Belief
-from ...referee.photo import read_photo
-from ...referee.table import Reading
-from ...vision.photo import Look, scan_photo
+from ...referee.photo import PhotoTable, read_photo
+from ...vision.photo import scan_photo
 from ..drawing.overlay import draw_view
 from ..drawing.scan import draw_piles
 from ..errors import DONE, NO, UserError, tell
 from ..pictures import load_picture, save_picture
-from ..session.view import Arrow, Banner, View
+from ..session.scene import arrow_along, scene_of
+from ..session.view import Banner, View
 from .arguments import for_each, rules_of
 
 
@@ -71,22 +69,16 @@ def read(options: Namespace) -> int:
 class SettledPhoto:
     image: np.ndarray
     position: Position
-    reading: Reading
-    look: Look
+    table: PhotoTable
 
     def draw_hint(self, hint: Hint, path: Path) -> None:
-        plane, detections = self.look.plane, self.look.detections
-        if self.reading.turned:
-            plane, detections = plane.turned(), detections.turned()
-        seen = {card: detections.centres[i] for card, i in self.reading.seen.items()}
-        belief = Belief.first(PhysicalBoard.of(self.position), seen, self.reading.line)
-        view = View(Banner("hint", hint.text), plane=plane, cards=seen, arrow=Arrow("hint", *belief.way_of(hint.move)))
-        save_picture(path, draw_view(self.image, view, (1600, 1000)).pixels)
+        scene = scene_of(self.table.report(), arrow=arrow_along(self.table.way_of(hint.move), "hint"))
+        save_picture(path, draw_view(self.image, View(Banner("hint", hint.text), scene), (1600, 1000)).pixels)
 
 
 def settled_photo(name: str, rules: Rules) -> SettledPhoto:
     image = load_picture(name)
-    reading, look = read_photo(image, rules)
-    if not reading.position:
-        raise UserError(f"{name}: {reading.problems[0].text}")
-    return SettledPhoto(image, reading.position, reading, look)
+    table = PhotoTable(image, rules)
+    if not table.position:
+        raise UserError(f"{name}: {table.problems[0].text}")
+    return SettledPhoto(image, table.position, table)

@@ -3,7 +3,8 @@
 import sys
 from argparse import Namespace
 from collections.abc import Callable
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
+from functools import partial
 from importlib import resources
 from pathlib import Path
 
@@ -12,16 +13,21 @@ from ...engine.position import Position
 from ...engine.rules import STANDARD, Rules
 from ...referee.events import Event
 from ...referee.referee import Referee
-from ..drawing.recorder import Recorder
+from ..awake import kept_awake
+from ..drawing.overlay import draw_view, illustrate
+from ..drawing.recorder import SIZE, Recorder
 from ..errors import DONE, UserError, tell, unwritable
 from ..session.background_coach import BackgroundCoach
+from ..session.loops import run_live, run_offline, tell_if_no_table
+from ..session.presenter import present
 from ..session.session import Session
 from ..sources.cameras import find_cameras
-from ..sources.opening import open_source
+from ..sources.frames import Frame
+from ..sources.opening import Source, open_source
 from ..sources.video_file import VideoFile
 from ..store.games import Archive
 from ..store.settings import Settings
-from ..window import loop
+from ..window.display import Display
 from ..window.window import display_fault
 from .arguments import numbered_deal, rules_of
 
@@ -70,18 +76,35 @@ def _play(name: str | None, options: Namespace, rules: Rules, deal: Position | N
         archive = None if isinstance(source, VideoFile) else Archive()
         game = archive.unfinished(rules) if archive and not deal else None
         recorder = stack.enter_context(closing(Recorder(options.record, source.rate))) if options.record else None
-        session = Session(Referee(rules, game, deal), coach, archive, options.hint_at)
+        session = Session(Referee(rules, game, deal), coach, archive, options.hint_at, settings)
+        session.speak, session.illustrate = speak, illustrate
         session.listeners.append(_reporter(options.events, options.no_window, stack))
-        try:
-            if offline:
-                assert isinstance(source, VideoFile)
-                loop.run_offline(source, session, recorder)
+        record = partial(_record, recorder, session) if recorder else None
+        with suppress(KeyboardInterrupt):  # Ctrl-C is one way to quit
+            if isinstance(source, VideoFile) and offline:
+                run_offline(source, session, record)
             else:
-                loop.run_live(source, session, recorder, None if options.no_window else settings, speak)
-        except KeyboardInterrupt:
-            pass  # Ctrl-C is one way to quit
+                _play_live(source, session, record, not options.no_window)
+        if isinstance(source, VideoFile) and source.ended:
+            tell_if_no_table(source, session)
         session.finish()
     return DONE
+
+
+def _play_live(source: Source, session: Session, record: Callable[[Frame], None] | None, window: bool) -> None:
+    with kept_awake(), ExitStack() as stack:
+        display = stack.enter_context(closing(Display(session))) if window else None
+        for frame in stack.enter_context(closing(run_live(source, session))):
+            if frame and record:
+                record(frame)
+            if display:
+                display.serve()
+                if display.done:
+                    break
+
+
+def _record(recorder: Recorder, session: Session, frame: Frame) -> None:
+    recorder.write(draw_view(frame.pixels, present(session), SIZE).pixels, frame.time)
 
 
 def _reporter(events: str | None, no_window: bool, stack: ExitStack) -> Callable[[Event], None]:

@@ -33,9 +33,9 @@ def _chosen(options: Namespace) -> Game:
     name = options.game
     if name and (not name.isdecimal() or Path(name).exists()):
         from ...referee.referee import Referee
+        from ..session.loops import run_offline
         from ..session.session import Session
         from ..sources.video_file import VideoFile
-        from ..window.loop import run_offline
 
         session = Session(Referee(rules_of(options)), Coach())
         with closing(VideoFile(name)) as video:

@@ -4,10 +4,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from ...engine.cards import Card, counted
-from ...engine.moves import CELLS, COLUMNS
-from ...engine.position import Position
-from ..session.view import Panel
+from ...engine.cards import Card
+from ..session.view import Diagram, Line, Panel, Pile
 from . import pen
 
 
@@ -16,46 +14,45 @@ def draw_panel(panel: Panel, width: int, height: int) -> np.ndarray:
     image = np.empty((height, width, 3), np.uint8)
     pen.box(image, 0, 0, width, height, pen.SLATE)
     unit = min(width / 16, height / 38)
-    y = unit * 0.6
-    for words in filter(None, (panel.caption, *_limits(panel.position), panel.outlook)):
-        pen.text(image, words, unit * 0.6, y, unit * 0.85)
-        y += unit * 1.35
-    y = max(y, unit * 6.2)
-    if panel.position:
-        y = _draw_diagram(image, panel.position, unit, y)
+    for row, words in enumerate((f"{panel.title}    {panel.clock}", *panel.run_limit)):
+        pen.text(image, words, unit * 0.6, unit * (0.6 + 1.35 * row), unit * 0.85)
+    if panel.outlook:
+        _draw_line(image, panel.outlook, unit, unit * 5.2, pen.WHITE)
+    y = unit * 6.4
+    if panel.diagram:
+        y = _draw_diagram(image, panel.diagram, unit, y)
     room = max(0, int((height - y) / (unit * 1.15)) - 1)
-    for tone, words in panel.moves[len(panel.moves) - min(room, len(panel.moves)) :]:
-        y += unit * 1.15
-        colour, sign = pen.TONES[tone]
-        pen.tag(image, sign or "·", np.array([unit * 1.1, y]), unit * 0.7, pen.WHITE, colour)
-        pen.text(image, words, unit * 2, y - unit * 0.45, unit * 0.75, pen.GREY)
+    for row, line in enumerate(panel.moves[max(0, len(panel.moves) - room) :], 1):
+        _draw_line(image, line, unit, y + row * unit * 1.15, pen.GREY)
     return image
 
 
-def _limits(position: Position | None) -> list[str]:
-    if not position:
-        return []
-    if position.run_limit(to_empty_column=True) >= 13:  # no run is longer
-        return ["Any run may move"]
-    to_gap = f"{position.run_limit(to_empty_column=True)} to an empty column" * bool(position.empty_columns)
-    return [f"Run limit: {counted(position.run_limit(), 'card')}", to_gap]
+def _draw_line(image: np.ndarray, line: Line, unit: float, middle: float, colour: pen.Colour) -> None:
+    ground, sign = pen.TONES[line.tone]
+    pen.tag(image, sign or "·", np.array([unit * 1.1, middle]), unit * 0.7, pen.WHITE, ground)
+    pen.text(image, line.text, unit * 2, middle - unit * 0.45, unit * 0.75, colour)
 
 
-def _draw_diagram(image: np.ndarray, position: Position, unit: float, top: float) -> float:
+def _draw_diagram(image: np.ndarray, diagram: Diagram, unit: float, top: float) -> float:
+    """Returns the level of its foot."""
     pitch, step = unit * 1.9, unit * 1.05
 
-    def draw(card: Card | None, column: int, y: float) -> None:
-        x = unit * 0.45 + column * pitch
-        pen.box(image, x, y, pitch * 0.92, step * 0.9, pen.WHITE if card else pen.GREY, -1 if card else 1)
-        if card:
-            left = x + pitch * 0.48 - pen.width_of(card.name, unit * 0.68) / 2
-            pen.text(image, card.name, left, y + unit * 0.07, unit * 0.68, pen.ink_of(card))
+    def draw_pile(pile: Pile, slot: int, y: float) -> None:
+        x = unit * 0.45 + slot * pitch
+        pen.text(image, pile.text, x + unit * 0.65, y, unit * 0.65, pen.GREY)
+        y += unit * 0.9
+        if not pile.cards:
+            pen.box(image, x, y, pitch * 0.92, step * 0.9, pen.GREY, 1)
+        for depth, card in enumerate(pile.cards):
+            name, moving = Card.parse(card).name, card in diagram.moving
+            pen.box(image, x, y + depth * step, pitch * 0.92, step * 0.9, pen.WHITE)
+            if moving:
+                pen.box(image, x, y + depth * step, pitch * 0.92, step * 0.9, pen.TONES[diagram.tone][0], 3)
+            left = x + pitch * 0.48 - pen.width_of(name, unit * 0.68) / 2
+            pen.text(image, name, left, y + depth * step + unit * 0.07, unit * 0.68, pen.ink_of(card))
 
-    homes = [Card.of(rank, suit) if rank else None for suit, rank in enumerate(position.foundations)]
-    for number, (card, column) in enumerate(zip((*position.cells, *homes), position.columns, strict=True)):
-        for label, y in (((*CELLS, *"hhhh")[number], top), (COLUMNS[number], top + unit * 2.3)):
-            pen.text(image, label, unit * 1.1 + number * pitch, y, unit * 0.65, pen.GREY)
-        draw(card, number, top + unit * 0.9)
-        for depth, card in enumerate(column or (None,)):
-            draw(card, number, top + unit * 3.2 + depth * step)
-    return top + unit * 3.2 + max(10, *map(len, position.columns)) * step
+    for slot, pile in (*enumerate(diagram.cells), *enumerate(diagram.foundations, 4)):
+        draw_pile(pile, slot, top)
+    for slot, pile in enumerate(diagram.columns):
+        draw_pile(pile, slot, top + unit * 2.3)
+    return top + unit * 3.2 + max(10, *(len(pile.cards) for pile in diagram.columns)) * step

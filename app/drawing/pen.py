@@ -25,8 +25,8 @@ TONES: dict[str, tuple[Colour, str]] = {
 }
 
 
-def ink_of(card: Card) -> Colour:
-    return CARD_RED if card.red else INK
+def ink_of(card: str) -> Colour:
+    return CARD_RED if Card.parse(card).red else INK
 
 
 @cache
@@ -88,6 +88,21 @@ def stroke(image: np.ndarray, points: np.ndarray, colour: Colour, pen: float, cl
     path = [np.round(np.clip(points, -1e4, 1e4)).astype(np.int32)]
     cv2.polylines(image, path, closed, WHITE, round(pen * 1.4) + 2, cv2.LINE_AA)
     cv2.polylines(image, path, closed, colour, max(1, round(pen)), cv2.LINE_AA)
+
+
+def hairline(image: np.ndarray, points: np.ndarray) -> None:
+    path = [np.round(np.clip(points, -1e4, 1e4)).astype(np.int32)]
+    cv2.polylines(image, path, False, INK, 3, cv2.LINE_AA)
+    cv2.polylines(image, path, False, WHITE, 1, cv2.LINE_AA)
+
+
+def dashes(image: np.ndarray, corners: np.ndarray, colour: Colour, pen: float) -> None:
+    """A closed outline in dashes, four to a side."""
+    shares = np.array([(0, 0.1), (0.23, 0.43), (0.57, 0.77), (0.9, 1)])[..., None]
+    for start, end in zip(corners, np.roll(corners, -1, axis=0), strict=True):
+        path = np.round(np.clip(start + shares * (end - start), -1e4, 1e4)).astype(np.int32)
+        cv2.polylines(image, list(path), False, INK, round(pen) + 2, cv2.LINE_AA)
+        cv2.polylines(image, list(path), False, colour, max(1, round(pen)), cv2.LINE_AA)
 
 
 def arrow(image: np.ndarray, start: np.ndarray, end: np.ndarray, colour: Colour, pen: float) -> None:

@@ -1,149 +1,139 @@
 """Session → view: what to tell the player now."""
 
-import numpy as np
+from dataclasses import dataclass
 
-from ...engine.cards import Card
-from ...engine.moves import PLACES, Move, backwards, place_name
-from ...engine.safe_moves import safe_moves
-from ...referee.belief import Belief
+from ...engine.moves import Move, backwards, place_name
 from ...referee.events import Event, clock
 from ...referee.game import Game
-from ...referee.locate import LIFTED
-from ...vision.lighting import cut_sides
-from ...vision.observation import Observation
+from ...referee.report import Report
+from .actions import offered, switched_on
+from .diagram import diagram_of, in_short, run_limit_of
+from .scene import arrow_along, point, scene_of
 from .session import Session
-from .view import Arrow, Banner, Panel, Tone, View
+from .view import Arrow, Banner, Line, Panel, Tone, View
 
 OUTLOOKS = {
-    "winnable": "✓ Winnable",
-    "lost": "⚠ Lost",
-    "unknown": "? Too hard to tell",
-    "thinking": "… Thinking",
+    "winnable": Line("legal", "Winnable"),
+    "lost": Line("lost", "Lost"),
+    "unknown": Line("unsure", "Too hard to tell"),
+    "thinking": Line("plain", "Thinking…"),
 }
 NEXT_MOVES = 4  # shown on a second press
-ROOM_TO_GROW = 0.7  # card widths: two more cards
-COARSE = 700  # pixels on a frame's short side, below which 52 indices cannot be read
+LISTED_EVENTS = 40
 
 
-def present(session: Session, shape: tuple[int, ...], show_outlook: bool = True) -> View:
-    referee, seen = session.referee, session.observation
-    game, belief = referee.game, referee.belief
-    plane = seen.plane if seen else None
-    if seen and plane and referee.turned:
-        plane, seen = plane.turned(), seen.turned()
-    faults = tuple(np.array(problem.at) for problem in referee.problems if problem.at)
-    notice = session.notice
-    if not (game and belief and seen and plane):
-        if not notice and min(shape[:2]) < COARSE:
-            notice = (
-                f"The picture is only {shape[1]} × {shape[0]}, too coarse for 52 cards. Use a camera of 720p or more."
-            )
-        panel = Panel(referee.deal, "Lay out this deal" if referee.deal else "Looking for the table")
-        banner = _paused(session) or _trouble(session) or Banner("plain", "Looking for cards…")
-        return View(
-            banner,
-            plane,
-            referee.seen,
-            faults=faults,
-            notice=notice or " ".join(seen.advice if seen else ()),
-            panel=panel,
-        )
+@dataclass(frozen=True)
+class _Message:
+    banner: Banner
+    move: Move | None = None  # to mark on the cards
+    done: bool = False  # the move has been made
 
-    ends = belief.where[[pile[-1] for pile in belief.table.piles[:8] if pile]]
-    if not notice and cut_sides(shape, plane, ends, ROOM_TO_GROW):
-        notice = (
-            "A column is close to the edge of the picture. Push its cards closer together, or move the camera back."
-        )
-    banner, arrow = _message(session, game, belief, show_outlook)
-    caption = f"Move {len(game.history) - 1}    {clock(game.seconds)}" + "    ✗" * game.played_on
-    moves = tuple(filter(None, map(_listed, game.log[-40:])))
+
+def present(session: Session) -> View:
+    report, game = session.referee.report(), session.referee.game
+    if game and report.following:
+        message = _in_play(session, game, report)
+        position = None if session.referee.warning else game.position
+        scene = scene_of(report, position, _arrow(session, message, report))
+        panel = _panel(session, game, report, message)
+    else:
+        message, scene, deal = _setting_up(report), scene_of(report), session.referee.deal
+        panel = Panel("Lay out this deal", diagram_of(deal)) if deal else Panel("Looking for the table")
+    paused = Banner("plain", "Paused", "Nothing is judged until you go on.") if session.paused else None
     return View(
-        _paused(session) or banner,
-        plane,
-        cards=referee.seen,
-        unseen={card: belief.where[card] for card in belief.table.showing if card not in referee.seen},
-        safe=frozenset(move.cards[0] for move in safe_moves(game.position) if not referee.warning),
-        faults=faults,
-        destinations=() if referee.warning else _destinations(game, belief, referee.seen, seen),
-        arrow=arrow,
-        notice=notice,
-        panel=Panel(game.position, caption, OUTLOOKS[session.outlook] * show_outlook, moves),
+        session.outage or paused or message.banner,
+        scene,
+        panel,
+        following=report.following,
+        counted=sum(mark.state in ("sure", "doubtful") for mark in report.marks),
+        notice=session.notice,
+        cue=session.cue,
+        offered=offered(session),
+        switched_on=switched_on(session),
     )
 
 
-def _paused(session: Session) -> Banner | None:
-    return Banner("plain", "Paused", "Press P to go on.") if session.paused else None
+def _setting_up(report: Report) -> _Message:
+    return _problem(report) or _Message(Banner("plain", "Looking for cards…", "Deal eight columns, face up."))
 
 
-def _trouble(session: Session) -> Banner | None:
-    texts = [problem.text for problem in session.referee.problems]
-    if not texts:
+def _problem(report: Report) -> _Message | None:
+    return _Message(Banner("unsure", report.problem.headline, report.problem.remedy)) if report.problem else None
+
+
+def _in_play(session: Session, game: Game, report: Report) -> _Message:
+    """The first of these that has something to say."""
+    return _warning(session) or _hint(session) or _problem(report) or _ending(session, game) or _latest(session)
+
+
+def _warning(session: Session) -> _Message | None:
+    warning = session.referee.warning
+    if not (warning and warning.move and warning.foul):
         return None
-    first, stop, rest = texts[0].partition(". ")
-    return Banner("unsure", first + stop.strip(), " ".join([rest, *texts[1:2]]).strip())
+    them = "it" if len(warning.move.cards) == 1 else "them"
+    detail = f"Put {them} back in {place_name(warning.move.source)}, or overrule me."
+    return _Message(Banner("illegal", warning.foul.reason, detail), backwards(warning.move))
 
 
-def _message(session: Session, game: Game, belief: Belief, show_outlook: bool) -> tuple[Banner, Arrow | None]:
-    warning, latest, hint = session.referee.warning, session.latest, session.hint
-    if warning and warning.move and warning.foul:
-        move = warning.move
-        them = "it" if len(move.cards) == 1 else "them"
-        detail = f"Put {them} back in {place_name(move.source)}, or press Enter to overrule."
-        return Banner("illegal", warning.foul.reason, detail), Arrow("illegal", *belief.way_of(backwards(move)))
-    if hint:
-        tone: Tone = "lost" if hint.take_back else "hint"
-        text, _, detail = hint.text.rpartition(": ")
-        if session.hint_presses > 1:
-            detail = "Then " + ", ".join(map(_short, hint.moves[1 : 1 + NEXT_MOVES])) if hint.moves[1:] else detail
-        return Banner(tone, text, detail[0].upper() + detail[1:]), Arrow(tone, *belief.way_of(hint.move))
-    if trouble := _trouble(session):
-        return trouble, None
+def _hint(session: Session) -> _Message | None:
+    hint = session.coaching.hint
+    if not hint:
+        return None
+    later = hint.moves[1 : 1 + NEXT_MOVES] if session.coaching.presses > 1 else ()
+    detail = f"Then {', '.join(map(in_short, later))}" if later else ""
+    return _Message(Banner("lost" if hint.take_back else "hint", hint.text, detail), hint.move)
+
+
+def _ending(session: Session, game: Game) -> _Message | None:
+    coaching = session.coaching
     if game.position.won:
-        return Banner(
-            "won",
-            "You have won!",
-            f"{len(game.history) - 1} moves in {clock(game.seconds)}. Deal again to play on.",
-        ), None
-    if session.hint_presses:
-        if session.thinking:
-            return Banner("plain", "Thinking…"), None
-        return Banner("lost", "No win is left." if session.outlook == "lost" else "I can't find a win from here."), None
-    if latest and latest.kind == "stuck":
-        return Banner("lost", "No legal move is left.", "Press H to see how far to go back."), None
-    if latest and latest.move:
-        cards = belief.where[list(latest.move.cards)]
-        if session.threw_win and show_outlook:
-            detail = "That was legal, but no win is left. Press H to see the way back."
-            return Banner("lost", latest.sentence(), detail), Arrow("lost", cards)
-        return Banner("legal", latest.sentence()), Arrow("legal", cards)
-    return Banner("plain", latest.sentence() if latest else "", "Your move. Press H for a hint."), None
+        detail = f"{len(game.history) - 1} moves in {clock(game.seconds)}. Deal again to play on."
+        return _Message(Banner("won", "You have won!", detail))
+    if coaching.presses and coaching.thinking:
+        return _Message(Banner("plain", "Thinking…"))
+    if coaching.presses:
+        lost = coaching.outlook == "lost"
+        return _Message(Banner("lost", "No win is left." if lost else "I can't find a win from here."))
+    if session.latest and session.latest.kind == "stuck":
+        return _Message(Banner("lost", "No legal move is left.", "A hint shows how far to go back."))
+    return None
 
 
-def _short(move: Move) -> str:
-    target = "home" if move.target == "h" else place_name(move.target).removeprefix("free ")
-    return f"{move.cards[0].name}{f' +{len(move.cards) - 1}' * (len(move.cards) > 1)} → {target}"
+def _latest(session: Session) -> _Message:
+    latest = session.latest
+    if not (latest and latest.move):
+        return _Message(Banner("plain", latest.sentence() if latest else "", "Your move."))
+    if session.coaching.threw_win and session.settings.outlook:
+        detail = "That was legal, but no win is left. A hint shows the way back."
+        return _Message(Banner("lost", latest.sentence(), detail), latest.move, done=True)
+    return _Message(Banner("legal", latest.sentence()), latest.move, done=True)
 
 
-def _listed(event: Event) -> tuple[Tone, str] | None:
+def _arrow(session: Session, message: _Message, report: Report) -> Arrow | None:
+    move, tone = message.move, message.banner.tone
+    if move and not message.done:
+        return arrow_along(session.referee.way_of(move), tone)
+    centres = {mark.card: point(mark.centre) for mark in report.marks if mark.state != "stray"}
+    framed = tuple(centres[card] for card in move.cards if card in centres) if move else ()
+    return Arrow(tone, framed) if framed else None
+
+
+def _panel(session: Session, game: Game, report: Report, message: _Message) -> Panel:
+    warning = session.referee.warning
+    # The diagram holds the last legal position, so it shows an illegal move as it was tried.
+    move = warning.move if warning else message.move
+    return Panel(
+        f"Move {len(game.history) - 1}{' ✗' if game.played_on else ''}",
+        diagram_of(game.position, report.places, move, message.banner.tone),
+        clock(game.seconds),
+        run_limit_of(game.position),
+        OUTLOOKS[session.coaching.outlook] if session.settings.outlook else None,
+        tuple(filter(None, map(_listed, game.log[-LISTED_EVENTS:]))),
+    )
+
+
+def _listed(event: Event) -> Line | None:
     if event.kind == "move" and event.move:
-        return "illegal" if event.foul else "legal", _short(event.move)
-    return ("plain", "taken back") if event.kind == "undo" else None
-
-
-def _destinations(
-    game: Game, belief: Belief, seen: dict[Card, np.ndarray], view: Observation
-) -> tuple[np.ndarray, ...]:
-    """Where lifted cards may go: those that have left the end of their pile while a hand is about."""
-    if not len(view.busy):
-        return ()
-    hidden = view.covers(belief.where)
-
-    def is_lifted(card: Card) -> bool:
-        return bool(np.hypot(*(seen[card] - belief.where[card])) > LIFTED) if card in seen else not hidden[card]
-
-    for place, pile in zip(PLACES, belief.table.piles[:12], strict=False):
-        if pile and is_lifted(pile[-1]):
-            depth = max((i + 1 for i, card in enumerate(pile) if not is_lifted(card)), default=0)
-            moves = (Move(pile[depth:], place, target) for target in PLACES if target != place)
-            return tuple(belief.way_of(move)[1] for move in moves if not game.position.check(move))
-    return ()
+        tone: Tone = "illegal" if event.foul else "legal"
+        return Line(tone, in_short(event.move))
+    return Line("plain", "taken back") if event.kind == "undo" else None

@@ -1,128 +1,128 @@
 """One sitting at the table: the referee, the coach and the saved game, kept in step."""
 
+from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from time import monotonic
 
-from ...engine.coach import Coach, Hint, Outlook
-from ...engine.moves import backwards
+import numpy as np
+
+from ...engine.coach import Coach
 from ...referee.events import Event
 from ...referee.referee import Referee
 from ...vision.observation import Observation
 from ..errors import tell
+from ..sources.frames import Frame
+from ..sources.opening import Source
 from ..store.games import Archive
-from .background_coach import BackgroundCoach
+from ..store.settings import Settings
+from .coaching import Coaching
+from .cues import sound_of, speech_of
+from .eye import Eye
+from .view import Banner, Cue, Sound, View
 
 NOTICE_SECONDS = 6.0
 LONGEST_TICK = 2.0  # seconds; a longer gap between frames is an outage, and no playing time
+REMEMBERED = 30.0  # seconds of observations that a snapshot holds
 LOGGED = ("position", "move", "undo", "hint", "won", "stuck")
 
 
 class Session:
+    """`commands.obey` changes it, and `presenter.present` shows it. Only `eye.observe` may run on another thread."""
+
     def __init__(
-        self, referee: Referee, coach: Coach, archive: Archive | None = None, hint_times: Iterable[float] = ()
+        self,
+        referee: Referee,
+        coach: Coach,
+        archive: Archive | None = None,
+        hint_times: Iterable[float] = (),
+        settings: Settings | None = None,
     ) -> None:
-        self.referee, self.coach, self._archive = referee, coach, archive
+        self.referee, self.coaching, self.eye = referee, Coaching(coach), Eye()
+        self.settings = settings or Settings()
         self.listeners: list[Callable[[Event], None]] = []
-        self.observation: Observation | None = None
+        self.source: Source | None = None
+        self.illustrate: Callable[[np.ndarray, View], np.ndarray] | None = None  # draws a snapshot's overlay
+        self.frame: Frame | None = None  # the latest
+        self.outage: Banner | None = None  # why no frames come
+        self.observations: deque[Observation] = deque()
         self.time = 0.0
-        self.paused = False
+        self.paused = self.speak = False
+        self.corrections = 0  # that can be undone
         self.latest: Event | None = None  # what last happened on the table
-        self.outlook: Outlook = "thinking"
-        self.threw_win = False  # the latest move turned a winnable game into a lost one
-        self.hint: Hint | None = None
-        self.hint_presses = 0  # since the table last changed
+        self.cue = Cue()
+        self._archive = archive
         self._hint_times = sorted(hint_times)
-        self._hint_owed = self._was_winnable = False
         self._notice = ("", 0.0)
 
     @property
     def notice(self) -> str:
         text, since = self._notice
-        return text if self.time - since < NOTICE_SECONDS else ""
-
-    @property
-    def thinking(self) -> bool:
-        return self.outlook == "thinking" or (isinstance(self.coach, BackgroundCoach) and self.coach.searching)
+        return text if monotonic() - since < NOTICE_SECONDS else ""
 
     def notify(self, text: str) -> None:
-        self._notice = text, self.time
+        self._notice = text, monotonic()
+
+    def see(self, frame: Frame) -> None:
+        self.frame = frame
+        self.update(self.eye.observe(frame, self.referee.need))
 
     def update(self, observation: Observation) -> None:
         elapsed, self.time = observation.time - self.time, observation.time
-        self.observation = observation
+        self.observations.append(observation)
+        while self.observations[0].time < self.time - REMEMBERED:
+            self.observations.popleft()
         if self.paused:
             return
         game = self.referee.game
-        if game and self.referee.belief and not game.position.won and elapsed < LONGEST_TICK:
+        if game and self.latest and not game.position.won and 0 < elapsed < LONGEST_TICK:
             game.seconds += elapsed
         self.take(self.referee.update(observation))
         while self._hint_times and self._hint_times[0] <= self.time:
             del self._hint_times[0]
             self.ask_for_hint()
-        self._consult()
+        self.consult()
 
     def take(self, events: list[Event]) -> None:
         """What the referee has announced."""
         if not events:
             return
-        walking_back = self.hint is not None and self.hint.take_back and self.outlook == "lost"
-        self.hint, self.hint_presses, self.threw_win = None, 0, False
-        if not events[-1].foul:
-            self.outlook = "thinking"
+        self.coaching.table_changed(events[-1])
         for event in events:
             self.latest = event
             self._emit(event)
         self._save()
-        self._consult()
-        if walking_back and self.outlook == "lost" and not self.referee.warning:
-            self._show_hint()
+        self.consult()
 
     def ask_for_hint(self) -> None:
-        self.hint_presses += 1
-        self._hint_owed = True
-        self._consult()
+        self.coaching.ask_for_hint()
+        self.consult()
+
+    def consult(self) -> None:
+        """Hear the coach, which may have finished thinking while no frame came."""
+        if (game := self.referee.game) and self.latest:
+            for event in self.coaching.consult(game, self.referee.warning, self.time):
+                self._emit(event)
 
     def finish(self) -> None:
         game = self.referee.game if self.latest else None
-        self._emit(
-            Event("end", self.time, game.position if game else None, extra={"played_on": bool(game and game.played_on)})
-        )
+        played_on = bool(game and game.played_on)
+        self._emit(Event("end", self.time, game.position if game else None, extra={"played_on": played_on}))
         if game:
             self._save()
-
-    def _consult(self) -> None:
-        game = self.referee.game
-        if not game or not self.latest:
-            return
-        if self.outlook == "thinking":
-            self.outlook = self.coach.outlook(game.position, game.history[:-1])
-            if self.outlook != "thinking":
-                self.threw_win = self.outlook == "lost" and self.latest.kind in ("move", "stuck") and self._was_winnable
-                self._was_winnable = self.outlook == "winnable"
-                self._emit(Event("outlook", self.time, extra={"verdict": self.outlook}))
-        if self._hint_owed and self._show_hint():
-            assert self.hint
-            self._hint_owed = False
-            game.hints += self.hint_presses <= 1
-            self._emit(Event("hint", self.time, move=self.hint.move, extra={"text": self.hint.text}))
-        elif self._hint_owed and not self.thinking:
-            self._hint_owed = False
-
-    def _show_hint(self) -> bool:
-        game, warning = self.referee.game, self.referee.warning
-        assert game
-        if warning and warning.move:
-            back = backwards(warning.move)
-            self.hint = Hint((back,), f"First put it back: {back.describe()}.", take_back=True)
-        else:
-            self.hint = self.hint or self.coach.hint(game.position, game.history[:-1])
-        return self.hint is not None
 
     def _emit(self, event: Event) -> None:
         if (game := self.referee.game) and event.kind in LOGGED:
             game.log.append(replace(event, time=game.seconds))
+        threw_win = event.kind == "outlook" and self.coaching.threw_win and self.settings.outlook
+        self._sound("lost" if threw_win else sound_of(event), speech_of(event))
         for listener in self.listeners:
             listener(event)
+
+    def _sound(self, sound: Sound, speech: str) -> None:
+        speech = speech if self.speak else ""
+        if (sound or speech) and not self.settings.muted:
+            self.cue = Cue(self.cue.number + 1, sound, speech)
 
     def _save(self) -> None:
         if self._archive and self.referee.game and (warning := self._archive.save(self.referee.game)):

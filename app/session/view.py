@@ -1,15 +1,16 @@
-"""Everything that is shown at one moment, as a plain value."""
+"""Everything that is shown at one moment, as a plain value that can be written as JSON.
 
-from dataclasses import dataclass, field
+Cards are named as in board text (`TH`). Points are in card widths, on the table as the player sees it.
+"""
+
+from dataclasses import dataclass
 from typing import Literal
 
-import numpy as np
-
-from ...engine.cards import Card
-from ...engine.position import Position
-from ...vision.plane import Plane
-
+Point = tuple[float, float]
 Tone = Literal["plain", "legal", "illegal", "hint", "lost", "unsure", "won"]
+# `safe`: it can go home at no risk. The others are the referee's states of a card.
+LabelState = Literal["sure", "safe", "doubtful", "unseen", "unread", "stray"]
+Sound = Literal["", "legal", "illegal", "lost", "won"]
 
 
 @dataclass(frozen=True)
@@ -20,30 +21,96 @@ class Banner:
 
 
 @dataclass(frozen=True)
+class Label:
+    track_id: int
+    at: Point  # the card's centre
+    card: str | None
+    state: LabelState
+    text: str
+
+
+@dataclass(frozen=True)
+class Outline:
+    """A column, a free cell or a foundation."""
+
+    text: str
+    at: Point  # the centre of its first card
+    known: bool  # False while it is only proposed
+    empty: bool
+
+
+@dataclass(frozen=True)
 class Arrow:
     tone: Tone
-    cards: np.ndarray  # the centres of the cards to frame, in the plane
-    to: np.ndarray | None = None  # None for a move that is done, and only framed
+    cards: tuple[Point, ...]  # the centres of the cards to frame
+    to: Point | None = None  # None for a move that is done, and only framed
+
+
+@dataclass(frozen=True)
+class Scene:
+    """What is drawn on the picture."""
+
+    from_pixels: tuple[float, ...]  # the 3 × 3 homography from the picture to the table, row by row
+    labels: tuple[Label, ...] = ()  # from far to near, so that a later card may cover an earlier one
+    outlines: tuple[Outline, ...] = ()
+    rings: tuple[Point, ...] = ()  # around what the banner speaks of
+    destinations: tuple[Point, ...] = ()  # of the lifted cards
+    arrow: Arrow | None = None
+
+
+@dataclass(frozen=True)
+class Pile:
+    place: str  # "1" to "8", "a" to "d", or "h"
+    text: str  # its number, letter or suit sign
+    words: str  # "column 3", for a screen reader
+    cards: tuple[str, ...]  # from buried to exposed; of a foundation, the top card alone
+    target: bool = False  # the diagram's moving cards go here, or have come here
+
+
+@dataclass(frozen=True)
+class Diagram:
+    cells: tuple[Pile, ...]
+    foundations: tuple[Pile, ...]  # in the table's order
+    columns: tuple[Pile, ...]
+    moving: tuple[str, ...] = ()
+    tone: Tone = "plain"  # of the moving cards
+
+
+@dataclass(frozen=True)
+class Line:
+    tone: Tone
+    text: str
 
 
 @dataclass(frozen=True)
 class Panel:
-    position: Position | None = None
-    caption: str = ""
-    outlook: str = ""
-    moves: tuple[tuple[Tone, str], ...] = ()
+    """What stands beside the picture."""
+
+    title: str
+    diagram: Diagram | None = None
+    clock: str = ""
+    run_limit: tuple[str, ...] = ()
+    outlook: Line | None = None
+    moves: tuple[Line, ...] = ()  # the latest, oldest first
+
+
+@dataclass(frozen=True)
+class Cue:
+    """What to play and say, once for each number."""
+
+    number: int = 0
+    sound: Sound = ""
+    speech: str = ""
 
 
 @dataclass(frozen=True)
 class View:
     banner: Banner
-    plane: Plane | None = None
-    cards: dict[Card, np.ndarray] = field(default_factory=dict)  # read, with their centres
-    unseen: dict[Card, np.ndarray] = field(default_factory=dict)  # believed to be there
-    safe: frozenset[Card] = frozenset()
-    faults: tuple[np.ndarray, ...] = ()  # places that the banner speaks of
-    destinations: tuple[np.ndarray, ...] = ()  # of the lifted card
-    arrow: Arrow | None = None
-    notice: str = ""
+    scene: Scene | None = None
     panel: Panel | None = None  # None on a photo
-    all_keys: bool = False
+    following: bool = False  # a game is on the table
+    counted: int = 0  # the cards that have been read
+    notice: str = ""
+    cue: Cue = Cue()
+    offered: tuple[str, ...] = ()  # the actions that would do something now
+    switched_on: tuple[str, ...] = ()  # of the actions that are switches

@@ -10,16 +10,10 @@ from pathlib import Path
 
 import numpy as np
 
-from ...engine.cards import SIGNS, SUIT_NAMES
+from ..session.cues import TUNES
+from ..session.view import Cue
 
 RATE = 22050
-# Pitch in hertz, length in seconds and loudness of each note.
-TUNES = {
-    "legal": [(1400, 0.05, 0.15)],
-    "illegal": [(220, 0.18, 0.6), (165, 0.35, 0.6)],
-    "lost": [(440, 0.15, 0.35), (415, 0.15, 0.35), (392, 0.3, 0.35)],
-    "won": [(523, 0.15, 0.4), (659, 0.15, 0.4), (784, 0.15, 0.4), (1047, 0.7, 0.4)],
-}
 PLAYERS = ("afplay", "pw-play", "paplay", "aplay")
 _WINDOWS_VOICE = (
     "Add-Type -AssemblyName System.Speech;"
@@ -40,6 +34,12 @@ class Sound:
         self._folder = tempfile.TemporaryDirectory(prefix="freecell-cam-", ignore_cleanup_errors=True)
         self._playing: dict[str, subprocess.Popen[bytes]] = {}
 
+    def give(self, cue: Cue) -> None:
+        if cue.sound:
+            self.play(cue.sound)
+        if cue.speech:
+            self.say(cue.speech)
+
     def play(self, name: str) -> None:
         path = Path(self._folder.name, f"{name}.wav")
         with suppress(OSError, RuntimeError):
@@ -55,7 +55,7 @@ class Sound:
     def say(self, words: str) -> None:
         with suppress(OSError):
             if voice := next((voice for voice in VOICES if shutil.which(voice[0])), None):
-                self._run("voice", voice, spoken(words))
+                self._run("voice", voice, words)
 
     def close(self) -> None:
         for channel in list(self._playing):
@@ -74,14 +74,6 @@ class Sound:
         if process := self._playing.pop(channel, None):
             process.kill()
             process.wait()
-
-
-def spoken(words: str) -> str:
-    for sign, suit in zip(SIGNS, SUIT_NAMES, strict=True):
-        for letter, rank in zip("AJQK", ("ace", "jack", "queen", "king"), strict=True):
-            words = words.replace(letter + sign, rank + sign)
-        words = words.replace(sign, f" of {suit}")
-    return words.replace("×", "times").replace("…", "to")
 
 
 def _write_tune(path: Path, notes: list[tuple[int, float, float]]) -> None:

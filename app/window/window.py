@@ -12,6 +12,9 @@ from .x11 import tell_window_it_shows
 TITLE = "freecell-cam"
 FIRST_SIZE = (1280, 720)
 SMALLEST = (480, 270)
+MAC_SIZE = (1920, 1080)  # OpenCV cannot tell a window's size there, so the system scales a picture of this size
+# X11's codes for Backspace, Enter, the keypad's Enter, Escape and the keypad's digits.
+KEYSYMS = {0xFF08: "\b", 0xFF0D: "\r", 0xFF8D: "\r", 0xFF1B: "\x1b"} | {0xFFB0 + n: str(n) for n in range(10)}
 
 
 def display_fault() -> str:
@@ -38,11 +41,13 @@ class Window:
         cv2.setMouseCallback(TITLE, self._on_mouse)
         self.clicks: list[tuple[int, int]] = []
         self.closed = False
-        self._was_visible = self._full = False
+        self._was_there = self._full = False
 
     @property
     def size(self) -> tuple[int, int]:
         """Drawing at just this size keeps the text crisp."""
+        if sys.platform == "darwin":
+            return MAC_SIZE
         try:
             _, _, width, height = cv2.getWindowImageRect(TITLE)
         except cv2.error:
@@ -52,15 +57,10 @@ class Window:
     def show(self, pixels: np.ndarray) -> str:
         """Returns the key that was pressed, or nothing."""
         cv2.imshow(TITLE, pixels)
-        code = cv2.waitKey(1)
-        try:
-            # Some back ends never call a window visible, so only a change counts.
-            visible = cv2.getWindowProperty(TITLE, cv2.WND_PROP_VISIBLE) >= 1
-        except cv2.error:
-            visible = False
-        self.closed = self._was_visible and not visible
-        self._was_visible |= visible
-        return chr(code).lower() if 0 < code < 128 else ""
+        # `waitKey` would cut an arrow key's code down to a letter's. Some back ends put modifiers above 16 bits.
+        code = cv2.waitKeyEx(1) & 0xFFFF
+        self._check_closed()
+        return KEYSYMS.get(code, chr(code).lower() if 0 < code < 128 else "")
 
     def toggle_full_screen(self) -> None:
         self._full = not self._full
@@ -70,6 +70,17 @@ class Window:
 
     def close(self) -> None:
         cv2.destroyAllWindows()
+
+    def _check_closed(self) -> None:
+        try:
+            visibility = cv2.getWindowProperty(TITLE, cv2.WND_PROP_VISIBLE)
+        except cv2.error:
+            visibility = -1
+        # On macOS a minimised window is invisible too, and only one that is gone gives a negative answer.
+        there = visibility >= (0 if sys.platform == "darwin" else 1)
+        # Some back ends never call a window visible, so only a change counts.
+        self.closed = self._was_there and not there
+        self._was_there |= there
 
     def _on_mouse(self, event: int, x: int, y: int, *_: object) -> None:
         if event == cv2.EVENT_LBUTTONDOWN:

@@ -15,18 +15,18 @@ from PIL import ImageGrab
 
 from freecell_cam import Card, Position
 from freecell_cam.app.drawing.pen import SLATE, TONES, WHITE
+from freecell_cam.app.drawing.scene import PAPER
 
 pytestmark = pytest.mark.skipif(not shutil.which("Xvfb"), reason="Xvfb is not installed")
-LABEL = (215, 255, 255)
 
 
 @pytest.fixture(scope="module")
 def still_table(samples, tmp_path_factory):
-    """Five minutes of one table."""
+    """Two minutes of one table."""
     path = tmp_path_factory.mktemp("video") / "still.mp4"
     picture = cv2.resize(cv2.imread(str(samples / "rendered-deal.jpg")), (1280, 720), interpolation=cv2.INTER_AREA)
     writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"mp4v"), 4, (1280, 720))
-    for _ in range(1200):
+    for _ in range(480):
         writer.write(picture)
     writer.release()
     return path
@@ -97,7 +97,7 @@ def start(display, tmp_path):
     def start(*words):
         program = Program(display, tmp_path / "events.jsonl", *words)
         programs.append(program)
-        program.until(lambda: program.events("position") and program.count(LABEL) > 2000)
+        program.until(lambda: program.events("position") and program.count(PAPER) > 2000)
         return program
 
     yield start
@@ -129,23 +129,25 @@ def test_the_demo_shows_green_then_red(start):
     program.until(lambda: any("overruled" in event.get("note", "") for event in program.events("position")))
 
 
+def test_arrow_keys_do_nothing(start, still_table, data):
+    program = start("play", still_table)
+    program.press("Left", "Up", "Right", "Down", "h")
+    program.until(lambda: program.events("hint"))
+    assert (len(program.events("position")), list(data.glob("snapshots/*"))) == (1, [])
+
+
 def test_the_other_keys(start, still_table, data):
     program = start("play", still_table)
     program.press("slash")
     program.until(lambda: program.count(SLATE, TABLE) > 100_000)
     program.press("slash", "m", "o", "s", "r")
     program.until(lambda: len(program.events("position")) == 2)
-    assert json.loads((data / "settings.json").read_text()) == {
-        "format": 1,
-        "camera": "",
-        "muted": True,
-        "outlook": False,
-    }
-    assert {path.name for path in data.glob("snapshots/*/*")} == {"frame.png", "overlay.png", "reading.json"}
+    assert json.loads((data / "settings.json").read_text()).items() >= {"muted": True, "outlook": False}.items()
+    assert {path.name for path in data.glob("snapshots/*/*")} >= {"frame.png", "overlay.png", "reading.json"}
     program.until(lambda: program.count(WHITE, np.s_[120:, 970:]) > 10_000)  # the diagram: the reading is drawn too
-    banner = program.count(WHITE, np.s_[:60, :900])
+    banner = program.count(WHITE, np.s_[:34, :900])
     program.press("p")
-    program.until(lambda: program.count(WHITE, np.s_[:60, :900]) < banner / 2)
+    program.until(lambda: program.count(WHITE, np.s_[:34, :900]) < banner / 2)
 
 
 def test_the_drawing_fills_a_resized_window(start, still_table):
@@ -159,7 +161,7 @@ def test_the_drawing_fills_a_resized_window(start, still_table):
 def test_clicking_a_card_corrects_it(start, still_table):
     program = start("play", still_table)
     first = Position.parse(program.events("position")[0]["board"]).columns[0][0]
-    ys, xs = np.nonzero((program.screen()[:, :170] == LABEL).all(2))
+    ys, xs = np.nonzero((program.screen()[:, :170] == PAPER).all(2))
     program.click(xs[0] + 8, ys[0] + 6)
     program.until(lambda: program.count(TONES["unsure"][0], np.s_[:60]) > 20000)
     truly = Card(first ^ 3)

@@ -1,0 +1,68 @@
+"""The two ways to feed a session: through a video as fast as possible, or live."""
+
+from collections.abc import Callable, Generator
+from concurrent.futures import Future, ThreadPoolExecutor
+from time import sleep
+
+from tqdm import tqdm
+
+from ...vision.observation import Observation
+from ..errors import tell
+from ..sources.frames import Frame
+from ..sources.opening import Source
+from ..sources.video_file import VideoFile
+from .session import Session
+from .view import Banner
+
+PATIENCE = 0.05  # seconds to wait for a frame before the front end has its turn anyway
+
+
+def run_offline(video: VideoFile, session: Session, each: Callable[[Frame], None] | None = None) -> None:
+    """`each` is called after every frame."""
+    for frame in tqdm(video, total=video.length, unit="frame", leave=False, disable=None):
+        session.see(frame)
+        if each:
+            each(frame)
+
+
+def run_live(source: Source, session: Session) -> Generator[Frame | None, None, None]:
+    """Yields each new frame, and None while there is none. They are read on a thread, so the picture never waits."""
+    session.source = source
+    reading: Future[Observation] | None = None
+    with ThreadPoolExecutor(1, "reader") as reader:
+        while not source.ended:
+            frame = next_frame(source, session.paused)
+            if reading and reading.done():
+                session.update(reading.result())
+                reading = None
+            if frame:
+                session.frame = frame
+                reading = reading or reader.submit(session.eye.observe, frame, session.referee.need)
+            note_outage(source, session)
+            session.consult()
+            yield frame
+        if reading:
+            session.update(reading.result())
+
+
+def next_frame(source: Source, paused: bool) -> Frame | None:
+    """A paused video stands still. A camera does not."""
+    if paused and isinstance(source, VideoFile):
+        sleep(PATIENCE)
+        return None
+    return source.newest(PATIENCE)
+
+
+def note_outage(source: Source, session: Session) -> None:
+    trouble = source.trouble
+    if trouble and not session.outage:
+        tell(trouble)
+    session.outage = Banner("unsure", trouble, "The game is kept.") if trouble else None
+
+
+def tell_if_no_table(video: VideoFile, session: Session) -> None:
+    """At the end of a video."""
+    if not session.latest:
+        problem = session.referee.report().problem
+        cause = problem.text if problem else "Film all eight columns, in good light."
+        tell(f"{video.name}: no whole FreeCell table was read in this video. {cause}")

@@ -1,0 +1,42 @@
+"""Shows a session's views in the window, and passes the player's keys and clicks on as commands."""
+
+import numpy as np
+
+from ..drawing.overlay import draw_view
+from ..session.commands import obey
+from ..session.presenter import present
+from ..session.session import Session
+from .controls import Controls
+from .sound import Sound
+from .window import Window
+
+
+class Display:
+    def __init__(self, session: Session) -> None:
+        self._session, self._window, self._sound = session, Window(), Sound()
+        self._controls = Controls(lambda command: obey(session, command), self._window.toggle_full_screen)
+        self._cue = session.cue
+
+    @property
+    def done(self) -> bool:
+        return self._controls.quit or self._window.closed
+
+    def serve(self) -> None:
+        session, window, controls = self._session, self._window, self._controls
+        view = present(session)
+        if view.cue != self._cue:
+            self._cue = view.cue
+            self._sound.give(view.cue)
+        pixels = session.frame.pixels if session.frame else None
+        screen = draw_view(pixels, controls.dress(view), window.size, controls.key_list)
+        key = window.show(screen.pixels)
+        while window.clicks:
+            click = np.array(window.clicks.pop(0), float)
+            if screen.plane and view.scene:
+                controls.click(view.scene, screen.plane.from_pixels(click))
+        if key:
+            controls.press(key)
+
+    def close(self) -> None:
+        self._sound.close()
+        self._window.close()

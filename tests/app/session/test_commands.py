@@ -1,0 +1,76 @@
+from unittest import mock
+
+import cv2
+import msgspec
+import numpy as np
+import pytest
+
+from freecell_cam import Card, Position
+from freecell_cam.app.session.commands import Command, Correct, Press
+from freecell_cam.app.sources.cameras import Camera
+from freecell_cam.app.sources.live_source import LiveSource
+from freecell_cam.app.store.settings import Settings
+from simulation.illegal_moves import IllegalMove
+
+
+def test_commands_read_from_json_and_nothing_else_does():
+    assert msgspec.json.decode(b'{"do": "press", "action": "hint"}', type=Command) == Press("hint")
+    assert msgspec.json.decode(b'{"do": "correct", "track_id": 4, "card": null}', type=Command) == Correct(4, None)
+    with pytest.raises(msgspec.ValidationError):
+        msgspec.json.decode(b'{"do": "press", "action": "explode"}', type=Command)
+
+
+def cues(player):
+    player.make("1a")
+    player.script.break_rule(IllegalMove(player.script.position.move("12"), 1, "wrong-rank"))
+    return [(cue.sound, cue.speech) for cue in dict.fromkeys(view.cue for view in player.watch()) if cue.number]
+
+
+def test_each_verdict_has_its_sound_unless_muted(sitting):
+    assert cues(sitting()) == [("legal", ""), ("illegal", "")]
+    player = sitting()
+    assert "mute" in player.send("mute").switched_on
+    assert cues(player) == []
+
+
+def test_reasons_are_spoken_in_words(sitting):
+    player = sitting()
+    player.send("speak")
+    assert cues(player)[1][1] == "Illegal: 6 of diamonds can't go on 9 of clubs: only a red 8 can."
+
+
+def test_the_next_camera_is_remembered(sitting):
+    player = sitting()
+    assert "no other camera" in player.send("next-camera").notice
+    player.session.source = mock.Mock(LiveSource, camera=Camera(0, "Lid"))
+    player.session.source.next_camera.return_value = Camera(2, "Desk camera")
+    player.send("next-camera")
+    assert Settings.load().camera == "Desk camera"
+
+
+def test_a_correction_can_be_undone(sitting):
+    player = sitting()
+    label = next(label for label in player.watch()[-1].scene.labels if label.card == "JD")
+    assert "not a card" in player.send(Correct(label.track_id, "1x")).notice
+    assert "undo-correction" in player.send(Correct(label.track_id, "jh")).offered
+    assert player.session.referee.game.position.columns[0][0] == Card.parse("JH")
+    assert "undo-correction" not in player.send("undo-correction").offered
+    assert player.session.referee.game.history == [Position.deal(1)]
+
+
+def test_the_last_half_minute_of_observations_is_kept(sitting):
+    player = sitting()
+    player.script.pause(40)
+    player.watch()
+    kept = player.session.observations
+    assert kept[-1].time - kept[0].time == pytest.approx(30, abs=0.2)
+
+
+def test_a_video_with_no_table_says_so(run, tmp_path):
+    writer = cv2.VideoWriter(str(tmp_path / "bare.mp4"), cv2.VideoWriter.fourcc(*"mp4v"), 10, (1280, 720))
+    for _ in range(5):
+        writer.write(np.full((720, 1280, 3), 90, np.uint8))
+    writer.release()
+    result = run("play", tmp_path / "bare.mp4", "--no-window", "--events", "-")
+    assert (result.status, [event["event"] for event in result.records]) == (0, ["end"])
+    assert "no whole FreeCell table was read" in result.err

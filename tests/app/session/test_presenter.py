@@ -1,0 +1,130 @@
+"""What the player is told in each state, and that it can be drawn at any size."""
+
+from dataclasses import replace
+
+import msgspec
+import numpy as np
+import pytest
+
+from freecell_cam import Coach, Position
+from freecell_cam.app.drawing.overlay import draw_view
+from freecell_cam.app.session.diagram import diagram_of
+from freecell_cam.app.session.scene import scene_of
+from freecell_cam.app.session.view import View
+from freecell_cam.referee.report import Mark, Place, Report
+from freecell_cam.vision.plane import Plane
+from simulation.illegal_moves import IllegalMove
+
+
+def test_until_the_layout_is_whole_the_cards_are_counted(sitting):
+    player = sitting()
+    script = player.script
+    script.table.piles[7] = script.table.piles[7][:1]
+    script.actor.moments.clear()
+    script.actor.show()
+    script.pause(4)
+    view = player.watch()[-1]
+    assert (view.following, view.counted, view.banner.tone) == (False, 47, "unsure")
+    assert "hint" not in view.offered
+
+
+def test_an_illegal_move_shows_its_reason_and_the_way_back(sitting):
+    player = sitting()
+    player.script.break_rule(IllegalMove(player.script.position.move("12"), 1, "wrong-rank"))
+    views = player.watch()
+    warning = next(view for view in views if view.banner.tone == "illegal")
+    assert warning.banner.detail.startswith("Put it back in column 1")
+    assert warning.scene.arrow.to[0] == pytest.approx(player.script.table.starts[0, 0], abs=0.4)
+    assert ("overrule" in warning.offered, "overrule" in views[-1].offered) == (True, False)
+    assert views[-1].banner.text == "Taken back."
+
+
+def test_a_view_reads_back_from_json(sitting):
+    player = sitting()
+    player.make("1a")
+    player.watch()
+    view = player.send("hint")
+    assert view.scene.arrow.to
+    assert msgspec.json.decode(msgspec.json.encode(view), type=View) == view
+
+
+def test_a_thrown_win_is_flagged_and_the_hint_walks_back(sitting):
+    player, coach = sitting(), Coach()
+    script = player.script
+    while len(script.history) < 3 or coach.outlook(script.history[-2]) != "lost":
+        player.make(script.position.legal_moves()[0])
+    views = player.watch()
+    assert any(view.banner.tone == "lost" and view.cue.sound == "lost" for view in views)
+    assert views[-1].panel.outlook.text == "Lost"
+    assert player.send("outlook").panel.outlook is None
+    assert "Take back 2 moves" in player.send("hint").banner.text
+    back = player.session.coaching.hint.move
+    player.carry(back.cards, back.target)
+    assert "Take back 1 move" in player.watch()[-1].banner.text
+
+
+def test_a_second_press_shows_the_next_moves_and_safe_cards_are_marked(sitting):
+    player = sitting(Position.deal(2))
+    safe = {label.card for label in player.watch()[-1].scene.labels if label.state == "safe"}
+    assert safe == {"AS"}
+    assert player.send("hint").banner.text.startswith("Move ")
+    assert player.send("hint").banner.detail.count("→") == 4
+    assert player.session.referee.game.hints == 1
+
+
+def test_a_hint_follows_its_column_into_a_gap(sitting, board):
+    position = board("KS JH QD / KC JC / QS / / KD JD / QH JS / KH / QC", home=(10, 10, 10, 10))
+    player = sitting(position)
+    player.watch()
+    before = player.send("hint")
+    move = player.session.coaching.hint.move
+    # The columns between the gap and the hinted one close up.
+    order = range(5, int(move.source) + 1) if int(move.source) > 4 else range(3, int(move.source) - 1, -1)
+    step = -1 if int(move.source) > 4 else 1
+    for column in order:
+        player.carry(position.pile(str(column)), str(column + step))
+    after = player.watch()[-1]
+    assert [event.kind for event in player.events] == ["position", "outlook", "hint"]
+    assert f"column {int(move.source) + step}" in after.banner.text
+    assert (after.scene.arrow.cards[0][0] - before.scene.arrow.cards[0][0]) * step > 0.8
+
+
+def test_every_place_is_outlined_and_labelled(sitting):
+    outlines = sitting().watch()[-1].scene.outlines
+    assert sorted(outline.text for outline in outlines) == sorted("12345678abcd♣♦♥♠")
+    assert {outline.text for outline in outlines if not outline.empty} == set("12345678")
+
+
+def test_strays_and_proposed_places_are_drawn(sitting):
+    plane, centre = Plane(np.diag([0.01, 0.01, 1])), np.array([5.0, 4.0])
+    view = replace(sitting().watch()[-1], scene=scene_of(Report(plane=plane)))
+    bare = draw_view(np.zeros((900, 1600, 3), np.uint8), view, (1280, 720)).pixels
+    for report in (
+        Report(plane=plane, marks=(Mark(3, centre, None, "stray"),)),
+        Report(plane=plane, places=(Place("a", None, centre, known=False),)),
+    ):
+        screen = draw_view(np.zeros((900, 1600, 3), np.uint8), replace(view, scene=scene_of(report)), (1280, 720))
+        ys, xs = np.nonzero((screen.pixels != bare).any(2))
+        corners = screen.plane.from_pixels(np.array([(xs.min(), ys.max()), (xs.max(), ys.max())]))
+        assert corners == pytest.approx(np.array([(4.45, 4.77), (5.55, 4.77)]), abs=0.1)
+
+
+@pytest.mark.parametrize(
+    ("centres", "order"),
+    [([(3, 0), (1, 0.1), (4, 0), (2, -0.1)], "♦♠♣♥"), ([(9.1, 4), (9, 6), (9.2, 0), (8.9, 2)], "♥♠♣♦")],
+)
+def test_the_diagram_has_the_foundations_in_the_order_of_the_table(centres, order):
+    places = [Place("h", suit, np.array(centre, float), True) for suit, centre in enumerate(centres)]
+    assert "".join(pile.text for pile in diagram_of(Position.deal(1), places).foundations) == order
+
+
+@pytest.mark.parametrize("size", [(480, 270), (600, 1200), (3840, 2160)])
+def test_the_picture_is_turned_to_face_the_player(sitting, size):
+    view = sitting().watch()[-1]
+    for turn in (np.eye(3), np.diag([-1, -1, 1]), np.diag([-1, 1, 1]), np.eye(3)[[1, 0, 2]]):
+        scene = replace(view.scene, from_pixels=tuple((turn @ np.reshape(view.scene.from_pixels, (3, 3))).ravel()))
+        screen = draw_view(np.zeros((1080, 1920, 3), np.uint8), replace(view, scene=scene), size)
+        origin, right, near = screen.plane.to_pixels(np.array([(0, 0), (1, 0), (0, 1)]))
+        assert screen.pixels.shape == (*size[::-1], 3)
+        assert right[0] > origin[0]
+        assert near[1] > origin[1]

@@ -1,0 +1,61 @@
+"""Sound, speech and staying awake, against stand-ins for the system's programs."""
+
+import os
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from freecell_cam.app.awake import kept_awake
+from freecell_cam.app.cli import play
+from freecell_cam.app.session.view import Cue
+from freecell_cam.app.window.sound import Sound
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the stand-ins are for Linux")
+
+
+@pytest.fixture
+def programs(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+
+    def install(name, script='echo "$@"; /bin/cat'):
+        (tmp_path / name).write_text(f"#!/bin/sh\nPATH=/usr/bin:/bin\n{{ {script}; }} > {tmp_path}/{name}.log\n")
+        (tmp_path / name).chmod(0o755)
+        return tmp_path / f"{name}.log"
+
+    return install
+
+
+def written(log):
+    for _ in range(200):
+        if log.exists() and log.read_text():
+            return log.read_text().strip()
+        time.sleep(0.05)
+    pytest.fail(f"{log.name} stayed empty")
+
+
+def test_sounds_and_speech_use_the_system_and_its_absence_is_no_error(programs):
+    speaker = Sound()
+    speaker.give(Cue(1, "legal", "silence"))
+    played, said = programs("aplay"), programs("espeak", "cat")
+    speaker.give(Cue(2, "illegal", "both are black"))
+    assert (written(played)[-11:], written(said)) == ("illegal.wav", "both are black")
+    speaker.close()
+
+
+def test_kdes_inhibitor_ends_though_it_passes_no_input_on(programs):
+    log = programs("kde-inhibit", 'shift 3; "$@" </dev/null & echo $!; wait')
+    with kept_awake():
+        child = Path("/proc", written(log), "cmdline")
+        time.sleep(0.2)
+        assert f"--pid={os.getpid()}" in child.read_text()
+    time.sleep(0.2)
+    assert not (child.exists() and child.read_text())
+
+
+def test_the_computer_stays_awake_with_no_window(programs, phone, run, monkeypatch):
+    log = programs("systemd-inhibit")
+    monkeypatch.setattr(play, "run_live", lambda *_: (written(log) and None for _ in range(1)))
+    assert run("play", phone.url, "--no-window").status == 0
+    assert "--what=idle" in log.read_text()
