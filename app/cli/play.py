@@ -77,7 +77,7 @@ def _play(name: str | None, options: Namespace, rules: Rules, deal: Position | N
         game = archive.unfinished(rules) if archive and not deal else None
         recorder = stack.enter_context(closing(Recorder(options.record, source.rate))) if options.record else None
         session = Session(Referee(rules, game, deal), coach, archive, options.hint_at, settings)
-        session.speak, session.illustrate = speak, illustrate
+        session.speak, session.illustrate = speak or settings.speak, illustrate
         session.listeners.append(_reporter(options.events, options.no_window, stack))
         record = partial(_record, recorder, session) if recorder else None
         with suppress(KeyboardInterrupt):  # Ctrl-C is one way to quit

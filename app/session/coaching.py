@@ -1,6 +1,6 @@
 """What the coach has said of the present position, and what the player has asked of it."""
 
-from ...engine.coach import Coach, Hint, Outlook
+from ...engine.coach import Coach, Hint, Outlook, worded_hint
 from ...engine.moves import backwards
 from ...engine.position import Position
 from ...referee.events import Event
@@ -63,6 +63,6 @@ class Coaching:
         self._hinted = game.position
         if warning and warning.move:
             back = backwards(warning.move)
-            self.hint = Hint((back,), f"First put it back: {back.describe()}.", take_back=True)
+            self.hint = worded_hint((back,), "First put it back", f"{back.describe()}.", take_back=True)
         else:
             self.hint = self.coach.hint(game.position, game.history[:-1])

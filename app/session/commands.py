@@ -66,7 +66,8 @@ def _press(session: Session, action: Action) -> None:
             settings.save()
             session.notify(f"Sound is {'off' if settings.muted else 'on'}.")
         case "speak":
-            session.speak = not session.speak
+            settings.speak = session.speak = not session.speak
+            settings.save()
             session.notify(f"Speech is {'on' if session.speak else 'off'}.")
         case "next-camera":
             _next_camera(session)

@@ -8,8 +8,7 @@ from tqdm import tqdm
 
 from ...vision.observation import Observation
 from ..errors import tell
-from ..sources.frames import Frame
-from ..sources.opening import Source
+from ..sources.frames import Frame, FrameSource
 from ..sources.video_file import VideoFile
 from .session import Session
 from .view import Banner
@@ -25,7 +24,7 @@ def run_offline(video: VideoFile, session: Session, each: Callable[[Frame], None
             each(frame)
 
 
-def run_live(source: Source, session: Session) -> Generator[Frame | None, None, None]:
+def run_live(source: FrameSource, session: Session) -> Generator[Frame | None, None, None]:
     """Yields each new frame, and None while there is none. They are read on a thread, so the picture never waits."""
     session.source = source
     reading: Future[Observation] | None = None
@@ -45,7 +44,7 @@ def run_live(source: Source, session: Session) -> Generator[Frame | None, None, 
             session.update(reading.result())
 
 
-def next_frame(source: Source, paused: bool) -> Frame | None:
+def next_frame(source: FrameSource, paused: bool) -> Frame | None:
     """A paused video stands still. A camera does not."""
     if paused and isinstance(source, VideoFile):
         sleep(PATIENCE)
@@ -53,7 +52,7 @@ def next_frame(source: Source, paused: bool) -> Frame | None:
     return source.newest(PATIENCE)
 
 
-def note_outage(source: Source, session: Session) -> None:
+def note_outage(source: FrameSource, session: Session) -> None:
     trouble = source.trouble
     if trouble and not session.outage:
         tell(trouble)

@@ -80,8 +80,8 @@ def _hint(session: Session) -> _Message | None:
     if not hint:
         return None
     later = hint.moves[1 : 1 + NEXT_MOVES] if session.coaching.presses > 1 else ()
-    detail = f"Then {', '.join(map(in_short, later))}" if later else ""
-    return _Message(Banner("lost" if hint.take_back else "hint", hint.text, detail), hint.move)
+    detail = f"Then {', '.join(map(in_short, later))}" if later else hint.detail
+    return _Message(Banner("lost" if hint.take_back else "hint", hint.headline, detail), hint.move)
 
 
 def _ending(session: Session, game: Game) -> _Message | None:

@@ -12,8 +12,7 @@ from ...referee.events import Event
 from ...referee.referee import Referee
 from ...vision.observation import Observation
 from ..errors import tell
-from ..sources.frames import Frame
-from ..sources.opening import Source
+from ..sources.frames import Frame, FrameSource
 from ..store.games import Archive
 from ..store.settings import Settings
 from .coaching import Coaching
@@ -41,13 +40,13 @@ class Session:
         self.referee, self.coaching, self.eye = referee, Coaching(coach), Eye()
         self.settings = settings or Settings()
         self.listeners: list[Callable[[Event], None]] = []
-        self.source: Source | None = None
+        self.source: FrameSource | None = None
         self.illustrate: Callable[[np.ndarray, View], np.ndarray] | None = None  # draws a snapshot's overlay
         self.frame: Frame | None = None  # the latest
         self.outage: Banner | None = None  # why no frames come
         self.observations: deque[Observation] = deque()
         self.time = 0.0
-        self.paused = self.speak = False
+        self.paused, self.speak = False, self.settings.speak
         self.corrections = 0  # that can be undone
         self.latest: Event | None = None  # what last happened on the table
         self.cue = Cue()
@@ -75,7 +74,7 @@ class Session:
         if self.paused:
             return
         game = self.referee.game
-        if game and self.latest and not game.position.won and 0 < elapsed < LONGEST_TICK:
+        if game and self.latest and not game.over and 0 < elapsed < LONGEST_TICK:
             game.seconds += elapsed
         self.take(self.referee.update(observation))
         while self._hint_times and self._hint_times[0] <= self.time:
