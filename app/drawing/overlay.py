@@ -9,11 +9,13 @@ import numpy as np
 from ...vision.plane import Plane
 from ..session.view import Banner, View
 from . import pen
-from .panel import draw_panel
+from .panel import draw_panel, draw_summary
 from .scene import draw_scene
 
 PANEL_SHARE = 0.25  # of the width
-SHORT_KEYS = "H or Space hint    R read anew    P pause    M mute    ? all keys    Q or Esc quit"
+# The foot of the window names the keys of these actions, while they are offered.
+SHORT_KEYS = {"overrule": "Enter overrule", "hint": "H hint", "nudge": "N nudge", "card-by-card": "B card by card"}
+STANDING_KEYS = ("D new game", "P pause", "? all keys", "Q quit")
 SNAPSHOT_SIZE = (1600, 900)
 
 
@@ -45,12 +47,15 @@ def draw_view(
         if view.scene and from_frame:
             plane = Plane(from_frame.matrix @ np.linalg.inv(placing))
             draw_scene(image[:, :stage], view.scene, plane)
+    if view.summary:
+        draw_summary(image[top:foot, :stage], view.summary, unit)
     if view.notice:
         _draw_notice(image[:foot, :stage], view.notice, unit)
     _draw_banner(image[:top, :stage], view.banner, unit)
     if view.panel:
+        named = [words for action, words in SHORT_KEYS.items() if action in view.offered]
         pen.box(image, 0, foot, stage, height - foot, pen.SLATE)
-        pen.text(image, SHORT_KEYS, unit / 2, foot + unit * 0.35, unit * 0.72, pen.GREY)
+        pen.text(image, "    ".join((*named, *STANDING_KEYS)), unit / 2, foot + unit * 0.35, unit * 0.72, pen.GREY)
         image[:, stage:] = draw_panel(view.panel, width - stage, height)
     if keys:
         _draw_keys(image[top:], keys, unit)
@@ -80,7 +85,7 @@ def _draw_notice(image: np.ndarray, notice: str, unit: float) -> None:
 
 def _draw_keys(image: np.ndarray, keys: Sequence[tuple[str, str]], unit: float) -> None:
     step = unit * 1.4
-    pen.box(image, unit * 4, unit, unit * 33, len(keys) * step + unit * 1.6, pen.SLATE)
+    pen.box(image, unit * 4, unit, unit * 39, len(keys) * step + unit * 1.6, pen.SLATE)
     for i, (key, meaning) in enumerate(keys):
         pen.text(image, key, unit * 5, unit * 2 + i * step, unit * 0.9)
         pen.text(image, meaning, unit * 11.5, unit * 2 + i * step, unit * 0.9, pen.GREY)
@@ -92,9 +97,14 @@ def _draw_banner(strip: np.ndarray, banner: Banner, unit: float) -> None:
     pen.text(strip, sign, unit * 0.5, unit * 0.5, unit * 2.1)
     left = unit * (3.1 if sign else 0.7)
     room = strip.shape[1] - left - unit / 2
-    for words, size, y in (
-        (banner.text, unit * 1.1, 0.45 if banner.detail else 1.1),
-        (banner.detail, unit * 0.85, 2.1),
-    ):
-        size = min(size, int(size * room / pen.width_of(words, size)))
-        pen.text(strip, words, left, unit * y, size)
+    size = unit * 1.1
+    lines = [banner.text]
+    if pen.width_of(banner.text, size) > room * 1.2:  # two lines are easier to read than one that is tiny
+        size = unit * 0.9
+        first, *rest = pen.wrapped(banner.text, round(size), round(room))
+        lines = [first, " ".join(rest)]
+    rows = [(words, size) for words in lines] + ([(banner.detail, size * 0.8)] if banner.detail else [])
+    y = (len(strip) - sum(size * 1.3 for _, size in rows)) / 2
+    for words, size in rows:
+        pen.text(strip, words, left, y, min(size, int(size * room / pen.width_of(words, size))))
+        y += size * 1.3

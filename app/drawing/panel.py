@@ -1,12 +1,14 @@
-"""The side panel: a clean diagram of the game as it is believed to be, and the moves so far."""
+"""The side panel: a clean diagram of the game as it is believed to be, and the moves. Also a summary."""
 
 from functools import lru_cache
 
 import numpy as np
 
 from ...engine.cards import Card
-from ..session.view import Diagram, Line, Panel, Pile
+from ..session.view import Diagram, Line, Panel, Pile, Summary
 from . import pen
+
+LINE_STEP = 1.15  # of the size of ordinary text
 
 
 @lru_cache(maxsize=1)
@@ -21,16 +23,47 @@ def draw_panel(panel: Panel, width: int, height: int) -> np.ndarray:
     y = unit * 6.4
     if panel.diagram:
         y = _draw_diagram(image, panel.diagram, unit, y)
-    room = max(0, int((height - y) / (unit * 1.15)) - 1)
-    for row, line in enumerate(panel.moves[max(0, len(panel.moves) - room) :], 1):
-        _draw_line(image, line, unit, y + row * unit * 1.15, pen.GREY)
+    lines = panel.plan or panel.moves
+    # The list is cut to keep its present line in view: the plan's step, or the latest move.
+    present = next((index for index, line in enumerate(panel.plan) if line.tone == "hint"), len(lines) - 1)
+    first, room = present + 1, (height - y) / (unit * LINE_STEP) - (3 if panel.plan else 1)
+    while first > 0 and (room := room - len(_wrapped(lines[first - 1], unit, width))) >= 0:
+        first -= 1
+    y += unit * LINE_STEP
+    for line in lines[first:]:
+        y = _draw_line(image, line, unit, y, pen.GREY if line.tone in ("plain", "legal") else pen.WHITE)
     return image
 
 
-def _draw_line(image: np.ndarray, line: Line, unit: float, middle: float, colour: pen.Colour) -> None:
+def draw_summary(image: np.ndarray, summary: Summary, unit: float) -> None:
+    """Over the middle of the picture."""
+    left, width = round(unit * 5), round(image.shape[1] - unit * 10)
+    rows = sum(len(_wrapped(line, unit * 1.2, width)) + 0.3 for line in summary.lines)
+    height = min(len(image), round(unit * (8.2 + rows * 1.2 * LINE_STEP)))
+    sheet = image[(len(image) - height) // 2 :][:height, left : left + width]
+    sheet[:] = pen.SLATE
+    pen.text(sheet, summary.title, unit * 0.9, unit * 0.8, unit * 1.4)
+    for index, figure in enumerate(summary.figures):
+        x = unit * 0.9 + index * (width - unit) / len(summary.figures)
+        pen.text(sheet, figure.value, x, unit * 3.1, unit * 2)
+        pen.text(sheet, figure.name, x, unit * 5.5, unit * 0.8, pen.GREY)
+    y = unit * 8
+    for line in summary.lines:
+        y = _draw_line(sheet, line, unit * 1.2, y, pen.WHITE) + unit * 0.4
+
+
+def _wrapped(line: Line, unit: float, width: int) -> list[str]:
+    return pen.wrapped(line.text, round(unit * 0.75), round(width - unit * 2.4))
+
+
+def _draw_line(image: np.ndarray, line: Line, unit: float, middle: float, colour: pen.Colour) -> float:
+    """Returns the middle of the next line."""
     ground, sign = pen.TONES[line.tone]
     pen.tag(image, sign or "·", np.array([unit * 1.1, middle]), unit * 0.7, pen.WHITE, ground)
-    pen.text(image, line.text, unit * 2, middle - unit * 0.45, unit * 0.75, colour)
+    for words in _wrapped(line, unit, image.shape[1]):
+        pen.text(image, words, unit * 2, middle - unit * 0.45, unit * 0.75, colour)
+        middle += unit * LINE_STEP
+    return middle
 
 
 def _draw_diagram(image: np.ndarray, diagram: Diagram, unit: float, top: float) -> float:
@@ -39,7 +72,9 @@ def _draw_diagram(image: np.ndarray, diagram: Diagram, unit: float, top: float) 
 
     def draw_pile(pile: Pile, slot: int, y: float) -> None:
         x = unit * 0.45 + slot * pitch
-        pen.text(image, pile.text, x + unit * 0.65, y, unit * 0.65, pen.GREY)
+        if pile.target:
+            pen.box(image, x, y, pitch * 0.92, unit * 0.8, pen.TONES[diagram.tone][0])
+        pen.text(image, pile.text, x + unit * 0.65, y, unit * 0.65, pen.WHITE if pile.target else pen.GREY)
         y += unit * 0.9
         if not pile.cards:
             pen.box(image, x, y, pitch * 0.92, step * 0.9, pen.GREY, 1)

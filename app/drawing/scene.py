@@ -21,13 +21,15 @@ def draw_scene(image: np.ndarray, scene: Scene, plane: Plane) -> None:
         return plane.to_pixels(outlines(np.array(centre), FRAME_MARGIN))
 
     for place in scene.outlines:
-        if not place.known:
-            pen.dashes(image, frame_at(place.at), pen.GREY, 1)
+        corners, colour = frame_at(place.at), pen.TONES["hint" if place.lit else "plain"][0]
+        path = corners[[3, 0, 1, 2, 3] if place.empty else [3, 0, 1, 2]]  # a column's cards run over its near edge
+        if place.lit:
+            pen.stroke(image, path, colour, line)
+        elif place.known:
+            pen.hairline(image, path)
         else:
-            corners = frame_at(place.at)
-            # The cards of a column run over its near edge.
-            pen.hairline(image, corners[[0, 1, 2, 3, 0]] if place.empty else corners[[3, 0, 1, 2]])
-        pen.tag(image, place.text, plane.to_pixels(place.at + NAME_AT), size, pen.WHITE, pen.TONES["plain"][0])
+            pen.dashes(image, corners, pen.GREY, 1)
+        pen.tag(image, place.text, plane.to_pixels(place.at + NAME_AT), size, pen.WHITE, colour)
     for centre in scene.destinations:
         pen.stroke(image, frame_at(centre), pen.TONES["legal"][0], line, closed=True)
         pen.tag(image, "here", plane.to_pixels(np.array(centre)), size, pen.WHITE, pen.TONES["legal"][0])

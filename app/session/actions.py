@@ -2,11 +2,16 @@
 
 from typing import Literal
 
+from ...engine.state import is_fresh_deal
 from ..sources.live_source import LiveSource
 from .session import Session
 
 Action = Literal[
     "hint",
+    "nudge",
+    "card-by-card",
+    "give-up",
+    "deal-again",
     "overrule",
     "read-anew",
     "undo-correction",
@@ -21,9 +26,14 @@ Action = Literal[
 
 
 def offered(session: Session) -> tuple[Action, ...]:
+    game, latest, playing = session.game, session.latest, session.phase == "playing"
     possible: dict[Action, object] = {
-        "hint": session.latest,
-        "overrule": session.referee.warning,
+        "hint": playing,
+        "nudge": playing,
+        "card-by-card": playing and game and latest and session.coaching.teachable_run(game, latest),
+        "overrule": playing and session.referee.warning,
+        "give-up": playing and game and not game.won,
+        "deal-again": game and is_fresh_deal(game.history[0]),
         "read-anew": True,
         "undo-correction": session.corrections,
         "forget-deck": True,

@@ -1,8 +1,15 @@
 """All that a player can ask of a session. A command reads from JSON such as `{"do": "press", "action": "hint"}`."""
 
+from dataclasses import replace
+
 from msgspec import Struct
 
 from ...engine.cards import Card
+from ...engine.position import Position
+from ...engine.rules import Rules
+from ...engine.state import is_fresh_deal
+from ...referee.events import Event
+from ...referee.game import Game
 from ..errors import UserError
 from ..sources.live_source import LiveSource
 from ..store.snapshots import save_snapshot
@@ -24,7 +31,15 @@ class Correct(_Command, frozen=True, tag="correct"):
     card: str | None  # None says that it is not a card
 
 
-Command = Press | Correct
+class NewGame(_Command, frozen=True, tag="new-game"):
+    deal: int | None = None  # None for a shuffled deal
+
+
+class SetRules(_Command, frozen=True, tag="set-rules"):
+    rules: Rules
+
+
+Command = Press | Correct | NewGame | SetRules
 
 
 def obey(session: Session, command: Command) -> None:
@@ -35,6 +50,10 @@ def obey(session: Session, command: Command) -> None:
                 _press(session, action)
             case Correct(track_id, card):
                 _correct(session, track_id, None if card is None else Card.parse(card))
+            case NewGame(number):
+                _new_game(session, None if number is None else Position.deal(number, session.rules), number)
+            case SetRules(rules):
+                _set_rules(session, rules)
     except (ValueError, UserError) as refusal:
         session.notify(str(refusal))
 
@@ -42,9 +61,19 @@ def obey(session: Session, command: Command) -> None:
 def _press(session: Session, action: Action) -> None:
     settings = session.settings
     match action:
-        case "hint":
-            session.ask_for_hint()
+        case "hint" | "nudge":
+            _game_in_play(session)
+            session.coaching.ask(action)
+            session.consult()
+        case "card-by-card":
+            session.coaching.next_step(*_game_in_play(session))
+        case "give-up":
+            _game_in_play(session)
+            session.end_game()
+        case "deal-again":
+            _deal_again(session)
         case "overrule":
+            _game_in_play(session)
             session.take(session.referee.overrule(session.time))
             if session.referee.warning:
                 session.notify("No game of FreeCell can look like this. Put the cards back, or read the table anew.")
@@ -75,6 +104,36 @@ def _press(session: Session, action: Action) -> None:
             _snapshot(session)
 
 
+def _game_in_play(session: Session) -> tuple[Game, Event]:
+    if not (session.game and session.latest and session.phase == "playing"):
+        raise ValueError("No game is on the table yet. Deal, and let all 52 cards show.")
+    return session.game, session.latest
+
+
+def _new_game(session: Session, deal: Position | None, number: int | None) -> None:
+    untouched = session.phase == "playing" and session.game and len(session.game.history) == 1
+    session.end_game()
+    session.summing_up = False
+    # Otherwise the old cards must go first, or they would be taken up as the new game.
+    if deal or untouched or session.phase == "dealing":
+        session.await_deal(deal, number)
+
+
+def _deal_again(session: Session) -> None:
+    if not (session.game and is_fresh_deal(session.game.history[0])):
+        raise ValueError("I did not see this game dealt, so I can't guide its cards back.")
+    _new_game(session, replace(session.game.history[0], rules=session.rules), session.game.deal)
+
+
+def _set_rules(session: Session, rules: Rules) -> None:
+    """A game keeps its rules, so the table is taken up as a new one."""
+    session.settings.rules = rules
+    session.settings.save()
+    if rules != session.rules:
+        deal, session.rules = session.referee.deal, rules
+        session.await_deal(replace(deal, rules=rules) if deal else None, session.deal_number)
+
+
 def _correct(session: Session, track_id: int, card: Card | None) -> None:
     session.take(session.referee.correct(track_id, card, session.time))
     session.corrections += 1
@@ -90,8 +149,10 @@ def _undo_correction(session: Session) -> None:
 
 
 def _read_anew(session: Session) -> None:
+    if session.phase == "gathering":
+        session.await_deal()
     session.referee.start_over()
-    session.corrections = 0
+    session.corrections, session.summing_up = 0, False
 
 
 def _next_camera(session: Session) -> None:

@@ -19,8 +19,10 @@ def sound_of(event: Event) -> Sound:
     return "won" if event.kind == "won" else "lost" if event.kind == "stuck" else ""
 
 
-def speech_of(event: Event) -> str:
-    return spoken(event.sentence()) if event.foul or event.kind in ("hint", "won", "stuck") else ""
+def speech_of(event: Event, threw_win: bool) -> str:
+    if threw_win:
+        return "No win is left."
+    return spoken(event.sentence()) if event.foul or event.kind in ("hint", "nudge", "won", "stuck") else ""
 
 
 def spoken(words: str) -> str:

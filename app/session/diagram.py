@@ -12,13 +12,17 @@ LONGEST_RUN = 13
 
 
 def diagram_of(
-    position: Position, places: Sequence[Place] = (), move: Move | None = None, tone: Tone = "plain"
+    position: Position,
+    places: Sequence[Place] = (),
+    move: Move | None = None,
+    tone: Tone = "plain",
+    lit: Sequence[str] = (),
 ) -> Diagram:
     """`places` give the order of the foundations. `move` is marked, whether it is yet to be made or done."""
 
     def pile(place: str) -> Pile:
         cards = tuple(map(str, position.pile(place)))
-        return Pile(place, place, place_name(place), cards, bool(move and move.target == place))
+        return Pile(place, place, place_name(place), cards, place in lit or bool(move and move.target == place))
 
     def foundation(suit: int) -> Pile:
         rank = position.foundations[suit]
@@ -54,7 +58,7 @@ def in_short(move: Move) -> str:
 
 def _suit_order(places: Sequence[Place]) -> list[int]:
     """Left to right, and far to near among those that lie in one file."""
-    homes = sorted((*place.centre.tolist(), place.suit) for place in places if place.suit is not None)
+    homes = sorted((place.centre[0], place.centre[1], place.suit) for place in places if place.suit is not None)
     files: list[list[tuple[float, float, int]]] = []
     for home in homes:
         if files and home[0] - files[-1][0][0] < 0.5:

@@ -61,7 +61,7 @@ def note_outage(source: FrameSource, session: Session) -> None:
 
 def tell_if_no_table(video: VideoFile, session: Session) -> None:
     """At the end of a video."""
-    if not session.latest:
+    if not session.game:
         problem = session.referee.report().problem
         cause = problem.text if problem else "Film all eight columns, in good light."
         tell(f"{video.name}: no whole FreeCell table was read in this video. {cause}")

@@ -1,16 +1,19 @@
-"""Session → view: what to tell the player now."""
+"""Session → view."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 
-from ...engine.moves import Move, backwards, place_name
+from ...engine.state import key_of
 from ...referee.events import Event, clock
 from ...referee.game import Game
 from ...referee.report import Report
+from . import messages
 from .actions import offered, switched_on
 from .diagram import diagram_of, in_short, run_limit_of
+from .looking_back import summary_of
+from .messages import Message
 from .scene import arrow_along, point, scene_of
 from .session import Session
-from .view import Arrow, Banner, Line, Panel, Tone, View
+from .view import Arrow, Banner, Line, Panel, View
 
 OUTLOOKS = {
     "winnable": Line("legal", "Winnable"),
@@ -18,34 +21,24 @@ OUTLOOKS = {
     "unknown": Line("unsure", "Too hard to tell"),
     "thinking": Line("plain", "Thinking…"),
 }
-NEXT_MOVES = 4  # shown on a second press
 LISTED_EVENTS = 40
-
-
-@dataclass(frozen=True)
-class _Message:
-    banner: Banner
-    move: Move | None = None  # to mark on the cards
-    done: bool = False  # the move has been made
+DEALING_BEGUN = 9  # cards; the last game's summary gives way to a new deal after its first row
 
 
 def present(session: Session) -> View:
-    report, game = session.referee.report(), session.referee.game
-    if game and report.following:
-        message = _in_play(session, game, report)
-        position = None if session.referee.warning else game.position
-        scene = scene_of(report, position, _arrow(session, message, report))
-        panel = _panel(session, game, report, message)
+    report, game = session.referee.report(), session.game
+    counted = sum(mark.state in ("sure", "doubtful") for mark in report.marks)
+    if game and session.phase == "playing" and (report.following or report.cleared):
+        view = _playing(session, game, report)
+    elif game and (session.phase == "gathering" or (session.summing_up and counted < DEALING_BEGUN)):
+        view = _between_games(session, game, report)
     else:
-        message, scene, deal = _setting_up(report), scene_of(report), session.referee.deal
-        panel = Panel("Lay out this deal", diagram_of(deal)) if deal else Panel("Looking for the table")
+        view = _dealing(session, report)
     paused = Banner("plain", "Paused", "Nothing is judged until you go on.") if session.paused else None
-    return View(
-        session.outage or paused or message.banner,
-        scene,
-        panel,
-        following=report.following,
-        counted=sum(mark.state in ("sure", "doubtful") for mark in report.marks),
+    return replace(
+        view,
+        banner=session.outage or paused or view.banner,
+        counted=counted,
         notice=session.notice,
         cue=session.cue,
         offered=offered(session),
@@ -53,87 +46,64 @@ def present(session: Session) -> View:
     )
 
 
-def _setting_up(report: Report) -> _Message:
-    return _problem(report) or _Message(Banner("plain", "Looking for cards…", "Deal eight columns, face up."))
+def _dealing(session: Session, report: Report) -> View:
+    panel = Panel("Looking for the table")
+    if deal := session.referee.deal:
+        title = f"Lay out deal {session.deal_number}" if session.deal_number else "Lay out this deal"
+        panel = Panel(title, diagram_of(deal))
+    return View(messages.setting_up(report).banner, scene_of(report), panel)
 
 
-def _problem(report: Report) -> _Message | None:
-    return _Message(Banner("unsure", report.problem.headline, report.problem.remedy)) if report.problem else None
+def _between_games(session: Session, game: Game, report: Report) -> View:
+    message = messages.between_games(session, game)
+    panel = Panel(_title(game), diagram_of(game.position, report.places), clock(game.seconds), moves=_moves(session))
+    summary = summary_of(game, session.coaching.review(game)) if session.summing_up else None
+    return View(message.banner, scene_of(Report(plane=report.plane)), panel, summary, phase="over")
 
 
-def _in_play(session: Session, game: Game, report: Report) -> _Message:
-    """The first of these that has something to say."""
-    return _warning(session) or _hint(session) or _problem(report) or _ending(session, game) or _latest(session)
-
-
-def _warning(session: Session) -> _Message | None:
-    warning = session.referee.warning
-    if not (warning and warning.move and warning.foul):
-        return None
-    them = "it" if len(warning.move.cards) == 1 else "them"
-    detail = f"Put {them} back in {place_name(warning.move.source)}, or overrule me."
-    return _Message(Banner("illegal", warning.foul.reason, detail), backwards(warning.move))
-
-
-def _hint(session: Session) -> _Message | None:
-    hint = session.coaching.hint
-    if not hint:
-        return None
-    later = hint.moves[1 : 1 + NEXT_MOVES] if session.coaching.presses > 1 else ()
-    detail = f"Then {', '.join(map(in_short, later))}" if later else hint.detail
-    return _Message(Banner("lost" if hint.take_back else "hint", hint.headline, detail), hint.move)
-
-
-def _ending(session: Session, game: Game) -> _Message | None:
-    coaching = session.coaching
-    if game.position.won:
-        detail = f"{len(game.history) - 1} moves in {clock(game.seconds)}. Deal again to play on."
-        return _Message(Banner("won", "You have won!", detail))
-    if coaching.presses and coaching.thinking:
-        return _Message(Banner("plain", "Thinking…"))
-    if coaching.presses:
-        lost = coaching.outlook == "lost"
-        return _Message(Banner("lost", "No win is left." if lost else "I can't find a win from here."))
-    if session.latest and session.latest.kind == "stuck":
-        return _Message(Banner("lost", "No legal move is left.", "A hint shows how far to go back."))
-    return None
-
-
-def _latest(session: Session) -> _Message:
-    latest = session.latest
-    if not (latest and latest.move):
-        return _Message(Banner("plain", latest.sentence() if latest else "", "Your move."))
-    if session.coaching.threw_win and session.settings.outlook:
-        detail = "That was legal, but no win is left. A hint shows the way back."
-        return _Message(Banner("lost", latest.sentence(), detail), latest.move, done=True)
-    return _Message(Banner("legal", latest.sentence()), latest.move, done=True)
-
-
-def _arrow(session: Session, message: _Message, report: Report) -> Arrow | None:
-    move, tone = message.move, message.banner.tone
-    if move and not message.done:
-        return arrow_along(session.referee.way_of(move), tone)
-    centres = {mark.card: point(mark.centre) for mark in report.marks if mark.state != "stray"}
-    framed = tuple(centres[card] for card in move.cards if card in centres) if move else ()
-    return Arrow(tone, framed) if framed else None
-
-
-def _panel(session: Session, game: Game, report: Report, message: _Message) -> Panel:
-    warning = session.referee.warning
+def _playing(session: Session, game: Game, report: Report) -> View:
+    message, warning = messages.in_play(session, game, report), session.referee.warning
+    if report.cleared:
+        scene = scene_of(Report(plane=report.plane))
+    else:
+        scene = scene_of(report, None if warning else game.position, _arrow(session, message, report), message.places)
     # The diagram holds the last legal position, so it shows an illegal move as it was tried.
-    move = warning.move if warning else message.move
-    return Panel(
-        f"Move {len(game.history) - 1}{' ✗' if game.played_on else ''}",
-        diagram_of(game.position, report.places, move, message.banner.tone),
+    move, position = warning.move if warning else message.move, message.imagined or game.position
+    panel = Panel(
+        _title(game),
+        diagram_of(position, report.places, move, message.banner.tone, () if move else message.places),
         clock(game.seconds),
         run_limit_of(game.position),
         OUTLOOKS[session.coaching.outlook] if session.settings.outlook else None,
-        tuple(filter(None, map(_listed, game.log[-LISTED_EVENTS:]))),
+        _moves(session),
+        message.plan,
     )
+    return View(message.banner, scene, panel, phase="playing")
 
 
-def _listed(event: Event) -> Line | None:
-    if event.kind == "move" and event.move:
-        tone: Tone = "illegal" if event.foul else "legal"
-        return Line(tone, in_short(event.move))
-    return Line("plain", "taken back") if event.kind == "undo" else None
+def _arrow(session: Session, message: Message, report: Report) -> Arrow | None:
+    move, tone = message.move, message.banner.tone
+    if not move or message.imagined:
+        return None
+    if not message.done:
+        return arrow_along(session.referee.way_of(move), tone)
+    centres = {mark.card: point(mark.centre) for mark in report.marks if mark.state != "stray"}
+    framed = tuple(centres[card] for card in move.cards if card in centres)
+    return Arrow(tone, framed) if framed else None
+
+
+def _title(game: Game) -> str:
+    return f"Move {len(game.history) - 1}{' ✗' if game.played_on else ''}"
+
+
+def _moves(session: Session) -> tuple[Line, ...]:
+    losing = session.coaching.losing if session.settings.outlook else set()
+
+    def listed(event: Event) -> Line | None:
+        if event.kind != "move" or not event.move:
+            return Line("plain", "taken back") if event.kind == "undo" else None
+        if losing and not event.foul and event.position and key_of(event.position) in losing:
+            return Line("lost", f"{in_short(event.move)}: lost the win")
+        return Line("illegal" if event.foul else "legal", in_short(event.move))
+
+    return tuple(filter(None, map(listed, session.game.log[-LISTED_EVENTS:] if session.game else ())))

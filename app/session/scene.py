@@ -11,7 +11,9 @@ from ...referee.report import Mark, Place, Report
 from .view import Arrow, Label, Outline, Point, Scene, Tone
 
 
-def scene_of(report: Report, position: Position | None = None, arrow: Arrow | None = None) -> Scene | None:
+def scene_of(
+    report: Report, position: Position | None = None, arrow: Arrow | None = None, lit: Collection[str] = ()
+) -> Scene | None:
     """`position` is given when the cards lie as it says, so that those that can go home safely are marked."""
     if not report.plane:
         return None
@@ -21,7 +23,7 @@ def scene_of(report: Report, position: Position | None = None, arrow: Arrow | No
     return Scene(
         tuple(report.plane.matrix.ravel().tolist()),
         labels=tuple(_label(mark, safe) for mark in marks),
-        outlines=tuple(_outline(place, marks) for place in report.places),
+        outlines=tuple(_outline(place, marks, place.name in lit) for place in report.places),
         rings=(point(np.array(problem.at)),) if problem and problem.at is not None else (),
         destinations=tuple(map(point, report.destinations)),
         arrow=arrow,
@@ -42,7 +44,7 @@ def point(centre: np.ndarray) -> Point:
 def _label(mark: Mark, safe: Collection[Card]) -> Label:
     at, card = point(mark.centre), mark.card
     if mark.state == "stray":
-        return Label(mark.track_id, at, card and str(card), "stray", "ignored")
+        return Label(mark.track_id, at, str(card) if card else None, "stray", "ignored")
     if not card:
         return Label(mark.track_id, at, None, mark.state, "?")
     if mark.state != "sure":
@@ -52,7 +54,7 @@ def _label(mark: Mark, safe: Collection[Card]) -> Label:
     return Label(mark.track_id, at, str(card), "sure", card.name)
 
 
-def _outline(place: Place, marks: Collection[Mark]) -> Outline:
+def _outline(place: Place, marks: Collection[Mark], lit: bool) -> Outline:
     x, y = at = point(place.centre)
     covered = any(abs(mark.centre[0] - x) < 0.5 and abs(mark.centre[1] - y) < 0.5 for mark in marks)
-    return Outline(place.name if place.suit is None else SIGNS[place.suit], at, place.known, not covered)
+    return Outline(place.name if place.suit is None else SIGNS[place.suit], at, place.known, not covered, lit)

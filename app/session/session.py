@@ -4,11 +4,15 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from time import monotonic
+from typing import Literal
 
 import numpy as np
 
 from ...engine.coach import Coach
+from ...engine.position import Position
+from ...engine.rules import STANDARD, Rules
 from ...referee.events import Event
+from ...referee.game import Game
 from ...referee.referee import Referee
 from ...vision.observation import Observation
 from ..errors import tell
@@ -20,10 +24,15 @@ from .cues import sound_of, speech_of
 from .eye import Eye
 from .view import Banner, Cue, Sound, View
 
+# All in seconds.
 NOTICE_SECONDS = 6.0
-LONGEST_TICK = 2.0  # seconds; a longer gap between frames is an outage, and no playing time
-REMEMBERED = 30.0  # seconds of observations that a snapshot holds
+LONGEST_TICK = 2.0  # a longer gap between frames is an outage, and no playing time
+REMEMBERED = 30.0  # of observations, for a snapshot
+CLEARING_CHECK = 0.4  # between looks at whether the cards are gone; a report for each frame would slow a video down
 LOGGED = ("position", "move", "undo", "hint", "won", "stuck")
+
+# `gathering`: the game is over but its cards still lie there. Whatever the referee makes of them goes unheard.
+Phase = Literal["dealing", "playing", "gathering"]
 
 
 class Session:
@@ -36,9 +45,13 @@ class Session:
         archive: Archive | None = None,
         hint_times: Iterable[float] = (),
         settings: Settings | None = None,
+        rules: Rules = STANDARD,
+        deal_number: int | None = None,
     ) -> None:
+        """`rules` and `deal_number` are those that the referee was given."""
         self.referee, self.coaching, self.eye = referee, Coaching(coach), Eye()
-        self.settings = settings or Settings()
+        self.archive, self.settings = archive, settings or Settings()
+        self.rules, self.deal_number = rules, deal_number
         self.listeners: list[Callable[[Event], None]] = []
         self.source: FrameSource | None = None
         self.illustrate: Callable[[np.ndarray, View], np.ndarray] | None = None  # draws a snapshot's overlay
@@ -46,13 +59,19 @@ class Session:
         self.outage: Banner | None = None  # why no frames come
         self.observations: deque[Observation] = deque()
         self.time = 0.0
+        self.phase: Phase = "dealing"
+        self.game: Game | None = None  # the one being played or, between games, the last one
+        self.latest: Event | None = None  # what last happened on the table
+        self.resumed = False  # that was the reading of a saved game's table
+        self.summing_up = False  # the last game's summary is wanted
         self.paused, self.speak = False, self.settings.speak
         self.corrections = 0  # that can be undone
-        self.latest: Event | None = None  # what last happened on the table
         self.cue = Cue()
-        self._archive = archive
+        self._saved_game = referee.game
+        self._abandoned: Game | None = None  # the referee's own record of the game that is being gathered up
         self._hint_times = sorted(hint_times)
         self._notice = ("", 0.0)
+        self._cleared, self._checked_at = False, 0.0
 
     @property
     def notice(self) -> str:
@@ -73,48 +92,86 @@ class Session:
             self.observations.popleft()
         if self.paused:
             return
-        game = self.referee.game
-        if game and self.latest and not game.over and 0 < elapsed < LONGEST_TICK:
-            game.seconds += elapsed
+        if self.game and self.phase == "playing" and not self._cleared and 0 < elapsed < LONGEST_TICK:
+            self.game.seconds += elapsed
         self.take(self.referee.update(observation))
         while self._hint_times and self._hint_times[0] <= self.time:
             del self._hint_times[0]
-            self.ask_for_hint()
+            self.coaching.ask("hint")
+            self.consult()
         self.consult()
+        if self.phase != "dealing" and self.time - self._checked_at >= CLEARING_CHECK:
+            self._check_for_clearing()
 
     def take(self, events: list[Event]) -> None:
         """What the referee has announced."""
-        if not events:
+        game = self.referee.game
+        if not events or not game or game is self._abandoned:
             return
+        self.resumed = game is self._saved_game and self.phase == "dealing"
+        if game is not self.game:
+            self._take_up(game)
         self.coaching.table_changed(events[-1])
         for event in events:
             self.latest = event
             self._emit(event)
         self._save()
         self.consult()
-
-    def ask_for_hint(self) -> None:
-        self.coaching.ask_for_hint()
-        self.consult()
+        if game.position.won:
+            self.end_game()
 
     def consult(self) -> None:
         """Hear the coach, which may have finished thinking while no frame came."""
-        if (game := self.referee.game) and self.latest:
-            for event in self.coaching.consult(game, self.referee.warning, self.time):
+        if self.game and self.phase == "playing":
+            for event in self.coaching.consult(self.game, self.referee.warning, self.time):
                 self._emit(event)
 
+    def end_game(self) -> None:
+        """As a win if it is decided, and else as given up."""
+        game = self.game
+        if not game or self.phase != "playing":
+            return
+        if not game.won:
+            game.given_up = True
+        elif not game.position.won:
+            game.cleared, game.warning = True, None
+            self._emit(Event("won", self.time))
+        self._save()
+        self.game = replace(game, history=list(game.history), log=list(game.log))
+        self.phase, self._abandoned, self.summing_up = "gathering", game, True
+
+    def await_deal(self, deal: Position | None = None, number: int | None = None) -> None:
+        """Forget the table. With `deal`, the player is guided to lay that out."""
+        self.referee, self.deal_number = Referee(self.rules, None, deal), number
+        self.coaching = Coaching(self.coaching.coach)
+        self.phase, self.latest, self.corrections, self._cleared = "dealing", None, 0, False
+
     def finish(self) -> None:
-        game = self.referee.game if self.latest else None
+        game = self.game
         played_on = bool(game and game.played_on)
         self._emit(Event("end", self.time, game.position if game else None, extra={"played_on": played_on}))
-        if game:
-            self._save()
+        self._save()
+
+    def _take_up(self, game: Game) -> None:
+        if self.phase != "dealing":  # the referee has found another game on the table
+            self.coaching = Coaching(self.coaching.coach)
+        if self.resumed:
+            self.notify(f"Your game is resumed at move {len(game.history) - 1}.")
+        elif self.deal_number:
+            game.deal = self.deal_number
+        self.game, self.phase, self.deal_number, self.summing_up = game, "playing", None, False
+
+    def _check_for_clearing(self) -> None:
+        self._cleared, self._checked_at = self.referee.report().cleared, self.time
+        if self._cleared and self.game and (self.phase == "gathering" or self.game.won):
+            self.end_game()
+            self.await_deal()
 
     def _emit(self, event: Event) -> None:
-        if (game := self.referee.game) and event.kind in LOGGED:
-            game.log.append(replace(event, time=game.seconds))
+        if self.game and event.kind in LOGGED:
+            self.game.log.append(replace(event, time=self.game.seconds))
         threw_win = event.kind == "outlook" and self.coaching.threw_win and self.settings.outlook
-        self._sound("lost" if threw_win else sound_of(event), speech_of(event))
+        self._sound("lost" if threw_win else sound_of(event), speech_of(event, threw_win))
         for listener in self.listeners:
             listener(event)
 
@@ -124,6 +181,6 @@ class Session:
             self.cue = Cue(self.cue.number + 1, sound, speech)
 
     def _save(self) -> None:
-        if self._archive and self.referee.game and (warning := self._archive.save(self.referee.game)):
+        if self.archive and self.game and self.phase == "playing" and (warning := self.archive.save(self.game)):
             tell(warning)
             self.notify(warning)

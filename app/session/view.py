@@ -37,6 +37,7 @@ class Outline:
     at: Point  # the centre of its first card
     known: bool  # False while it is only proposed
     empty: bool
+    lit: bool = False  # the banner speaks of it
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ class Pile:
     text: str  # its number, letter or suit sign
     words: str  # "column 3", for a screen reader
     cards: tuple[str, ...]  # from buried to exposed; of a foundation, the top card alone
-    target: bool = False  # the diagram's moving cards go here, or have come here
+    target: bool = False  # the moving cards go here or have come here, or the banner speaks of it
 
 
 @dataclass(frozen=True)
@@ -92,6 +93,30 @@ class Panel:
     run_limit: tuple[str, ...] = ()
     outlook: Line | None = None
     moves: tuple[Line, ...] = ()  # the latest, oldest first
+    plan: tuple[Line, ...] = ()  # the steps to come, when the player has asked for them
+
+
+@dataclass(frozen=True)
+class Figure:
+    name: str
+    value: str
+
+
+@dataclass(frozen=True)
+class Summary:
+    game: str  # its name in the archive
+    title: str
+    figures: tuple[Figure, ...]
+    lines: tuple[Line, ...]
+
+
+@dataclass(frozen=True)
+class Slide:
+    """One step of a replay or of a solution."""
+
+    title: str
+    banner: Banner
+    diagram: Diagram
 
 
 @dataclass(frozen=True)
@@ -107,8 +132,9 @@ class Cue:
 class View:
     banner: Banner
     scene: Scene | None = None
-    panel: Panel | None = None  # None on a photo
-    following: bool = False  # a game is on the table
+    panel: Panel | None = None
+    summary: Summary | None = None
+    phase: Literal["dealing", "playing", "over"] = "dealing"
     counted: int = 0  # the cards that have been read
     notice: str = ""
     cue: Cue = Cue()

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...vision.plane import CARD_HEIGHT
 from ..session.actions import Action
-from ..session.commands import Command, Correct, Press
+from ..session.commands import Command, Correct, NewGame, Press
 from ..session.view import Banner, Label, Scene, View
 
 ESCAPE, ENTER, BACKSPACE = "\x1b", "\r\n", "\b\x7f"
@@ -22,9 +22,15 @@ class Key:
     question: str = ""  # asked first, when the action cannot be undone
 
 
+NEW_GAME = Key("d", "D", "new game, shuffled or by number", question="A new game. Deal number:")
 KEYS = (
     Key("h ", "H, Space", "hint; again for the next few moves", "hint"),
+    Key("n", "N", "nudge: the goal without the move; again for the plan", "nudge"),
+    Key("b", "B", "a run card by card; again for the next step", "card-by-card"),
     Key(ENTER, "Enter", "overrule the warning", "overrule"),
+    NEW_GAME,
+    Key("a", "A", "start this deal again", "deal-again", "Start this deal again?"),
+    Key("g", "G", "give up", "give-up", "Give this game up?"),
     Key("r", "R", "read the table anew", "read-anew"),
     Key("", "Click", "correct a card, or say that it is none"),
     Key("u", "U", "undo the last correction", "undo-correction"),
@@ -46,7 +52,7 @@ class Controls:
         self.quit = False
         self.key_list: tuple[tuple[str, str], ...] = ()  # while it is shown
         self._send, self._toggle_full_screen = send, toggle_full_screen
-        self._pending: Label | Key | None = None  # a card to be named, or a question to be answered
+        self._pending: Label | Key | None = None  # a card to be named or a question to be answered
         self._typed = ""
 
     def dress(self, view: View) -> View:
@@ -58,6 +64,9 @@ class Controls:
                 banner = Banner("unsure", f"Which card is {which}?  {self._typed.upper()}_", detail)
                 ring = at[0], at[1] - CARD_HEIGHT / 3
                 return replace(view, banner=banner, scene=view.scene and replace(view.scene, rings=(ring,)))
+            case Key() as key if key is NEW_GAME:
+                detail = "Type a number, or none for a shuffled deal, and press Enter. Esc cancels."
+                return replace(view, banner=Banner("unsure", f"{key.question}  {self._typed}_", detail))
             case Key(question=question):
                 return replace(view, banner=Banner("unsure", question, "Enter says yes, and any other key no."))
         return view
@@ -71,6 +80,8 @@ class Controls:
         pending, self._pending = self._pending, None
         if isinstance(pending, Label):
             self._name_card(pending, key)
+        elif pending is NEW_GAME:
+            self._number_deal(key)
         elif pending:
             if key in ENTER and pending.action:
                 self._send(Press(pending.action))
@@ -88,6 +99,13 @@ class Controls:
             self.key_list = () if self.key_list else tuple((each.name, each.meaning) for each in KEYS)
         else:
             self.quit = True
+
+    def _number_deal(self, key: str) -> None:
+        if key in ENTER:
+            self._send(NewGame(int(self._typed) if self._typed else None))
+        elif key != ESCAPE:
+            self._pending = NEW_GAME
+            self._typed = self._typed[:-1] if key in BACKSPACE else self._typed + (key if key.isdecimal() else "")
 
     def _name_card(self, label: Label, key: str) -> None:
         if key == "x":

@@ -6,7 +6,7 @@ import msgspec
 import numpy as np
 import pytest
 
-from freecell_cam import Coach, Position
+from freecell_cam import Position
 from freecell_cam.app.drawing.overlay import draw_view
 from freecell_cam.app.session.diagram import diagram_of
 from freecell_cam.app.session.scene import scene_of
@@ -24,7 +24,7 @@ def test_until_the_layout_is_whole_the_cards_are_counted(sitting):
     script.actor.show()
     script.pause(4)
     view = player.watch()[-1]
-    assert (view.following, view.counted, view.banner.tone) == (False, 47, "unsure")
+    assert (view.phase, view.counted, view.banner.tone) == ("dealing", 47, "unsure")
     assert "hint" not in view.offered
 
 
@@ -46,21 +46,6 @@ def test_a_view_reads_back_from_json(sitting):
     view = player.send("hint")
     assert view.scene.arrow.to
     assert msgspec.json.decode(msgspec.json.encode(view), type=View) == view
-
-
-def test_a_thrown_win_is_flagged_and_the_hint_walks_back(sitting):
-    player, coach = sitting(), Coach()
-    script = player.script
-    while len(script.history) < 3 or coach.outlook(script.history[-2]) != "lost":
-        player.make(script.position.legal_moves()[0])
-    views = player.watch()
-    assert any(view.banner.tone == "lost" and view.cue.sound == "lost" for view in views)
-    assert views[-1].panel.outlook.text == "Lost"
-    assert player.send("outlook").panel.outlook is None
-    assert "Take back 2 moves" in player.send("hint").banner.text
-    back = player.session.coaching.hint.move
-    player.carry(back.cards, back.target)
-    assert "Take back 1 move" in player.watch()[-1].banner.text
 
 
 def test_a_second_press_shows_the_next_moves_and_safe_cards_are_marked(sitting):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from freecell_cam.app.session.actions import Action
-from freecell_cam.app.session.commands import Correct, Press
+from freecell_cam.app.session.commands import Correct, NewGame, Press
 from freecell_cam.app.session.view import Banner, Label, Scene, View
 from freecell_cam.app.window import window
 from freecell_cam.app.window.controls import KEYS, Controls
@@ -33,6 +33,10 @@ def test_a_click_names_the_topmost_card_there():
     assert sent_by("19\b0s", click=(0, -0.6)) == [Correct(7, "10s")]
     assert sent_by("x", click=(0, 0)) == [Correct(8, None)]
     assert sent_by("7\x1bh", click=(0, 0)) == sent_by("h", click=(3, 0)) == [Press("hint")]
+
+
+def test_a_deal_is_chosen_by_typing_its_number():
+    assert sent_by("d6x18\b7\rd\rd5\x1b") == [NewGame(617), NewGame(None)]
 
 
 def test_what_cannot_be_undone_is_asked_first():
