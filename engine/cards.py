@@ -2,6 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from numbers import Integral
+from typing import Any, TypeVar
+
+Kind = TypeVar("Kind")
 RANKS = "A23456789TJQK"
 SUITS = "CDHS"
 SIGNS = "♣♦♥♠"
@@ -9,21 +14,46 @@ SUIT_NAMES = ("clubs", "diamonds", "hearts", "spades")
 _TO_LETTERS = str.maketrans(SIGNS + "♧♢♡♤", SUITS * 2, "\ufe0e\ufe0f")
 
 
+def checked(value: Any, kind: type[Kind], what: str) -> Kind:
+    """The Python API promises ValueError for bad input, be it of the wrong type."""
+    if not isinstance(value, kind):
+        raise ValueError(f"{what} must be a {kind.__name__}, not {value!r}.")
+    return value
+
+
+def is_number_in(value: object, numbers: range) -> bool:
+    return isinstance(value, int | Integral) and int(value) in numbers
+
+
+def card_tuple(cards: Any, what: str) -> tuple[Card, ...]:
+    """From a list or any other collection of cards."""
+    if isinstance(cards, Iterable) and set(map(type, found := tuple(cards))) <= {Card}:
+        return found
+    raise ValueError(f"{what} must be a sequence of Card, not {cards!r}.")
+
+
 class Card(int):
     """A card. It is also its own number, 0 (AC) to 51 (KS), so it can index an array."""
 
     __slots__ = ()
 
+    def __new__(cls, number: int) -> Card:
+        if not is_number_in(number, range(52)):
+            raise ValueError(f"There is no card {number!r}: use Card.parse('TH') or Card.of(10, 2).")
+        return super().__new__(cls, number)
+
     @staticmethod
     def parse(text: str) -> Card:
         """Read `TH`, `10h` or `10♥`."""
-        word = plain_spelling(text)
+        word = plain_spelling(checked(text, str, "A card's name"))
         if len(word) != 2 or word[0] not in RANKS or word[1] not in SUITS:
             raise ValueError(f"{text!r} is not a card: write a rank (A, 2-10, J, Q, K) and a suit (C, D, H, S).")
         return Card.of(RANKS.index(word[0]) + 1, SUITS.index(word[1]))
 
     @staticmethod
     def of(rank: int, suit: int) -> Card:
+        if not is_number_in(rank, range(1, 14)) or not is_number_in(suit, range(4)):
+            raise ValueError(f"There is no card of rank {rank!r} and suit {suit!r}: ranks are 1 to 13, suits 0 to 3.")
         return DECK[(rank - 1) * 4 + suit]
 
     @property
@@ -47,13 +77,17 @@ class Card(int):
 
     def goes_on(self, other: Card) -> bool:
         """Whether it may lie on `other` in a column."""
-        return self.rank + 1 == other.rank and self.red != other.red
+        return self.rank + 1 == checked(other, Card, "A card").rank and self.red != other.red
 
     def __bool__(self) -> bool:
         return True  # or the ace of clubs would be false
 
     def __str__(self) -> str:
         return RANKS[self // 4] + SUITS[self % 4]
+
+    def __format__(self, spec: str) -> str:
+        """As its text, unless the format is one that only a number has."""
+        return format(int(self) if spec.endswith(tuple("bdnoxX")) else str(self), spec)
 
     def __repr__(self) -> str:
         return f"Card.parse('{self}')"

@@ -1,11 +1,11 @@
 """Hints that follow one plan to a win, and the way back from a lost position."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import Literal
 
-from .cards import counted
+from .cards import checked, counted
 from .moves import Move
 from .physical_board import PhysicalBoard
 from .plans import Plan, PlanBook, Step, replay
@@ -48,12 +48,12 @@ class Coach:
 
     def outlook(self, position: Position, earlier: Sequence[Position] = ()) -> Outlook:
         """`winnable`, `lost` (proved) or `unknown`."""
-        self._consider(_without_loops([*earlier, position]))
+        self._consider(_path_to(position, earlier))
         return self._known(position)
 
     def hint(self, position: Position, earlier: Sequence[Position] = ()) -> Hint | None:
         """The next move of a win; if there is none, a take-back towards the last winnable of `earlier`."""
-        path = _without_loops([*earlier, position])
+        path = _path_to(position, earlier)
         self._consider(path)
         if self._known(position) == "lost":
             return self._way_back(path)
@@ -117,9 +117,13 @@ class Coach:
         return None
 
 
-def _without_loops(history: Sequence[Position]) -> list[Position]:
+def _path_to(last: Position, earlier: Sequence[Position]) -> list[Position]:
+    """The game's positions, without its loops."""
+    if not isinstance(earlier, Iterable):
+        raise ValueError(f"`earlier` must be a sequence of positions, not {earlier!r}.")
     path: dict[Hashable, Position] = {}
-    for position in history:
+    for position in (*earlier, last):
+        checked(position, Position, "A position")
         while key_of(position) in path:
             path.popitem()
         path[key_of(position)] = position

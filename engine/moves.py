@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from .cards import Card
+from .cards import Card, card_tuple
 
 COLUMNS = tuple("12345678")
 CELLS = tuple("abcd")
@@ -16,6 +16,14 @@ class Move:
     source: str
     target: str
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "cards", card_tuple(self.cards, "A move's cards"))
+        if not self.cards:
+            raise ValueError("A move needs at least one card.")
+        for place in (self.source, self.target):
+            if place not in PLACES:
+                raise no_place(place)
+
     def __str__(self) -> str:
         """Standard notation."""
         return self.source + self.target
@@ -25,6 +33,10 @@ class Move:
         cards = [card.name for card in self.cards]
         what = " ".join(cards) if len(cards) < 4 else f"{cards[0]} … {cards[-1]} ({len(cards)} cards)"
         return f"{what} from {place_name(self.source)} to {place_name(self.target)}"
+
+
+def no_place(place: object) -> ValueError:
+    return ValueError(f"{place!r} is not a place: write '1' to '8', 'a' to 'd', or 'h'.")
 
 
 def move_fields(move: Move) -> dict[str, object]:

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import islice
+from numbers import Integral
 
 from . import board_text
-from .cards import DECK, Card
+from .cards import DECK, Card, checked
 from .fouls import Foul, judge
 from .moves import CELLS, COLUMNS, HOME, PLACES, Move, place_name
 from .rules import STANDARD, Rules
 from .state import State
+from .typed.board import parse
 
-LAST_DEAL = 2**31 - 1
+LAST_DEAL = 2**33 - 1
 
 
 @dataclass(frozen=True)
@@ -21,13 +24,12 @@ class Position(State):
 
     @classmethod
     def deal(cls, number: int, rules: Rules = STANDARD) -> Position:
-        """The deal of that number in Microsoft FreeCell."""
-        if not 1 <= number <= LAST_DEAL:
-            raise ValueError(f"There is no deal {number}: choose one from 1 to {LAST_DEAL}.")
-        stock, dealt, seed = list(DECK), [], number
-        while stock:
-            seed = (seed * 214013 + 2531011) & 0x7FFFFFFF
-            drawn = (seed >> 16) % len(stock)
+        """The deal of that number in Microsoft FreeCell or, from 2³¹, in FreeCell Pro."""
+        if not isinstance(number, Integral) or not 1 <= number <= LAST_DEAL:
+            raise ValueError(f"There is no deal {number!r}: choose one from 1 to {LAST_DEAL}.")
+        stock, dealt = list(DECK), []
+        for draw in islice(_draws(int(number)), 52):
+            drawn = draw % len(stock)
             dealt.append(stock[drawn])
             stock[drawn] = stock[-1]
             del stock[-1]
@@ -35,7 +37,7 @@ class Position(State):
 
     @classmethod
     def parse(cls, text: str, rules: Rules = STANDARD) -> Position:
-        return cls(*board_text.parse(text), rules)
+        return cls(*parse(checked(text, str, "A board")), rules)
 
     def __str__(self) -> str:
         return board_text.write(self.columns, self.cells, self.foundations)
@@ -46,7 +48,7 @@ class Position(State):
 
     def check(self, move: Move) -> Foul | None:
         """None if the move is legal."""
-        return judge(self, move)
+        return judge(self, checked(move, Move, "A move"))
 
     def after(self, move: Move) -> Position:
         """The position after a legal move; ValueError for any other."""
@@ -61,7 +63,10 @@ class Position(State):
             else:
                 pile = self.pile(place)
                 columns[int(place) - 1] = pile + move.cards if arrives else pile[: -len(move.cards)]
-        return replace(self, columns=tuple(columns), cells=tuple(cells), foundations=tuple(foundations))
+        # A legal move leaves each card there once, so the constructor's slow checks are skipped.
+        after = object.__new__(type(self))
+        vars(after).update(columns=tuple(columns), cells=tuple(cells), foundations=tuple(foundations), rules=self.rules)
+        return after
 
     def legal_moves(self) -> list[Move]:
         """Shifting a card from one free cell to another is tidying, and is not listed."""
@@ -69,6 +74,7 @@ class Position(State):
 
     def move(self, text: str) -> Move:
         """The move meant by two places (`35`) or by a card and a place (`7H:5`), legal or not."""
+        text = checked(text, str, "A move's notation").strip()
         head, target = text[:-1].removesuffix(":"), text[-1:].lower()
         if target not in PLACES or not (":" in text or head.lower() in PLACES):
             raise ValueError(f"{text!r} is not a move: write two places (35, 2h, a4) or a card and a place (7H:5).")
@@ -116,3 +122,14 @@ class Position(State):
             return self.foundations[cards[0].suit] + 1 == cards[0].rank
         pile = self.pile(target)
         return not pile or cards[0].goes_on(pile[-1])
+
+
+def _draws(deal: int) -> Iterator[int]:
+    """The random numbers of Microsoft's C library, and FreeCell Pro's two ways of getting more deals out of them."""
+    state = deal % 2**32
+    while True:
+        state = (state * 214013 + 2531011) % 2**32
+        if deal >= 2**32:
+            yield (state >> 16) + 1
+        else:
+            yield (state >> 16) & 0x7FFF | (0x8000 if deal >= 2**31 else 0)

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from .cards import is_number_in
+
 
 @dataclass(frozen=True, kw_only=True)
 class Rules:
@@ -12,8 +14,10 @@ class Rules:
     from_foundation: bool = False  # cards may come back from the foundations
 
     def __post_init__(self) -> None:
-        if self.cells not in range(5):
-            raise ValueError("There are 0 to 4 free cells.")
+        if not is_number_in(self.cells, range(5)):
+            raise ValueError(f"There are 0 to 4 free cells, not {self.cells!r}.")
+        if self.relaxed not in (False, True) or self.from_foundation not in (False, True):
+            raise ValueError("The rules `relaxed` and `from_foundation` are True or False.")
 
 
 STANDARD = Rules()

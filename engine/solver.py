@@ -8,9 +8,11 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
+from .cards import checked
 from .moves import HOME, Move
 from .position import Position
 from .safe_moves import with_safe_moves
@@ -34,6 +36,9 @@ class Solution:
 
 def solve(position: Position, seconds: float | None = None) -> Solution:
     """The first solution found or, given `seconds`, the shortest found in that time."""
+    checked(position, Position, "What is to be solved")
+    if seconds is not None and not (isinstance(seconds, Real) and float(seconds) >= 0):
+        raise ValueError(f"`seconds` must be a number from 0 up, or None; not {seconds!r}.")
     workspace()
     deadline = time.perf_counter() + (PATIENCE if seconds is None else seconds)
     widths = () if seconds is None else BEAM_WIDTHS

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Hashable
 from dataclasses import dataclass
 
-from .cards import DECK, Card, names
-from .moves import CELLS, COLUMNS, HOME
+from .cards import DECK, Card, card_tuple, checked, is_number_in, names
+from .moves import CELLS, COLUMNS, HOME, no_place
 from .rules import STANDARD, Rules
 
 
@@ -17,8 +17,17 @@ class State:
     rules: Rules = STANDARD
 
     def __post_init__(self) -> None:
+        try:
+            columns = tuple(card_tuple(column, "A column") for column in self.columns)
+            vars(self).update(columns=columns, cells=tuple(self.cells), foundations=tuple(self.foundations))
+        except TypeError:
+            raise ValueError("A position's columns, cells and foundations must be sequences.") from None
         if (len(self.columns), len(self.cells), len(self.foundations)) != (8, 4, 4):
             raise ValueError("A position has eight columns, four free cells and four foundations.")
+        card_tuple([card for card in self.cells if card is not None], "What the free cells hold")
+        if not all(is_number_in(rank, range(14)) for rank in self.foundations):
+            raise ValueError(f"A foundation is the rank that it has reached, 0 to 13; not so {self.foundations!r}.")
+        checked(self.rules, Rules, "The rules")
         cards = [*self.pile(HOME), *filter(None, self.cells), *sum(self.columns, ())]
         if len(cards) != 52 or len(set(cards)) != 52:
             doubled = [card for card, count in Counter(cards).items() if count > 1]
@@ -34,10 +43,14 @@ class State:
             return self.columns[int(place) - 1]
         if place == HOME:
             return sum((DECK[suit : rank * 4 : 4] for suit, rank in enumerate(self.foundations)), ())
+        if place not in CELLS:
+            raise no_place(place)
         card = self.cells[CELLS.index(place)]
         return (card,) if card else ()
 
     def place_of(self, card: Card) -> str:
+        if not is_number_in(card, range(52)):
+            raise ValueError(f"{card!r} is not a Card: use Card.parse.")
         for place, column in zip(COLUMNS, self.columns, strict=True):
             if card in column:
                 return place
@@ -55,7 +68,7 @@ class State:
         """How many cards may move as one run."""
         if self.rules.relaxed:
             return 13
-        return (self.free_cells + 1) * 2 ** max(0, self.empty_columns - to_empty_column)
+        return (self.free_cells + 1) * 2 ** max(0, self.empty_columns - bool(to_empty_column))
 
     @property
     def won(self) -> bool:

@@ -1,6 +1,6 @@
 """A GAME argument that names a board file, a photo or standard input."""
 
-import codecs
+import json
 import sys
 from pathlib import Path
 
@@ -44,13 +44,7 @@ def _head(name: str, size: int) -> bytes:
 
 
 def _decoded(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif data.count(0) * 3 > len(data):
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    else:
-        encoding = "utf-8"
-    text = data.decode(encoding, "replace")  # a title in an old code page does no harm
+    text = data.decode(json.detect_encoding(data), "replace")  # UTF-8, -16 or -32; a title in a code page does no harm
     if any(ord(character) < 8 for character in text):
         raise ValueError("this is neither text nor a photo. Give a board file or a photo of the table.")
     return text
