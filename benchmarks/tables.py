@@ -1,6 +1,6 @@
 """Read rendered FreeCell tables, made from decks and fonts that training never sees.
 
-python -m benchmarks.tables [--tables 500] [--misses DIR]
+python -m benchmarks.tables [--tables 500] [--layout any] [--size 1080p] [--misses DIR]
 """
 
 import argparse
@@ -14,19 +14,22 @@ from tqdm import tqdm
 
 from freecell_cam.app.pictures import save_picture
 from freecell_cam.referee.photo import read_photo
+from simulation.layouts import LAYOUTS
 from simulation.marking import same_table
-from simulation.stills import random_table
+from simulation.stills import described_table
 
 SIZES = {"1080p": (1920, 1080), "720p": (1280, 720)}
 
 
-def outcome(name: str, misses: Path | None, seed: int) -> str:
+def outcome(name: str, layout: str, misses: Path | None, seed: int) -> str:
     cv2.setNumThreads(1)
-    image, position = random_table(seed, SIZES[name])
+    image, position, description = described_table(seed, SIZES[name], layout)
     reading, _ = read_photo(image)
     if reading.position and same_table(reading.position, position):
         return "exact"
-    print(f"{name} table {seed}:", reading.problems[0].text if reading.problems else "WRONG", flush=True)
+    print(
+        f"{name} table {seed} ({description}):", reading.problems[0].text if reading.problems else "WRONG", flush=True
+    )
     if misses:
         save_picture(misses / f"{name}-{seed}.png", image)
         (misses / f"{name}-{seed}.txt").write_text(str(position))
@@ -37,13 +40,20 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tables", type=int, default=500)
     parser.add_argument("--first", type=int, default=20_000, help="the first seed; tune on lower ones")
+    parser.add_argument("--layout", choices=["any", "top", *LAYOUTS], default="any", help="where the eight places lie")
+    parser.add_argument("--size", choices=SIZES, help="both, if not given")
     parser.add_argument("--misses", type=Path, help="a folder for the pictures that were not read exactly")
     parser.add_argument("--jobs", type=int)
     options = parser.parse_args()
     seeds = range(options.first, options.first + options.tables)
     with ProcessPoolExecutor(options.jobs) as pool:
-        for name in SIZES:
+        for name in [options.size] if options.size else SIZES:
             count = Counter(
-                tqdm(pool.map(partial(outcome, name, options.misses), seeds), name, len(seeds), disable=None)
+                tqdm(
+                    pool.map(partial(outcome, name, options.layout, options.misses), seeds),
+                    name,
+                    len(seeds),
+                    disable=None,
+                )
             )
             print(f"{name}: {count['exact']} of {len(seeds)} exact, {count['refused']} refused, {count['wrong']} wrong")

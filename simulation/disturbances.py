@@ -1,5 +1,6 @@
 """All that players and their rooms do besides making the next move. Each does nothing if it has no chance."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -10,8 +11,9 @@ from freecell_cam.engine.position import Position
 
 from .acting import GRIP
 from .illegal_moves import IllegalMove, illegal_moves
+from .layouts import FILE, ROW, lettered
 from .script import Script
-from .tables import pile_number
+from .tables import CELL_PILES, HOME_PILES, pile_number
 
 LONGEST_COLUMN = 13
 PAST_TELLING = 7  # cards in new places, the foundations aside: too many for the moves to be worked out
@@ -23,6 +25,7 @@ def foul(script: Script, rule: str | None = None) -> None:
 
 
 def play_on(script: Script) -> None:
+    """An illegal move is left standing, and the game goes on from there."""
     illegal_move = _some_illegal_move(script, ("wrong-rank", "wrong-colour"))
     if not illegal_move or illegal_move.move.source not in COLUMNS:
         return
@@ -30,42 +33,51 @@ def play_on(script: Script) -> None:
     columns[int(move.source) - 1] = columns[int(move.source) - 1][:-1]
     columns[illegal_move.pile] += move.cards
     fouled = replace(script.position, columns=tuple(columns))
-    # Not an ace: until a free cell has been used, nobody can tell whether it is parked or home.
-    following = next(
-        (
-            step
-            for step in fouled.legal_moves()
-            if step.target in CELLS and step.cards != move.cards and step.cards[0].rank > 1
-        ),
-        None,
-    )
-    if following and script.adopt(fouled.after(following)):
+    if following := _adopt_next_move(script, fouled, move.cards):
         script.commit(illegal_move, 1.8)
-        with script.actor.reaching():
-            script.actor.carry(following.cards, pile_number(following.target, following.cards[0]))
-            script.expect("position", board=script.position)
-        script.pause(2.2)
+        _go_on(script, following)
 
 
 def shuffle(script: Script) -> None:
-    """Two buried cards change places, which no moves explain."""
+    """Two buried cards change places, which is a foul. They are swapped back, or the game goes on from there."""
     long = [number for number, column in enumerate(script.position.columns) if len(column) > 4]
     if len(long) < 2:
         return
-    one, other = script.rng.choice(long, 2, replace=False)
+    one, other = pair = script.rng.choice(long, 2, replace=False).tolist()
     columns = [list(column) for column in script.position.columns]
+    if columns[one][1].rank == columns[other][1].rank:  # these might have been misread as each other
+        return
     columns[one][1], columns[other][1] = columns[other][1], columns[one][1]
-    if script.adopt(replace(script.position, columns=tuple(map(tuple, columns)))):
-        with script.actor.reaching():
-            script.actor.go(script.table.starts[one])
-            script.actor.go(script.table.starts[other])
-            for number in (one, other):
-                script.table.piles[number] = []
-                script.table.put(number, columns[number])
-            script.actor.show()
-            script.actor.wait(0.3)
-            script.expect("position", board=script.position)
-        script.pause(2.2)
+    swapped = replace(script.position, columns=tuple(map(tuple, columns)))
+    following = _adopt_next_move(script, swapped, ()) if script.rng.random() < 0.5 else None
+    with script.actor.reaching():
+        script.actor.swap(pair, 1)
+        script.expect("move", rule="buried-card")
+    script.pause(2.2)
+    if following:
+        _go_on(script, following)
+        return
+    with script.actor.reaching():
+        script.actor.swap(pair, 1)
+        script.expect("undo", board=script.position)
+    script.pause()
+
+
+def _adopt_next_move(script: Script, fouled: Position, fouling: tuple[Card, ...]) -> Move | None:
+    """Plan the rest of the game from after a foul and one more move, if such a game can be won.
+
+    That move parks a card, but no ace, which in an unused place would be taken for a move home.
+    """
+    parks = (move for move in fouled.legal_moves() if move.target in CELLS and move.cards[0].rank > 1)
+    following = next((move for move in parks if move.cards != fouling), None)
+    return following if following and script.adopt(fouled.after(following)) else None
+
+
+def _go_on(script: Script, following: Move) -> None:
+    with script.actor.reaching():
+        script.actor.carry(following.cards, pile_number(following.target, following.cards[0]))
+        script.expect("position", board=script.position)
+    script.pause(2.2)
 
 
 def play_in_the_dark(script: Script) -> None:
@@ -111,7 +123,8 @@ def take_back(script: Script) -> None:
     script.pause(1.2)
 
 
-def hover(script: Script) -> None:
+def hover(script: Script, seconds: tuple[float, float] = (0.8, 2.5)) -> None:
+    """A card is held still just where it would lie on another column, and then put back."""
     sources = [number for number in range(8) if script.table.piles[number]]
     if len(sources) < 2:
         return
@@ -120,12 +133,17 @@ def hover(script: Script) -> None:
     with script.actor.reaching():
         script.actor.lift([card])
         script.actor.go((end.x, end.y + script.table.step + GRIP))
-        script.actor.wait(script.rng.uniform(0.8, 2.5))
+        script.actor.wait(script.rng.uniform(*seconds))
         script.actor.lay([card], source)
     script.pause()
 
 
+def ponder(script: Script) -> None:
+    hover(script, (4, 10))
+
+
 def rest(script: Script) -> None:
+    """The hand lies on the cards for a while."""
     with script.actor.reaching():
         script.actor.go((script.rng.uniform(-4, 4), script.rng.uniform(-1.5, 1.5)))
         script.actor.wait(script.rng.choice([1.5, 7, 60], p=[0.7, 0.28, 0.02]))
@@ -133,11 +151,14 @@ def rest(script: Script) -> None:
 
 
 def tidy(script: Script) -> None:
+    """A column is straightened or slid into the gap beside it, or a card changes its free cell."""
     columns, cells = list(script.position.columns), list(script.position.cells)
     slides = [
         (n, n + way) for n in range(8) for way in (-1, 1) if 0 <= n + way < 8 and columns[n] and not columns[n + way]
     ]
-    shifts = [(8 + n, 8 + m) for n in range(4) for m in range(4) if cells[n] and not cells[m]]
+    slides = [slide for slide in slides if "middle" not in script.table.sides or set(slide) != {3, 4}]
+    movable = [n for n, card in enumerate(cells) if card and card.rank > 1]  # an ace would seem to go home
+    shifts = [(8 + n, 8 + m) for n in movable for m in range(4) if not cells[m]]
     choices = [[(n, n) for n in range(8) if columns[n]], slides, shifts][script.rng.integers(3)]
     if not choices:
         return
@@ -154,7 +175,30 @@ def tidy(script: Script) -> None:
     script.pause()
 
 
+def move_places(script: Script) -> None:
+    """The free cells or the foundations are moved to a side of the columns that has been empty."""
+    table, actor, rng = script.table, script.actor, script.rng
+    taken = table.sides | ({"right"} if actor.resting_place else set()) | ({"left"} if actor.now.idle_hand else set())
+    sides = [side for side in ("above", "left", "right") if side not in taken]
+    if not sides or any(card and card.rank == 1 for card in script.position.cells):
+        return
+    side, piles = str(rng.choice(sides)), CELL_PILES if rng.random() < 0.5 else HOME_PILES
+    places = lettered(table.places(side, ROW if side == "above" else FILE))
+    strays = [(stray.x, stray.y) for stray in table.strays]
+    if any(math.dist(place, other) < 1.9 for place in places for other in (*table.starts[8:], *strays)):
+        return
+    table.sides.add(side)
+    with actor.reaching():
+        for pile, place in zip(piles, places, strict=True):
+            actor.slide(pile, place)
+    if piles is CELL_PILES:
+        script.known_cells.clear()
+    script.fresh_moves.clear()
+    script.pause(1.5)
+
+
 def bump(script: Script) -> None:
+    """The camera is knocked."""
     script.actor.now = replace(script.actor.now, bumps=script.actor.now.bumps + 1)
     script.pause(1.0)
 
@@ -165,6 +209,7 @@ def lamp(script: Script) -> None:
 
 
 def hunt(script: Script) -> None:
+    """The autofocus hunts."""
     for blur in (0.3, 0.7, 1, 0.6, 0.9, 0.3, 0):
         script.actor.now = replace(script.actor.now, blur=blur)
         script.actor.wait(0.2)
@@ -177,9 +222,14 @@ def black_out(script: Script) -> None:
 
 
 def lean(script: Script) -> None:
-    """The other hand comes to lie beside the columns while the game goes on, or leaves again."""
-    place = script.table.starts[0, 0] - 2.1, script.rng.uniform(0, 3)
-    script.actor.now = replace(script.actor.now, idle_hand=None if script.actor.now.idle_hand else place)
+    """The other hand comes to lie beside the cards while the game goes on, or leaves again."""
+    actor = script.actor
+    leaving = actor.now.idle_hand
+    x, y = leaving or (script.table.beside(-1), script.rng.uniform(0, 3))
+    for away in (1, 3, 6) if leaving else (6, 3, 1):
+        actor.now = replace(actor.now, idle_hand=(x, y + away))
+        actor.wait(0.1)
+    actor.now = replace(actor.now, idle_hand=None if leaving else (x, y))
     script.pause()
 
 
@@ -192,7 +242,10 @@ def _under(card: Card, position: Position) -> Card | str:
 
 
 def _some_illegal_move(script: Script, rules: Sequence[str]) -> IllegalMove | None:
-    """Of a rule that has been broken least. Where a take-back would look the same, it is no illegal move."""
+    """One that breaks the rule that has been broken least.
+
+    Moves that would look like a take-back are left out, and so are those into a place not yet known as a free cell.
+    """
     recent = {card for move in script.fresh_moves[-1:] for card in move.cards}
     options = [
         illegal_move
@@ -200,6 +253,7 @@ def _some_illegal_move(script: Script, rules: Sequence[str]) -> IllegalMove | No
         if (not rules or illegal_move.rule in rules)
         and len(script.table.piles[illegal_move.pile]) + len(illegal_move.move.cards)
         <= max(LONGEST_COLUMN, script.longest)
+        and (illegal_move.move.target not in CELLS or illegal_move.move.target in script.known_cells)
         and not (recent & set(illegal_move.move.cards) and illegal_move.move.source != HOME)
         and not any(_once_lay_there(illegal_move.move, script.position, position) for position in script.history)
     ]

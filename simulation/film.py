@@ -1,4 +1,4 @@
-"""Filming a script: hands, shadows, sensor noise and video compression."""
+"""Filming scripted games, each in a room and with a player that are awkward in several ways at once."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -8,30 +8,65 @@ import cv2
 import numpy as np
 
 from freecell_cam.models.scenes import distractors
-from freecell_cam.models.scenes.camera import project, rotation, shift
-from freecell_cam.models.scenes.canvas import Canvas, Placed
+from freecell_cam.models.scenes.camera import shift
+from freecell_cam.models.scenes.canvas import Placed
 from freecell_cam.models.scenes.decks import WIDTH, random_deck
 from freecell_cam.models.scenes.ink import field
 
+from . import disturbances
 from .acting import Moment
 from .playthrough import play_through
+from .puppets import Puppet, window_around
 from .script import Script
+from .strays import scatter_strays
 from .tables import Shot, Table
+from .webcam import Flaws, Mount, Sensor, margin_of
 
 RATE = 10  # frames a second: a webcam in dim light
-SENSOR_NOISE = 2.0  # grey levels
 IDLE_ARM_ANGLE = 0.15
+BLURRED_SPEED = 0.4  # card widths a frame
+HABITS = {"knocks": disturbances.bump, "long thinking": disturbances.ponder, "places moved": disturbances.move_places}
+CONDITIONS = ("sway", "drift", "bad first frames", "saturated cloth", "dim room", "hand stays", "strays", *HABITS)
+DIM_PATIENCE = 1.5  # people are slower where they see less
+
+
+def film(
+    seed: int, size: tuple[int, int], conditions: Iterable[str] | None = None
+) -> tuple[Script, Iterator[np.ndarray]]:
+    """A whole game with a deck that training never sees. Frame n is taken at n / RATE seconds.
+
+    `conditions` are from `CONDITIONS`, and by default three to five of them. `Script.conditions` names them.
+    """
+    rng = np.random.default_rng([8, seed])
+    drawn = rng.choice(CONDITIONS, rng.integers(3, 6), replace=False).tolist()
+    chosen = sorted(drawn if conditions is None else conditions, key=CONDITIONS.index)
+    deck = random_deck(rng, held_out=True)
+    table = Table(rng, deck.height, deck.strip, sloppy=rng.uniform(0, 0.8), layout="any")
+    strays = scatter_strays(rng, table, deck) if "strays" in chosen else []
+    script = Script(rng, table, RATE, distractors.back(rng, round(deck.height * WIDTH)))
+    script.patience = DIM_PATIENCE if "dim room" in chosen else 1
+    play_through(script, [habit for name, habit in HABITS.items() if name in chosen], "hand stays" in chosen)
+    shot = Shot.random(rng, deck, table.corners(script.longest), size, margin_of(size))
+    flaws = Flaws("sway" in chosen, "drift" in chosen, hunting=rng.uniform(0, 0.7), banding=rng.uniform(0, 0.05))
+    if "bad first frames" in chosen:
+        flaws = replace(flaws, first_frames=str(rng.choice(["tinted", "dark"])))
+    if "saturated cloth" in chosen:
+        dye = rng.permutation([rng.uniform(0, 15), rng.uniform(20, 110), rng.uniform(150, 240)])
+        blue, green, red = np.where(dye == dye.min(), rng.uniform(4, 8), 2).tolist()
+        weave = 1 + 0.03 * field(rng, shot.top.shape[1::-1], 300, 200)
+        shot = replace(shot, top=cv2.merge([cv2.convertScaleAbs(weave, alpha=level) for level in dye]))
+        flaws = replace(flaws, colour_noise=(blue, green, red))
+    if "dim room" in chosen:
+        blue, green, red = np.maximum(flaws.colour_noise, rng.uniform(2, 5)).tolist()
+        flaws = replace(flaws, light=rng.uniform(0.4, 0.6), noise=rng.uniform(4, 8), colour_noise=(blue, green, red))
+    script.conditions = ", ".join([table.describe(), *(c for c in chosen if c != "strays"), *strays, shot.describe()])
+    return script, frames(rng, shot, script.actor.moments, RATE, flaws)
 
 
 def film_game(seed: int, size: tuple[int, int], path: Path) -> Script:
-    """A whole game with a deck that training never sees."""
-    rng = np.random.default_rng([8, seed])
-    deck = random_deck(rng, held_out=True)
-    table = Table(rng, deck.height, deck.strip, sloppy=rng.uniform(0, 0.8))
-    script = Script(rng, table, RATE, distractors.back(rng, round(deck.height * WIDTH)))
-    play_through(script)
-    shot = Shot.random(rng, deck, table.corners(script.longest) * 1.03, size)
-    write_video(path, through_a_webcam(rng, frames(rng, shot, script.actor.moments)), RATE)
+    """`film`, written to a video file."""
+    script, pictures = film(seed, size)
+    write_video(path, pictures, RATE)
     return script
 
 
@@ -47,82 +82,64 @@ def write_video(path: Path, pictures: Iterable[np.ndarray], rate: float) -> None
 
 
 def frames(
-    rng: np.random.Generator, shot: Shot, moments: Iterable[Moment], noise: float = SENSOR_NOISE
+    rng: np.random.Generator, shot: Shot, moments: Iterable[Moment], rate: float, flaws: Flaws
 ) -> Iterator[np.ndarray]:
-    height, width = shot.top.shape[:2]
-    grain = np.clip(rng.normal(4 * noise, noise, (height + 16, width + 16, 1)), 0, 255).astype(np.uint8).repeat(3, 2)
-    skin = np.array([0.6, 0.73, 1]) * rng.uniform(120, 240)
-    first, last, still = shot, None, shot.top
-    for moment in moments:
+    """One picture for each moment. Only what has changed is painted again."""
+    size, person = shot.size, int(rng.integers(2**32))
+    mount, sensor = Mount(rng, flaws, size, shot.margin), Sensor(rng, flaws, size)
+    # Noise that was painted into the scene would stay from frame to frame, so it is left to the sensor.
+    shot = usual = replace(shot, optics=replace(shot.optics, noise=0))
+    last, last_pose = None, None
+    scene = still = shot.top  # the resting cards, before and after the camera's movement
+    frame = np.empty((size[1], size[0], 3), np.uint8)
+    for number, moment in enumerate(moments):
         if last and moment.bumps != last.bumps:
-            knock = shift(*rng.uniform(-0.012, 0.012, 2) * height) @ shift(width / 2, height / 2)
-            knock = knock @ rotation(rng.uniform(-0.012, 0.012)) @ shift(-width / 2, -height / 2)
-            top = cv2.warpAffine(first.top, knock[:2], (width, height), borderMode=cv2.BORDER_REFLECT)
-            shot = replace(shot, top=top, view=knock @ first.view)
-        if last and moment.lamp != last.lamp:
-            light = (0.65 + 0.1 * field(rng, (width, height), 3, 2))[..., None] * np.array([0.8, 0.92, 1], np.float32)
-            shot = replace(
-                shot, optics=replace(first.optics, gain=first.optics.gain * (light if moment.lamp % 2 else 1))
-            )
-        if not last or (moment.bumps, moment.lamp) != (last.bumps, last.lamp):
-            still = shot.render(rng, moment.resting, shot.whole)
+            mount.knock()
+        pose, changed = mount.pose(number / rate), None
+        if not last or moment.lamp != last.lamp:
+            shot = _under_another_lamp(rng, usual) if moment.lamp % 2 else usual
+            scene, puppet, last_pose = shot.render(rng, moment.resting, shot.whole), Puppet(person, shot), None
         elif moment.resting is not last.resting:
-            _repaint(rng, shot, still, last.resting, moment.resting)
-        last, frame = moment, still.copy()
+            changed = _repaint(rng, shot, scene, last.resting, moment.resting)
+        view = pose @ shot.view
+        if not np.array_equal(pose, last_pose):  # type: ignore[arg-type]
+            still = cv2.warpAffine(scene, pose[:2], size, borderMode=cv2.BORDER_REPLICATE)
+        elif changed and (window := window_around(view, changed, still)):
+            to_window = shift(-window[1].start, -window[0].start) @ pose
+            still[window] = cv2.warpAffine(
+                scene, to_window[:2], still[window].shape[1::-1], borderMode=cv2.BORDER_REPLICATE
+            )
+        picture = still
+        if moment.hand or moment.idle_hand:
+            np.copyto(picture := frame, still)
         if moment.idle_hand:
-            _draw_hand(shot, frame, moment.idle_hand + rng.normal(0, 0.01, 2), IDLE_ARM_ANGLE, (), skin)
+            puppet.paint_hand(frame, view, moment.idle_hand, IDLE_ARM_ANGLE, other_hand=True)
         if moment.hand:
-            _draw_hand(shot, frame, np.array(moment.hand), moment.arm_angle, moment.carried, skin)
+            moving = bool(last and last.hand and np.hypot(*np.subtract(moment.hand, last.hand)) > BLURRED_SPEED)
+            puppet.paint_cards(frame, view, moment.carried)
+            puppet.paint_hand(frame, view, moment.hand, moment.arm_angle, bool(moment.carried), moving)
         if moment.blur:
-            frame = cv2.blur(frame, (1 + 2 * round(moment.blur * height / 200),) * 2)
-        x, y = rng.integers(16, size=2)
-        yield cv2.addWeighted(frame, 0 if moment.dark else 1, grain[y : y + height, x : x + width], 1, -4 * noise)
+            picture = cv2.blur(picture, (1 + 2 * round(moment.blur * min(size) / 200),) * 2)
+        last, last_pose = moment, pose
+        yield sensor.expose(picture, moment.dark)
 
 
-def through_a_webcam(rng: np.random.Generator, pictures: Iterable[np.ndarray]) -> Iterator[np.ndarray]:
-    """The exposure hunts whenever a hand comes in, and the mains lamp rolls bands through the picture."""
-    eagerness, banding = rng.uniform(0, 0.7), rng.uniform(0, 0.05)
-    usual, gain = 0.0, 1.0
-    for number, picture in enumerate(pictures):
-        brightness = picture[::20, ::20].mean() + 1
-        usual = usual or brightness
-        gain += 0.25 * (np.clip((usual / brightness) ** eagerness, 0.75, 1.3) - gain)
-        rows = 128 * gain * (1 + banding * np.sin(np.linspace(0, 18, len(picture)) + 1.3 * number))
-        light = cv2.repeat(np.round(rows).astype(np.uint8)[:, None, None].repeat(3, 2), 1, picture.shape[1])
-        yield cv2.multiply(picture, light, scale=1 / 128)
-
-
-def _window(shot: Shot, points: np.ndarray) -> tuple[slice, slice] | None:
-    pixels = project(shot.view, points)
-    (left, top), (right, foot) = np.clip([pixels.min(0), pixels.max(0)], 0, shot.top.shape[1::-1]).astype(int).tolist()
-    return np.s_[top:foot, left:right] if min(foot - top, right - left) > 12 else None
-
-
-def _around(cards: Iterable[Placed]) -> np.ndarray:
-    return np.array([(placed.x + dx, placed.y + dy) for placed in cards for dx in (-0.9, 0.9) for dy in (-1.1, 1.1)])
+def _under_another_lamp(rng: np.random.Generator, shot: Shot) -> Shot:
+    """Dimmer, warmer and uneven."""
+    light = (0.65 + 0.1 * field(rng, shot.top.shape[1::-1], 3, 2))[..., None] * np.array([0.8, 0.92, 1], np.float32)
+    return replace(shot, optics=replace(shot.optics, gain=shot.optics.gain * light))
 
 
 def _repaint(
-    rng: np.random.Generator, shot: Shot, still: np.ndarray, before: tuple[Placed, ...], after: tuple[Placed, ...]
-) -> None:
-    """Only where cards came or went."""
+    rng: np.random.Generator, shot: Shot, scene: np.ndarray, before: tuple[Placed, ...], after: tuple[Placed, ...]
+) -> tuple[Placed, ...]:
+    """Paint `scene` again where cards came or went, and give those cards."""
     old, new = ({id(placed): placed for placed in cards} for cards in (before, after))
-    changed = [(old | new)[key] for key in old.keys() ^ new.keys()]
-    if changed and (window := _window(shot, _around(changed))):
+    changed = tuple((old | new)[key] for key in old.keys() ^ new.keys())
+    if window := window_around(shot.view, changed, scene):
+        places = np.array([(placed.x, placed.y) for placed in changed])
+        (left, top), (right, foot) = places.min(0) - 2.2, places.max(0) + 2.2
+        near = [placed for placed in after if left < placed.x < right and top < placed.y < foot]
         # The lens blurs across the window's edge, so the rim is left as it was.
-        still[window][5:-5, 5:-5] = shot.render(rng, after, window)[5:-5, 5:-5]
-
-
-def _draw_hand(
-    shot: Shot, frame: np.ndarray, tips: np.ndarray, angle: float, carried: tuple[Placed, ...], skin: np.ndarray
-) -> None:
-    x, y = tips
-    reach = project(shift(x, y) @ rotation(angle), np.array([(dx, dy) for dx in (-1.6, 1.6) for dy in (-0.5, 13 - y)]))
-    if window := _window(shot, np.vstack([reach, _around(carried).reshape(-1, 2)])):
-        light = shot.optics.gain[window][::40, ::40].mean((0, 1))
-        view = shift(-window[1].start, -window[0].start) @ shot.view
-        canvas = Canvas(frame[window], shot.deck, view, shadow=0.45, oversample=1)
-        for placed in carried:
-            canvas.lay(placed, float(light.mean()))
-        canvas.reach(x, y, angle, tuple(skin * light), length=max(8, 13 - y))
-        frame[window] = canvas.pixels
+        scene[window][5:-5, 5:-5] = shot.render(rng, near, window)[5:-5, 5:-5]
+    return changed

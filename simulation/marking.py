@@ -36,7 +36,7 @@ def mark(truth: Iterable[Truth], events: Iterable[Truth]) -> Marks:
 
 
 def same_table(one: Position, other: Position) -> bool:
-    """But for where the gaps are and which cell holds what, which a picture need not settle."""
+    """Equal but for where the empty columns are and which cell holds what, which a picture need not settle."""
     return key_of(one) == key_of(other) and list(filter(None, one.columns)) == list(filter(None, other.columns))
 
 
@@ -45,5 +45,7 @@ def _agrees(step: Truth, event: Truth) -> bool:
         return False
     if "board" in step:
         return same_table(Position.parse(step["board"]), Position.parse(event["board"]))
+    if "cards" not in step:  # two cards were swapped, and either may be named
+        return bool(step["rule"] == event.get("rule"))
     places = all(step[end] == event[end] or {step[end], event[end]} <= set(CELLS) for end in ("from", "to"))
     return places and step["cards"] == event["cards"] and step["rule"] == event.get("rule")

@@ -19,6 +19,7 @@ from .illegal_moves import illegal_moves
 from .script import Script
 from .stills import random_table
 from .tables import Shot, Table, framed
+from .webcam import Flaws
 
 SIZE, RATE = (1920, 1080), 15
 DEAL = 617
@@ -56,14 +57,14 @@ def write_game(folder: Path) -> None:
     ]
     with subprocess.Popen(["ffmpeg", "-v", "error", "-y", *raw, *coded], stdin=subprocess.PIPE) as ffmpeg:
         assert ffmpeg.stdin
-        for frame in frames(rng, shot, script.actor.moments, noise=1):
+        for frame in frames(rng, shot, script.actor.moments, RATE, Flaws(noise=1)):
             ffmpeg.stdin.write(frame.tobytes())
     (folder / "rendered-game.json").write_text(json.dumps(script.truth, indent=1) + "\n")
 
 
 def write_stills(folder: Path) -> None:
     for name, seed in STILLS.items():
-        image, position = random_table(seed, SIZE)
+        image, position = random_table(seed, SIZE, "top")
         cv2.imwrite(str(folder / f"rendered-{name}.jpg"), image, [cv2.IMWRITE_JPEG_QUALITY, 85])
         (folder / f"rendered-{name}.txt").write_text(f"{position}\n")
 

@@ -14,7 +14,7 @@ from freecell_cam.engine.solver import solutions
 
 from .acting import GRIP, Actor
 from .illegal_moves import IllegalMove
-from .tables import Table, pile_number
+from .tables import CELL_PILES, COLUMN_PILES, Table, pile_number
 
 Truth = dict[str, Any]  # an event's fields, with when its cards `landed` and when the hand was `clear`
 
@@ -25,10 +25,14 @@ class Script:
         self.rng, self.table, self.actor, self.back = rng, table, Actor(rng, table, rate), back
         self.truth: list[Truth] = []
         self.history: list[Position] = []
-        self.longest = 7
-        self.fresh_moves: list[Move] = []  # that can be taken back
+        self.longest = 7  # cards in a column, at any time
+        self.fresh_moves: list[Move] = []  # the latest moves, which can still be taken back
         self.plan: list[Step] = []
         self.rules_broken: list[str] = []
+        # Free cells in which a card other than an ace has been seen to rest. Any other might be a foundation.
+        self.known_cells: set[str] = set()
+        self.patience = 1.0  # stretches the pauses between moves
+        self.conditions = table.describe()  # one line, for reports
 
     @property
     def position(self) -> Position:
@@ -40,7 +44,7 @@ class Script:
             after = position.after(self.plan[0].move(position))
             if after.columns[0] and after.columns[7]:  # no picture tells at which edge a gap is
                 position, self.plan = after, self.plan[1:]
-        self.history = [position]
+        self.history, self.known_cells = [position], set()
         if dealt_in_view:
             with self.actor.reaching():
                 for number in range(52):
@@ -61,7 +65,7 @@ class Script:
         with self.actor.reaching():
             for _ in range(min(count, len(self.plan))):
                 move = self.plan[0].move(self.position)
-                if moved & set(move.cards):  # nobody could tell that it went twice
+                if moved & set(move.cards):  # a card that moves twice behind one hand is seen to move once
                     break
                 moved |= set(move.cards)
                 step = self.plan.pop(0)
@@ -69,22 +73,24 @@ class Script:
                     free = [
                         place for place in (CELLS if step.onto == "cell" else COLUMNS) if not self.position.pile(place)
                     ]
+                    if step.onto == "cell" and step.card.rank == 1:
+                        free = [cell for cell in free if cell in self.known_cells] or free
                     move = replace(move, target=str(self.rng.choice(free)))
                 self.move(move, handfuls=len(move.cards) > 2 and self.rng.random() < 0.4)
         self.pause()
 
     def move(self, move: Move, handfuls: bool = False) -> None:
         pile = pile_number(move.target, move.cards[0])
+        self._make_room(pile, len(move.cards))
         self.actor.lift(move.cards)
         for cards in (move.cards[:1], move.cards[1:]) if handfuls else (move.cards,):
             self.actor.lay(cards, pile)
         self.history.append(self.position.after(move))
         self.fresh_moves.append(move)
-        self.longest = max(self.longest, len(self.table.piles[pile]) * (pile < 8))
         self.expect("move", None, **move_fields(move), rule=None)
 
     def break_rule(self, illegal_move: IllegalMove, seconds: float = 1.8) -> None:
-        """And put the cards back."""
+        """Make the illegal move, leave it for so many seconds, and put the cards back."""
         self.commit(illegal_move, seconds)
         source = pile_number(illegal_move.move.source, illegal_move.move.cards[0])
         with self.actor.reaching():
@@ -95,17 +101,32 @@ class Script:
         self.pause()
 
     def pause(self, seconds: float = 0.0) -> None:
+        """The hand has left the cards."""
         for truth in self.truth:
             truth.setdefault("clear", self.actor.time)
-        self.actor.wait(seconds or self.rng.uniform(0.45, 0.8))
+        for cell, pile in zip(CELLS, CELL_PILES, strict=True):
+            if [Card(placed.card).rank > 1 for placed in self.table.piles[pile] if placed.card is not None] == [True]:
+                self.known_cells.add(cell)
+        self.actor.wait((seconds or self.rng.uniform(0.45, 0.8)) * self.patience)
 
     def commit(self, illegal_move: IllegalMove, seconds: float) -> None:
         self.rules_broken.append(illegal_move.rule)
         with self.actor.reaching():
+            self._make_room(illegal_move.pile, len(illegal_move.move.cards))
             self.actor.carry(illegal_move.move.cards, illegal_move.pile)
-            self.longest = max(self.longest, len(self.table.piles[illegal_move.pile]) * (illegal_move.pile < 8))
             self.expect("move", None, **move_fields(illegal_move.move), rule=illegal_move.rule)
         self.pause(seconds)
+
+    def _make_room(self, pile: int, added: int) -> None:
+        """Before a column grows: the picture must hold it, and places below it are pulled out of its way."""
+        if pile not in COLUMN_PILES:
+            return
+        self.longest = max(self.longest, len(self.table.piles[pile]) + added)
+        if overreach := self.table.overreach(pile, added):
+            for place in self.table.places_below():
+                self.actor.slide(place, self.table.starts[place] + (0, overreach + self.table.step))
+            self.actor.out_of_view += overreach + self.table.step
+            self.known_cells.clear()
 
     def _relay(self, pile: int, cards: Sequence[Card]) -> None:
         self.table.take(cards)

@@ -10,15 +10,26 @@ from freecell_cam.engine.position import Position
 from freecell_cam.engine.solver import solve
 from freecell_cam.models.scenes.decks import random_deck
 
+from .strays import scatter_strays
 from .tables import Shot, Table
 
+STRAY_CHANCE = 0.15
 
-def random_table(seed: int, size: tuple[int, int]) -> tuple[np.ndarray, Position]:
-    """A JPEG-compressed picture, and the position that it shows."""
+
+def random_table(seed: int, size: tuple[int, int], layout: str = "any") -> tuple[np.ndarray, Position]:
+    """A JPEG-compressed picture, and the position that it shows. `layout` is as for `Table`."""
+    return described_table(seed, size, layout)[:2]
+
+
+def described_table(seed: int, size: tuple[int, int], layout: str = "any") -> tuple[np.ndarray, Position, str]:
+    """As `random_table`, with a line that says how the table is laid."""
     rng = np.random.default_rng([7, seed])
     deck = random_deck(rng, held_out=True)
     position = _long_column(rng) if rng.random() < 0.03 else _mid_game(rng)
-    table = Table(rng, deck.height, deck.strip, sloppy=rng.uniform(0, 1))
+    longest = max(7, *map(len, position.columns))
+    table = Table(rng, deck.height, deck.strip, rng.uniform(0, 1), layout, room=longest + 1)
+    position = _decidable(position, table)
+    strays = scatter_strays(rng, table, deck) if layout != "top" and rng.random() < STRAY_CHANCE else []
     table.lay_out(position)
     piles = [pile for pile in table.piles[:8] if len(pile) > 1]
     if piles and rng.random() < 0.3:  # one card pushed up over the suit of the card before
@@ -29,11 +40,31 @@ def random_table(seed: int, size: tuple[int, int]) -> tuple[np.ndarray, Position
         pile[depth:] = [replace(placed, y=placed.y - push) for placed in pile[depth:]]
     for pile in table.piles:
         if len(pile) == 1 and rng.random() < 0.15:
-            pile[0] = replace(pile[0], angle=rng.uniform(-1, 1) * np.radians(15))
-    shot = Shot.random(rng, deck, table.corners(max(7, *map(len, position.columns))), size)
+            pile[0] = replace(pile[0], angle=rng.uniform(-1, 1) * np.radians(15) + _quarter_turns(pile[0].angle))
+    shot = Shot.random(rng, deck, table.corners(longest), size)
     image = shot.render(rng, table.placed(), shot.whole)
     jpeg = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(55, 95))])[1]
-    return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR)), position
+    words = [table.describe(), *strays, shot.describe()]
+    return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR)), position, ", ".join(words)
+
+
+def _quarter_turns(angle: float) -> float:
+    return round(angle / (np.pi / 2)) * np.pi / 2
+
+
+def _decidable(position: Position, table: Table) -> Position:
+    """The position with no empty column next to places at the side or in the middle.
+
+    No single picture tells whether a lone card by such a gap is in a free cell or in a column.
+    """
+    flanks = {"left": [0], "right": [7], "middle": [3, 4]}
+    exposed = [column for side in sorted(table.sides) for column in flanks.get(side, [])]
+    columns = list(position.columns)
+    for column in exposed:
+        others = [number for number in range(8) if columns[number] and number not in exposed]
+        if not columns[column] and others:
+            columns[column], columns[others[0]] = columns[others[0]], ()
+    return replace(position, columns=tuple(columns))
 
 
 def _mid_game(rng: np.random.Generator) -> Position:

@@ -103,14 +103,14 @@ class _Table:
             now.lay(replace(placed, x=placed.x + rng.normal(0, 0.15), y=placed.y + rng.normal(0, 0.15)), self.paper)
         picture, background = now.picture().astype(np.float32), before.picture().astype(np.float32)
         cover, tips = np.zeros((2, *SIZE[::-1]), np.float32)
-        if rng.random() < 0.15:  # a hand that has gone, or a part or a trace of it
+        for _ in range(rng.choice([0, 1, 2], p=[0.65, 0.28, 0.07])):  # a hand that has gone, or a part or trace of it
             stale = background.copy()
             _paint(rng, stale, self.hand, self._reach(self._anywhere()), _streak(rng, 0))
             share = np.clip(field(rng, SIZE, 5, 4) * 8 + 4, 0, 1)[..., None] if rng.random() < 0.3 else 1
-            background += (stale - background) * share * min(1, between(0.3, 2.5))
-        if rng.random() < 0.2:  # the shadow of someone who is out of the picture
+            background += (stale - background) * share * min(1, between(0.3, 4))
+        if rng.random() < 0.25:  # the shadow of someone who is out of the picture
             shape = self.hand.seen(self._reach(self._anywhere()) @ shift(0, 0, between(1, 3)), SIZE)[1]
-            _shade(rng, picture if rng.random() < 0.75 else background, shape / np.float32(255), self.card_width)
+            _shade(rng, picture if rng.random() < 0.55 else background, shape / np.float32(255), self.card_width)
         for _ in range(rng.choice([0, 1, 2], p=[0.17, 0.68, 0.15])):
             at = changed[rng.integers(len(changed))] if changed and rng.random() < 0.5 else self._anywhere()
             added, tip = self._add_hand(now, picture, background, at)
@@ -150,7 +150,10 @@ class _Table:
         return cover, tip
 
     def _new_hand(self) -> Hand:
-        return random_hand(self.rng, min(max(self.card_width * 1.2, 14), 24), odd=True)
+        hand = random_hand(self.rng, min(max(self.card_width * 1.2, 14), 24), odd=True)
+        if self.rng.random() < 0.07:  # the arm passes behind something, and does not reach the border
+            hand.sprite[round(len(hand.sprite) * self.rng.uniform(0.35, 0.9)) :, :, 3] = 0
+        return hand
 
     def _reach(self, at: tuple[float, float]) -> np.ndarray:
         """A view of a hand whose fingertips are at `at`, or now and then only just inside the picture."""
@@ -165,7 +168,7 @@ class _Table:
         elif to_edge < 3 * scale and rng.random() < 0.7:  # reach across the picture, so that the sleeve shows
             angle += np.pi
         squash = between(0, np.pi)
-        slant = rotation(squash) @ np.diag([1, 1 - 0.45 * between(0, 1) ** 2, 1]) @ rotation(-squash)
+        slant = rotation(squash) @ np.diag([1, 1 - 0.6 * between(0, 1) ** 2, 1]) @ rotation(-squash)
         return shift(*tip, scale) @ slant @ rotation(angle)
 
     def _anywhere(self) -> tuple[float, float]:
@@ -205,7 +208,8 @@ def _room(rng: np.random.Generator, card_width: float) -> np.ndarray:
 
 def _cloth(rng: np.random.Generator, size: tuple[int, int]) -> np.ndarray:
     zoom = rng.uniform(1, 2)
-    cloth = cv2.resize(surface(rng, (round(size[0] * zoom), round(size[1] * zoom))), size)
+    wood = "wood" if rng.random() < 0.15 else None  # more often than usual, since it is the colour of skin
+    cloth = cv2.resize(surface(rng, (round(size[0] * zoom), round(size[1] * zoom)), wood), size)
     kind = rng.random()
     if kind < 0.3:  # the same weave in other dyes, or in the colours of skin
         dyes = [any_colour(rng) if kind < 0.15 else _skin_tone(rng) for _ in range(2)]
@@ -253,7 +257,7 @@ def _shade(rng: np.random.Generator, picture: np.ndarray, shape: np.ndarray, car
     shadow = cv2.warpAffine(shape, offset, SIZE, borderMode=cv2.BORDER_REPLICATE)
     spread = round(card_width * rng.uniform(0.05, 0.9)) | 1
     shadow = cv2.blur(cv2.blur(shadow, (spread, spread)), (spread, spread))
-    depth = rng.uniform(0.05, 0.65) * rng.uniform(0.92, 1.08, 3)
+    depth = rng.uniform(0.05, 0.75) * rng.uniform(0.92, 1.08, 3)
     picture *= cv2.merge([1 - shadow * loss for loss in depth.tolist()])
 
 

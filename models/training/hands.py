@@ -18,7 +18,7 @@ from ..scenes import hands_at_play
 from ..scenes.hands_at_play import COVER, NEAR_FINGERTIPS
 
 SCENES, STEPS = 48_000, 12_000
-SHARD_SCENES = 600
+SHARD_SCENES = 300
 BATCH = 128
 RATE = 6e-3
 FINGERTIP_WEIGHT = 4  # a card counts as held while the mask touches it, so errors there cost the most

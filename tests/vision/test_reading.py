@@ -28,7 +28,9 @@ SIZE = (1920, 1080)
 @needs_artwork
 @pytest.mark.parametrize(("size", "least"), [((1920, 1080), 23), ((1280, 720), 22)])
 def test_a_slice_of_the_rendered_tables(size, least):
-    results = [(read_photo(image)[0].position, truth) for image, truth in (random_table(n, size) for n in range(24))]
+    results = [
+        (read_photo(image)[0].position, truth) for image, truth in (random_table(n, size, "top") for n in range(24))
+    ]
     read = [same_table(position, truth) for position, truth in results if position]
     assert all(read)
     assert len(read) >= least

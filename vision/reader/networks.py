@@ -47,3 +47,8 @@ def classify(cuts: list[np.ndarray]) -> np.ndarray:
         pixels = np.stack(cuts[start : start + CROPS_AT_ONCE]).transpose(0, 3, 1, 2).astype(np.float32, order="C")
         answers += _session("classifier").run(None, {"pixels": pixels})
     return np.concatenate(answers)
+
+
+def segment_hands(pixels: np.ndarray) -> np.ndarray:
+    """Logits (h / 2, w / 2) for a picture and its background (6, h, w), whose sides are multiples of `GRID`."""
+    return np.asarray(_session("hands").run(None, {"pixels": pixels[None]})[0][0])
