@@ -84,7 +84,9 @@ class Puppet:
         low, high = np.clip([outline.min(0), outline.max(0)], -slack, np.array(shot.top.shape[1::-1]) + slack)
         # Drawn at half size, as a hand is nearer than the focus and a little soft.
         half = np.maximum((high - low) // 2, 1).astype(int).tolist()
-        colour, cover = self._hands[GRIPPING if gripping else OPEN].seen(shift(*-low / 2, 0.5) @ to_picture, half)
+        colour, cover = self._hands[GRIPPING if gripping else OPEN].seen(
+            shift(0, 0, 0.5) @ shift(*-low) @ to_picture, half
+        )
         solid = cv2.cvtColor(cover, cv2.COLOR_GRAY2BGR)
         paint = cv2.multiply(cv2.LUT(colour, self._tone), solid, scale=1 / 255)
         if moving:
@@ -92,8 +94,10 @@ class Puppet:
             paint, cover = cv2.blur(paint, streak), cv2.blur(cover, streak)
         shadow = cv2.warpAffine(cover, shift(*self._shadow_offset / 2)[:2], half, borderMode=cv2.BORDER_REPLICATE)
         shadow = cv2.blur(shadow, (round(self._shadow_spread / 2) | 1,) * 2)
-        passed = cv2.multiply(cv2.convertScaleAbs(shadow, alpha=-self._shadow_depth, beta=255), ~cover, scale=1 / 255)
-        left, top, width, height = cv2.boundingRect(~passed)
+        passed = cv2.multiply(
+            cv2.convertScaleAbs(shadow, alpha=-self._shadow_depth, beta=255), 255 - cover, scale=1 / 255
+        )
+        left, top, width, height = cv2.boundingRect(255 - passed)
         used = np.s_[top : top + max(height, 1), left : left + max(width, 1)]
         passed, paint = (cv2.resize(part[used], None, fx=2, fy=2) for part in (passed, paint))
         return _Layer(cv2.cvtColor(passed, cv2.COLOR_GRAY2BGR), paint, tips - low - (2 * left, 2 * top))

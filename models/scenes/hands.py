@@ -139,8 +139,8 @@ def _skin(
     colour = cv2.merge([shade * (1 - flush * loss) * float(c) for c, loss in zip(tone, (0.7, 1, 0), strict=True)])
 
     def stroke(start: np.ndarray, end: np.ndarray, width: float, paint: np.ndarray) -> None:
-        ends = np.round((np.array([start[:2], end[:2]]) - (LEFT, TOP)) * resolution).astype(int).tolist()
-        cv2.line(colour, *ends, paint.tolist(), max(1, round(width * resolution)))
+        one, other = np.round((np.array([start[:2], end[:2]]) - (LEFT, TOP)) * resolution).astype(int).tolist()
+        cv2.line(colour, one, other, paint.tolist(), max(1, round(width * resolution)))
 
     nail = between(10, 230, 3) if rng.random() < 0.15 else tone * 0.6 + (75, 75, 95)
     for digit in digits:

@@ -26,7 +26,7 @@ PICTURE, BACKGROUND, COVER, NEAR_FINGERTIPS = slice(0, 3), slice(3, 6), 6, 7
 
 
 def scenes(rng: np.random.Generator) -> Iterator[np.ndarray]:
-    """Arrays (h, w, 8) of uint8, without end. Lamp and sensor are left to the training loop."""
+    """Arrays (h, w, 8) of uint8, without end. Lamp and sensor are left to `hands_exposure`."""
     while True:
         deck = _shrunk(random_deck(rng))
         height = round(deck.height * WIDTH)
@@ -68,7 +68,7 @@ class _Table:
         self.turn = between(0, 2 * np.pi) if rng.random() < 0.4 else rng.integers(4) * np.pi / 2 + rng.normal(0, 0.1)
         view = viewpoint(self.turn, between(0, 1) ** 1.5 * 1.15, rng.choice([0, 1, 2, 3]) * np.pi / 2, between(20, 40))
         middle = np.array(SIZE) * between(0.3, 0.7, 2)
-        self.view = shift(*middle, self.card_width) @ view
+        self.view = shift(middle[0], middle[1], self.card_width) @ view
         self.canvas = Canvas(np.zeros((*SIZE[::-1], 3), np.uint8), deck, self.view, shadow=between(0.05, 0.8))
         self.canvas.pixels = _room(rng, self.card_width * OVERSAMPLE)
         self.paper = between(0.7, 1.02)
@@ -169,7 +169,7 @@ class _Table:
             angle += np.pi
         squash = between(0, np.pi)
         slant = rotation(squash) @ np.diag([1, 1 - 0.6 * between(0, 1) ** 2, 1]) @ rotation(-squash)
-        return shift(*tip, scale) @ slant @ rotation(angle)
+        return shift(tip[0], tip[1], scale) @ slant @ rotation(angle)
 
     def _anywhere(self) -> tuple[float, float]:
         if self.ends and self.rng.random() < 0.6:
@@ -278,7 +278,7 @@ def _paint(
 def _misregistered(rng: np.random.Generator, background: np.ndarray) -> np.ndarray:
     error = rng.choice([0, 0.2, 0.4, 0.9])
     matrix = cv2.getRotationMatrix2D((SIZE[0] / 2, SIZE[1] / 2), rng.normal(0, error / 3), 1)
-    matrix[:, 2] += rng.normal(0, error, 2)
+    matrix[:, 2] = matrix[:, 2] + rng.normal(0, error, 2)
     return cv2.warpAffine(background, matrix, SIZE, borderMode=cv2.BORDER_REPLICATE)
 
 

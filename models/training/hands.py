@@ -8,6 +8,7 @@ from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 
+import cv2
 import numpy as np
 import onnxruntime
 import torch
@@ -15,12 +16,14 @@ from torch import nn
 from torch.nn import functional
 
 from ..scenes import hands_at_play
-from ..scenes.hands_at_play import COVER, NEAR_FINGERTIPS
+from ..scenes.hands_at_play import BACKGROUND, COVER, NEAR_FINGERTIPS, PICTURE
+from ..scenes.hands_exposure import exposed
 
-SCENES, STEPS = 48_000, 12_000
+SCENES, STEPS = 6_600, 16_000
 SHARD_SCENES = 300
-BATCH = 128
-RATE = 6e-3
+BATCH = 12
+CHECKPOINT_STEPS = 500
+RATE = 4e-3
 FINGERTIP_WEIGHT = 4  # a card counts as held while the mask touches it, so errors there cost the most
 
 
@@ -79,71 +82,71 @@ def _compared(pixels: torch.Tensor) -> torch.Tensor:
     return torch.cat([picture - 2, background - 2, total.sqrt() * 2], 1)
 
 
-def _filmed(pairs: torch.Tensor) -> torch.Tensor:
-    """What lamp, lens and sensor do to pairs of pictures (n, 2, 3, h, w), in grey levels."""
-    count, size = len(pairs), pairs.shape[-2:]
-
-    def normal(*shape: int) -> torch.Tensor:
-        return torch.randn(count, *shape, *(1,) * (4 - len(shape)), device=pairs.device)
-
-    def uniform(*shape: int) -> torch.Tensor:
-        return torch.rand(count, *shape, *(1,) * (4 - len(shape)), device=pairs.device)
-
-    def bumps(pictures: int) -> torch.Tensor:
-        return functional.interpolate(normal(pictures, 3, 4)[..., 0], size, mode="bicubic")[:, :, None]
-
-    changed = uniform() ** 3 * (uniform() < 0.7)  # how far the light has changed between the two
-    lamp = bumps(1) * 0.25 * uniform() + bumps(2) * 0.2 * changed
-    edge = (bumps(2) * (2 + 30 * uniform(2) ** 2)).clamp(0, 1) * (uniform(2) < 0.08)  # of a cast shadow
-    tint = normal(1, 3) * 0.2 * uniform() + normal(2, 3) * 0.25 * changed + normal(2) * 0.4 * changed
-    exposure = 0.2 - 1.9 * uniform() ** 3
-    image = pairs / 255
-    grey = image.mean(2, keepdim=True)
-    image = (grey + (image - grey) * (0.5 + 0.9 * uniform() + normal(2) * 0.1 * changed)).clamp(min=0)
-    image = image * (lamp + tint + exposure).exp() * (1 - edge * (0.5 * uniform(2) + 0.08 * normal(2, 3)))
-    glare = (bumps(2) - 0.7).clamp(0, 1) * 0.4 * uniform(2) * (uniform(2) < 0.08) + 0.15 * uniform() ** 4
-    image = (image + glare).clamp(0, 1) ** (normal() * 0.15 + normal(2) * 0.12 * changed).exp()
-    blurred = functional.avg_pool2d(image.flatten(1, 2), 3, 1, 1, count_include_pad=False).view_as(image)
-    image = torch.lerp(image, blurred, (uniform() ** 2 - 0.3 + uniform(2) ** 4).clamp(max=1))
-    noise = torch.randn_like(image) * (0.3 + 7 * uniform() ** 3 * uniform(2).sqrt())
-    return (image * 255 + noise).clamp(0, 255)
+def _batch(rng: np.random.Generator, shards: list[np.ndarray]) -> torch.Tensor:
+    """Scenes (n, 8, h, w) as a camera gives them. Most batches are of square crops, which cost less."""
+    whole, quarter, chosen = rng.random() < 0.15, int(rng.integers(2)), []
+    for _ in range(BATCH):
+        shard = shards[rng.integers(len(shards))]
+        scene = shard[rng.integers(len(shard))]
+        if not whole:
+            side = len(scene)
+            lefts = rng.integers(scene.shape[1] - side + 1, size=2)
+            scene = max((scene[:, left : left + side] for left in lefts), key=lambda crop: crop[::8, ::8, COVER].sum())
+        scene = np.rot90(scene, quarter)[:: rng.choice([1, -1]), :: rng.choice([1, -1])]
+        planes = cv2.split(np.ascontiguousarray(scene))
+        pair = exposed(rng, cv2.merge(planes[PICTURE]), cv2.merge(planes[BACKGROUND]))
+        chosen.append(np.stack([*cv2.split(pair[0]), *cv2.split(pair[1]), *planes[COVER:]]))
+    return torch.from_numpy(np.stack(chosen))
 
 
 def _loss(model: HandNet, scenes: torch.Tensor) -> torch.Tensor:
-    """`scenes` is (n, 8, h, w), in the channels of `hands_at_play`."""
-    pixels = _filmed(scenes[:, :COVER].unflatten(1, (2, 3)).float()).flatten(1, 2)
     cover, near_tips = functional.avg_pool2d(scenes[:, [COVER, NEAR_FINGERTIPS]] / 255, 2).unbind(1)
-    with torch.autocast(pixels.device.type, torch.bfloat16, enabled=pixels.is_cuda):
-        logits = model(pixels).float()
+    logits = model(scenes[:, :COVER])
     return functional.binary_cross_entropy_with_logits(logits, cover, 1 + (FINGERTIP_WEIGHT - 1) * near_tips)
 
 
+@torch.no_grad()
+def _muon_step(weights: torch.Tensor, momentum: torch.Tensor, rate: float) -> None:
+    """Step along the orthogonalised momentum, which takes far fewer steps than Adam does."""
+    momentum.lerp_(weights.grad, 0.08)
+    update = weights.grad.lerp(momentum, 0.92).reshape(len(weights), -1)
+    update = update / (update.norm() + 1e-7)
+    for _ in range(4):
+        gram = update @ update.T
+        update = 3.4445 * update + (2.0315 * gram @ gram - 4.775 * gram) @ update
+    weights.mul_(1 - rate * 0.05).sub_(update.view(weights.shape), alpha=rate * 0.2 * math.sqrt(max(update.shape)))
+
+
 def fit(folder: Path, seed: int, steps: int) -> HandNet:
-    """Train on the folder's shards."""
+    """Train on the folder's shards on one core, going on from its checkpoint if there is one."""
     torch.manual_seed(seed)
-    torch.backends.cudnn.benchmark = True
-    rng, device = np.random.default_rng(seed), "cuda" if torch.cuda.is_available() else "cpu"
-    shards = [torch.from_numpy(np.load(path, "c")).to(device) for path in sorted(folder.glob("hands-*.npy"))]
-    model = HandNet().to(device, memory_format=torch.channels_last)
-    optimiser = torch.optim.AdamW(model.parameters(), betas=(0.9, 0.98), weight_decay=0.02, fused=True)
-    total, began = torch.zeros((), device=device), time.monotonic()
-    for step in range(1, steps + 1):
-        optimiser.param_groups[0]["lr"] = RATE * min(step / 100, 1, (steps + 1 - step) / (0.7 * steps))
-        chosen = [shards[number] for number in rng.integers(len(shards), size=4)]
-        batch = torch.cat([shard[torch.randint(len(shard), (BATCH // 4,), device=device)] for shard in chosen])
-        batch = batch.permute(0, 3, *rng.permutation([1, 2]).tolist())
-        loss = _loss(model, batch.flip([axis for axis in (2, 3) if rng.random() < 0.5]).contiguous())
-        optimiser.zero_grad()
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+    cv2.setNumThreads(1)
+    shards = [np.load(path, "r") for path in sorted(folder.glob("hands-*.npy"))]
+    model, checkpoint, done = HandNet().to(memory_format=torch.channels_last), folder / "hands.pt", 0
+    if checkpoint.exists():
+        state, done = torch.load(checkpoint)
+        model.load_state_dict(state)
+    momenta = {p: torch.zeros_like(p) for p in model.parameters() if p.ndim == 4 and min(p.shape[:2]) > 1}
+    adam = torch.optim.AdamW([p for p in model.parameters() if p not in momenta], betas=(0.9, 0.98), fused=True)
+    rng, total, began = np.random.default_rng([seed, done]), 0.0, time.monotonic()
+    for step in range(done + 1, steps + 1):
+        rate = adam.param_groups[0]["lr"] = RATE * min(step / 100, 1, (steps + 1 - step) / (0.7 * steps))
+        loss = _loss(model, _batch(rng, shards))
+        model.zero_grad()
         loss.backward()
         nn.utils.clip_grad_norm_(model.parameters(), 1)
-        optimiser.step()
-        total += loss.detach()
-        if step % 1000 == 0:
-            print(
-                f"hands: step {step} of {steps}, {time.monotonic() - began:.0f} s, loss {total / 1000:.4f}", flush=True
-            )
-            total.zero_()
-    return model.to("cpu", memory_format=torch.contiguous_format).eval()
+        adam.step()
+        for weights, momentum in momenta.items():
+            _muon_step(weights, momentum, rate)
+        total += loss.item() / CHECKPOINT_STEPS
+        if step % CHECKPOINT_STEPS == 0:
+            print(f"hands: step {step} of {steps}, {time.monotonic() - began:.0f} s, loss {total:.4f}", flush=True)
+            total = 0.0
+            torch.save((model.state_dict(), step), checkpoint.with_suffix(".partial"))
+            checkpoint.with_suffix(".partial").replace(checkpoint)
+    return model.to(memory_format=torch.contiguous_format).eval()
 
 
 def export(model: HandNet, path: Path) -> None:
