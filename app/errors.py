@@ -1,8 +1,12 @@
 """Faults that the user can mend."""
 
+import re
 import sys
+from contextlib import suppress
 
 DONE, NO, BAD_INPUT = 0, 1, 2  # exit statuses
+_LOGIN = re.compile(r"(?<![^\s'\"=])(\w+://)?[^\s'\"\\:]+:[^\s\\]*@")
+_QUERY = re.compile(r"\?[\w-]+=\S*")
 
 
 class UserError(Exception):
@@ -10,7 +14,10 @@ class UserError(Exception):
 
 
 def tell(message: object) -> None:
-    print(f"freecell-cam: {message}", file=sys.stderr)
+    """Whatever repeats an address, be it as a file's name or a wrong option, does so without its password."""
+    text = _QUERY.sub("?…", _LOGIN.sub(r"\1…@", str(message)))
+    with suppress(OSError):  # the exit status still tells
+        print(f"freecell-cam: {text}", file=sys.stderr)
 
 
 def unreadable(name: object, error: OSError) -> UserError:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -16,6 +17,7 @@ from .state import State
 from .typed.board import parse
 
 LAST_DEAL = 2**33 - 1
+_COUNTED_RUN = re.compile(r"([1-8a-d])([1-8a-dh])v([1-9a-d])", re.IGNORECASE)  # the count is hexadecimal
 
 
 @dataclass(frozen=True)
@@ -73,8 +75,13 @@ class Position(State):
         return list(self._legal_moves())
 
     def move(self, text: str) -> Move:
-        """The move meant by two places (`35`) or by a card and a place (`7H:5`), legal or not."""
+        """What two places (`35`), those and a count (`35v2`), or a card and a place (`7H:5`) mean, legal or not."""
         text = checked(text, str, "A move's notation").strip()
+        if run := _COUNTED_RUN.fullmatch(text):
+            pile, count = self.pile(run[1].lower()), int(run[3], 16)
+            if count > len(pile):
+                raise ValueError(f"There are not {count} cards in {place_name(run[1].lower())}: count again.")
+            text = f"{pile[-count]}:{run[2]}"
         head, target = text[:-1].removesuffix(":"), text[-1:].lower()
         if target not in PLACES or not (":" in text or head.lower() in PLACES):
             raise ValueError(f"{text!r} is not a move: write two places (35, 2h, a4) or a card and a place (7H:5).")

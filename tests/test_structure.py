@@ -10,7 +10,7 @@ import freecell_cam
 
 ROOT = Path(__file__).parent.parent
 SHIPPED = ("api", "app", "engine", "models", "referee", "vision")
-CORE = ("engine", "vision", "referee", "app/errors", "app/pictures")
+CORE = ("engine", "vision", "referee", "app/errors", "app/outputs", "app/pictures", "app/video_backend")
 # Each folder may import itself and these.
 MAY_IMPORT = {
     "engine": (),

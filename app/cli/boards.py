@@ -14,6 +14,7 @@ from ...engine.position import Position
 from ...engine.rules import STANDARD
 from ...engine.runs import single_moves
 from ..errors import DONE, NO, UserError, tell
+from ..outputs import refuse_overwrites
 from .arguments import for_each, numbered_deal, rules_of
 from .game_files import is_picture, load_game
 
@@ -66,7 +67,8 @@ def solve(options: Namespace) -> int:
             }
             print(json.dumps(fields))
         else:
-            print(f"{name}: {solution.verdict}" + f" in {counted(len(solution.moves), 'move')}" * bool(solution.moves))
+            length = f" in {counted(len(solution.moves), 'move')}" if solution.moves else ""
+            print(f"{name}: {solution.verdict}{length}")
             for number, move in enumerate(solution.moves, 1):
                 print(f"{number:4}. {move}  {move.describe()}")
         return DONE
@@ -80,8 +82,11 @@ def hint(options: Namespace) -> int:
     if options.draw:
         if options.deal is not None or not options.game or not is_picture(options.game):
             raise UserError("--draw marks the move on a photo. Give an existing photo as GAME, or leave --draw out.")
+        refuse_overwrites([options.game], [options.draw])
+        from ..pictures import refuse_unknown_kind
         from .photos import settled_photo
 
+        refuse_unknown_kind(Path(options.draw))
         photo = settled_photo(options.game, rules_of(options))
     position = photo.position if photo else _the_game(options)
     coach = Coach()

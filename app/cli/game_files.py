@@ -1,6 +1,7 @@
-"""A GAME argument that names a board file, a photo or standard input."""
+"""A GAME argument that names a text file, a photo or standard input."""
 
 import json
+import os
 import sys
 from pathlib import Path
 
@@ -8,16 +9,24 @@ from ...engine.position import Position
 from ...engine.rules import Rules
 from ..errors import UserError, unreadable
 
-LARGEST_BOARD = 1_000_000  # bytes
+LARGEST_TEXT = 1_000_000  # bytes
 _PICTURE_STARTS = (b"\xff\xd8\xff", b"\x89PNG", b"RIFF", b"GIF8", b"II*\0", b"MM\0*")
 _PICTURE_ENDINGS = (".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".bmp")
+_DOCUMENT_STARTS = (b"PK\3\4", b"\xd0\xcf\x11\xe0", b"{\\rtf", b"%PDF")
 
 
 def is_picture(name: str) -> bool:
-    if name == "-" or not Path(name).is_file():  # a pipe can be read only once
+    if name == "-" or not os.path.isfile(name):  # a pipe can be read only once
         return False
     start = _head(name, 12)
     return start.startswith(_PICTURE_STARTS) or start[4:8] == b"ftyp" or name.lower().endswith(_PICTURE_ENDINGS)
+
+
+def holds_text(name: str) -> bool:
+    if name == "-" or not os.path.isfile(name):  # a pipe can be read only once
+        return name == "-" or os.path.exists(name)
+    start = _head(name, 4096)
+    return start.startswith(_DOCUMENT_STARTS) or not _is_binary(_decoded(start))
 
 
 def load_game(name: str, rules: Rules) -> Position:
@@ -25,26 +34,40 @@ def load_game(name: str, rules: Rules) -> Position:
         from .photos import settled_photo
 
         return settled_photo(name, rules).position
-    data = sys.stdin.buffer.read(LARGEST_BOARD + 1) if name == "-" else _head(name, LARGEST_BOARD + 1)
-    name = "standard input" if name == "-" else name
-    if len(data) > LARGEST_BOARD:
-        raise UserError(f"{name}: this is over 1 MB, too large for a board. Give one board of ten lines.")
     try:
-        return Position.parse(_decoded(data), rules)
+        return Position.parse(text_of(name), rules)
     except ValueError as error:
-        raise UserError(f"{name}: {error}") from None
+        raise UserError(f"{shown_name(name)}: {error}") from None
+
+
+def shown_name(name: str) -> str:
+    return "standard input" if name == "-" else name
+
+
+def text_of(name: str) -> str:
+    data = _head(name, LARGEST_TEXT + 1)
+    if data.startswith(_DOCUMENT_STARTS):
+        raise UserError(f"{shown_name(name)}: this is a document or a workbook. Save it as plain text or as CSV.")
+    if len(data) > LARGEST_TEXT:
+        raise UserError(f"{shown_name(name)}: this is over 1 MB, too large for a board. Give one board of ten lines.")
+    if _is_binary(text := _decoded(data)):
+        raise UserError(f"{shown_name(name)}: this is neither text nor a photo. Give a board file or a photo.")
+    return text
 
 
 def _head(name: str, size: int) -> bytes:
     try:
+        if name == "-":
+            return sys.stdin.buffer.read(size) if sys.stdin else b""
         with Path(name).open("rb") as file:
             return file.read(size)
     except OSError as error:
-        raise unreadable(name, error) from None
+        raise unreadable(shown_name(name), error) from None
 
 
 def _decoded(data: bytes) -> str:
-    text = data.decode(json.detect_encoding(data), "replace")  # UTF-8, -16 or -32; a title in a code page does no harm
-    if any(ord(character) < 8 for character in text):
-        raise ValueError("this is neither text nor a photo. Give a board file or a photo of the table.")
-    return text
+    return data.decode(json.detect_encoding(data), "replace")  # UTF-8, -16 or -32; a title in a code page does no harm
+
+
+def _is_binary(text: str) -> bool:
+    return any(ord(character) < 8 for character in text)

@@ -3,6 +3,7 @@
 import json
 from argparse import Namespace
 from dataclasses import dataclass
+from itertools import chain, count
 from pathlib import Path
 
 import numpy as np
@@ -15,30 +16,36 @@ from ...vision.photo import scan_photo
 from ..drawing.overlay import draw_view
 from ..drawing.scan import draw_piles
 from ..errors import DONE, NO, UserError, tell
-from ..pictures import load_picture, save_picture
+from ..outputs import identity
+from ..pictures import load_picture, load_with_scale, save_picture
 from ..session.scene import arrow_along, scene_of
 from ..session.view import Banner, View
 from .arguments import for_each, rules_of
 
 
 def scan(options: Namespace) -> int:
-    drawn: set[Path] = set()
+    taken = set(map(identity, options.images))
 
     def one(name: str) -> int:
-        image = load_picture(name)
+        image, scale = load_with_scale(name)
         piles = scan_photo(image)
         if options.json:
-            print(json.dumps({"file": name, "piles": [[vars(card) for card in pile] for pile in piles]}))
+            fields = [
+                [vars(card) | {"x": round(card.x * scale), "y": round(card.y * scale)} for card in pile]
+                for pile in piles
+            ]
+            print(json.dumps({"file": name, "piles": fields}))
         elif piles:
             print(f"# {name}", *(" ".join(card.card for card in pile) for pile in piles), sep="\n")
         if not piles:
             tell(f"{name}: I can't see any cards. Show their corners, in good light.")
         if options.draw:
-            path = Path(options.draw, f"{Path(name).stem}-scan.jpg")
-            if path in drawn:  # a namesake from another folder
-                path = path.with_stem(f"{path.stem}-{len(drawn)}")
-            drawn.add(path)
+            # The plain name may be that of another photo, or of the drawing of a namesake from another folder.
+            endings = chain(["scan"], (f"scan-{number}" for number in count(2)))
+            paths = (Path(options.draw, f"{Path(name).stem}-{ending}.jpg") for ending in endings)
+            path = next(path for path in paths if identity(path) not in taken)
             save_picture(path, draw_piles(image, piles))
+            taken.add(identity(path))
         return DONE
 
     return for_each(options.images, one, "photo")
@@ -46,17 +53,18 @@ def scan(options: Namespace) -> int:
 
 def read(options: Namespace) -> int:
     def one(name: str) -> int:
-        reading, look = read_photo(load_picture(name), rules_of(options))
+        image, scale = load_with_scale(name)
+        reading, look = read_photo(image, rules_of(options))
         texts = [problem.text for problem in reading.problems]
         if options.json:
             board = f"{reading.position}\n" if reading.position else None
             places = [
-                problem.at and look.plane.to_pixels(np.array(problem.at)).round().tolist()
+                problem.at and (look.plane.to_pixels(np.array(problem.at)) * scale).round().tolist()
                 for problem in reading.problems
             ]
             print(json.dumps({"file": name, "board": board, "problems": texts, "problems_at": places}))
         elif reading.position:
-            print(f"# {name}\n" * (len(options.images) > 1) + str(reading.position))
+            print(f"# {name}\n{reading.position}" if len(options.images) > 1 else reading.position)
         else:
             for text in texts:
                 tell(f"{name}: {text}")

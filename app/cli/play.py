@@ -1,22 +1,20 @@
 """Commands on moving pictures: play, demo, cameras."""
 
-import sys
 from argparse import Namespace
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
-from functools import partial
 from importlib import resources
+from itertools import count
 from pathlib import Path
 
 from ...engine.coach import Coach
-from ...engine.position import Position
 from ...engine.rules import STANDARD, Rules
-from ...referee.events import Event
 from ...referee.referee import Referee
 from ..awake import kept_awake
 from ..drawing.overlay import draw_view, illustrate
 from ..drawing.recorder import SIZE, Recorder
-from ..errors import DONE, UserError, tell, unwritable
+from ..errors import DONE, UserError, tell
+from ..outputs import refuse_overwrites
 from ..session.background_coach import BackgroundCoach
 from ..session.loops import run_live, run_offline, tell_if_no_table
 from ..session.presenter import present
@@ -30,21 +28,29 @@ from ..store.settings import Settings
 from ..window.display import Display
 from ..window.window import display_fault
 from .arguments import numbered_deal, rules_of
+from .reporting import reporter
+from .stopping import stop_requests
 
 DEMO_RECORDING = "freecell-cam-demo"
 DEMO_HINT_AT = 1.2  # seconds; nobody is there to press H in a recording
 
 
 def play(options: Namespace) -> int:
-    rules = rules_of(options)
-    deal = None if options.deal is None else numbered_deal(options.deal, rules)
-    return _play(options.source, options, rules, deal, options.speak)
+    return _play(options.source, options, rules_of(options), options.deal, options.speak)
 
 
 def demo(options: Namespace) -> int:
+    if options.web:
+        if options.record or options.no_window:
+            raise UserError("--web shows the game on a page. Leave out --record and --no-window, or --web.")
+        from . import web
+
+        return web.demo(options)
+    if options.port is not None or options.no_browser:
+        raise UserError("--port and --no-browser belong to the page. Add --web, or leave them out.")
     if not options.no_window and (fault := display_fault()):
         options.no_window = True
-        names = (f"{DEMO_RECORDING}{f'-{n}' * (n > 1)}.mp4" for n in range(1, 10_000))
+        names = (f"{DEMO_RECORDING}-{number}.mp4" if number > 1 else f"{DEMO_RECORDING}.mp4" for number in count(1))
         options.record = options.record or next(name for name in names if not Path(name).exists())
         options.hint_at = options.hint_at or [DEMO_HINT_AT]
         tell(f"{fault} Writing the annotated video to {Path(options.record).resolve()}")
@@ -61,67 +67,48 @@ def cameras(options: Namespace) -> int:
     return DONE
 
 
-def _play(name: str | None, options: Namespace, rules: Rules, deal: Position | None, speak: bool) -> int:
-    if name and Path(name).is_file():
-        for output in filter(None, (options.record, options.events)):
-            if Path(output).exists() and Path(output).samefile(name):
-                raise UserError(f"{output} is the video being played. Choose another name for the output.")
+def _play(name: str | None, options: Namespace, rules: Rules, deal_number: int | None, speak: bool) -> int:
+    deal = None if deal_number is None else numbered_deal(deal_number, rules)
+    refuse_overwrites([name], [options.record, options.events])
     with ExitStack() as stack:
         settings = Settings.load() if not options.no_window or name is None else Settings()
         source = stack.enter_context(closing(open_source(name, settings)))
         if not options.no_window and (fault := display_fault()):
             raise UserError(f"{fault} Add --no-window, with --events - or --record FILE.mp4.")
+        stop_if_asked = stack.enter_context(stop_requests())
         offline = isinstance(source, VideoFile) and options.no_window
         coach = Coach() if offline else stack.enter_context(closing(BackgroundCoach()))
         archive = None if isinstance(source, VideoFile) else Archive()
         game = archive.unfinished(rules) if archive and not deal else None
-        recorder = stack.enter_context(closing(Recorder(options.record, source.rate))) if options.record else None
-        session = Session(Referee(rules, game, deal), coach, archive, options.hint_at, settings)
+        referee = Referee(rules, game, deal)
+        session = Session(referee, coach, archive, options.hint_at, settings, rules=rules, deal_number=deal_number)
         session.speak, session.illustrate = speak or settings.speak, illustrate
-        session.listeners.append(_reporter(options.events, options.no_window, stack))
-        record = partial(_record, recorder, session) if recorder else None
-        with suppress(KeyboardInterrupt):  # Ctrl-C is one way to quit
+        # The recorder comes first: it leaves an older file alone, whereas opening the events' file empties it.
+        recorder = stack.enter_context(Recorder(options.record, source.rate)) if options.record else None
+        session.listeners.append(stack.enter_context(reporter(options.events, options.no_window)))
+
+        def after(frame: Frame | None) -> None:
+            if frame and recorder:
+                recorder.write(draw_view(frame.pixels, present(session), SIZE).pixels, frame.time)
+            stop_if_asked()
+
+        with suppress(KeyboardInterrupt):  # one way to quit
             if isinstance(source, VideoFile) and offline:
-                run_offline(source, session, record)
+                run_offline(source, session, after)
             else:
-                _play_live(source, session, record, not options.no_window)
+                _play_live(source, session, after, not options.no_window)
         if isinstance(source, VideoFile) and source.ended:
             tell_if_no_table(source, session)
         session.finish()
     return DONE
 
 
-def _play_live(source: Source, session: Session, record: Callable[[Frame], None] | None, window: bool) -> None:
+def _play_live(source: Source, session: Session, after: Callable[[Frame | None], None], window: bool) -> None:
     with kept_awake(), ExitStack() as stack:
         display = stack.enter_context(closing(Display(session))) if window else None
         for frame in stack.enter_context(closing(run_live(source, session))):
-            if frame and record:
-                record(frame)
+            after(frame)
             if display:
                 display.serve()
                 if display.done:
                     break
-
-
-def _record(recorder: Recorder, session: Session, frame: Frame) -> None:
-    recorder.write(draw_view(frame.pixels, present(session), SIZE).pixels, frame.time)
-
-
-def _reporter(events: str | None, no_window: bool, stack: ExitStack) -> Callable[[Event], None]:
-    """JSON lines if they are asked for; else, with no window, the events in words."""
-    try:
-        output = sys.stdout if events in (None, "-") else stack.enter_context(open(events, "w", encoding="utf-8"))  # noqa: SIM115
-    except OSError as error:
-        raise unwritable(events, error) from None
-
-    def report(event: Event) -> None:
-        line = event.as_json() if events else event.in_words() if no_window else ""
-        try:
-            if line:
-                print(line, file=output, flush=True)
-        except BrokenPipeError:
-            raise
-        except OSError as error:
-            raise unwritable(events, error) from None
-
-    return report

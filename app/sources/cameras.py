@@ -1,5 +1,6 @@
 """Finding and opening cameras."""
 
+import re
 import sys
 from dataclasses import dataclass
 
@@ -12,8 +13,17 @@ from ..errors import UserError
 BACKEND = {"win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION}.get(sys.platform, cv2.CAP_V4L2)
 # A webcam opens at 640 × 480 unless told otherwise, and gives these sizes at full rate only as MJPG.
 SIZES = ((1920, 1080), (2560, 1440), (1280, 720))
+MJPG = cv2.VideoWriter.fourcc(*"MJPG")
 WARM_UP_FRAMES = 8  # the first ones are dark
 ENOUGH_INDICES = 8  # for a camera to count as seeing cards
+
+# Linux lists these as cameras, but they are codecs, image processors and raw sensor ports (the Raspberry Pi's,
+# and Intel's IPU). Each can take tens of seconds to give no picture.
+NO_CAMERAS = re.compile(r"bcm2835-(isp|codec)|pispbe|rpivid|rpi-hevc|unicam|rp1-cfe|Intel IPU\d ISYS|ipu3-")
+
+
+def is_direct_show() -> bool:
+    return BACKEND == cv2.CAP_DSHOW
 
 
 @dataclass(frozen=True)
@@ -25,7 +35,10 @@ class Camera:
         """At the best size that it really gives; None if it is gone, busy or no source of pictures."""
         # Plugging a camera in again may give it a new number.
         namesakes = [camera.number for camera in find_cameras() if camera.name == self.name]
-        capture = cv2.VideoCapture(self.number if self.number in namesakes or not namesakes else namesakes[0], BACKEND)
+        number = self.number if self.number in namesakes or not namesakes else namesakes[0]
+        if is_direct_show() and (capture := _opened_at_once(number)):
+            return capture
+        capture = cv2.VideoCapture(number, BACKEND)
         if capture.isOpened():
             heights = {}
             for size in SIZES:
@@ -38,26 +51,38 @@ class Camera:
         return None
 
 
+def _opened_at_once(number: int) -> cv2.VideoCapture | None:
+    """DirectShow restarts the device for each `set()`, but only once for settings that are given on opening."""
+    width, height = SIZES[0]
+    settings = [cv2.CAP_PROP_FRAME_WIDTH, width, cv2.CAP_PROP_FRAME_HEIGHT, height, cv2.CAP_PROP_FOURCC, MJPG]
+    capture = cv2.VideoCapture(number, BACKEND, settings)
+    if capture.isOpened() and _height_of_frames(capture) >= height:
+        return capture
+    capture.release()
+    return None
+
+
 def _ask_for(capture: cv2.VideoCapture, size: tuple[int, int]) -> int:
-    """The height of the frames that then arrive; `get()` is not to be trusted."""
-    mjpg = (cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
     # Some drivers want the format before the size and some after.
-    for setting, value in (
-        mjpg,
-        (cv2.CAP_PROP_FRAME_WIDTH, size[0]),
-        (cv2.CAP_PROP_FRAME_HEIGHT, size[1]),
-        mjpg,
-    ):
-        capture.set(setting, value)
+    capture.set(cv2.CAP_PROP_FOURCC, MJPG)
+    capture.set(cv2.CAP_PROP_FRAME_WIDTH, size[0])
+    capture.set(cv2.CAP_PROP_FRAME_HEIGHT, size[1])
+    capture.set(cv2.CAP_PROP_FOURCC, MJPG)
+    return _height_of_frames(capture)
+
+
+def _height_of_frames(capture: cv2.VideoCapture) -> int:
+    """Of those that really arrive; `get()` is not to be trusted."""
     arrived, frame = capture.read()
     return len(frame) if arrived else 0
 
 
 def find_cameras() -> list[Camera]:
     try:
-        return sorted((Camera(found.index, found.name) for found in enumerate_cameras(BACKEND)), key=lambda c: c.number)
+        listed = [Camera(found.index, found.name or f"camera {found.index}") for found in enumerate_cameras(BACKEND)]
     except OSError:
         return []
+    return sorted((camera for camera in listed if not NO_CAMERAS.match(camera.name)), key=lambda camera: camera.number)
 
 
 def named_camera(name: str) -> Camera | None:

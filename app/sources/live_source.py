@@ -8,12 +8,13 @@ from collections.abc import Callable
 import cv2
 import numpy as np
 
-from .cameras import Camera, find_cameras
-from .frames import Frame, rate_of
+from .cameras import Camera, find_cameras, is_direct_show
+from .frames import Frame, FrameSlot, rate_of
 
 STREAM_TIMEOUT = 5000  # milliseconds
 SILENCE = 3.0  # seconds without a new picture before a source counts as lost
 RETRY = 1.0  # seconds between attempts to get it back
+STALL = 0.9  # seconds; DirectShow gives up on a frame after one, and then claims to have read it
 
 
 class LiveSource:
@@ -30,26 +31,23 @@ class LiveSource:
     ) -> None:
         self.name, self.camera, self.rate = name, camera, rate_of(capture)
         self._reopen = reopen
-        self._began = self._heard = self._tried = time.monotonic()
-        self._frame: Frame | None = None
-        self._arrived = threading.Event()
+        self._heard = self._tried = time.monotonic()
+        self._slot = FrameSlot()
         self._reader = threading.Thread()  # any other thread that is reading gives up
         self._start(capture)
 
     @property
     def trouble(self) -> str:
-        silent = time.monotonic() - self._heard > SILENCE
-        return f"No picture from {self.name}: it is unplugged, frozen or busy. Reconnecting…" * silent
+        if time.monotonic() - self._heard > SILENCE:
+            return f"No picture from {self.name}: it is unplugged, frozen or busy. Reconnecting…"
+        return ""
 
     def newest(self, wait: float) -> Frame | None:
-        now = time.monotonic()
+        patience = SILENCE if self.camera else SILENCE + STREAM_TIMEOUT / 1000
         # A read that blocks for ever cannot be broken off, so its thread is left behind.
-        if now - max(self._heard, self._tried) > SILENCE + STREAM_TIMEOUT / 1000 * (not self.camera):
+        if time.monotonic() - max(self._heard, self._tried) > patience:
             self._start(None)
-        if not self._arrived.wait(wait):
-            return None
-        self._arrived.clear()
-        return self._frame
+        return self._slot.take(wait)
 
     def next_camera(self) -> Camera | None:
         cameras = find_cameras()
@@ -67,10 +65,15 @@ class LiveSource:
 
     def _start(self, capture: cv2.VideoCapture | None) -> None:
         self._tried = time.monotonic()
-        self._reader = threading.Thread(target=self._read, args=(capture,), daemon=True, name="capture")
+        self._reader = threading.Thread(target=self._read, args=(capture, self._reader), daemon=True, name="capture")
         self._reader.start()
 
-    def _read(self, capture: cv2.VideoCapture | None) -> None:
+    def _read(self, capture: cv2.VideoCapture | None, earlier: threading.Thread) -> None:
+        # A device must be released before it is opened again. With DirectShow, whose reads always end, a late
+        # release would even stop the new capture.
+        if earlier.is_alive():
+            self._tried = math.inf
+            earlier.join(None if is_direct_show() else RETRY)
         while self._reader is threading.current_thread():
             self._tried = math.inf  # opening may take long, and ends by itself
             capture = capture or self._reopen()
@@ -85,19 +88,23 @@ class LiveSource:
             capture.release()
 
     def _read_until_lost(self, capture: cv2.VideoCapture) -> None:
+        last_sample: np.ndarray = np.empty(0)
         while self._reader is threading.current_thread():
+            asked = time.monotonic()
             try:
                 arrived, pixels = capture.read()
             except cv2.error:
                 return
             now = time.monotonic()
-            if not arrived:
+            if not arrived or self._reader is not threading.current_thread():
                 return
-            # A real sensor's noise never repeats. A stream's may: its encoder skips what is still.
-            if self.camera and self._frame and np.array_equal(pixels[::8, ::8], self._frame.pixels[::8, ::8]):
-                if now - max(self._heard, self._tried) > SILENCE - RETRY / 2:
-                    return
-            else:
+            sample = pixels[::8, ::8].copy()
+            # A real sensor's noise is never even, and never repeats. A stream's may: its encoder skips what is still.
+            unfilled = self.camera and (sample.min() == sample.max() or (is_direct_show() and now - asked > STALL))
+            if not unfilled and not (self.camera and np.array_equal(sample, last_sample)):
                 self._heard = now
-            self._frame = Frame(pixels, now - self._began)
-            self._arrived.set()
+            elif now - max(self._heard, self._tried) > SILENCE - RETRY / 2:
+                return
+            if not unfilled:
+                last_sample = sample
+                self._slot.put(pixels)

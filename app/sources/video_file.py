@@ -8,6 +8,7 @@ from pathlib import Path
 import cv2
 
 from ..errors import UserError, tell, unreadable
+from ..video_backend import video_backend
 from .frames import Frame, rate_of
 
 
@@ -20,7 +21,7 @@ class VideoFile:
                 Path(name).open("rb").close()
             except OSError as error:
                 raise unreadable(name, error) from None
-            capture = cv2.VideoCapture(str(Path(name).resolve()), cv2.CAP_FFMPEG)
+            capture = cv2.VideoCapture(str(Path(name).resolve()), video_backend())
         self.name, self._capture = name, capture
         capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
         self.rate = rate_of(capture)

@@ -121,6 +121,7 @@ def bad_files(tmp_path, monkeypatch, samples):
     (tmp_path / "page.jpg").write_text("<html></html>")
     (tmp_path / "cut.jpg").write_bytes((samples / "rendered-deal.jpg").read_bytes()[:9000])
     (tmp_path / "huge.txt").write_text("#" * 1_000_001)
+    (tmp_path / "board.docx").write_bytes(b"PK\3\4")
     (tmp_path / "binary.txt").write_bytes(bytes(range(256)))
     (tmp_path / "game.mp4").write_bytes((samples / "rendered-game.mp4").read_bytes())
     Image.new("RGB", (640, 480), "green").save("bare.png")
@@ -148,11 +149,19 @@ def bad_files(tmp_path, monkeypatch, samples):
         ("play absent.mp4", 2, "no such file or camera"),
         ("play page.jpg --no-window", 2, "no video"),
         ("play bare.png --no-window", 2, "use 'read'"),
-        ("play game.mp4 --no-window --record game.mp4", 2, "the video being played"),
+        ("play game.mp4 --no-window --record game.mp4", 2, "is an input"),
         ("play game.mp4 --no-window --record absent/out.mp4", 2, "can't write"),
         ("play game.mp4 --no-window --events absent/out.jsonl", 2, "can't be written"),
         ("review", 2, "no saved games"),
-        ("shuffle", 2, "invalid choice"),
+        ("shuffle", 2, "no such file or camera"),
+        ("slove --deal 1", 2, "Did you mean 'solve'"),
+        ("game.mp4 --no-window --events game.mp4", 2, "is an input"),
+        ("play game.mp4 --no-window --record out.mp4 --events ./out.mp4", 2, "two outputs"),
+        ("hint bare.png --draw ./bare.png", 2, "is an input"),
+        ("solve --deal 1 --single --relaxed", 2, "Leave out"),
+        ("check --deal 1 12v9", 2, "not 9 cards"),
+        ("solve board.docx", 2, "Save it as plain text"),
+        ("demo --port 1", 2, "Add --web"),
     ],
 )
 def test_bad_input_gets_one_line(run, bad_files, command, status, cause):

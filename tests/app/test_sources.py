@@ -22,20 +22,26 @@ class Webcam:
     def __init__(self, name, picture=None, sizes=((1920, 1080), (1280, 720))):
         self.name, self.picture, self.sizes = name, picture, sizes
         self.fault, self.open_captures, self.frames = None, 0, 0
+        self.most_open = self.restarts = 0
 
 
 class FakeCapture:
-    def __init__(self, webcam):
+    def __init__(self, webcam, settings=()):
         self.webcam, self.asked, self.size = webcam, {}, (640, 480)
         self.opened = webcam is not None and webcam.fault is None
         if self.opened:
             webcam.open_captures += 1
+            webcam.most_open = max(webcam.most_open, webcam.open_captures)
+            for setting, value in zip(settings[::2], settings[1::2], strict=True):
+                self.set(setting, value)
+            webcam.restarts = 0
 
     def isOpened(self):
         return self.opened
 
     def set(self, setting, value):
         self.asked[setting] = value
+        self.webcam.restarts += 1
         size = self.asked.get(cv2.CAP_PROP_FRAME_WIDTH), self.asked.get(cv2.CAP_PROP_FRAME_HEIGHT)
         self.size = size if setting == cv2.CAP_PROP_FOURCC and size in self.webcam.sizes else (640, 480)
 
@@ -47,6 +53,9 @@ class FakeCapture:
         time.sleep(0.01)
         while webcam.fault == "blocks":
             time.sleep(0.01)
+        if webcam.fault == "stalls":  # as DirectShow does
+            time.sleep(0.5)
+            return True, np.zeros((*self.size[::-1], 3), np.uint8)
         if webcam.fault == "fails":
             return False, None
         webcam.frames += webcam.fault != "repeats"
@@ -65,7 +74,7 @@ def webcams(monkeypatch):
     plugged = {}
     listed = lambda backend: [SimpleNamespace(index=n, name=webcam.name) for n, webcam in plugged.items()]  # noqa: E731
     monkeypatch.setattr("freecell_cam.app.sources.cameras.enumerate_cameras", listed)
-    monkeypatch.setattr(cv2, "VideoCapture", lambda number, backend: FakeCapture(plugged.get(number)))
+    monkeypatch.setattr(cv2, "VideoCapture", lambda number, backend, *asked: FakeCapture(plugged.get(number), *asked))
     return plugged
 
 
@@ -123,6 +132,25 @@ def test_a_lost_camera_is_reported_and_found_again_under_a_new_number(webcams, f
         lost.fault = "fails"
 
 
+def test_a_stalled_direct_show_camera_gives_no_blank_frame_and_is_released_before_it_is_reopened(webcams, monkeypatch):
+    monkeypatch.setattr("freecell_cam.app.sources.cameras.BACKEND", cv2.CAP_DSHOW)
+    webcams[0] = webcam = Webcam("Desk camera", np.full((2, 2, 3), 200, np.uint8))
+    frames = []
+    with closing(open_source("0", Settings())) as source:
+        assert (serve_until(source, bool).pixels.shape, webcam.restarts) == ((1080, 1920, 3), 0)
+        webcam.fault = "stalls"
+        serve_until(source, lambda frame: frames.append(frame) or source.trouble)
+        webcam.fault = None
+        serve_until(source, lambda frame: frames.append(frame) or (frame and not source.trouble))
+    assert all(frame.pixels.any() for frame in frames if frame)
+    assert webcam.most_open == 1
+
+
+def test_a_raspberry_pis_image_processors_are_no_cameras(webcams, run):
+    webcams |= {0: Webcam("USB camera"), 14: Webcam("bcm2835-isp-capture0"), 23: Webcam("pispbe-output0")}
+    assert run("cameras").out == "0  USB camera\n"
+
+
 @pytest.fixture
 def stream():
     """An MJPEG server on this machine that hangs up after every few frames."""
@@ -131,6 +159,12 @@ def stream():
         def do_GET(self):
             if "wrong" in self.path:
                 self.send_error(401)
+                return
+            if self.path == "/":
+                self.send_response(200)
+                self.send_header("Content-Type", "text/html; charset=utf-8")
+                self.end_headers()
+                self.wfile.write(b"<html><img src='/video'></html>")
                 return
             server.visits += 1
             self.send_response(200)
@@ -159,6 +193,39 @@ def test_a_stream_password_is_never_shown(stream, run):
     for url in (f"http://me:sesame@{stream}/wrong", f"http://{stream}/wrong?password=sesame"):
         result = run("play", url, "--no-window")
         assert (result.status, "can't open the stream" in result.err, "sesame" in result.err) == (2, True, False)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "play me:sesame@{}/video",
+        "me:ses/ame@{}/video",
+        "play {}/video?password=sesame",
+        "review rtsp://me:sesame@{}/video",
+        "read http://me:sesame@{}/shot.jpg",
+        "play 0 http://me:sesame@{}/video",
+        "solve http://{}/board?key=sesame",
+    ],
+)
+def test_no_other_message_shows_a_password(stream, run, webcams, command):
+    result = run(*command.format(stream).split())
+    assert (result.status, len(result.err.splitlines())) == (2, 1)
+    assert "ame@" not in result.err and "sesame" not in result.err
+
+
+@pytest.mark.parametrize(
+    ("address", "cause"), [("http://{}/", "a web page"), ("http://{}/wrong", "password"), ("{}/video", "Put http://")]
+)
+def test_a_wrong_address_is_told_what_is_wrong(stream, run, address, cause):
+    assert cause in run("play", address.format(stream), "--no-window").err
+
+
+def test_video_needs_no_ffmpeg_where_there_is_another_back_end(samples, monkeypatch):
+    real = cv2.VideoCapture
+    monkeypatch.setattr(cv2.videoio_registry, "hasBackend", lambda backend: backend != cv2.CAP_FFMPEG)
+    monkeypatch.setattr(cv2, "VideoCapture", lambda name, backend: real() if backend == cv2.CAP_FFMPEG else real(name))
+    with closing(VideoFile(str(samples / "rendered-game.mp4"))) as video:
+        assert next(iter(video)).pixels.ndim == 3
 
 
 def test_a_video_cut_short_is_followed_as_far_as_it_goes(tmp_path, capsys):

@@ -8,6 +8,8 @@ from freecell_cam import Coach, Foul, Position, Rules
 from freecell_cam.app.session.session import Session
 from freecell_cam.app.store.games import Archive
 from freecell_cam.app.store.settings import Settings
+from freecell_cam.engine import notation
+from freecell_cam.engine.state import key_of
 from freecell_cam.referee.events import Event
 from freecell_cam.referee.game import Game
 from freecell_cam.referee.referee import Referee
@@ -99,14 +101,8 @@ def test_a_won_game_counts_and_exports_in_standard_notation(run):
     figures = run("stats", "--json").records[0]
     assert (figures["games"], figures["wins"], figures["streak"]) == (1, 1, 1)
     assert figures["best_seconds"] == pytest.approx(script.actor.time, abs=3)
-    lines = run("review", "--notation").out.splitlines()
-    position = Position.parse("\n".join(lines[:10]))
-    for word in " ".join(lines[10:]).split():
-        places, _, count = word.partition("v")
-        if not position.pile(places[1]) and places[1].isdigit():
-            places = f"{position.pile(places[0])[-int(count or '1', 16)]}:{places[1]}"
-        position = position.after(position.move(places))
-    assert position.won
+    exported = notation.read(run("review", "--notation").out)
+    assert list(map(key_of, exported.history)) == list(map(key_of, next(Archive().newest_first()).history))
 
 
 def test_a_video_can_be_reviewed(run, samples):

@@ -1,0 +1,34 @@
+"""The events of a game, written as they happen."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+from ...referee.events import Event
+from ..errors import unwritable
+
+
+@contextmanager
+def reporter(events: str | None, in_words: bool) -> Iterator[Callable[[Event], None]]:
+    """JSON lines to the file `events`, where `-` is standard output; with no such file, sentences or nothing."""
+    try:
+        file = open(events, "w", encoding="utf-8") if events and events != "-" else None  # noqa: SIM115
+    except OSError as error:
+        raise unwritable(events, error) from None
+
+    def report(event: Event) -> None:
+        line = event.as_json() if events else event.in_words() if in_words else ""
+        try:
+            if line:
+                print(line, file=file or sys.stdout, flush=True)
+        except OSError as error:
+            if not file:
+                raise  # `main` knows what to do when standard output fails
+            raise unwritable(events, error) from None
+
+    try:
+        yield report
+    finally:
+        with suppress(OSError):  # every line was flushed, so a failure has been told already
+            if file:
+                file.close()
