@@ -9,9 +9,12 @@ from .detections import Detections
 from .identity import NO_CARD, margins, name_cards
 from .plane import CARD_HEIGHT, Plane
 
-SAME_PILE = (0.62, CARD_HEIGHT * 0.9)  # cards whose centres are nearer than this, each way, overlap
+SAME_PILE = (0.62, CARD_HEIGHT * 0.9)  # card widths, across and along both, within which two cards overlap
 DOUBLE_ODDS = -7.0  # log odds that a picture holds a card twice
-SURE_DOUBLE = 0.9
+SURE_DOUBLE = 0.9  # confidence from which a card is reported although it lies elsewhere too
+SQUARED = 0.12  # card widths; a pile that spreads less is ordered by how many corners show
+SETTLED = 0.98  # the chance granted to a name that the other cards leave as the only one
+BOTH_SUITS = 0.2  # the least chance of each, for a card to be named by its colour alone
 SUIT_SHOWS = 0.62  # share of its colour's chance that a suit needs in order to be named
 
 
@@ -36,21 +39,22 @@ def find_piles(detections: Detections, plane: Plane) -> list[list[ScannedCard]]:
     def scanned(i: int) -> ScannedCard:
         card = DECK[evidence[i].argmax() if naming.cards[i] == NO_CARD else naming.cards[i]]
         own, twin = detections.probabilities[i, [card, card ^ 3]]
-        word, chance = str(card), min(certainty[i], own if naming.cards[i] == NO_CARD else max(own, 0.98))
-        if certainty[i] < SUIT_SHOWS and min(own, twin) > 0.2:
+        word, chance = str(card), min(certainty[i], own if naming.cards[i] == NO_CARD else max(own, SETTLED))
+        if certainty[i] < SUIT_SHOWS and min(own, twin) > BOTH_SUITS:
             word, chance = RANKS[card.rank - 1] + "br"[card.red], own + twin
         return ScannedCard(word, round(float(chance * detections.confidence[i]), 4), *pixels[i].tolist())
 
     # A doubtful detection of a card that lies elsewhere is a bit of a court figure, or of a covered index.
     real = np.flatnonzero((naming.cards != NO_CARD) | (detections.confidence > SURE_DOUBLE))
-    piles = [_ordered(detections, real[pile].tolist()) for pile in _overlapping(detections.centres[real])]
+    piles = [_ordered(detections, real[pile].tolist()) for pile in _overlapping(detections[real])]
     piles.sort(key=lambda pile: detections.centres[pile[0], 0])
     return [[scanned(i) for i in pile] for pile in piles]
 
 
-def _overlapping(centres: np.ndarray) -> list[list[int]]:
-    touching = (abs(centres[:, None] - centres) < SAME_PILE).all(2)
-    piles, left = [], set(range(len(centres)))
+def _overlapping(detections: Detections) -> list[list[int]]:
+    within = (abs(detections.offsets(detections.centres)) < SAME_PILE).all(2)
+    touching = within & within.T
+    piles, left = [], set(range(len(detections)))
     while left:
         pile = [min(left)]
         for card in pile:
@@ -62,9 +66,11 @@ def _overlapping(centres: np.ndarray) -> list[list[int]]:
 
 def _ordered(detections: Detections, pile: list[int]) -> list[int]:
     """A buried card shows the side that faces away from the cards on it."""
-    centres, ends = detections.centres[pile], detections.ends[pile]
+    cards = detections[np.array(pile)]
+    centres = cards.offsets(cards.centres)[:, 0]  # as the first card lies
+    ends = np.where(np.cos(cards.angles - cards.angles[0])[:, None] > 0, cards.ends, cards.ends[:, ::-1])
     width, height = np.ptp(centres, axis=0)
-    if max(width, height) < 0.12:
+    if max(width, height) < SQUARED:
         depth = ends.sum(1)
     elif width > height:
         shown = ends.sum(1)[np.argsort(centres[:, 0])]

@@ -2,6 +2,8 @@
 
 import json
 from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain, count
 from pathlib import Path
@@ -12,7 +14,7 @@ from ...engine.coach import Hint
 from ...engine.position import Position
 from ...engine.rules import Rules
 from ...referee.photo import PhotoTable, read_photo
-from ...vision.photo import scan_photo
+from ...vision.photo import TooManyCardsError, scan_photo
 from ..drawing.overlay import draw_view
 from ..drawing.scan import draw_piles
 from ..errors import DONE, NO, UserError, tell
@@ -23,12 +25,21 @@ from ..session.view import Banner, View
 from .arguments import for_each, rules_of
 
 
+@contextmanager
+def _within_limits(name: str) -> Iterator[None]:
+    try:
+        yield
+    except TooManyCardsError as error:
+        raise UserError(f"{name}: {error}") from None
+
+
 def scan(options: Namespace) -> int:
     taken = set(map(identity, options.images))
 
     def one(name: str) -> int:
         image, scale = load_with_scale(name)
-        piles = scan_photo(image)
+        with _within_limits(name):
+            piles = scan_photo(image)
         if options.json:
             fields = [
                 [vars(card) | {"x": round(card.x * scale), "y": round(card.y * scale)} for card in pile]
@@ -54,7 +65,8 @@ def scan(options: Namespace) -> int:
 def read(options: Namespace) -> int:
     def one(name: str) -> int:
         image, scale = load_with_scale(name)
-        reading, look = read_photo(image, rules_of(options))
+        with _within_limits(name):
+            reading, look = read_photo(image, rules_of(options))
         texts = [problem.text for problem in reading.problems]
         if options.json:
             board = f"{reading.position}\n" if reading.position else None
@@ -86,7 +98,8 @@ class SettledPhoto:
 
 def settled_photo(name: str, rules: Rules) -> SettledPhoto:
     image = load_picture(name)
-    table = PhotoTable(image, rules)
+    with _within_limits(name):
+        table = PhotoTable(image, rules)
     if not table.position:
         raise UserError(f"{name}: {table.problems[0].text}")
     return SettledPhoto(image, table.position, table)

@@ -30,6 +30,8 @@ def find(image: np.ndarray, zoom: float, thorough: bool) -> Indices:
     zoom = min(zoom, LARGEST_SIDE / max(height, width))
     size = max(1, round(width * zoom)), max(1, round(height * zoom))
     scores, points = map(np.concatenate, zip(*_in_strips(_resized(image, size), thorough), strict=True))
+    best = np.argsort(-scores, kind="stable")[:3000]
+    scores, points = scores[best], points[best]
     points = points * (width / size[0], height / size[1]) - 0.5
     return distinct(Indices(points, scores, np.zeros((len(scores), crops.OUTPUTS))))
 

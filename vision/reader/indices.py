@@ -9,6 +9,7 @@ import numpy as np
 from ...models import crops
 
 SAME_INDEX = 0.6  # rank heights between two findings of one index
+SURE = 0.9  # confidence from which an index is trusted to measure the table and the deck by
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,10 @@ class Indices:
 def log_softmax(logits: np.ndarray) -> np.ndarray:
     shifted = logits - logits.max(-1, keepdims=True)
     return shifted - np.log(np.exp(shifted).sum(-1, keepdims=True))
+
+
+def softmax(logits: np.ndarray) -> np.ndarray:
+    return np.exp(log_softmax(logits))
 
 
 def distinct(found: Indices) -> Indices:
