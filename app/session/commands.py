@@ -161,7 +161,7 @@ def _next_camera(session: Session) -> None:
         raise ValueError("There is no other camera to switch to.")
     session.settings.camera = camera.name
     session.settings.save()
-    _read_anew(session)
+    session.change_camera()
     session.notify(f"Camera: {camera.name}")
 
 

@@ -19,7 +19,10 @@ class Eye:
         return self._watcher.observe(frame.pixels, frame.time, need)
 
     def forget_deck(self) -> None:
-        self._errands.put(self._start_afresh)
+        self.start_afresh()
 
-    def _start_afresh(self) -> None:
+    def start_afresh(self) -> None:
+        self._errands.put(self._replace_watcher)
+
+    def _replace_watcher(self) -> None:
         self._watcher = Watcher()

@@ -146,6 +146,12 @@ class Session:
         self.coaching = Coaching(self.coaching.coach)
         self.phase, self.latest, self.corrections, self._cleared = "dealing", None, 0, False
 
+    def change_camera(self) -> None:
+        """The table is read anew, and the game goes on if it still fits."""
+        self.eye.start_afresh()
+        self.referee.start_over()
+        self.frame, self.corrections = None, 0
+
     def finish(self) -> None:
         game = self.game
         played_on = bool(game and game.played_on)

@@ -1,0 +1,264 @@
+"""The one game that all screens share, and the one camera that feeds it.
+
+All of this runs on the event loop. Only decoding and reading a frame go to another thread.
+"""
+
+import asyncio
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from time import monotonic
+from typing import Literal
+
+import msgspec
+import numpy as np
+from aiohttp import web
+
+from ...engine.rules import STANDARD, Rules
+from ...referee.events import Event
+from ...referee.referee import Referee
+from ...vision.observation import Need, Observation
+from ..drawing.overlay import illustrate
+from ..errors import UserError
+from ..session.background_coach import BackgroundCoach
+from ..session.commands import Command, SetRules, obey
+from ..session.cues import TUNES
+from ..session.loops import next_frame, note_outage, tell_if_no_table
+from ..session.presenter import present
+from ..session.session import Session
+from ..session.view import Banner, View
+from ..sources.frames import Frame, FrameSource
+from ..sources.video_file import VideoFile
+from ..store.games import Archive
+from ..store.settings import Settings
+from .pictures import Picture, decode_frame
+from .screens import Screens
+
+# All in seconds.
+TICK = 0.25  # between looks at the coach and the clock while no frame comes
+SILENCE = 3.0  # without a frame before a browser's camera counts as lost
+AUDIENCE_PATIENCE = 20.0  # for which a video waits for the first page to open
+
+
+@dataclass(frozen=True)
+class Feed:
+    """Where the pictures come from."""
+
+    kind: Literal["none", "browser", "phone", "source", "demo"] = "none"
+    screen: str = ""  # of a browser or a phone
+    lost: bool = False
+    ended: bool = False  # of a video
+
+
+@dataclass(frozen=True)
+class State:
+    """What each screen is sent."""
+
+    view: View
+    feed: Feed
+    source: str  # the name of the camera, video or stream that the command named, if any
+    rules: Rules
+    phones_welcome: bool
+    tunes: dict[str, list[tuple[int, float, float]]]
+
+
+class Room:
+    def __init__(self, coach: BackgroundCoach, settings: Settings, rules: Rules, report: Callable[[Event], None]):
+        self.coach, self.screens, self.feed = coach, Screens(), Feed()
+        self.source_name, self.phones_welcome = "", False
+        self._settings, self._report = settings, report
+        archive = Archive()
+        # A camera's game is saved, and waits while a video plays in a session of its own.
+        self._live = self.session = self._new_session(rules, archive, reported=True)
+        self._began = self._heard = monotonic()
+        self._open = self._hidden = self._end_told = self._camera_used = False
+        self._reader = ThreadPoolExecutor(1, "reader")
+        self._reading: asyncio.Task[None] | None = None
+        self._playing: asyncio.Task[None] | None = None
+        self._fault: Exception | None = None
+        self._turn = 0  # counts the changes of feed
+
+    @property
+    def rules(self) -> Rules:
+        """The player's own, which the demo does not follow."""
+        return self._live.rules if self.feed.kind == "demo" else self.session.rules
+
+    def obey(self, command: Command) -> None:
+        if isinstance(command, SetRules):
+            obey(self._live, command)
+        if not (isinstance(command, SetRules) and self.feed.kind == "demo"):
+            obey(self.session, command)
+        self.publish()
+
+    def state(self) -> bytes:
+        state = State(present(self.session), self.feed, self.source_name, self.rules, self.phones_welcome, TUNES)
+        return msgspec.json.encode(state)
+
+    def publish(self) -> None:
+        if len(self.screens):
+            self.screens.publish(self.state())
+
+    async def run(self, stop_if_asked: Callable[[], None]) -> None:
+        """Until that raises, or the events cannot be written."""
+        self._open = True
+        while True:
+            stop_if_asked()
+            if self._fault:
+                raise self._fault
+            if self.feed.screen:
+                self._note_silence()
+            self.session.consult()
+            self.publish()
+            await asyncio.sleep(TICK)
+
+    def take_camera(self, screen: str, kind: Literal["browser", "phone"], resumes: str) -> None:
+        """A reloaded page `resumes` under a new name, and the table need not be read anew for it."""
+        same_camera = bool(resumes) and resumes == self.feed.screen
+        if not same_camera:
+            self._switch(self._live)
+        self.feed, self._heard, self._hidden = Feed(kind, screen), monotonic(), False
+        self.session.outage = None
+        self.publish()
+
+    def hide_camera(self, screen: str) -> None:
+        self._hidden |= screen == self.feed.screen
+
+    def stop(self) -> None:
+        self._switch(self._live)
+        self.publish()
+
+    def shut_phones_out(self) -> None:
+        self.phones_welcome = False
+        self.screens.drop_phones()
+        if self.feed.kind == "phone":
+            self.stop()
+
+    def play(
+        self,
+        source: FrameSource,
+        kind: Literal["source", "demo"],
+        reported: bool = True,
+        hint_times: Iterable[float] = (),
+    ) -> None:
+        """The source is closed when it ends or another takes its place."""
+        session = self._live
+        if isinstance(source, VideoFile):
+            session = self._new_session(STANDARD if kind == "demo" else session.rules, None, reported, hint_times)
+        self._switch(session)
+        self.feed, session.source = Feed(kind), source
+        self._playing = asyncio.create_task(self._pump(source, session, self._turn, self._playing))
+        self.publish()
+
+    def check_camera(self, screen: str) -> None:
+        if not screen or screen != self.feed.screen:
+            raise web.HTTPConflict(text="Another camera has taken over.")
+
+    async def receive(self, screen: str, jpeg: bytes) -> None:
+        """Returns when the frame has been judged. The page sends the next one then, so none ever queues."""
+        self.check_camera(screen)
+        if self._reading and not self._reading.done():
+            raise web.HTTPTooManyRequests(text="The last frame is still being read.")
+        self._heard, self._hidden = monotonic(), False
+        self._reading = asyncio.create_task(self._read(self._live, jpeg, self._heard - self._began))
+        await asyncio.shield(self._reading)  # a page that goes away must not leave the session half updated
+
+    async def close(self) -> None:
+        self._turn += 1
+        self.screens.someone_came.set()
+        await asyncio.gather(*filter(None, (self._playing, self._reading)), return_exceptions=True)
+        self._reader.shutdown()
+        if not self._open:
+            return
+        if self.session is not self._live and self.session.listeners and not self.feed.ended:
+            self._finish(self.session)
+        if self._camera_used or not self._end_told:
+            self._finish(self._live)
+
+    def _new_session(
+        self, rules: Rules, archive: Archive | None, reported: bool, hint_times: Iterable[float] = ()
+    ) -> Session:
+        referee = Referee(rules, archive.unfinished(rules) if archive else None)
+        session = Session(referee, self.coach, archive, hint_times, self._settings, rules)
+        session.illustrate = illustrate
+        if reported:
+            session.listeners.append(self._tell)
+        return session
+
+    def _tell(self, event: Event) -> None:
+        try:
+            self._report(event)
+        except (UserError, OSError) as fault:
+            self._fault = fault
+
+    def _switch(self, session: Session) -> None:
+        self._turn += 1
+        self.feed, self.session = Feed(), session
+        self.screens.show(None)
+        if self._live.frame:
+            self._live.change_camera()
+        self._live.source = self._live.outage = None
+
+    def _finish(self, session: Session) -> None:
+        self._end_told |= bool(session.listeners)
+        session.finish()
+
+    def _note_silence(self) -> None:
+        reading = self._reading and not self._reading.done()
+        lost = self._hidden or (monotonic() - self._heard > SILENCE and not reading)
+        self.feed = Feed(self.feed.kind, self.feed.screen, lost)
+        who = "The phone" if self.feed.kind == "phone" else "The camera's page"
+        if self._hidden:
+            cause = "is locked or shows something else." if self.feed.kind == "phone" else "is hidden or closed."
+            banner = Banner("unsure", f"{who} {cause}", "Bring the page back up. The game is kept.")
+        elif self.feed.screen in self.screens:
+            banner = Banner("unsure", f"{who} has stopped sending pictures.", "Check its network. The game is kept.")
+        else:
+            banner = Banner("unsure", f"{who} has lost its connection.", "Open the page on it again. The game is kept.")
+        self.session.outage = banner if lost else None
+
+    async def _pump(self, source: FrameSource, session: Session, turn: int, before: asyncio.Task[None] | None) -> None:
+        with closing(source):
+            if before:
+                await asyncio.wait([before])
+            if isinstance(source, VideoFile):
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self.screens.someone_came.wait(), AUDIENCE_PATIENCE)
+            while turn == self._turn and not source.ended:
+                frame = await asyncio.to_thread(next_frame, source, session.paused)
+                if turn != self._turn:
+                    return
+                note_outage(source, session)
+                if frame:
+                    self._take_in(session, frame)
+            if self._reading:
+                await asyncio.wait([self._reading])
+            if turn == self._turn and isinstance(source, VideoFile):
+                self.feed = Feed(self.feed.kind, ended=True)
+                tell_if_no_table(source, session)
+                self._finish(session)
+
+    def _take_in(self, session: Session, frame: Frame) -> None:
+        self.screens.show(frame.pixels)
+        if not self._reading or self._reading.done():
+            # The live session outlasts its cameras, so it keeps one clock of its own.
+            time = monotonic() - self._began if session is self._live else frame.time
+            self._reading = asyncio.create_task(self._read(session, frame.pixels, time))
+
+    async def _read(self, session: Session, picture: bytes | np.ndarray, time: float) -> None:
+        def observe(need: Need) -> tuple[Frame, Observation]:
+            frame = Frame(decode_frame(picture) if isinstance(picture, bytes) else picture, time)
+            return frame, session.eye.observe(frame, need)
+
+        turn, loop = self._turn, asyncio.get_running_loop()
+        frame, observation = await loop.run_in_executor(self._reader, observe, session.referee.need)
+        if turn != self._turn:
+            return
+        if isinstance(picture, bytes):
+            self.screens.show(frame.pixels, Picture(picture, frame.pixels.shape[1]))
+            self._heard = monotonic()
+            self._note_silence()
+        self._camera_used |= session is self._live
+        session.frame = frame
+        session.update(observation)
+        self.publish()

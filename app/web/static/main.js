@@ -1,0 +1,178 @@
+// Which page shows, and how the parts are wired. Nothing in these scripts knows the rules of FreeCell.
+
+import { setMode } from "./board.js";
+import * as camera from "./camera.js";
+import { answerTo, onPress, prepareControls, showControls } from "./controls.js";
+import { alertOf, find, findAll } from "./dom.js";
+import { showGames, showReplay } from "./games.js";
+import { invitePhone } from "./phone.js";
+import { askForPhoto, correctPhoto, hasPhoto, preparePhoto, showPhoto } from "./photo.js";
+import { openPicker } from "./picker.js";
+import { follow, screenName, send } from "./server.js";
+import { prepareSettings, showSettings } from "./settings.js";
+import { prepareSlides } from "./slides.js";
+import { giveCue, prepareSound, stayAwake } from "./sound.js";
+import { clearPicture, labels, labelUnder, showPicture, showScene } from "./stage.js";
+import { prepareStart, showStart } from "./start.js";
+import { showTable } from "./table.js";
+import { watchPictures } from "./viewer.js";
+
+/** @import {Banner, Label, State} from "./types.js" */
+
+/** @type {State | null} */
+let state = null;
+/** @type {Banner | null} */
+let trouble = null; // with the connection
+let page = "";
+
+/** @param {string} name */
+function go(name) {
+  if (location.hash !== `#${name}`) history.pushState(null, "", `#${name}`);
+  turnPage();
+}
+
+function wantedPage() {
+  const [name, game] = location.hash.slice(1).split("/");
+  if (name === "games" && game) return "replay";
+  if (name === "photo") return hasPhoto() ? "photo" : "no-photo";
+  if (["games", "settings", "start"].includes(name)) return name;
+  return state && state.feed.kind !== "none" ? "table" : "start";
+}
+
+function turnPage() {
+  const isFirst = !page;
+  page = wantedPage();
+  const mode = /** @type {const} */ (["table", "photo", "replay"]).find((each) => each === page);
+  const section = find(mode ? "#board" : `#${page.replace("no-", "")}`);
+  for (const each of findAll("main > section")) each.hidden = each !== section;
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  const tab = { start: "table", replay: "games", "no-photo": "photo" }[page] ?? page;
+  for (const link of findAll("nav a")) link.ariaCurrent = link.getAttribute("href") === `#${tab}` ? "page" : null;
+  document.body.dataset.showing = page;
+  alertOf();
+  clearPicture();
+  showScene(null, false, false);
+  find("#board").classList.remove("ahead");
+  find("#stage").classList.remove("stale");
+  if (mode) setMode(mode);
+  if (!isFirst) section.focus({ preventScroll: true });
+  scrollTo(0, 0);
+  if (page === "games") showGames().catch(alertOf);
+  if (page === "replay") showReplay(location.hash.split("/")[1]).catch(alertOf);
+  if (page === "photo") showPhoto();
+  render();
+}
+
+function render() {
+  if (trouble && (page !== "table" || !state)) alertOf(`${trouble.text} ${trouble.detail}`);
+  if (!state) return;
+  if (page === "table") showTable(state, trouble);
+  if (page === "start") showStart(state);
+  showSettings(state);
+  showControls(state.view);
+  find("#torch").hidden = !find("#menu", HTMLDialogElement).open || !camera.hasTorch();
+  stayAwake(camera.isFilming() || (page === "table" && !state.feed.ended));
+}
+
+/** @param {State} next */
+function onState(next) {
+  const [before, { feed }] = [state, next];
+  state = next;
+  if (trouble) alertOf();
+  trouble = null;
+  giveCue(next.view.cue, next.tunes);
+  if (!before) return arrive(next);
+  if (feed.kind === before.feed.kind && feed.screen === before.feed.screen) return render();
+  if (feed.screen !== screenName) camera.stopFilming(); // there is one camera at a time
+  if (page === "start" && feed.kind !== "none") go("table");
+  else if (page === "table") turnPage();
+  else render();
+}
+
+/** @param {State} first */
+function arrive({ feed }) {
+  const invites = location.hash === "#phone";
+  const resumes = Boolean(feed.screen) && feed.screen === camera.filmedAs();
+  // A phone that has just scanned the code has come to film, unless another does so already.
+  const cameToFilm = location.protocol === "https:" && !location.hash && (feed.kind !== "phone" || feed.lost);
+  if (invites || (cameToFilm && !resumes)) history.replaceState(null, "", "#start");
+  turnPage();
+  if (resumes) camera.startFilming(feed.screen).catch(alertOf);
+  if (invites) invitePhone().catch(alertOf);
+}
+
+/** @param {"source" | "demo" | "none"} to */
+async function feedFrom(to) {
+  await send("feed", { to });
+  if (to === "none") go("start");
+}
+
+/** @param {Label} [label] */
+function correct(label) {
+  openPicker(label, (trackId, card) => {
+    const sent =
+      page === "photo" ? correctPhoto(trackId, card) : send("command", { do: "correct", track_id: trackId, card });
+    sent.catch(alertOf);
+  });
+}
+
+async function newGame() {
+  const number = find("#deal-number", HTMLInputElement);
+  number.value = "";
+  find("#gives-up").hidden = !state?.view.offered.includes("give-up");
+  if (await answerTo(find("#new-game", HTMLDialogElement))) {
+    await send("command", { do: "new-game", deal: number.value ? number.valueAsNumber : null });
+  }
+}
+
+prepareControls({
+  menu: () => {
+    find("#menu", HTMLDialogElement).showModal();
+    render();
+  },
+  correct: () => correct(),
+  "new-game": newGame,
+  "take-photo": () => askForPhoto(true),
+  "choose-photo": () => askForPhoto(false),
+  "next-camera": () =>
+    camera.isFilming() ? camera.nextCamera() : send("command", { do: "press", action: "next-camera" }),
+  torch: camera.toggleTorch,
+  "full-screen": () =>
+    document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen(),
+  stop: () => feedFrom("none"),
+});
+onPress(find("#use-camera"), () => camera.startFilming());
+onPress(find("#use-phone"), invitePhone);
+onPress(find("#use-source"), () => feedFrom("source"));
+onPress(find("#use-demo"), async () => {
+  await feedFrom("demo");
+  go("table");
+});
+onPress(find("#watch"), () => go("table"));
+onPress(find("#stage-button"), () => {
+  const kind = state?.feed.kind;
+  return kind === "demo" || kind === "source" ? feedFrom(kind) : camera.startFilming();
+});
+onPress(find("#overlay", SVGSVGElement), (event) => {
+  const label = labelUnder(event);
+  if (label) correct(label);
+});
+onPress(find("#diagram"), ({ target }) => {
+  const card = target instanceof HTMLElement && target.dataset.card;
+  const label = labels().find((each) => each.card === card && each.state !== "stray");
+  if (label) correct(label);
+});
+find("#full-screen").hidden = !document.fullscreenEnabled;
+
+prepareStart();
+prepareSettings();
+prepareSlides();
+prepareSound();
+preparePhoto(() => go("photo"));
+camera.prepareCamera((bitmap) => (page === "table" ? showPicture(bitmap) : bitmap.close()));
+addEventListener("hashchange", turnPage);
+watchPictures(() => page === "table" && !camera.isFilming(), showPicture);
+follow(onState, (banner) => {
+  trouble = banner;
+  render();
+});

@@ -1,0 +1,44 @@
+// The live table.
+
+import { showBanner, showCount, showDiagram, showFacts, showLines, showNotice, showSummary } from "./board.js";
+import { isFilming } from "./camera.js";
+import { find, redraw } from "./dom.js";
+import { showScene } from "./stage.js";
+
+/** @import {Banner, Feed, State} from "./types.js" */
+
+/** @param {State} state @param {Banner | null} trouble with this screen's connection */
+export function showTable({ view, feed }, trouble) {
+  const { panel, phase, summary } = view;
+  const dealing = phase === "dealing";
+  showBanner(trouble ?? view.banner);
+  showScene(view.scene, !dealing, dealing || localStorage.getItem("label-all") === "true");
+  showCount(dealing && !feed.ended ? view.counted : null);
+  showNotice(view.notice);
+  showFacts(panel);
+  showDiagram(panel?.diagram ?? null);
+  find("#tips").hidden = Boolean(panel?.diagram);
+  find("#stage").classList.toggle("stale", Boolean(trouble) || feed.lost);
+
+  const { moves = [], plan = [] } = panel ?? {};
+  if (plan.length) {
+    const present = plan.findIndex((line) => line.tone === "hint");
+    showLines("The plan", plan, present);
+  } else showLines(moves.length ? "Moves" : "", moves, moves.length - 1);
+
+  find("#summary").hidden = !summary;
+  showSummary(find("#summary-body"), summary);
+  if (summary) find("#summary-replay", HTMLAnchorElement).hash = `#games/${summary.game}`;
+
+  const offer = trouble || summary ? "" : offerFor(feed);
+  find("#stage-offer").hidden = !offer;
+  redraw(find("#stage-button"), offer, () => [offer]);
+}
+
+/** The way on, when no more pictures will come by themselves. @param {Feed} feed */
+function offerFor(feed) {
+  if (feed.ended) return feed.kind === "demo" ? "Watch the demo again" : "Play the video again";
+  if (!feed.lost || isFilming()) return "";
+  const wasThisKind = (feed.kind === "phone") === (location.protocol === "https:");
+  return wasThisKind ? "Use this camera" : "";
+}

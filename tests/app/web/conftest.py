@@ -1,0 +1,173 @@
+"""The real program behind real Chromium, on loopback only."""
+
+import http.client
+import json
+import re
+import shutil
+import ssl
+import subprocess
+import sys
+import time
+from urllib.parse import urlsplit
+
+import cv2
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+# The program, with loopback standing in for the local network.
+LAUNCHER = (
+    "import sys; from freecell_cam.app.web import network; network.local_addresses = lambda: ['127.0.0.1'];"
+    "from freecell_cam.app.cli.main import main; sys.exit(main())"
+)
+PATIENCE = 90  # seconds; the solver may have to be compiled first
+expect.set_options(timeout=PATIENCE * 1000)
+
+
+def until(condition):
+    for _ in range(PATIENCE * 10):
+        if result := condition():
+            return result
+        time.sleep(0.1)
+    pytest.fail("it never happened")
+
+
+class Server:
+    def __init__(self, folder, *words):
+        self._log, self._events = folder / "log.txt", folder / "events.jsonl"
+        options = ["--no-browser", "--port", "0", "--events", self._events]
+        with self._log.open("w") as log:
+            command = [sys.executable, "-P", "-c", LAUNCHER, *map(str, (*words, *options))]
+            self.process = subprocess.Popen(command, stderr=log)
+        until(lambda: "Ctrl-C" in self.log or self.process.poll() is not None)
+        assert self.process.poll() is None, self.log
+        self.url, *self.phone_urls = re.findall(r"https?://\S+", self.log)
+        self.origin, _, self.token = self.url.partition("/?token=")
+
+    @property
+    def log(self):
+        return self._log.read_text()
+
+    def events(self, *kinds):
+        events = map(json.loads, self._events.read_text().split("\n")[:-1])
+        return [event for event in events if event["event"] in kinds]
+
+    def open(self, method, path, body=None, headers=None, token=True, origin=None):
+        """The response, unread."""
+        parts = urlsplit(origin or self.origin)
+        if parts.scheme == "https":
+            connection = http.client.HTTPSConnection(parts.netloc, context=ssl._create_unverified_context())
+        else:
+            connection = http.client.HTTPConnection(parts.netloc, timeout=PATIENCE)
+        path += f"{'&' if '?' in path else '?'}token={self.token}" if token else ""
+        connection.request(method, path, json.dumps(body) if isinstance(body, dict) else body, headers or {})
+        return connection.getresponse()
+
+    def ask(self, *words, **options):
+        with self.open(*words, **options) as response:
+            return response.status, response.read().decode(errors="replace")
+
+    def state(self):
+        with self.open("GET", "/page/state?screen=test") as response:
+            return json.loads(response.readline().removeprefix(b"data: "))
+
+    def stop(self):
+        self.process.terminate()
+        return self.process.wait(PATIENCE)
+
+
+@pytest.fixture
+def serve(tmp_path):
+    servers = []
+
+    def serve(*words):
+        folder = tmp_path / f"server-{len(servers)}"
+        folder.mkdir()
+        servers.append(Server(folder, *words or ["web"]))
+        return servers[-1]
+
+    yield serve
+    for server in servers:
+        server.process.kill()
+        server.process.wait()
+        assert "Traceback" not in server.log
+
+
+@pytest.fixture(scope="session", name="until")
+def until_fixture():
+    return until
+
+
+@pytest.fixture(scope="session")
+def tables(samples):
+    """Stills of the sample game as JPEGs, each with its step: before an illegal move, after it, undone, and one on."""
+    steps = json.loads((samples / "rendered-game.json").read_text())
+    foul = next(index for index, step in enumerate(steps) if step.get("rule"))
+    video, stills = cv2.VideoCapture(str(samples / "rendered-game.mp4")), {}
+    for name, step in zip(("before", "illegal", "undone", "next"), steps[foul - 1 :], strict=False):
+        video.set(cv2.CAP_PROP_POS_MSEC, (step["clear"] + 0.1) * 1000)
+        stills[name] = step | {
+            "jpeg": cv2.imencode(".jpg", video.read()[1], (cv2.IMWRITE_JPEG_QUALITY, 85))[1].tobytes()
+        }
+    return stills
+
+
+class FakeCamera:
+    """Chromium maps its camera's file into memory, so a picture of the same length can take the place of the last."""
+
+    LENGTH = 1_000_000
+
+    def __init__(self, path, jpeg):
+        self.path = path
+        path.touch()
+        self.show(jpeg)
+
+    def show(self, jpeg):
+        with self.path.open("r+b", buffering=0) as file:
+            file.write(jpeg[:-2].ljust(self.LENGTH, b"\0") + jpeg[-2:])
+
+
+@pytest.fixture(scope="session")
+def playwright():
+    if not shutil.which("chromium"):
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as driver:
+        yield driver
+
+
+class Browser:
+    def __init__(self, playwright, camera, allowed=True):
+        flags = [
+            "--use-fake-device-for-media-stream",
+            f"--use-file-for-fake-video-capture={camera.path}",
+            "--use-fake-ui-for-media-stream" + ("" if allowed else "=deny"),
+        ]
+        self.camera, self.faults = camera, []
+        self.chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
+
+    def open(self, url, width=900, height=600, **options):
+        """A page of its own, as on another device."""
+        context = self.chromium.new_context(
+            viewport={"width": width, "height": height}, ignore_https_errors=True, **options
+        )
+        page, origin = context.new_page(), url.partition("/?")[0]
+        page.set_default_timeout(PATIENCE * 1000)
+        page.on("pageerror", lambda error: self.faults.append(str(error)))
+        page.on("console", lambda line: "Content Security" in line.text and self.faults.append(line.text))
+        page.on("request", lambda request: request.url.startswith(origin) or self.faults.append(request.url))
+        page.goto(url)
+        return page
+
+
+@pytest.fixture
+def launch(playwright, tables, tmp_path):
+    browsers = []
+
+    def launch(jpeg=None, allowed=True):
+        camera = FakeCamera(tmp_path / "camera.mjpeg", jpeg or tables["before"]["jpeg"])
+        browsers.append(Browser(playwright, camera, allowed))
+        return browsers[-1]
+
+    yield launch
+    for browser in browsers:
+        browser.chromium.close()
+        assert browser.faults == []
