@@ -5,7 +5,7 @@ import { cardName, find, inkOf, redraw, SIGNS, svg } from "./dom.js";
 
 /** @import {State} from "./types.js" */
 
-const PICTURED = ["KS 4D QH 9H", "8C JD", "AS 5H TC"];
+const PICTURED = ["KS 4D QC 9H", "8C JD", "5H TC", "AS 7D 2S"];
 
 export function prepareStart() {
   const columns = PICTURED.flatMap((column, x) =>
@@ -14,7 +14,7 @@ export function prepareStart() {
       .map((card, y) =>
         svg(
           "g",
-          { class: inkOf(card), transform: `translate(${52 + x * 66 + (x > 0 ? 8 : 0) * x} ${38 + y * 26})` },
+          { class: inkOf(card), transform: `translate(${42 + x * 72} ${38 + y * 26})` },
           svg("rect", { width: 60, height: 84, rx: 6 }),
           svg("text", { x: 6, y: 18 }, cardName(card)),
           svg("text", { x: 30, y: 62, class: "pip" }, SIGNS[card[1]]),
