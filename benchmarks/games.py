@@ -1,14 +1,13 @@
 """Follow scripted whole games, and hold the events against the scripts.
 
 python -m benchmarks.games simulated --games 1000
-python -m benchmarks.games filmed --games 20 --first 100 [--keep DIR]
+python -m benchmarks.games filmed --games 40 --first 1000 [--keep DIR]
 """
 
 import argparse
 import json
-import tempfile
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import closing
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -16,43 +15,45 @@ import cv2
 import numpy as np
 from tqdm import tqdm
 
-from freecell_cam.app.session.loops import run_offline
-from freecell_cam.app.session.session import Session
-from freecell_cam.app.sources.video_file import VideoFile
-from freecell_cam.engine.coach import Coach
 from freecell_cam.referee.referee import Referee
-from simulation.film import film_game
+from freecell_cam.vision.video.observation_log import save_observations
+from freecell_cam.vision.video.watcher import Watcher
+from simulation.film import RATE, film
 from simulation.marking import Marks, mark
+from simulation.script import Script
 from simulation.simulator import simulate
 
-Result = tuple[Marks, int, bool]  # with the number of moves, and whether the win was seen
+
+@dataclass(frozen=True)
+class Result:
+    marks: Marks
+    moves: int
+    won: bool
+    conditions: str
+
+
+def result_of(script: Script, marks: Marks, referee: Referee) -> Result:
+    moves = sum(step["event"] == "move" for step in script.truth)
+    return Result(marks, moves, bool(referee.game and referee.game.position.won), script.conditions)
 
 
 def simulated(seed: int) -> Result:
-    script, marks, referee = simulate(seed)
-    return (
-        marks,
-        sum(step["event"] == "move" for step in script.truth),
-        bool(referee.game and referee.game.position.won),
-    )
+    return result_of(*simulate(seed))
 
 
 def filmed(keep: Path | None, seed: int) -> Result:
-    """Even seeds at 1080p and odd ones at 720p. A film that was kept is not made again."""
+    """Even seeds at 1080p and odd ones at 720p."""
     cv2.setNumThreads(1)
-    with tempfile.TemporaryDirectory() as scratch:
-        video = (keep or Path(scratch)) / f"game-{seed}.mp4"
-        script = video.with_suffix(".json")
-        if not script.exists():
-            video.parent.mkdir(parents=True, exist_ok=True)
-            script.write_text(json.dumps(film_game(seed, (1280, 720) if seed % 2 else (1920, 1080), video).truth))
-        truth, events = json.loads(script.read_text()), []
-        session = Session(Referee(), Coach())
-        session.listeners.append(lambda event: events.append(event.fields()))
-        with closing(VideoFile(str(video))) as source:
-            run_offline(source, session)
-    won = any(event["event"] == "won" for event in events)
-    return mark(truth, events), sum(step["event"] == "move" for step in truth), won
+    script, pictures = film(seed, (1280, 720) if seed % 2 else (1920, 1080))
+    watcher, referee, observations, events = Watcher(), Referee(), [], []
+    for number, picture in enumerate(pictures):
+        observations.append(watcher.observe(picture, number / RATE, referee.need))
+        events += [event.fields() for event in referee.update(observations[-1])]
+    if keep:
+        keep.mkdir(parents=True, exist_ok=True)
+        save_observations(keep / f"game-{seed}.jsonl.gz", observations)
+        (keep / f"game-{seed}.json").write_text(json.dumps(script.truth))
+    return result_of(script, mark(script.truth, events), referee)
 
 
 def main() -> None:
@@ -60,7 +61,7 @@ def main() -> None:
     parser.add_argument("kind", choices=["simulated", "filmed"])
     parser.add_argument("--games", type=int, default=20)
     parser.add_argument("--first", type=int, default=0, help="the first seed")
-    parser.add_argument("--keep", type=Path, help="a folder for the films and their scripts")
+    parser.add_argument("--keep", type=Path, help="a folder for each film's observations and script")
     parser.add_argument("--jobs", type=int)
     options = parser.parse_args()
     seeds = range(options.first, options.first + options.games)
@@ -69,19 +70,21 @@ def main() -> None:
         jobs = pool.map(simulated if options.kind == "simulated" else partial(filmed, options.keep), seeds)
         for seed, result in zip(seeds, tqdm(jobs, total=len(seeds), disable=None), strict=True):
             results.append(result)
-            for word, events in (("missed", result[0].missed), ("extra", result[0].extra)):
+            if result.marks.missed or result.marks.extra:
+                print(f"game {seed}: {result.conditions}")
+            for word, events in (("missed", result.marks.missed), ("extra", result.marks.extra)):
                 for event in events[:3]:
                     print(f"game {seed}: {word}", {k: v for k, v in event.items() if k != "board"}, flush=True)
-    marks = [marks for marks, _, _ in results]
-    perfect = sum(won and not marks.missed and not marks.extra for marks, _, won in results)
+    marks = [result.marks for result in results]
+    perfect = sum(result.won and not result.marks.missed and not result.marks.extra for result in results)
     verdicts = [delay for game in marks for kind, delay in game.delays if kind != "position"]
     readings = [delay for game in marks for kind, delay in game.delays if kind == "position"]
     unread = sum(step["event"] == "position" for game in marks for step in game.missed)
     missed, extra = sum(len(game.missed) for game in marks), sum(len(game.extra) for game in marks)
     print(
-        f"games: {perfect} of {len(seeds)} with no wrong event, {sum(won for *_, won in results)} followed to the win"
+        f"games: {perfect} of {len(seeds)} with no wrong event, {sum(result.won for result in results)} followed to the win"
     )
-    print(f"moves: {sum(moves for _, moves, _ in results)}; events missed: {missed}, extra: {extra}")
+    print(f"moves: {sum(result.moves for result in results)}; events missed: {missed}, extra: {extra}")
     print(f"false illegal: {sum(game.false_illegal for game in marks)}")
     print(f"verdict after the hand left: median {np.median(verdicts):.2f} s, worst {max(verdicts):.2f} s")
     print(f"tables read from nothing: {len(readings)}, worst {max(readings):.2f} s; {unread} not within 3 s")

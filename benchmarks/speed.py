@@ -31,7 +31,7 @@ from freecell_cam.app.sources.video_file import VideoFile
 from freecell_cam.app.store.settings import Settings
 from freecell_cam.app.window import display
 from freecell_cam.app.window.window import Window
-from freecell_cam.referee.photo import read_photo
+from freecell_cam.referee.photo import PhotoTable
 from freecell_cam.referee.referee import Referee
 from freecell_cam.vision.video.watcher import Watcher
 
@@ -60,8 +60,8 @@ def frames(video: Path, rounds: int) -> None:
     with closing(VideoFile(str(video))) as source:
         opening = [frame.pixels for frame in islice(source, 12)]
     first, large = opening[0], cv2.resize(opening[0], (9240, 5198), interpolation=cv2.INTER_CUBIC)
-    assert read_photo(first)[0].position and read_photo(large)[0].position
-    jobs = partial(baseline, first), partial(read_photo, first), partial(read_photo, large)
+    assert PhotoTable(first).position and PhotoTable(large).position
+    jobs = partial(baseline, first), partial(PhotoTable, first), partial(PhotoTable, large)
     theirs, whole, photo = np.median([[timed(job, 1) for job in jobs] for _ in range(rounds)], axis=0)
     print(f"baseline: {theirs:.0f} ms a frame")
     print(f"a whole frame from nothing: {whole:.0f} ms, {theirs / whole:.1f} times as fast")

@@ -13,7 +13,7 @@ import cv2
 from tqdm import tqdm
 
 from freecell_cam.app.pictures import save_picture
-from freecell_cam.referee.photo import read_photo
+from freecell_cam.referee.photo import PhotoTable
 from simulation.layouts import LAYOUTS
 from simulation.marking import same_table
 from simulation.stills import described_table
@@ -24,7 +24,7 @@ SIZES = {"1080p": (1920, 1080), "720p": (1280, 720)}
 def outcome(name: str, layout: str, misses: Path | None, seed: int) -> str:
     cv2.setNumThreads(1)
     image, position, description = described_table(seed, SIZES[name], layout)
-    reading, _ = read_photo(image)
+    reading = PhotoTable(image)
     if reading.position and same_table(reading.position, position):
         return "exact"
     print(

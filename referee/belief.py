@@ -1,134 +1,113 @@
-"""The believed table, and where on the plane its cards and places are."""
+"""What the referee takes to be on the table, and which track is which card."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ..engine.cards import Card
+from ..engine.cards import DECK, Card
 from ..engine.moves import HOME, PLACES, Move
-from ..engine.physical_board import CELL_PILES, COLUMN_PILES, HOME_PILES, PhysicalBoard
-from ..vision.detections import Detections
-from ..vision.plane import CARD_HEIGHT, Plane
-from .layout import all_column_places
-from .problems import Problem
-from .report import Mark, Place, Report
+from ..engine.physical_board import COLUMN_PILES, HOME_PILES, PhysicalBoard
+from ..vision.identity import FORBIDDEN, NO_CARD, name_cards
+from ..vision.observation import SAME_PLACE, Observation, Tracks, coincide
+from ..vision.plane import distances
+from .columns import collide
+from .diagnosis import PLAINLY_READ
+from .layout import TableLayout
+from .table import SETTLED
 
-USUAL_STEP = 0.33  # from card to card in a column
-# Fewer cards than this may all have been moved alike, so only a shift too small for a move counts as a bump.
-MANY, SMALL_BUMP = 10, 0.7
-OFF_CENTRE = 0.3  # card widths from the table's middle before a card counts as being on one side
+USUAL_STEP = 0.33  # card widths from card to card in a column
+LEAST_READING = 1e-4  # probability below which a reading counts no further against a name
+# Log odds that favour a name for a track.
+STAYED = 9.0  # the card, or the stray, was believed to lie just there
+STAYED_HOME = 5.5  # less on a foundation, where the next card comes to lie in the same place
+SHOULD_SHOW = 4.0  # it must be somewhere in view
+SAME_TRACK = 4.0  # this track has had that name
+DUG_OUT = -5.0  # it was believed to lie under others on a foundation
+NO_NAME = -3.0  # what looks like a card is a stray or a misreading
 
 
 @dataclass(frozen=True)
 class Belief:
-    table: PhysicalBoard
-    where: np.ndarray  # the centre of each card, by card number
-    column_xs: np.ndarray
-    line: float  # the level of the columns' first cards
-    cell_side: int = 0  # -1 if the free cells are on the left, 1 on the right, 0 until the player shows it
+    board: PhysicalBoard
+    layout: TableLayout
+    where: np.ndarray  # (52, 2) the centre of each card
+    ids: np.ndarray = field(default_factory=lambda: np.full(52, -1))  # (52,) the track that each was last seen as
+    readings: np.ndarray = field(default_factory=lambda: np.zeros((52, 52)))  # that track's log probabilities
+    strays: np.ndarray = field(default_factory=lambda: np.zeros((0, 2)))  # (n, 2) cards that are not in the game
 
     @classmethod
-    def first(cls, table: PhysicalBoard, seen: Mapping[Card, np.ndarray], line: float) -> Belief:
-        xs = [centre[0] for centre in seen.values()]
-        spread = np.mean([min(xs), max(xs)]) + (np.arange(8) - 3.5) * 1.25
-        face_down = [number for number in HOME_PILES if not seen.keys() & table.piles[number]]
-        face_up = PhysicalBoard(tuple(() if number in face_down else pile for number, pile in enumerate(table.piles)))
-        belief = cls(face_up, np.zeros((52, 2)), spread, line).updated(face_up, seen)
-        for number in face_down:
-            belief.where[list(table.piles[number])] = belief._next_place(number)
-        return replace(belief, table=table)
+    def of(cls, board: PhysicalBoard, layout: TableLayout, tracks: Tracks, seen: Mapping[Card, int]) -> Belief:
+        """`seen` gives each card's number among the tracks. The others are put where their piles are."""
+        where = layout.places[[board.pile_of[card] for card in DECK]]
+        where[list(seen)] = tracks.cards.centres[list(seen.values())]
+        return cls(board, layout, where).seeing(tracks, seen)
 
-    def updated(self, table: PhysicalBoard, seen: Mapping[Card, np.ndarray]) -> Belief:
-        where = self.where.copy()
-        for card, centre in seen.items():
-            where[card] = centre
-        for number, pile in enumerate(table.piles):
-            if number in COLUMN_PILES:
-                for lower, card in zip(pile, pile[1:], strict=False):
-                    if card not in seen and self.table.pile_of[card] != number:
-                        where[card] = where[lower] + (0, USUAL_STEP)
-            elif pile:
-                shown = [card for card in pile if card in seen] or [pile[0]]
-                where[[card for card in pile if card not in seen]] = where[shown[-1]]
-        belief = replace(self, table=table, where=where)
-        if numbers := [number for number in COLUMN_PILES if table.piles[number]]:
-            heads = where[[table.piles[number][0] for number in numbers]]
-            # A few columns say little about the rest, which keep the places that they had.
-            if len(numbers) >= 4 or not self.where.any():
-                belief = replace(
-                    belief,
-                    column_xs=all_column_places(numbers, heads[:, 0]),
-                    line=float(np.median(heads[:, 1])),
-                )
-            else:
-                offsets = np.interp(np.arange(8), numbers, heads[:, 0] - self.column_xs[numbers])
-                belief = replace(belief, column_xs=self.column_xs + offsets * np.isin(np.arange(8), numbers))
-        return replace(belief, cell_side=belief._shown_cell_side() or self.cell_side)
+    def seeing(self, tracks: Tracks, seen: Mapping[Card, int]) -> Belief:
+        cards, numbers = list(seen), list(seen.values())
+        ids, readings = self.ids.copy(), self.readings.copy()
+        ids[cards], readings[cards] = (
+            tracks.ids[numbers],
+            np.log(tracks.cards.probabilities[numbers] + LEAST_READING**2),
+        )
+        return replace(self, ids=ids, readings=readings)
 
-    def following(self, detections: Detections) -> Belief:
-        """Moved along with the cards, if most of them have shifted together: the camera was bumped."""
-        cards = detections.probabilities.argmax(1)
-        sure = (detections.probabilities.max(1, initial=0) > 0.8) & (
-            np.bincount(np.array(self.table.showing, int), minlength=52) > 0
-        )[cards]
-        if sure.sum() < 3:
+    def with_strays(self, observation: Observation, seen: Mapping[Card, int]) -> Belief:
+        """For when every card is accounted for: what is plainly a card and lies apart from them is a stray."""
+        cards = observation.tracks.cards
+        spare = cards.confidence > PLAINLY_READ
+        spare[list(seen.values())] = False
+        if not spare.any() and not len(self.strays):
             return self
-        shifts = detections.centres[sure] - self.where[cards[sure]]
-        shift = np.sort(shifts, axis=0)[len(shifts) // 2]
-        farthest = np.inf if len(shifts) >= MANY else SMALL_BUMP
-        if not 0.05 < np.hypot(*shift) < farthest or (np.linalg.norm(shifts - shift, axis=1) < 0.3).mean() < 0.6:
-            return self
-        return replace(self, where=self.where + shift, column_xs=self.column_xs + shift[0], line=self.line + shift[1])
+        found, covered = cards.centres[spare], self.strays[observation.hides(self.strays)]
+        strays = np.vstack([found, covered[~coincide(covered, found)]])
+        return replace(self, strays=strays[~collide(strays, self.where)])
 
-    def side_of(self, x: float) -> int:
-        offset = x - self.column_xs.mean()
-        return int(np.sign(offset)) if abs(offset) > OFF_CENTRE else 0
+    def renamed(self, swap: Mapping[Card, Card]) -> Belief:
+        order = [swap.get(card, card) for card in DECK]
+        return Belief(
+            self.board.renamed(swap), self.layout, self.where[order], self.ids[order], self.readings[order], self.strays
+        )
+
+    def mix_up_odds(self, one: Card, other: Card) -> float:
+        """Log odds that these two had each other's names, by what was read of them then."""
+        return float(_swap_gains(self.readings[[one, other]][:, [one, other]])[0, 1])
+
+    def name(self, tracks: Tracks) -> dict[Card, int]:
+        """Each card's number among the tracks, where it is in view."""
+        cards = tracks.cards
+        in_place, elsewhere = np.full(52, STAYED), np.full(52, SHOULD_SHOW)
+        at_home = [card for number in HOME_PILES for card in self.board.piles[number]]
+        in_place[at_home], elsewhere[at_home] = STAYED_HOME, DUG_OUT
+        elsewhere[self.board.showing] = SHOULD_SHOW
+        stayed = distances(cards.centres, self.where) < SAME_PLACE
+        odds = np.log(cards.probabilities * cards.confidence[:, None] + LEAST_READING)
+        odds += np.where(stayed, in_place, elsewhere) + SAME_TRACK * (tracks.ids[:, None] == self.ids)
+        odds[cards.confidence == 0] = FORBIDDEN  # the player has said so
+        is_stray = coincide(cards.centres, self.strays)
+        names = name_cards(odds, np.where(is_stray, STAYED, np.log(1 - cards.confidence + np.exp(NO_NAME)))).cards
+        numbers = np.flatnonzero(
+            (names != NO_CARD) & (stayed[np.arange(len(names)), names] | (cards.confidence > 1 / 2))
+        )
+        names = names[numbers]
+        # Two names that were given on poor evidence give way once the cards have been read well.
+        gains = _swap_gains(np.log(cards.probabilities[numbers][:, names] + LEAST_READING**2))
+        if gains.max(initial=0) > SETTLED:
+            pair = list(np.unravel_index(gains.argmax(), gains.shape))
+            names[pair] = names[pair[::-1]]
+        return {DECK[card]: i for card, i in zip(names.tolist(), numbers.tolist(), strict=True)}
 
     def way_of(self, move: Move) -> tuple[np.ndarray, np.ndarray]:
-        """Where the cards of a move lie, and where the first of them would go."""
-        pile = HOME_PILES[move.cards[0].suit] if move.target == HOME else PLACES.index(move.target)
-        return self.where[list(move.cards)], self._next_place(pile)
-
-    def _next_place(self, pile: int) -> np.ndarray:
-        cards = self.table.piles[pile]
-        if pile in COLUMN_PILES:
-            return self.where[cards[-1]] + (0, USUAL_STEP) if cards else np.array([self.column_xs[pile], self.line])
-        if cards:
-            return self.where[cards[-1]]
-        taken = self.where[[cards[-1] for cards in self.table.piles[8:] if cards]]
-        homes = [self.where[cards[0], 0] for cards in self.table.piles[12:] if cards]
-        cells_left = (self.cell_side or -self.side_of(float(np.mean(homes)) if homes else np.inf)) <= 0
-        half = self.column_xs[:4] if cells_left == (pile in CELL_PILES) else self.column_xs[4:]
-        if pile in CELL_PILES:
-            half = np.roll(half, CELL_PILES.start - pile)
-        x = max(half, key=lambda x: min(0.9, abs(taken[:, 0] - x).min(initial=9)))
-        return np.array([x, np.median(taken[:, 1]) if len(taken) else self.line - CARD_HEIGHT * 1.2])
-
-    def _shown_cell_side(self) -> int:
-        """An ace alone shows nothing: it may be parked, or home."""
-        piles = self.table.piles
-        cells = [piles[n][0] for n in CELL_PILES if piles[n] and piles[n][0].rank > 1]
-        homes = [piles[n][0] for n in HOME_PILES if len(piles[n]) > 1]
-        votes = [self.side_of(self.where[card, 0]) for card in cells]
-        return int(np.sign(sum(votes) - sum(self.side_of(self.where[card, 0]) for card in homes)))
+        """The (n, 2) centres of a move's cards, and where the first of them would go."""
+        number = HOME_PILES[move.cards[0].suit] if move.target == HOME else PLACES.index(move.target)
+        under = [card for card in self.board.piles[number] if card not in move.cards]
+        spread = (0, USUAL_STEP if number in COLUMN_PILES else 0)
+        return self.where[list(move.cards)], self.where[under[-1]] + spread if under else self.layout.places[number]
 
 
-def report_of(
-    plane: Plane | None, seen: Mapping[Card, np.ndarray], belief: Belief | None, problems: list[Problem]
-) -> Report:
-    marks = [Mark(int(card), centre, card, "sure") for card, centre in seen.items()]
-    places = []
-    if belief:
-        marks += [Mark(-1, belief.where[card], card, "unseen") for card in belief.table.showing if card not in seen]
-        for number, pile in enumerate(belief.table.piles):
-            centre = belief.where[pile[0]] if pile else belief._next_place(number)
-            places.append(Place(PLACES[min(number, 12)], number - 12 if number >= 12 else None, centre, bool(pile)))
-    return Report(bool(belief), plane, tuple(marks), tuple(places), problems[0] if problems else None)
-
-
-def mark_at(report: Report, point: np.ndarray) -> Mark | None:
-    there = [mark for mark in report.marks if (abs(mark.centre - point) < (0.5, CARD_HEIGHT / 2)).all()]
-    return max(there, key=lambda mark: mark.centre[1], default=None)
+def _swap_gains(readings: np.ndarray) -> np.ndarray:
+    """From the (n, n) log probability of each track having each one's name: what each pair gains by swapping."""
+    gains = readings - np.diag(readings)[:, None]
+    return gains + gains.T

@@ -1,30 +1,42 @@
 """Guiding the laying out of a given deal."""
 
+from collections import Counter
+
 import numpy as np
 
 from ..engine.cards import Card
 from ..engine.position import Position
-from .layout import chains
-from .problems import Problem
-from .table import Reading
+from ..vision.observation import Tracks
+from .foundations import plain_names
+from .piles import piles_of
+from .problems import Cause, Problem
 
 
-def dealing_faults(deal: Position, seen: dict[Card, np.ndarray], reading: Reading) -> list[Problem]:
-    """The first card out of place in each column and then the next card to lay; nothing once all is right."""
-    if reading.position and reading.position.columns == deal.columns:
-        return []
-    cards = list(seen)
-    centres = np.array(list(seen.values())).reshape(-1, 2) * (-1 if reading.turned else 1)
-    laid = [[cards[i] for i in chain] for chain in chains(centres, np.arange(len(cards)))]
+def guidance(deal: Position, tracks: Tracks) -> Problem:
+    """The place of the card that was shown last, a card out of place, or the next card to lay."""
+    tracks = tracks[np.argsort(tracks.ids)]
+    seen = {card: tracks.cards.centres[i] for card, i in plain_names(tracks.cards).items()}
+    cards, newest = list(seen), next(reversed(seen), None)
+    piles = [[cards[i] for i in pile] for pile in piles_of(np.reshape([*seen.values()], (-1, 2)), np.zeros(len(cards)))]
+    laid: set[Card] = set()
     faults = []
-    for number, (column, wanted) in enumerate(zip(laid, deal.columns, strict=False), 1):
-        for depth, card in enumerate(column):
-            if (card,) != wanted[depth : depth + 1]:
-                instead = f"the {wanted[depth].name} goes here" if depth < len(wanted) else "this column is full"
-                text = f"Column {number}: {instead}. The {card.name} belongs in column {deal.place_of(card)}."
-                faults.append(Problem(text, (seen[card][0], seen[card][1] + (0.5 if reading.turned else -0.5))))
+    for pile in piles:
+        place = Counter(map(deal.place_of, pile)).most_common(1)[0][0]
+        for card, wanted in zip(pile, deal.pile(place), strict=False):
+            if card != wanted:
+                if len(pile) > 1:
+                    at = tuple(seen[card].tolist())
+                    faults.append(Problem(Cause.MISDEALT, (wanted, card), at, place, int(deal.place_of(card))))
                 break
-    in_turn = [column[row] for row in range(7) for column in deal.columns if row < len(column)]
-    for card in [card for card in in_turn if card not in seen][:1]:
-        faults.append(Problem(f"{len(seen)} of 52 cards. Next, the {card.name} in column {deal.place_of(card)}."))
-    return faults or reading.problems or [Problem("That is not the deal yet. Compare it with the diagram.")]
+            laid.add(card)
+    if newest is not None and [newest] in piles and newest not in laid:
+        place = deal.place_of(newest)
+        return Problem(
+            Cause.BELONGS, (newest,), tuple(seen[newest].tolist()), place, deal.pile(place).index(newest) + 1
+        )
+    if faults:
+        return faults[0]
+    for card in (column[row] for row in range(7) for column in deal.columns if row < len(column)):
+        if card not in laid:
+            return Problem(Cause.NEXT_CARD, (card,), place=deal.place_of(card), number=len(laid))
+    return Problem(Cause.NOT_THE_DEAL)

@@ -1,113 +1,173 @@
-"""The shape of a FreeCell table: a top row, and columns below it. Real tables have no grid."""
+"""Where the columns, free cells and foundations lie, for photos and for video. Each place is learned from its use."""
 
-from dataclasses import dataclass
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from ..vision.plane import CARD_HEIGHT
+from ..engine.physical_board import PhysicalBoard, Pile
+from ..vision.plane import CARD_HEIGHT, distances
+from .columns import CLOSEST, all_eight, collide, in_order, number_columns, pitch_of
+from .proposals import LANE, in_a_lane, propose
 
-SAME_COLUMN = 0.58  # card widths sideways from the card before; columns are at least 1 apart
-ABOVE_THE_LINE = 0.5 * CARD_HEIGHT  # a card whose centre is this far above the columns' heads is in the top row
-USUAL_PITCH = 1.25  # from column to column
+# In card widths.
+SAME_SPOT = 0.5  # a pile this near to a known place lies in it
+PITCH_ERROR = 0.15  # by which a column usually misses an even spacing
+LEVEL_ERROR = 0.35  # by which a column usually starts above or below all its neighbours
+# Log odds that a pile has a role, by where it lies.
+IN_ITS_PLACE = 1.0  # one that is known to have that role
+IN_LINE = -1.0  # a new free cell or foundation, in a row or a file with others
+BY_ITSELF = -2.5  # one that is not
+MOVED = -3.0  # on top of those, if it takes over from a known place
+IN_ANOTHERS_PLACE = -7.0  # where a column must stand, or where a free cell has been
+ACE_GOES_HOME = 2.0  # hardly anyone parks an ace
+FAR_BEHIND = 9.0  # a role with so much less than the likeliest is not considered
+MOST_READINGS = 24  # of all the piles' roles together, which bounds the work when a knock has shifted every pile
+
+
+class Role(Enum):
+    COLUMN = auto()
+    CELL = auto()
+    HOME = auto()
+
+
+class Placed(NamedTuple):
+    role: Role
+    cards: Pile  # from buried to exposed
+    at: np.ndarray  # (2,) the centre of a column's first card, or of a stack's top card
+
+
+def _nowhere() -> np.ndarray:
+    return np.zeros((0, 2))
 
 
 @dataclass(frozen=True)
-class Layout:
-    """Piles from left to right, as numbers of detections from far to near."""
+class TableLayout:
+    columns: np.ndarray = field(default_factory=_nowhere)  # (8, 2), or (0, 2) until a column has been seen
+    sure: range = range(0)  # the columns from the first to the last that were seen; the rest may be on either side
+    cells: np.ndarray = field(default_factory=_nowhere)  # (0 to 4, 2), those that have been used
+    homes: Mapping[int, np.ndarray] = field(default_factory=dict)  # by suit
 
-    top: list[list[int]]
-    columns: list[list[int]]
+    @cached_property
+    def places(self) -> np.ndarray:
+        """(16, 2), by pile number, with free room proposed for those that are not known."""
+        homes = np.array(list(self.homes.values())).reshape(-1, 2)
+        columns = self.columns
+        if not len(columns):
+            stacks = np.vstack([self.cells, homes])
+            columns = all_eight(
+                [0], np.array([(stacks[:, 0].min(), stacks[:, 1].max() + LANE)]), pitch_of(stacks[:, 0])
+            )
+        cells, homes = propose(columns, self.cells, homes)
+        suits = [*self.homes, *(suit for suit in range(4) if suit not in self.homes)]
+        return np.vstack([columns, _in_lettering_order(cells), homes[np.argsort(suits)]])
+
+    @cached_property
+    def known(self) -> list[bool]:
+        """By pile number."""
+        cells = collide(self.places[8:12], self.cells).tolist()
+        return [number in self.sure for number in range(8)] + cells + [suit in self.homes for suit in range(4)]
+
+    def odds(self, role: Role, cards: Pile, at: np.ndarray, neighbours: np.ndarray) -> float:
+        """Log odds of that role for a pile. `neighbours` are the (n, 2) centres of other piles that are no spreads."""
+        if role == Role.COLUMN:
+            return self._column_odds(at, neighbours)
+        suit, point = cards[0].suit, at[None]
+        in_a_cell = distances(point, self.cells).min(initial=np.inf) < SAME_SPOT
+        if in_a_cell if role == Role.CELL else suit in self.homes and np.hypot(*(at - self.homes[suit])) < SAME_SPOT:
+            return IN_ITS_PLACE
+        others = np.vstack([self.cells, *self.homes.values(), neighbours])
+        in_line = (abs(others - at) < SAME_SPOT).sum(1) == 1
+        odds = IN_LINE if in_line.any() else BY_ITSELF
+        if len(self.cells) == 4 if role == Role.CELL else suit in self.homes:
+            odds += MOVED
+        if in_a_cell or (abs(self.columns[self.sure] - at) < (SAME_SPOT, CARD_HEIGHT / 2)).all(1).any():
+            odds += IN_ANOTHERS_PLACE
+        return odds + (ACE_GOES_HOME if role == Role.HOME and cards[-1].rank == 1 else 0)
+
+    def _column_odds(self, at: np.ndarray, neighbours: np.ndarray) -> float:
+        odds = IN_ITS_PLACE + (IN_ANOTHERS_PLACE if len(self.columns) and in_a_lane(neighbours, at[None]).any() else 0)
+        if not len(self.columns):  # none holds two cards, so all that tells is that they are not the foundations' row
+            level = sum(abs(home[1] - at[1]) < SAME_SPOT for home in self.homes.values())
+            return odds + (IN_ANOTHERS_PLACE if level > 1 else 0)
+        heads, spare = self.columns[self.sure], np.arange(1, 9 - len(self.sure)) * pitch_of(self.columns[:, 0])
+        miss = abs(np.concatenate([heads[0, 0] - spare, heads[:, 0], heads[-1, 0] + spare]) - at[0]).min()
+        levels = heads[np.argsort(abs(heads[:, 0] - at[0]))[:4], 1]
+        beyond = max(0, levels.min() - at[1], at[1] - levels.max())
+        # People space columns more freely than they line them up, so only the second error is taken as Gaussian.
+        odds -= 2 * np.log1p((miss / PITCH_ERROR) ** 2 / 2)
+        return float(odds - (beyond / (LEVEL_ERROR * (1 + np.ptp(levels)))) ** 2 / 2)
+
+    def with_piles(self, piles: Sequence[Placed]) -> tuple[PhysicalBoard, TableLayout] | None:
+        """The board that these piles make, and the layout that has learned their places. None if they make none."""
+        columns, cells, homes = ([pile for pile in piles if pile.role == role] for role in Role)
+        columns.sort(key=lambda pile: pile.at[0])
+        heads, cell_places, home_places = (_places_of(some) for some in (columns, cells, homes))
+        by_suit = {pile.cards[0].suit: pile for pile in homes}
+        crowded = (np.diff(heads[:, 0]) < SAME_SPOT).any()
+        if len(columns) > 8 or len(cells) > 4 or len(by_suit) < len(homes) or crowded:
+            return None
+        numbers, column_places, sure = self._with_columns(heads, np.vstack([cell_places, home_places]))
+        vacant = self.cells[~collide(self.cells, _places_of(piles))]
+        # With more than four known, a free cell has been moved, and most likely from nearby.
+        vacant = vacant[np.argsort(-distances(vacant, cell_places).min(1, initial=np.inf))[: 4 - len(cells)]]
+        layout = TableLayout(
+            column_places, sure, np.vstack([cell_places, vacant]), {suit: pile.at for suit, pile in by_suit.items()}
+        )
+        letters = distances(cell_places, layout.places[8:12]).argmin(1) if cells else ()
+        numbers += [8 + int(letter) for letter in letters] + [12 + suit for suit in by_suit]
+        cards = dict(zip(numbers, (pile.cards for pile in (*columns, *cells, *homes)), strict=True))
+        return PhysicalBoard(tuple(cards.get(number, ()) for number in range(16))), layout
+
+    def shifted(self, by: int) -> TableLayout:
+        """With so many of the empty columns at the left edge taken to lie at the right edge instead."""
+        if not by:
+            return self
+        numbers = [number - by for number in self.sure]
+        columns = all_eight(numbers, self.columns[self.sure], pitch_of(self.columns[:, 0]))
+        return replace(self, columns=columns, sure=range(numbers[0], numbers[-1] + 1))
+
+    def _with_columns(self, heads: np.ndarray, others: np.ndarray) -> tuple[list[int], np.ndarray, range]:
+        """The numbers of the columns with these heads, all eight places, and those that are sure."""
+        if not len(heads):
+            return [], self.columns, self.sure
+        xs, pitch = heads[:, 0], pitch_of((self.columns if len(self.columns) else heads)[:, 0])
+        if len(self.columns) and (len(self.sure) == 8 or abs(xs[:, None] - self.columns[:, 0]).min(1).max() < CLOSEST):
+            # Order decides more than distance does, since columns drift.
+            numbers = in_order(np.minimum(abs(xs[:, None] - self.columns[:, 0]), 2))
+            places = self.columns.copy()
+            places[numbers] = heads
+            if np.diff(places[:, 0]).min() < CLOSEST:  # a gap has been closed, so the empty places lie elsewhere
+                return numbers, all_eight(numbers, heads, pitch), range(numbers[0], numbers[-1] + 1)
+            return numbers, places, range(min(numbers[0], self.sure.start), max(numbers[-1] + 1, self.sure.stop))
+        numbers = number_columns(heads, others)
+        return numbers, all_eight(numbers, heads, pitch), range(numbers[0], numbers[-1] + 1)
 
 
-def arrange(centres: np.ndarray, line: float) -> Layout:
-    """`line` is the level of the columns' first cards."""
-    above = centres[:, 1] < line - ABOVE_THE_LINE
-    # A card spread down from the top row may reach that far, but it still overlaps the card that it lies on.
-    between = np.flatnonzero(~above & (centres[:, 1] < line - ABOVE_THE_LINE / 2))
-    above[between] = (abs(centres[between, None] - centres[above]) < (0.5, 0.7 * CARD_HEIGHT)).all(2).any(1)
-    return Layout(chains(centres, np.flatnonzero(above)), chains(centres, np.flatnonzero(~above)))
+Choice = tuple[Placed, float]  # a role that a pile may have, and its log odds
 
 
-def chains(centres: np.ndarray, members: np.ndarray) -> list[list[int]]:
-    """Each card joins the pile that leads down to it, so columns may lean, curve and have holes."""
-    points = centres.tolist()
-    piles: list[list[int]] = []
-    for card in sorted(members.tolist(), key=lambda i: points[i][1]):
-        x = points[card][0]
-        misses = [_miss(points, pile, card) if abs(points[pile[-1]][0] - x) < 1.2 else 9 for pile in piles]
-        if misses and min(misses) < SAME_COLUMN:
-            piles[misses.index(min(misses))].append(card)
-        else:
-            piles.append([card])
-    return sorted(piles, key=lambda pile: points[pile[0]][0])
+def likeliest(choices: Sequence[Sequence[Choice]]) -> Iterator[tuple[list[Placed], float]]:
+    """The best ways to take one choice for each pile, with their log odds against the very best."""
+    ways: list[tuple[list[Placed], float]] = [([], 0.0)]
+    for options in choices:
+        best = max((odds for _, odds in options), default=0)
+        ways = [([*piles, pile], total + odds - best) for piles, total in ways for pile, odds in options]
+        ways = sorted((way for way in ways if way[1] > -FAR_BEHIND), key=lambda way: -way[1])[:MOST_READINGS]
+    return iter(ways)
 
 
-def _miss(points: list[list[float]], pile: list[int], card: int) -> float:
-    (x, y), (x1, y1), (x0, y0) = points[card], points[pile[-1]], points[pile[-4:][0]]
-    lean = (x1 - x0) / (y1 - y0 + 0.7)  # damped, since two close cards say little about it
-    # Far beyond a pile's end its lean is no guide, and a nearer pile should win.
-    return abs(x - x1 - lean * min(y - y1, 2)) + min(0.3, 0.1 * max(0, y - y1 - 1))
+def _places_of(piles: Sequence[Placed]) -> np.ndarray:
+    return np.array([pile.at for pile in piles]).reshape(-1, 2)
 
 
-def likely_lines(centres: np.ndarray) -> list[float]:
-    """Levels at which the columns may start, from the first card and the first gap of each chain."""
-    levels = []
-    for chain in chains(centres, np.arange(len(centres))):
-        ys = centres[chain, 1]
-        breaks = np.flatnonzero(np.diff(ys) > 0.85 * CARD_HEIGHT)
-        levels += [ys[0], *ys[breaks[:1] + 1]]
-    levels.sort()
-    rows = np.split(np.array(levels), np.flatnonzero(np.diff(levels) > 0.4 * CARD_HEIGHT) + 1)
-    lines = [float(np.median(row)) for row in sorted(rows, key=len, reverse=True)[:3] if len(row)]
-    return [*lines, max(lines, default=0) + 1.2 * CARD_HEIGHT]  # the last: no column is left
-
-
-def pitch_of(xs: np.ndarray) -> float:
-    gaps = np.diff(np.sort(xs))
-    single = gaps[(gaps > 0.9) & (gaps < min(2.0, 1.5 * gaps.min(initial=9)))]
-    return float(np.median(single)) if len(single) else USUAL_PITCH
-
-
-def number_columns(xs: np.ndarray, top_xs: np.ndarray) -> list[int]:
-    """Which of the eight places these columns stand in. An empty column is only a gap."""
-    if not len(xs):
-        return []
-    pitch = pitch_of(xs if len(xs) > 2 else top_xs)
-    widths = np.diff(xs) / pitch
-    steps = np.maximum(1, np.round(widths)).astype(int)
-    while steps.sum() > 7 and steps.max() > 1:
-        steps[np.argmax(np.where(steps > 1, steps - widths, -9))] -= 1
-    spare = 7 - int(steps.sum())
-    # The top row tells on which side the missing columns are.
-    left = (xs[0] - top_xs.min(initial=xs[0])) / pitch
-    right = (top_xs.max(initial=xs[-1]) - xs[-1]) / pitch
-    first = int(np.clip(np.floor((spare + left - right) / 2 + 0.4), 0, max(0, spare)))
-    return [first, *(first + np.cumsum(steps)).tolist()]
-
-
-def all_column_places(numbers: list[int], xs: np.ndarray) -> np.ndarray:
-    """Where all eight columns stand, given where those with these numbers do."""
-    places = np.arange(8)
-    pitch = (xs[-1] - xs[0]) / (numbers[-1] - numbers[0]) if len(xs) > 1 else USUAL_PITCH
-    return np.interp(places, numbers, xs) + pitch * (places - np.clip(places, numbers[0], numbers[-1]))
-
-
-def letter_cells(xs: np.ndarray, column_places: np.ndarray) -> list[int]:
-    """Which of the four free cells these are, taking each to stand above a column of its half."""
-    half = column_places[4:] if len(xs) and xs.mean() > column_places.mean() else column_places[:4]
-    return in_order(abs(xs[:, None] - half))
-
-
-def in_order(costs: np.ndarray) -> list[int]:
-    """The cheapest way to give each row a column of its own, keeping their order."""
-    nearest = costs.argmin(1).tolist() if len(costs) else []
-    if nearest == sorted(set(nearest)):
-        return nearest
-    best: dict[int, tuple[float, list[int]]] = {-1: (0.0, [])}
-    for row in costs.tolist():
-        best = {
-            place: min((total + cost, [*path, place]) for last, (total, path) in best.items() if last < place)
-            for place, cost in enumerate(row)
-            if place > min(best)
-        }
-    return min(best.values())[1]
+def _in_lettering_order(cells: np.ndarray) -> np.ndarray:
+    """Left to right and, within a file, far to near."""
+    cells = cells[np.argsort(cells[:, 0])]
+    files = np.cumsum(np.diff(cells[:, 0], prepend=cells[0, 0]) > SAME_SPOT)
+    return cells[np.lexsort((cells[:, 1], files))]

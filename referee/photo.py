@@ -1,4 +1,4 @@
-"""A photo of a FreeCell table as a position."""
+"""A photo of a FreeCell table as a position, which the player may mend card by card."""
 
 from dataclasses import replace
 
@@ -8,48 +8,52 @@ from ..engine.cards import Card
 from ..engine.moves import Move
 from ..engine.physical_board import PhysicalBoard
 from ..engine.rules import STANDARD, Rules
-from ..vision.lighting import advice
-from ..vision.photo import Look, look_at
-from .belief import Belief, mark_at, report_of
-from .problems import Problem
-from .report import Mark, Report
-from .table import Reading, read_table
-
-
-def read_photo(image: np.ndarray, rules: Rules = STANDARD) -> tuple[Reading, Look]:
-    for thorough in (False, True):
-        look = look_at(image, thorough)
-        reading = read_table(look.detections, rules)
-        if reading.position:
-            return reading, look
-    hints = [Problem(text) for text in advice(image, look.indices, look.plane, look.detections)]
-    return replace(reading, problems=reading.problems + hints), look
+from ..vision.conditions import Conditions, measure
+from ..vision.observation import Observation, Tracks
+from ..vision.photo import look_at
+from ..vision.reader.memory import DeckMemory
+from .belief import Belief
+from .corrections import Correction, corrected
+from .report import Mark, Report, mark_at
+from .reporting import Situation, reading_problems, report_of
+from .table import read_table
 
 
 class PhotoTable:
-    def __init__(self, image: np.ndarray, rules: Rules = STANDARD) -> None:
+    def __init__(self, image: np.ndarray, rules: Rules = STANDARD, memory: DeckMemory | None = None) -> None:
         self._rules = rules
-        self._take(*read_photo(image, rules))
-
-    def _take(self, reading: Reading, look: Look) -> None:
-        self.position, self.problems, self._reading, self._look = reading.position, reading.problems, reading, look
-        self._plane = look.plane.turned() if reading.turned else look.plane
-        self._seen = {
-            card: look.detections.centres[i] * (-1 if reading.turned else 1) for card, i in reading.seen.items()
-        }
-        self._belief = reading.position and Belief.first(PhysicalBoard.of(reading.position), self._seen, reading.line)
+        self._corrections: list[Correction] = []
+        for thorough in (False, True):
+            look = look_at(image, thorough, memory=memory)
+            self.plane = look.plane
+            self._tracks = Tracks(np.arange(len(look.detections)), look.detections)
+            self._conditions = measure(image, look.indices, look.plane) if thorough else Conditions()
+            self._read()
+            if self.position:
+                break
 
     def report(self) -> Report:
-        return report_of(self._plane, self._seen, self._belief, self.problems)
+        situation = Situation(self._observation, self._belief, self._reading.seen)
+        return report_of(situation, self._reading, None)
 
     def card_at(self, point: np.ndarray) -> Mark | None:
         return mark_at(self.report(), point)
 
     def correct(self, track_id: int, card: Card | None) -> None:
-        if card is not None:
-            self._look.detections.probabilities[self._reading.seen[Card(track_id)]] = np.eye(52)[card]
-        self._take(read_table(self._look.detections, self._rules), self._look)
+        """None for what is not a card."""
+        self._corrections.append(Correction(track_id, card))
+        self._read()
 
     def way_of(self, move: Move) -> tuple[np.ndarray, np.ndarray]:
         assert self._belief
         return self._belief.way_of(move)
+
+    def _read(self) -> None:
+        tracks = corrected(self._tracks, self._corrections)
+        self._observation = Observation(0, tracks, plane=self.plane, conditions=self._conditions)
+        self._reading = reading = read_table(tracks.cards, self._rules)
+        self.position, self.problems = reading.position, reading_problems(reading, self._observation)
+        self._belief = None
+        if reading.position:
+            belief = Belief.of(PhysicalBoard.of(reading.position), reading.layout, tracks, reading.seen)
+            self._belief = replace(belief, strays=tracks.cards.centres[reading.strays])

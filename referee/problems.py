@@ -1,105 +1,71 @@
-"""What keeps a table from being read, and what the player can do about it."""
+"""What keeps a table from being read or judged, and what the player can do about it. All of it is worded here."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from enum import Enum
 
-import numpy as np
+from ..engine.cards import Card, names
 
-from ..engine.cards import DECK, Card, counted, names
-from ..engine.rules import Rules
-from ..vision.detections import Detections
-from .layout import Layout, number_columns
 
-SURELY_A_CARD = 0.97
-WIDE_STEP = 1.75  # a step this many times the usual one has room for an unseen card
-APART = 1.6  # card widths; cards this far apart do not overlap
-MANY = 8  # with more cards missing than this, the fault is the view and not a card
+class Cause(Enum):
+    """Each with its headline and its remedy."""
+
+    # The picture.
+    DARK = "The picture is dark.", "Add more light."
+    COARSE = "The picture is only {number} pixels high.", "Use a camera of 720p or more."
+    LOW_CAMERA = "The camera is too low.", "Raise it to about {number} cm above the table, or more."
+    SMALL_CARDS = "The cards are too small in the picture.", "Move the camera closer."
+    CUT_OFF = "Cards run out of the picture on your {side} side.", "Move them or the camera."
+    GLARE = "Glare washes some cards out.", "Tilt the camera or the lamp away from it."
+    SHAKING = "The camera is shaking.", "Steady it, or rest it on something firm."
+    NO_ROOM = "A column is close to the edge of the picture.", "Push its cards together, or move the camera back."
+    # The cards.
+    NO_CARDS = "I can't see any cards.", "Show the whole table, with the cards face up."
+    MISSING = "{number} of 52 cards: I can't see {cards}.", "Let the corner of every card show."
+    COVERED = "{column}I can't read the card on the {cards}.", "Spread the cards there a little."
+    DOUBLE = "{column}I see two of the {cards}.", "If one is misread, correct it; if not, take it away."
+    HIDDEN_SUIT = "{column}I can't tell {first} from {last}.", "Slide the next card down to show the suit."
+    UNSURE = "{column}I'm not sure of the {cards}.", "Let its corner show, or correct it."
+    # The layout.
+    TWO_IN_A_CELL = "{cards} lie in one free cell.", "A cell holds one card."
+    TOO_MANY_CELLS = "{cards} lie in free cells, and there are only {number}.", "Put a card back."
+    TOO_MANY_COLUMNS = "I see more than eight columns.", "Push the {cards} up onto its column."
+    UNCLEAR_PLACE = "I can't tell what the {cards} lies in.", "Line it up with the columns, or move it clear of them."
+    # In play.
+    IN_HAND = "The {cards} is in your hand.", "It counts once you let go."
+    HAND_IN_THE_WAY = "Your hand hides {cards}.", "Lift it off the cards, and I will judge the move."
+    OUT_OF_SIGHT = "I can't see {cards}.", "Let the corner of every card show."
+    NO_GAME = "The cards lie as in no game of FreeCell.", "Put back what you moved last."
+    # Laying out a numbered deal.
+    BELONGS = "The {cards} goes in column {place}, as card {number}.", "Show me any card to be told its place."
+    NEXT_CARD = (
+        "{number} of 52 cards. Next, the {cards} in column {place}.",
+        "Or show me any card to be told its place.",
+    )
+    MISDEALT = "{column}the {first} goes here.", "The {last} belongs in column {number}."
+    NOT_THE_DEAL = "That is not the deal yet.", "Compare it with the diagram."
 
 
 @dataclass(frozen=True)
 class Problem:
-    text: str
-    at: tuple[float, float] | None = None  # in the plane
+    cause: Cause
+    cards: tuple[Card, ...] = ()
+    at: tuple[float, float] | None = None  # on the table
+    place: str = ""  # a column's number
+    number: int = 0
+    side: str = ""
 
     @property
     def headline(self) -> str:
-        return "".join(self.text.partition(". ")[:2]).strip()
+        return self._worded(self.cause.value[0])
 
     @property
     def remedy(self) -> str:
-        return self.text.partition(". ")[2]
+        return self._worded(self.cause.value[1])
 
-    def turned(self) -> "Problem":
-        return self if self.at is None else replace(self, at=(-self.at[0], -self.at[1]))
+    @property
+    def text(self) -> str:
+        return f"{self.headline} {self.remedy}"
 
-
-def find_problems(
-    detections: Detections,
-    layout: Layout,
-    named: dict[int, Card],
-    missing: list[Card],
-    strays: list[int],
-    unsure: list[int],
-    homes: dict[int, Card],
-    rules: Rules,
-) -> list[Problem]:
-    """`layout` holds the named cards outside the foundations."""
-    xs = detections.centres[:, 0]
-    numbers = number_columns(xs[[pile[0] for pile in layout.columns]], xs[[pile[0] for pile in layout.top]])
-    place = {i: f"Column {n + 1}" for n, pile in zip(numbers, layout.columns, strict=True) for i in pile}
-
-    def at(i: int, text: str) -> Problem:
-        x, y = detections.marks[i].tolist()
-        return Problem(f"{place[i]}: {text}" if i in place else text, (x, y))
-
-    problems = []
-    if missing:
-        advice = "Check the deck, and that every card's corner shows."
-        if len(layout.columns) < 8 and len(missing) >= 4:
-            advice = f"I see {counted(len(layout.columns), 'column')}: is the whole table in view?"
-        problems.append(Problem(f"{52 - len(missing)} of 52 cards: I can't see {names(missing)}. {advice}"))
-        if len(missing) > MANY:
-            return problems
-    # An unseen ace would make a two in a free cell pass for a foundation, so gaps matter then too.
-    lone_two = [card.rank for card in homes.values()] == [2] and not layout.top
-    if missing or lone_two:
-        for i in _before_gaps(detections, layout)[: max(1, len(missing))]:
-            problems.append(at(i, f"I can't read the card on the {named[i].name}. Spread the cards there a little."))
-    for i in strays:
-        card = DECK[detections.probabilities[i].argmax()]
-        if detections.confidence[i] * detections.probabilities[i, card] > (0.8 if missing else SURELY_A_CARD) and (
-            missing or detections.ends[i].sum() > 1
-        ):
-            problems.append(at(i, f"There are two of the {card.name}. Take one away, or check the deck."))
-    for i in unsure:
-        card = named[i]
-        if detections.probabilities[i, card ^ 3] > 0.05:
-            text = f"I can't tell {card.name} from {DECK[card ^ 3].name}. Slide the next card down to show the suit."
-        else:
-            text = f"I'm not sure of the {card.name}. Uncover its corner, add light or move the camera closer."
-        problems.append(at(i, text))
-    for pile in layout.columns if not missing else ():
-        for i, j in zip(pile, pile[1:], strict=False):
-            if detections.centres[j, 1] - detections.centres[i, 1] > APART:
-                problems.append(at(j, f"the {named[j].name} lies apart. Push it up onto its column."))
-    for pile in layout.top:
-        if len(pile) > 1:
-            problems.append(at(pile[-1], f"{names([named[i] for i in pile])} lie in one free cell. A cell holds one."))
-    if len(layout.top) > rules.cells:
-        cards = names([named[pile[-1]] for pile in layout.top])
-        problems.append(Problem(f"{cards} are in free cells, and there are only {rules.cells}. Put a card back."))
-    if len(layout.columns) > 8:
-        shortest = min(layout.columns, key=len)
-        place.clear()
-        problems.append(
-            at(shortest[0], f"I see more than eight columns. Does the {named[shortest[0]].name} lie in one?")
-        )
-    return problems
-
-
-def _before_gaps(detections: Detections, layout: Layout) -> list[int]:
-    """Cards that seem to have an unread card on them, likeliest first."""
-    ys = detections.centres[:, 1]
-    steps = [(ys[j] - ys[i], i) for pile in layout.columns for i, j in zip(pile, pile[1:], strict=False)]
-    usual = np.median([step for step, _ in steps]) if steps else 1
-    covered_ends = [pile[-1] for pile in layout.columns if not detections.ends[pile[-1], 1]]
-    return covered_ends + [i for step, i in sorted(steps, reverse=True) if step > WIDE_STEP * usual]
+    def _worded(self, template: str) -> str:
+        words = vars(self) | {"cards": names(self.cards), "column": f"Column {self.place}: " if self.place else ""}
+        return template.format(**words, first=names(self.cards[:1]), last=names(self.cards[-1:]))

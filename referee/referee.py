@@ -1,279 +1,263 @@
-"""Observations → events. It decides when the table has come to rest, and when to say so."""
+"""Observations to events.
 
-from collections.abc import Iterable
-from dataclasses import replace
+Each way that the cards may now lie is a hypothesis, and each has explanations. The pair with the best score, in log
+odds, is believed once it has led for long enough, and the less likely it is, the longer that takes.
+"""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from enum import Enum, auto
 
 import numpy as np
 
-from ..engine.cards import Card, names
+from ..engine.cards import Card
 from ..engine.moves import Move
 from ..engine.physical_board import PhysicalBoard
 from ..engine.position import Position
 from ..engine.rules import STANDARD, Rules
-from ..vision.observation import Need, Observation
-from .belief import Belief, mark_at, report_of
-from .dealing import dealing_faults
+from ..vision.observation import Need, Observation, coincide
+from .belief import Belief
+from .corrections import Correction, corrected
 from .events import Event
-from .explain import legal_sequence
+from .explanations import Explanation, Kind, explanations
 from .game import Game
-from .locate import Guess, guesses, is_in_hand, may_hide_a_run, mistaken_pair, name_spots
+from .hypotheses import Hypothesis, hypotheses
+from .interval import Interval
 from .move_judge import MoveJudge
-from .problems import Problem
-from .relocaliser import Attempt, Relocaliser, numbered_like
-from .report import Mark, Report
-from .spots import Spots
-from .top_row import Unclear
+from .relocaliser import Relocaliser, boards_in_warning
+from .report import Mark, Report, mark_at
+from .reporting import Situation, report_of
 
-# Seconds for which a table must stay the same before it is believed. Slow is better than wrong.
-LEGAL_WAIT = 0.12
-FOUL_WAIT = 0.5
-FOUL_WAIT_HALF_SEEN = 0.9  # some card elsewhere on the table is not in view
-ANEW_WAIT = 1.0  # nothing explains the table
-IDLE_WAIT = 1.0  # the same observation over and over needs no more thought
-STRANGERS = 8  # with more spots than this that fit no card, another game may be lying there
+SECONDS_PER_LOG_ODDS = 0.075  # so a legal move waits 0.1 s, an illegal one 0.5 s and a lost thread a second
+HOPELESS = -25.0  # log odds; such an explanation is none, however long it leads
+RESURVEY = 2.0  # seconds without an explanation, after which the camera itself may have been moved
+
+
+class State(Enum):
+    SEARCHING = auto()  # no whole table has been read
+    STEADY = auto()  # the table is as it is believed to be
+    HANDLING = auto()  # cards are in a hand, or under one
+    DECIDING = auto()  # an explanation leads, but not yet for long enough
+    UNSURE = auto()  # cards are missing, or nothing explains them
+
+
+@dataclass(frozen=True)
+class Candidate:
+    hypothesis: Hypothesis
+    explanation: Explanation
+
+    @property
+    def score(self) -> float:
+        return self.hypothesis.odds + self.explanation.odds
 
 
 class Referee:
     def __init__(self, rules: Rules = STANDARD, game: Game | None = None, deal: Position | None = None) -> None:
         """`game` is resumed if the table fits it. With `deal`, no other layout starts the game."""
         self.deal = deal
+        self.state = State.SEARCHING
         self.belief: Belief | None = None
-        self.problems: list[Problem] = []  # why nothing can be said just now
-        self.seen: dict[Card, np.ndarray] = {}
-        self.need = Need.FRESH_START
-        self.turned = False  # the plane of the observations has the player on its far side
-        self._calls = game and MoveJudge(game)
-        self._spots, self._relocaliser = Spots(), Relocaliser(rules)
-        self._last: Observation | None = None
-        self._held: dict[str, tuple[object, float]] = {}
-        self._corrected: tuple[Card, Card] | None = None
-        self._hand_seconds = 0.0
-        self._understood_at = self._stirred_at = -np.inf
+        self._judge = game and MoveJudge(game)
+        self._relocaliser = Relocaliser(rules)
+        self._corrections: list[Correction] = []
+        self._observation = Observation(0.0)
+        self._seen: dict[Card, int] = {}  # each card's number among that observation's tracks
+        self._hypothesis: Hypothesis | None = None  # the likeliest
+        self._leader: Hashable = None
+        self._led_since = self._explained_at = self._calm_at = self._state_since = 0.0
+        self._interval = Interval(0.0)
 
     @property
     def game(self) -> Game | None:
-        return self._calls.game if self._calls else None
+        return self._judge.game if self._judge else None
 
     @property
     def warning(self) -> Event | None:
-        return self._calls.warning if self._calls else None
+        return self._judge.game.warning if self._judge and self.belief else None
+
+    @property
+    def need(self) -> Need:
+        if self.state in (State.STEADY, State.HANDLING):
+            return Need.NOTHING
+        lost = not self.belief or self._observation.time - self._explained_at > RESURVEY
+        return Need.FRESH_START if lost else Need.SECOND_LOOK
 
     def update(self, observation: Observation) -> list[Event]:
-        last, self._last, time = self._last or observation, observation, observation.time
-        if len(observation.busy):
-            self._hand_seconds += time - last.time
-        if len(observation.busy) or observation.detections is not last.detections or self.need != Need.NOTHING:
-            self._stirred_at = time
-        if time - self._stirred_at > IDLE_WAIT:
-            self._spots.seen_at[:] = self._understood_at = time
+        last, time = self._observation, observation.time
+        self._observation = observation = replace(observation, tracks=corrected(observation.tracks, self._corrections))
+        if self.state == State.STEADY and _same_tracks(last, observation):
+            self._explained_at = self._calm_at = self._interval.time = time
             return []
-        if observation.plane is not last.plane:
-            self._spots = Spots()
-        view = observation.turned() if self.turned else observation
-        self._spots.update(view)
-        events = self._follow(view) if self.belief else []
-        if self.need == Need.NOTHING:
-            self._relocaliser.stand_by(time)
-        else:
-            # It reads along from the first doubt, so that its answer is ready when the wait is over.
-            attempt = self._relocaliser.attempt(self._spots.detections, view, self.game.position if self.game else None)
-            if attempt and (not self.belief or time - self._understood_at > ANEW_WAIT):
-                events = self._read_anew(attempt, view)
-        if events and self.game and not self.warning and (self.game.position.won or self.game.position.stuck):
-            events.append(Event("won" if self.game.position.won else "stuck", time))
-        return events
-
-    def start_over(self) -> None:
-        """Forget where things lie and read the table anew. The game goes on if the table still fits it."""
-        self.belief, self.need, self._spots = None, Need.FRESH_START, Spots()
-
-    def overrule(self, time: float) -> list[Event]:
-        """The player says that the table is right as it lies."""
-        if not (self._calls and self.warning and self.belief):
-            return []
-        events = self._calls.take_up(self.belief.table, time, "The warning was overruled.")
-        self._calls.game.illegal_moves -= bool(events)
+        best = self._follow(self.belief, observation) if self.belief else self._search(observation)
+        leader = best and not best.hypothesis.is_pending and (best.hypothesis.board.key, best.explanation.kind)
+        if leader != self._leader:
+            self._leader, self._led_since = leader, time
+        events = []
+        if best and leader and time - self._led_since >= -best.score * SECONDS_PER_LOG_ODDS:
+            events, best = self._believe(best, time), replace(best, explanation=Explanation(Kind.NOTHING, 0))
+        if (state := self._state_with(best)) != self.state:
+            self.state, self._state_since = state, time
+        if not observation.is_shaking:
+            self._calm_at = time
+        if best or self.state == State.HANDLING:
+            self._explained_at = time
+        if self.state == State.STEADY or events:
+            self._state_since = time
+            self._relocaliser.reset()
         return events
 
     def report(self) -> Report:
-        plane = self._last.plane if self._last else None
-        plane = plane.turned() if plane and self.turned else plane
-        return report_of(plane, self.seen, self.belief, self.problems)
+        position = self.game.position if self.game and not self.warning else None
+        time = self._observation.time
+        stalled = 0 if self.state in (State.STEADY, State.DECIDING) else time - self._state_since
+        situation = Situation(
+            self._observation, self.belief, self._seen, self._hypothesis, stalled, time - self._calm_at
+        )
+        return report_of(situation, self._relocaliser.reading, position, self.deal)
 
     def way_of(self, move: Move) -> tuple[np.ndarray, np.ndarray]:
+        """The (n, 2) centres of a move's cards, and where the first of them would go."""
         assert self.belief
         return self.belief.way_of(move)
 
     def card_at(self, point: np.ndarray) -> Mark | None:
         return mark_at(self.report(), point)
 
-    def correct(self, track_id: int, truly: Card | None, time: float) -> list[Event]:
-        """The player says which card lies there."""
-        seen_as = Card(track_id)
-        if truly is None or seen_as not in self.seen:
+    def start_over(self) -> None:
+        """Forget where things lie and read the table anew. The game goes on if the table still fits it."""
+        self.belief, self.state, self._hypothesis = None, State.SEARCHING, None
+        self._relocaliser.reset()
+
+    def overrule(self, time: float) -> list[Event]:
+        """The player says that the table is right as it lies."""
+        if not (self._judge and self.warning and self.belief):
             return []
-        self._spots.pins[truly], self._stirred_at = self.seen[seen_as], time
-        if not (self._calls and self.belief) or self.warning or seen_as == truly:
-            return []
-        swap = {seen_as: truly, truly: seen_as}
-        if not self.belief.table.renamed(swap).position(self._calls.rules):
-            raise ValueError(f"That would put the wrong card on a foundation. Check the {truly.name}, or press R.")
-        self._corrected = truly, seen_as
-        return [self._rename(swap, time)]
+        game = self._judge.game
+        events = self._judge.take_up(self.belief.board, time, "The warning was overruled.")
+        game.illegal_moves -= len(events)
+        return events
+
+    def correct(self, track_id: int, card: Card | None, time: float) -> list[Event]:
+        """The player says which card a track is, or that it is none. ValueError if it cannot be so."""
+        if track_id not in self._observation.tracks.ids:
+            raise ValueError("I can't see that card just now. Let its corner show, and try again.")
+        was = next((name for name, i in self._seen.items() if self._observation.tracks.ids[i] == track_id), None)
+        # If the card was missing, naming it shows where it went. If it was not, two names change places.
+        is_missing = self._hypothesis is not None and card in self._hypothesis.missing
+        pair = (was, card) if self.belief and was is not None and card not in (None, was) and not is_missing else None
+        events = self._rename(pair, time) if pair else []
+        self._corrections.append(Correction(track_id, card, pair))
+        self._reconsider()
+        return events
 
     def undo_correction(self, time: float) -> list[Event]:
-        return self.correct(*self._corrected, time) if self._corrected else []
-
-    def _follow(self, view: Observation) -> list[Event]:
-        assert self.belief
-        spots, time = self._spots.detections, view.time
-        belief = self.belief = self.belief.following(spots)
-        named = name_spots(spots, belief)
-        self.seen = {card: spots.centres[i] for card, i in named.items()}
-        self.problems, self.need = [], Need.SECOND_LOOK
-        for guess in guesses(spots, named, belief, view):
-            if isinstance(guess, Unclear):
-                self.problems = [Problem(str(guess))] * (time - self._understood_at > FOUL_WAIT)
-            elif is_in_hand(guess, belief, view):
-                self._held.clear()
-                self.need, self._understood_at = Need.NOTHING, time
-                break
-            elif guess.table.key == belief.table.key:
-                self._confirm(guess, view)
-                break
-            else:
-                held = self._held_for(f"doubtful {guess.doubtful}", guess.table, time)
-                if self._held_for("changed", True, time) < FOUL_WAIT:
-                    self._understood_at = time  # a foul must not be taken for a lost thread
-                if held < LEGAL_WAIT:
-                    break
-                if events := self._judge(guess, view, held):
-                    self._settle(self.belief.updated(guess.table, guess.seen), time)
-                    return events
-        return []
-
-    def _confirm(self, guess: Guess, view: Observation) -> None:
-        """Nothing has happened, or only tidying."""
-        assert self.belief and self._calls
-        showing, hidden = guess.table.showing, view.covers(self.belief.where)
-        lost = [card for card in showing if card not in guess.seen and not hidden[card]]
-        held = self._held_for("doubtful False", guess.table, view.time)
-        self._held.pop("changed", None)
-        if held >= LEGAL_WAIT and len(lost) * 2 <= len(showing) and not guess.unmoved:
-            at_rest = {card: centre for card, centre in guess.seen.items() if not hidden[card]}
-            self.belief = self.belief.updated(guess.table, at_rest)
-            if not self.warning:
-                self._calls.tidy_like(guess.table)
-        if self._held_for("lost", bool(lost), view.time) > ANEW_WAIT and lost:
-            self.problems = [Problem(f"I can't see {names(lost)}.")]
-        if not lost and len(self._spots.detections) - len(guess.seen) <= STRANGERS:
-            self.need, self._understood_at = Need.NOTHING, view.time
-            if not hidden[showing].any():  # a hand that lies beside the cards hides no move
-                self._hand_seconds = 0.0
-                self._calls.fix_order()
-
-    def _judge(self, guess: Guess, view: Observation, held: float) -> list[Event]:
-        """The events that explain a changed table, once it is safe to name them."""
-        assert self.belief and self._calls
-        calls, belief, table, time = self._calls, self.belief, guess.table, view.time
-        covered = self._any_covered(table.showing, guess, view)
-        if guess.doubtful and (covered or held < (FOUL_WAIT_HALF_SEEN if len(view.busy) else FOUL_WAIT)):
-            return []  # the card that it was named after may be in the hand
-        if held < FOUL_WAIT_HALF_SEEN and may_hide_a_run(guess, belief):
+        if not self._corrections:
             return []
-        unseen = [card for card in table.showing if card not in guess.seen]
-        if held < ANEW_WAIT and self.warning and self.warning.move and set(unseen) & set(self.warning.move.cards):
-            return []  # it may have gone back, and only be believed to lie where it was put
-        # No detour is told while a plain move may still come out from under the hand.
-        events = calls.without_blame(belief.table, table, 0 if covered else self._hand_seconds, time)
-        if events or guess.doubtful:
-            return events
-        if not self.warning and (swap := mistaken_pair(guess, belief)):
-            start = belief.table.renamed(swap).position(calls.rules)
-            # Among many moves, a card may well come to lie where its look-alike did.
-            if start and (sequence := legal_sequence(start, table)) and len(sequence.moves) <= 3:
-                return [self._rename(swap, time), *calls.play(sequence, table, time)] if held >= FOUL_WAIT else []
-        if not self.warning and (sequence := calls.sequence_ending_in_one_move(table)):
-            if not sequence.foul:
-                return calls.play(sequence, table, time)
-            first = sequence.moves[-1].cards[0]
-            if sequence.foul.rule in ("wrong-rank", "wrong-colour"):
-                excused = any(first.goes_on(card) for card in unseen)  # which could have been slipped in between
-            else:
-                excused = covered or len(unseen) > 2  # a hidden move could have made this one legal
-            wait = FOUL_WAIT_HALF_SEEN if unseen or covered else FOUL_WAIT
-            if held >= wait and not excused and table.supports[first] not in unseen:
-                return calls.play(sequence, table, time)
-        elif not unseen and not covered and held >= (FOUL_WAIT if self.warning else ANEW_WAIT):
-            self.problems = [Problem("The cards lie as in no game of FreeCell. Check the top row.")]
-            return calls.take_up(table, time)
-        if unseen and held > FOUL_WAIT_HALF_SEEN:
-            self.problems = [Problem(f"Something has moved. I can't judge it until I see {names(unseen)}.")]
-        return []
+        pair = self._corrections[-1].renamed
+        events = self._rename(pair, time) if pair else []
+        del self._corrections[-1]
+        self._reconsider()
+        return events
 
-    def _any_covered(self, cards: Iterable[Card], guess: Guess, view: Observation) -> bool:
-        assert self.belief
-        centres = [guess.seen.get(card, self.belief.where[card]) for card in cards]
-        return bool(view.covers(np.array(centres).reshape(-1, 2)).any())
+    def _reconsider(self) -> None:
+        self._relocaliser.reset()
+        self.state = State.DECIDING if self.belief else State.SEARCHING
 
-    def _rename(self, swap: dict[Card, Card], time: float) -> Event:
-        assert self.belief and self.game
-        self.game.rename(swap)
-        where = self.belief.where.copy()
-        where[list(swap)] = where[list(swap.values())]
-        self.belief = replace(self.belief, table=self.belief.table.renamed(swap), where=where)
-        return Event("position", time, self.game.position, extra={"note": f"I had mixed up {names(list(swap))}."})
+    def _rename(self, pair: tuple[Card, Card], time: float) -> list[Event]:
+        assert self._judge
+        swap, position = dict(zip(pair, pair[::-1], strict=True)), self._judge.game.position
+        if not PhysicalBoard.of(position).renamed(swap).position(position.rules):
+            raise ValueError(f"That would put the wrong card on a foundation. Check the {pair[1].name}, or press R.")
+        self.belief = self.belief and self.belief.renamed(swap)
+        self._seen = {swap.get(card, card): i for card, i in self._seen.items()}
+        return [self._judge.rename(pair, time)]
 
-    def _read_anew(self, attempt: Attempt, view: Observation) -> list[Event]:
-        reading, seen = attempt.reading, attempt.seen
-        if not self.belief or len(self.seen) * 2 < len(self.belief.table.showing):
-            self.problems, self.need = reading.problems, Need.FRESH_START
+    def _search(self, observation: Observation) -> Candidate | None:
+        hypothesis = self._relocaliser.hypothesis(observation, self.game, None)
+        names = self._relocaliser.names
+        self._seen = {names[track_id]: i for i, track_id in enumerate(observation.tracks.ids) if track_id in names}
+        if not hypothesis or (self.deal and hypothesis.board.key != PhysicalBoard.of(self.deal).key):
+            return None
+        return Candidate(hypothesis, Explanation(Kind.ANEW, 0))
+
+    def _follow(self, belief: Belief, observation: Observation) -> Candidate | None:
+        self._seen = belief.name(observation.tracks)
+        found = sorted(hypotheses(belief, self._seen, observation), key=lambda hypothesis: -hypothesis.odds)
+        if found:
+            self._interval.note(observation, belief.where, self._seen, found[0])
+        best = self._best(belief, found)
+        self._hypothesis = best.hypothesis if best else next(iter(found), None)
+        if (not best or best.hypothesis.missing) and not (self._hypothesis and self._hypothesis.hidden):
+            centres = observation.tracks.cards.centres
+            unmoved = coincide(belief.where[belief.board.showing], centres)
+            known = belief.layout if unmoved.sum() * 2 > len(unmoved) else None
+            if anew := self._relocaliser.hypothesis(observation, self.game, known):
+                best = self._best(belief, [anew], best)
+        return best
+
+    def _best(self, belief: Belief, found: list[Hypothesis], best: Candidate | None = None) -> Candidate | None:
+        assert self.game
+        for hypothesis in found:
+            if hypothesis.odds > (best.score if best else HOPELESS):
+                for explanation in explanations(self.game, belief, hypothesis, self._interval):
+                    candidate = Candidate(hypothesis, explanation)
+                    best = candidate if candidate.score > (best.score if best else HOPELESS) else best
+        return best
+
+    def _state_with(self, best: Candidate | None) -> State:
+        hypothesis = best.hypothesis if best else self._hypothesis
         if not self.belief:
-            self.seen = seen
-        if self.deal and (faults := dealing_faults(self.deal, seen, reading)):
-            self.problems = faults
-            return []
-        if not attempt.position:
-            return []
-        position = numbered_like(attempt.position, self.game.position) if self.game else attempt.position
-        events = self._take_in(position, view.time)
-        if reading.turned:
-            self.turned, self._spots = not self.turned, Spots()
-            seen = {card: -centre for card, centre in seen.items()}
-        self.deal, self.seen = None, seen
-        self._settle(Belief.first(PhysicalBoard.of(position), seen, reading.line), view.time)
+            return State.SEARCHING
+        if best and best.explanation.kind != Kind.NOTHING and not best.hypothesis.is_pending:
+            return State.DECIDING
+        if hypothesis and (hypothesis.hidden or hypothesis.is_pending):
+            return State.HANDLING
+        if best and not best.hypothesis.missing:
+            return State.STEADY if best.hypothesis.belief.where is self.belief.where else State.DECIDING
+        return State.UNSURE
+
+    def _believe(self, best: Candidate, time: float) -> list[Event]:
+        hypothesis = best.hypothesis
+        if self._judge and self.belief:
+            events = self._judge.enter(best.explanation, hypothesis.board, time)
+        else:
+            events = self._begin(hypothesis, time)
+        assert self._judge
+        self.belief, self.deal = hypothesis.belief, None
+        if not hypothesis.hidden:
+            self._judge.fix_order()
+        if events or not (hypothesis.hidden or hypothesis.missing):
+            self._interval = Interval(time)
+        if events:
+            self._seen, self._hypothesis = self.belief.name(self._observation.tracks), hypothesis
+            if not self.warning and ((position := self._judge.game.position).won or position.stuck):
+                events.append(Event("won" if position.won else "stuck", time))
         return events
 
-    def _take_in(self, position: Position, time: float) -> list[Event]:
-        """The events for a table that was read from nothing."""
-        calls = self._calls = self._calls or MoveJudge(Game([position]))
-        table, before = PhysicalBoard.of(position), calls.game.position
-        known = self.belief.table if self.belief else PhysicalBoard.of(before)
-        events = []
-        if known.key != table.key:
-            events = calls.without_blame(known, table, self._hand_seconds, time)
-            if (
-                not events
-                and self.belief
-                and not calls.warning
-                and (sequence := calls.sequence_ending_in_one_move(table))
-            ):
-                events = calls.play(sequence, table, time)
-            events = events or calls.take_up(table, time)
-        elif not (self.belief and calls.warning):
-            calls.game.history[-1] = before = position
-            calls.warning = None
-        if not self.belief and not any(event.kind == "position" for event in events):
-            events.insert(0, Event("position", time, before))
-        return events
+    def _begin(self, hypothesis: Hypothesis, time: float) -> list[Event]:
+        """The events for a table that was read from nothing. A game that was under way goes on if it can."""
+        board = hypothesis.board
+        if not self._judge:
+            position = board.position(self._relocaliser.rules)
+            assert position
+            self._judge = MoveJudge(Game([position]))
+        judge, game = self._judge, self._judge.game
+        start, warning = game.position, game.warning
+        if warning and any(board.key == other.key for other in boards_in_warning(game)):
+            return [Event("position", time, start), replace(warning, time=time)]
+        # The warning is put aside, and comes again if the board is still one illegal move from the game.
+        game.warning = None
+        best = self._best(replace(hypothesis.belief, board=PhysicalBoard.of(start)), [replace(hypothesis, odds=0)])
+        explanation = best.explanation if best else Explanation(Kind.ANEW, 0)
+        is_foul = bool(explanation.sequence and explanation.sequence.foul)
+        if explanation.kind == Kind.ANEW or (is_foul and not warning):
+            game.warning = warning
+            return judge.take_up(board, time)
+        game.illegal_moves -= is_foul
+        events = judge.enter(explanation, board, time)
+        return [Event("position", time, start if events else game.position), *events]
 
-    def _settle(self, belief: Belief, time: float) -> None:
-        self.belief, self.problems, self.need = belief, [], Need.NOTHING
-        self._understood_at, self._hand_seconds = time, 0.0
-        self._held.clear()
 
-    def _held_for(self, topic: str, value: object, time: float) -> float:
-        """Seconds for which a topic has had this value."""
-        if self._held.get(topic, (None,))[0] != value:
-            self._held[topic] = value, time
-        return time - self._held[topic][1]
+def _same_tracks(one: Observation, other: Observation) -> bool:
+    these, those = one.tracks.cards, other.tracks.cards
+    return np.array_equal(these.centres, those.centres) and np.array_equal(these.probabilities, those.probabilities)

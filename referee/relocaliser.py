@@ -1,68 +1,104 @@
-"""Reading a live table with no thought of what lay there before."""
+"""Reading a live table with no thought of what lay there before: at the start, and when the thread is lost."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from ..engine.cards import Card
-from ..engine.physical_board import PhysicalBoard
+from ..engine.moves import HOME, PLACES
+from ..engine.physical_board import HOME_PILES, PhysicalBoard
 from ..engine.position import Position
 from ..engine.rules import Rules
-from ..vision.detections import Detections
 from ..vision.observation import Observation
+from .belief import Belief
+from .foundations import plain_names
+from .game import Game
+from .hypotheses import Hypothesis
+from .layout import Placed, Role, TableLayout
+from .piles import piles_of
+from .problems import Cause, Problem
 from .table import SETTLED, Reading, read_table
 
-INTERVAL = 0.24  # seconds between attempts, the first of which comes this long after the first doubt
-# A close naming will do once it has held for so many seconds: play corrects a slip, and a photo cannot.
-CLOSE_ODDS, CLOSE_WAIT = 2.0, 0.7
-AGREEMENT = 5.0  # seconds within which the next attempt must give the same table, even on a slow machine
-
-
-@dataclass(frozen=True)
-class Attempt:
-    reading: Reading
-    seen: dict[Card, np.ndarray]
-    position: Position | None  # once attempts agree, with no hand on the cards
+INTERVAL = 0.24  # seconds between attempts, each of which costs as much as several frames
+# Log odds of a board that owes nothing to the game so far.
+SURE_READING, CLOSE_READING = -3.0, -9.0
 
 
 class Relocaliser:
     def __init__(self, rules: Rules) -> None:
-        self._rules = rules
-        self._tried_at = self._first_found_at = self._last_found_at = -np.inf
-        self._found: Hashable = None
+        self.reading = Reading(None, [Problem(Cause.NO_CARDS)])
+        self.names: dict[int, Card] = {}  # by track id
+        self.rules = rules
+        self._hypothesis: Hypothesis | None = None
+        self._tried_at = -np.inf
 
-    def stand_by(self, time: float) -> None:
-        """There is no doubt about the table just now."""
-        self._tried_at, self._found = time, None
+    def reset(self) -> None:
+        self._hypothesis, self._tried_at = None, -np.inf
 
-    def attempt(self, spots: Detections, view: Observation, known: Position | None) -> Attempt | None:
-        """None if it is too soon for another."""
-        time = view.time
-        if time - self._tried_at < INTERVAL:
+    def hypothesis(self, observation: Observation, game: Game | None, known: TableLayout | None) -> Hypothesis | None:
+        """The whole table, if it can be read and no hand is on it."""
+        tracks = observation.tracks
+        if observation.time - self._tried_at >= INTERVAL:
+            self._tried_at = observation.time
+            ranks = game.position.foundations if game and not game.over else ()
+            finished = [suit for suit, rank in enumerate(ranks) if rank == 13]
+            self.reading = reading = read_table(tracks.cards, self.rules, False, finished, known)
+            self.names = {int(tracks.ids[i]): card for card, i in reading.seen.items()}
+            self._hypothesis = None
+            if reading.position:
+                position, layout = _numbered_like(reading.position, reading.layout, game)
+                belief = Belief.of(PhysicalBoard.of(position), layout, tracks, reading.seen)
+                odds = (SURE_READING if reading.margin >= SETTLED else CLOSE_READING) + min(
+                    0, reading.home_odds if known else 0
+                )
+                self._hypothesis = Hypothesis(replace(belief, strays=tracks.cards.centres[reading.strays]), odds)
+            elif game and game.warning:
+                self._hypothesis = _still_in_warning(game, observation)
+        if self._hypothesis and observation.hides(self._hypothesis.belief.where[self._hypothesis.board.showing]).any():
             return None
-        self._tried_at = time
-        finished = [suit for suit in range(4) if known and known.foundations[suit] == 13 and not known.won]
-        reading = read_table(spots, self._rules, CLOSE_ODDS, finished)
-        seen = {card: spots.centres[i] for card, i in reading.seen.items()}
-        agreed = False
-        if view.covers(np.array(list(seen.values())).reshape(-1, 2)).any():
-            self._found = None
-        elif reading.position:
-            found = PhysicalBoard.of(reading.position).key
-            if found != self._found or time - self._last_found_at > AGREEMENT:
-                self._found, self._first_found_at = found, time
-            self._last_found_at = time
-            agreed = time - self._first_found_at >= (INTERVAL if reading.odds >= SETTLED else CLOSE_WAIT)
-        return Attempt(reading, seen, reading.position if agreed else None)
+        return self._hypothesis
 
 
-def numbered_like(position: Position, earlier: Position) -> Position:
+def _numbered_like(position: Position, layout: TableLayout, game: Game | None) -> tuple[Position, TableLayout]:
     """A picture cannot tell at which edge the empty columns are, but the game so far can."""
-    used = [number for number, column in enumerate(position.columns) if column] or [0]
-    shifts = sorted(range(used[-1] - 7, used[0] + 1), key=abs)
-    choices = [position.columns[shift:] + position.columns[:shift] for shift in shifts]
-    columns = max(
-        choices, key=lambda new: sum(bool(a) and a[:1] == b[:1] for a, b in zip(new, earlier.columns, strict=True))
-    )
-    return replace(position, columns=columns)
+    used = [number for number, column in enumerate(position.columns) if column]
+    if not game or not used or len(layout.sure) > used[-1] - used[0] + 1:
+        return position, layout
+
+    def agreement(shift: int) -> int:
+        return sum(position.columns[number][:1] == game.position.columns[number - shift][:1] for number in used)
+
+    shift = max(sorted(range(used[-1] - 7, used[0] + 1), key=abs), key=agreement)
+    return replace(position, columns=position.columns[shift:] + position.columns[:shift]), layout.shifted(shift)
+
+
+def boards_in_warning(game: Game) -> Iterator[PhysicalBoard]:
+    """How the cards lie after the illegal move. A foundation is not named in a move, so there may be several."""
+    assert game.warning and game.warning.move
+    move, before = game.warning.move, PhysicalBoard.of(game.position)
+    for target in HOME_PILES if move.target == HOME else [PLACES.index(move.target)]:
+        piles = [tuple(card for card in pile if card not in move.cards) for pile in before.piles]
+        piles[target] += move.cards
+        yield PhysicalBoard(tuple(piles))
+
+
+def _still_in_warning(game: Game, observation: Observation) -> Hypothesis | None:
+    """A board that is no position, such as two cards in a free cell, is known again by its illegal move."""
+    cards = observation.tracks.cards
+    seen = plain_names(cards)
+    numbers = list(seen.values())
+    piles = piles_of(cards.centres[numbers], cards.angles[numbers])
+    pile_of = {card: number for number, pile in enumerate(piles) for i, card in enumerate(seen) if i in pile}
+    for board in boards_in_warning(game):
+        together = [{pile_of[card] for card in pile if card in seen} for pile in board.piles]
+        if seen.keys() >= set(board.showing) and max(map(len, together)) == 1:
+            roles = [Role.COLUMN] * 8 + [Role.CELL] * 4 + [Role.HOME] * 4
+            placed = [
+                Placed(role, pile, cards.centres[seen[next(card for card in pile if card in seen)]])
+                for role, pile in zip(roles, board.piles, strict=True)
+                if seen.keys() & pile
+            ]
+            if found := TableLayout().with_piles(placed):
+                return Hypothesis(Belief.of(board, found[1], observation.tracks, seen), CLOSE_READING)
+    return None

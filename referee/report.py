@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from ..engine.cards import Card
-from ..vision.plane import Plane
+from ..vision.plane import CARD_HEIGHT, Plane
 from .problems import Problem
 
 # `doubtful`: named by elimination or by its place. `unseen`: believed to be there, though it does not show.
@@ -39,3 +39,9 @@ class Report:
     problem: Problem | None = None
     destinations: tuple[np.ndarray, ...] = ()  # where the lifted cards may go
     cleared: bool = False  # the cards have been taken away
+
+
+def mark_at(report: Report, point: np.ndarray) -> Mark | None:
+    """The topmost card at a point."""
+    there = [mark for mark in report.marks if (abs(mark.centre - point) < (1 / 2, CARD_HEIGHT / 2)).all()]
+    return max(there, key=lambda mark: mark.centre[1], default=None)

@@ -1,199 +1,135 @@
-"""Detections → a FreeCell position, or the reasons why the picture does not settle one. It never guesses."""
+"""Detections to a FreeCell position, or the reasons why the picture does not settle one. It never guesses."""
 
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
-from itertools import combinations
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from ..engine.cards import DECK, Card
+from ..engine.physical_board import PhysicalBoard
 from ..engine.position import Position
 from ..engine.rules import STANDARD, Rules
 from ..vision.detections import Detections
-from ..vision.identity import FORBIDDEN, NO_CARD, Naming, margins, name_cards
-from ..vision.plane import distances
-from .layout import Layout, all_column_places, arrange, letter_cells, likely_lines, number_columns
-from .problems import Problem, find_problems
+from ..vision.identity import NO_CARD, margins, name_cards
+from .diagnosis import Findings, card_problems, layout_problem
+from .foundations import Division, divisions, layout_of
+from .layout import Choice, Placed, Role, TableLayout, likeliest
+from .piles import piles_of
+from .problems import Cause, Problem
 
-# All in log odds.
-UNSEEN = -4.0  # that a card on the table is not seen
-STRAY = -7.0  # that what is surely a card is none of the deck's: a joker, a double
-MISREAD_CORNER = -2.0  # that a lone corner, placed where another card is, belongs to that card
-MIXED_ROW = -2.5  # for a free cell among the foundations, or the reverse
-FORCED = 2e-3  # a name with less chance than this was only forced on a double or a stranger
-SETTLED = 4.0  # a naming must beat the next best by this much
-SAME_PLACE = 0.16  # card widths; cards that both show their corners lie further apart
+FORCED = 2e-3  # probability; a name with less was only forced on a double or a stranger
+SETTLED = 4.0  # log odds by which each name must beat the next best naming: 55 to 1
+PLACED = 1.0  # log odds by which the piles' roles must beat the next best that make another board
 
 
 @dataclass(frozen=True)
 class Reading:
     position: Position | None
-    problems: list[Problem]
-    seen: dict[Card, int]  # the detection of each card that was named
-    odds: float = 0.0  # by which the least sure name beats the next best naming
-    turned: bool = False  # the player sits on the other side; all coordinates are those that were given
-    line: float = 0.0  # the level of the columns' first cards
-
-
-@dataclass(frozen=True)
-class _Attempt:
-    detections: Detections
-    turned: bool
-    line: float
-    layout: Layout
-    homes: dict[int, Card]  # the top card of each top-row pile that is a foundation
-    loose: list[int]  # detections outside the foundations
-    log_odds: np.ndarray
-    naming: Naming
-    odds: float
+    problems: list[Problem]  # the first is the most useful
+    seen: dict[Card, int] = field(default_factory=dict)  # the detection of each card that was named
+    strays: list[int] = field(default_factory=list)  # detections of cards that lie apart, and are not in the game
+    layout: TableLayout = field(default_factory=TableLayout)
+    margin: float = 0.0  # log odds by which the least sure name beats the next best naming
+    home_odds: float = 0.0  # log odds that foundations lie where these do
 
 
 def read_table(
-    detections: Detections, rules: Rules = STANDARD, settled: float = SETTLED, finished: Collection[int] = ()
+    cards: Detections,
+    rules: Rules = STANDARD,
+    strict: bool = True,
+    finished: Collection[int] = (),
+    known: TableLayout | None = None,
 ) -> Reading:
-    """`finished` are suits known to be all home."""
-    if not (detections.confidence > 0.5).any():
-        return Reading(None, [Problem("I can't see any cards. Show the whole table, in good light.")], {})
-    as_stray = _as_stray(detections)
-    best = _best_attempt(detections, as_stray)
-    detections, loose = best.detections, best.loose
-    pairs = zip(loose, best.naming.cards, strict=True)
-    named = {i: DECK[card] for i, card in pairs if card != NO_CARD and detections.probabilities[i, card] > FORCED}
-    foundations = [0] * 4
-    for card in best.homes.values():
-        foundations[card.suit] = card.rank
-    # A finished foundation may lie face down. One suit is taken on trust; more, and a lone king would be a won game.
-    absent = {suit for suit in range(4) if not foundations[suit]} - {card.suit for card in named.values()}
-    if len(absent) < 4 and len(absent - set(finished)) <= 1:
-        foundations = [13 if suit in absent else rank for suit, rank in enumerate(foundations)]
-    missing = [card for card in DECK if card.rank > foundations[card.suit] and card not in named.values()]
-    margin = margins(best.log_odds, as_stray[loose], best.naming, max(settled, SETTLED))
-    kept = np.array(sorted(named), int)
-    again = arrange(detections.centres[kept], best.line)
-    cells, columns = ([kept[pile].tolist() for pile in piles] for piles in (again.top, again.columns))
-    strays = [i for i in loose if i not in named]
-    odds = {i: float(lead) for i, lead in zip(loose, margin, strict=True) if i in named}
-    unsure = [i for i in odds if odds[i] < settled]
-    problems = find_problems(detections, Layout(cells, columns), named, missing, strays, unsure, best.homes, rules)
-    tops = {_top_of(detections, best.layout.top[pile], card): card for pile, card in best.homes.items()}
-    position = None
-    if not problems:
-        xs = detections.centres[:, 0]
-        position = _position(xs, Layout(cells, columns), named, xs[list(tops)], tuple(foundations), rules)
-    if best.turned:
-        problems = [problem.turned() for problem in problems]
-    seen = {card: i for i, card in (named | tops).items()}
-    return Reading(position, problems, seen, min(odds.values(), default=np.inf), best.turned, best.line)
+    """Unless `strict`, a close call will do, since play can correct it. `finished` are suits known to be all home."""
+    if not cards.confidence.round().any():
+        return Reading(None, [Problem(Cause.NO_CARDS)])
+    best, *others = divisions(cards, known)
+    reading = _reading(cards, best, rules, strict, finished, known)
+    for rival in others if strict and reading.position else ():
+        if rival.odds < best.odds - PLACED:
+            break
+        if rival.homes != best.homes and _reading(cards, rival, rules, False, finished, known).position:
+            i, card = min(best.homes.items() ^ rival.homes.items())
+            problem = Problem(Cause.UNCLEAR_PLACE, (card,), tuple(cards.centres[i].tolist()))
+            return replace(reading, position=None, problems=[problem])
+    return reading
 
 
-def _best_attempt(detections: Detections, as_stray: np.ndarray) -> _Attempt:
-    evidence = np.log(detections.probabilities * detections.confidence[:, None] + 1e-12)
-    first = name_cards(evidence - UNSEEN, as_stray).cards
-    first = np.where(first == NO_CARD, evidence.argmax(1), first)
-    best = _best_division(detections, evidence, as_stray, first)
-    # Knowing the foundations rules names out, and a top-row card with a new name may be a foundation too.
-    second = first.copy()
-    second[best.loose] = np.where(best.naming.cards == NO_CARD, first[best.loose], best.naming.cards)
-    if any(first[i] != second[i] for pile in best.layout.top for i in pile):
-        best = _best_division(detections, evidence, as_stray, second, best)
-    return best
-
-
-def _best_division(
-    given: Detections, evidence: np.ndarray, as_stray: np.ndarray, first: np.ndarray, best: _Attempt | None = None
-) -> _Attempt:
-    """Of the cards into columns, free cells and foundations, given a first name for each."""
-    real = given.confidence > 0.5
-    at_most = np.maximum(evidence.max(1) - UNSEEN, as_stray)
-    lean = int((given.ends[real] @ (1, -1)).sum())
-    for turned in (False, True) if abs(lean) < 5 else (lean < 0,):
-        detections = given.turned() if turned else given
-        for line in likely_lines(detections.centres[real]):
-            layout = arrange(detections.centres, line)
-            shape = _shape_odds(detections, layout) + np.sign(lean) * (-1 if turned else 1) - 0.1 * turned
-            for homes, odds in _foundation_choices(detections, layout, first):
-                at_home = {i for pile in homes for i in layout.top[pile]}
-                loose = [i for i in range(len(detections)) if i not in at_home]
-                odds += shape + UNSEEN * (52 - sum(card.rank for card in homes.values()))
-                if best and odds + at_most[loose].sum() <= best.odds:
-                    continue
-                log_odds = evidence[loose] - UNSEEN
-                for card in homes.values():
-                    log_odds[:, card.suit : card + 1 : 4] = FORBIDDEN
-                naming = name_cards(log_odds, as_stray[loose])
-                if not best or odds + naming.log_odds > best.odds:
-                    best = _Attempt(
-                        detections, turned, line, layout, homes, loose, log_odds, naming, odds + naming.log_odds
-                    )
-    assert best
-    return best
-
-
-def _as_stray(detections: Detections) -> np.ndarray:
-    crowded = (distances(detections.centres, detections.centres) < SAME_PLACE).sum(1) > 1
-    lone = detections.ends.sum(1) == 1
-    return np.log(1 - detections.confidence + np.exp(np.where(crowded & lone, MISREAD_CORNER, STRAY)))
-
-
-def _shape_odds(detections: Detections, layout: Layout) -> float:
-    """Columns have no holes, and top-row piles are not spread."""
-    top, columns = (
-        [pile for pile in piles if detections.confidence[pile].max() > 0.5] for piles in vars(layout).values()
-    )
-    ys = detections.centres[:, 1]
-    holes = sum(int((np.diff(ys[pile]) > 1.25).sum()) for pile in columns)
-    spread = sum(int((ys[pile] > ys[pile[0]] + 0.4).sum()) for pile in top)
-    return -6.0 * (holes + spread + max(0, len(top) - 8) + max(0, len(columns) - 8))
-
-
-def _foundation_choices(
-    detections: Detections, layout: Layout, first: np.ndarray
-) -> Iterator[tuple[dict[int, Card], float]]:
-    tops = {}
-    for number, pile in enumerate(layout.top):
-        if sure := [i for i in pile if detections.confidence[i] > 0.5]:
-            tops[number] = DECK[first[max(sure, key=lambda i: (detections.ends[i].sum(), first[i]))]]
-    below = {first[i] for pile in layout.columns for i in pile if detections.confidence[i] > 0.5}
-    # A pile is no foundation if most of the cards that should be under it lie in the columns.
-    able = [n for n, card in tops.items() if len(below & set(range(card.suit, card, 4))) <= min(2, card.rank / 2)]
-    xs = {number: detections.centres[layout.top[number][0], 0] for number in tops}
-    middle = np.mean(np.percentile([detections.centres[pile[0], 0] for pile in layout.top + layout.columns], [0, 100]))
-    for size in range(5):
-        for homes in combinations(able[:8], size):
-            if len({tops[number].suit for number in homes}) == size:
-                cells = [number for number in tops if number not in homes]
-                odds = 0.7 * size + 2 * UNSEEN * max(0, len(cells) - 4)
-                odds += MIXED_ROW * min(
-                    sum(side * (xs[cell] - xs[home]) > 0 for cell in cells for home in homes)
-                    + 0.5
-                    * sum(
-                        (side * (xs[n] - middle) < -0.3) if n in homes else (side * (xs[n] - middle) > 0.3)
-                        for n in tops
-                    )
-                    for side in (1, -1)
-                )
-                yield {number: tops[number] for number in homes}, odds
-
-
-def _top_of(detections: Detections, pile: list[int], card: Card) -> int:
-    return max(pile, key=lambda i: detections.probabilities[i, card] * detections.confidence[i])
-
-
-def _position(
-    xs: np.ndarray,
-    layout: Layout,
-    named: dict[int, Card],
-    home_xs: np.ndarray,
-    foundations: tuple[int, ...],
+def _reading(
+    cards: Detections,
+    division: Division,
     rules: Rules,
-) -> Position:
-    cell_xs, column_xs = (xs[[pile[0] for pile in piles]] for piles in (layout.top, layout.columns))
-    numbers = number_columns(column_xs, np.concatenate([cell_xs, home_xs]))
-    columns: list[tuple[Card, ...]] = [()] * 8
-    for number, pile in zip(numbers, layout.columns, strict=True):
-        columns[number] = tuple(named[i] for i in pile)
-    cells: list[Card | None] = [None] * 4
-    places = all_column_places(numbers, column_xs) if numbers else cell_xs.min(initial=0) + np.arange(8.0)
-    for number, pile in zip(letter_cells(cell_xs, places), layout.top, strict=True):
-        cells[number] = named[pile[0]]
-    return Position(tuple(columns), tuple(cells), foundations, rules)
+    strict: bool,
+    finished: Collection[int],
+    known: TableLayout | None,
+) -> Reading:
+    pairs = zip(division.loose, division.naming.cards, strict=True)
+    named = {i: DECK[card] for i, card in pairs if card != NO_CARD and cards.probabilities[i, card] > FORCED}
+    unnamed = [i for i in division.loose if i not in named]
+    in_play = np.array([*named, *division.homes, *unnamed], int)
+    apart = {in_play[pile[0]] for pile in piles_of(cards.centres[in_play], cards.angles[in_play]) if len(pile) == 1}
+    strays = [i for i in unnamed if i in apart and cards.confidence[i].round()]
+    foundations = _foundations(division.homes.values(), named.values(), finished)
+    missing = [card for card in DECK if card.rank > foundations[card.suit] and card not in named.values()]
+
+    rivals = np.isin(division.loose, strays, invert=True)
+    log_odds, as_stray = division.log_odds[rivals], division.as_stray[rivals]
+    leads = margins(log_odds, as_stray, name_cards(log_odds, as_stray), SETTLED)
+    leads_by = {i: float(lead) for i, lead in zip(np.array(division.loose)[rivals], leads, strict=True) if i in named}
+    unsure = [int(i) for i, lead in leads_by.items() if lead < (SETTLED if strict else SETTLED / 2)]
+
+    kept = np.array(list(named), int)
+    piles = [kept[pile].tolist() for pile in piles_of(cards.centres[kept], cards.angles[kept])]
+    homes = [Placed(Role.HOME, DECK[card.suit : card + 1 : 4], cards.centres[i]) for i, card in division.homes.items()]
+    ways = list(likeliest(_roles(cards, piles, named, division, known)))
+    boards = [(found, odds) for placed, odds in ways if (found := (known or TableLayout()).with_piles(placed + homes))]
+    boards = [(found, odds) for found, odds in boards if _position(found[0], foundations, rules) or missing]
+    layout = boards[0][0][1] if boards else TableLayout()
+    findings = Findings(cards, named, piles, division.homes, boards[0][0][0] if boards else None)
+    problems = card_problems(findings, missing, [i for i in unnamed if missing or i not in strays], unsure)
+    if not problems and not boards:
+        problems = [layout_problem(ways[0][0], rules)]
+    for (board, _), odds in boards[1:2] if strict and not problems else ():
+        if odds > boards[0][1] - PLACED:
+            first = boards[0][0][0]
+            card = next(card for card in named.values() if board.supports[card] != first.supports[card])
+            problems = [Problem(Cause.UNCLEAR_PLACE, (card,), tuple(layout.places[first.pile_of[card]].tolist()))]
+    return Reading(
+        None if problems else _position(boards[0][0][0], foundations, rules),
+        problems,
+        {card: i for i, card in (named | division.homes).items()},
+        [] if missing else strays,
+        layout,
+        min(leads_by.values(), default=np.inf),
+        division.home_odds,
+    )
+
+
+def _foundations(tops: Collection[Card], loose: Collection[Card], finished: Collection[int]) -> list[int]:
+    """By suit. A finished one may lie face down: one is taken on trust, but with more a lone king would have won."""
+    absent = set(range(4)) - {card.suit for card in (*tops, *loose)}
+    face_down = absent if len(absent) < 4 and len(absent - set(finished)) <= 1 else ()
+    ranks = {card.suit: card.rank for card in tops}
+    return [13 if suit in face_down else ranks.get(suit, 0) for suit in range(4)]
+
+
+def _roles(
+    cards: Detections, piles: list[list[int]], named: dict[int, Card], division: Division, known: TableLayout | None
+) -> list[list[Choice]]:
+    """For each pile that is no foundation: a spread is a column, and a lone card may be in a column or a free cell."""
+    homes = {card.suit: cards.centres[i] for i, card in division.homes.items()}
+    layout = known or replace(layout_of(cards.centres[[pile[0] for pile in piles if len(pile) > 1]]), homes=homes)
+    stacks = [*division.homes, *(pile[0] for pile in piles if len(pile) == 1)]
+    choices = []
+    for pile in piles:
+        held, at = tuple(named[i] for i in pile), cards.centres[pile[0]]
+        neighbours = cards.centres[[i for i in stacks if i != pile[0]]]
+        roles = (Role.COLUMN, Role.CELL) if len(pile) == 1 else (Role.COLUMN,)
+        choices.append([(Placed(role, held, at), layout.odds(role, held, at, neighbours)) for role in roles])
+    return choices
+
+
+def _position(board: PhysicalBoard, foundations: list[int], rules: Rules) -> Position | None:
+    homes = [DECK[suit : rank * 4 : 4] for suit, rank in enumerate(foundations)]
+    board = PhysicalBoard((*board.piles[:12], *homes))
+    return board.position(rules) if len(board.pile_of) == 52 else None

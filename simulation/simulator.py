@@ -1,16 +1,18 @@
-"""Scripted games as noisy observations with no pixels, for testing the referee quickly."""
+"""Scripted games as imperfect observations with no pixels, for testing the tracker and the referee quickly."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from freecell_cam.models.scenes.canvas import Placed
 from freecell_cam.referee.referee import Referee
 from freecell_cam.vision.detections import Detections
-from freecell_cam.vision.observation import Observation
-from freecell_cam.vision.plane import CARD_HEIGHT
+from freecell_cam.vision.observation import Mask, Observation
+from freecell_cam.vision.plane import CARD_HEIGHT, TO_CENTRE, Plane, outlines
+from freecell_cam.vision.video.tracker import Tracker
 
 from .acting import Moment
 from .marking import Marks, mark
@@ -18,88 +20,133 @@ from .playthrough import play_through
 from .script import Script
 from .tables import Table
 
-RATE = 8  # observations a second
-DROPPED, MISREAD = 0.03, 0.01  # of the cards, in each observation
+RATE = 8  # observations a second; every other one is a new reading
 MISREAD_AS, TRUTH_LEFT = 0.9, 0.05  # the probabilities that a misreading gives the wrong and the right card
 JITTER = 0.015  # card widths
-_EVERYWHERE = np.mgrid[-7:7:0.5, -4:9:0.5].reshape(2, -1).T
+GRID = Plane(np.array([[0.2, 0, -14], [0, 0.2, -7], [0, 0, 1]]))  # from a mask's cells to the table
+CELLS = (110, 140)
+# Each card resembles its twin of the same colour a little, and its neighbours in rank less.
+_USUAL = np.eye(52) + 2e-3 * np.eye(52)[np.arange(52) ^ 3] + 2e-4 * (np.eye(52, k=4) + np.eye(52, k=-4)) + 1e-6
+_USUAL /= _USUAL.sum(1, keepdims=True)
 
 
 @dataclass(frozen=True)
 class Noise:
-    dropped: float = DROPPED
-    misread: float = MISREAD
+    dropped: float = 0.03  # of the cards, in each reading
+    misread: float = 0.01
     stubborn: bool = True  # one card stays misread until it moves
+    hand_faults: float = 0.1  # of the observations: the hand is missed, or a blot elsewhere is taken for one
 
 
-def new_script(seed: int) -> Script:
+CLEAN = Noise(0, 0, False, 0)
+Alter = Callable[[Detections, float], Detections]  # spoils the reading that is made at a time
+
+
+def new_script(seed: int, layout: str = "top") -> Script:
     rng = np.random.default_rng([9, seed])
-    return Script(rng, Table(rng, CARD_HEIGHT, 0.3, sloppy=rng.uniform(0, 1)), RATE)
+    return Script(rng, Table(rng, CARD_HEIGHT, 0.3, sloppy=rng.uniform(0, 1), layout=layout), RATE)
 
 
 def simulate(seed: int) -> tuple[Script, Marks, Referee]:
-    script, referee = new_script(seed), Referee()
+    script, referee = new_script(seed, layout="any"), Referee()
     play_through(script)
     events = [event.fields() for seen in observations(script, Noise()) for event in referee.update(seen)]
     return script, mark(script.truth, events), referee
 
 
-def observations(script: Script, noise: Noise) -> Iterator[Observation]:
-    rng = script.rng
-    # Each card resembles its twin of the same colour a little, and its neighbours in rank less.
-    usual = np.eye(52) + 2e-3 * np.eye(52)[np.arange(52) ^ 3] + 2e-4 * (np.eye(52, k=4) + np.eye(52, k=-4)) + 1e-6
-    usual /= usual.sum(1, keepdims=True)
-    stubborn, stubborn_place = int(rng.integers(52)) if noise.stubborn else -1, None
-    knocks = np.cumsum(rng.normal(0, 0.25, (script.actor.now.bumps + 1, 2)), axis=0)
-    resting: tuple[Placed, ...] | None = None
-    half_width = 0.0
+def observations(script: Script, noise: Noise, alter: Alter = lambda cards, _: cards) -> Iterator[Observation]:
+    rng, tracker, reader = script.rng, Tracker(), _Reader(script.rng, noise)
+    slips = np.cumsum(rng.normal(0, 0.04, (script.actor.now.bumps + 1, 2)), axis=0)  # what registration leaves
+    last, half_width = script.actor.moments[0], 1.0
+    changed = np.zeros(CELLS, bool)
     for number, moment in enumerate(script.actor.moments):
-        if moment.resting is not resting:
-            resting = moment.resting
-            shown = _uncovered(resting)
+        time = number / RATE
+        if moment.dark:
+            yield Observation(time, unread=Mask(np.ones((1, 1), bool)))
+            continue
         if not moment.hand:
             half_width = rng.uniform(0.6, 1.8)  # up to three columns
-        rows = np.array([(p.card, p.x, p.y) for p in (*shown, *moment.carried) if p.card is not None]).reshape(-1, 3)
-        cards, centres = rows[:, 0].astype(int), rows[:, 1:]
-        busy, hidden = _under_hand(moment, centres, half_width)
-        probabilities, wrong = usual[cards], rng.random(len(cards)) < noise.misread
-        for i in np.flatnonzero(cards == stubborn):
-            stubborn_place = stubborn_place or tuple(centres[i])
-            wrong[i] |= math.dist(stubborn_place, centres[i]) < 0.2  # a nudge is no move
+        hand = _hands(moment, half_width)
+        moving = np.zeros(CELLS, bool)
+        if moment.hand and math.dist(moment.hand, last.hand or (0, np.inf)) > 0.05:
+            moving = _painted(moment.carried) | hand
+        if (moment.resting, moment.carried) != (last.resting, last.carried):
+            changed = changed | _painted({*moment.resting, *moment.carried} ^ {*last.resting, *last.carried})
+        covered = Mask(hand | moving, GRID)
+        if number % 2 == 0:
+            tracker.end_stays(Mask(changed | covered.cells, GRID).covers(tracker.tracks.cards.marks))
+            cards = reader.read(moment, slips[moment.bumps])
+            cards = alter(cards[~covered.covers(cards.marks)], time)
+            tracker.update(cards, np.ones(len(cards), bool))
+            changed = covered.cells & _painted(moment.resting + moment.carried) if covered else covered.cells
+        tracks = tracker.tracks[~Mask(changed | hand, GRID).covers(tracker.tracks.cards.marks)]
+        found = Mask(_as_found(rng, hand, noise), GRID)
+        yield Observation(time, tracks, found, Mask(moving, GRID), Mask(changed, GRID))
+        last = moment
+
+
+class _Reader:
+    def __init__(self, rng: np.random.Generator, noise: Noise) -> None:
+        self._rng, self._noise = rng, noise
+        self._stubborn = int(rng.integers(52)) if noise.stubborn else -1
+        self._stubborn_place: np.ndarray | None = None
+
+    def read(self, moment: Moment, slip: np.ndarray) -> Detections:
+        rng, noise = self._rng, self._noise
+        rows = np.array(
+            [(-1 if p.card is None else p.card, p.x, p.y, p.angle) for p in moment.resting + moment.carried]
+        )
+        rows = rows.reshape(-1, 4)
+        across, along = (rows[None, :, 1:3] - rows[:, None, 1:3]).transpose(2, 0, 1)
+        lies_on = np.triu(abs(across) < 0.4, 1)
+        shown = ~(lies_on & (along > -0.8) & (along < 0.2)).any(1) & (rows[:, 0] >= 0)
+        exposed = ~(lies_on & (abs(along) < 1.2)).any(1)
+        shown &= rng.random(len(rows)) >= noise.dropped + 0.6 * moment.blur
+        cards, centres, angles = rows[shown, 0].astype(int), rows[shown, 1:3], rows[shown, 3]
+        probabilities, wrong = _USUAL[cards], rng.random(len(cards)) < noise.misread
+        for i in np.flatnonzero(cards == self._stubborn):
+            self._stubborn_place = centres[i] if self._stubborn_place is None else self._stubborn_place
+            wrong[i] |= math.dist(self._stubborn_place, centres[i]) < 0.2  # a nudge is no move
         for i in np.flatnonzero(wrong):
-            other = (
-                cards[i] ^ 3
-                if cards[i] == stubborn or rng.random() < 0.5
-                else (cards[i] + 4 * rng.integers(1, 13)) % 52
-            )
+            is_twin = cards[i] == self._stubborn or rng.random() < 0.5
+            other = cards[i] ^ 3 if is_twin else (cards[i] + 4 * rng.integers(1, 13)) % 52
             probabilities[i] = (1 - MISREAD_AS - TRUTH_LEFT) / 50
             probabilities[i, [other, cards[i]]] = MISREAD_AS, TRUTH_LEFT
-        kept = ~hidden & (rng.random(len(cards)) >= noise.dropped + 0.6 * moment.blur)
-        centres = centres[kept] + knocks[moment.bumps] + rng.normal(0, JITTER, (kept.sum(), 2))
-        last_in_pile = ~(
-            (abs(centres[:, :1] - centres[:, 0]) < 0.5) & (abs(centres[:, 1] - centres[:, 1:] - 0.5) < 0.45)
-        ).any(1)
-        ends = np.column_stack([np.ones(len(centres), int), last_in_pile])
-        detections = Detections(centres, probabilities[kept], np.full(len(centres), 0.999), ends, centres - (0.4, 0.58))
-        yield Observation(number / RATE, detections, busy + knocks[moment.bumps])
+        centres = centres + slip + rng.normal(0, JITTER, centres.shape)
+        ends = np.column_stack([np.ones(len(cards), int), exposed[shown]])
+        angles = (np.pi / 2 - angles) % np.pi - np.pi / 2
+        return Detections(centres, probabilities, np.full(len(cards), 0.999), ends, centres - TO_CENTRE, angles)
 
 
-def _uncovered(cards: tuple[Placed, ...]) -> list[Placed]:
-    """Those whose index no later card hides."""
-    x, y = np.array([(placed.x, placed.y) for placed in cards]).reshape(-1, 2).T
-    covered = np.triu((abs(x[:, None] - x) < 0.4) & (abs(y[:, None] - y) < 0.2), 1).any(1)
-    return [placed for placed, hidden in zip(cards, covered, strict=True) if not hidden]
+def _filled(polygons: np.ndarray) -> np.ndarray:
+    cells = np.zeros(CELLS, np.uint8)
+    for polygon in GRID.to_pixels(polygons).round().astype(np.int32):
+        cv2.fillConvexPoly(cells, polygon, 1)
+    return cells.view(bool)
 
 
-def _under_hand(moment: Moment, centres: np.ndarray, half_width: float) -> tuple[np.ndarray, np.ndarray]:
-    """The busy points, and which cards are hidden."""
-    if moment.dark:
-        return _EVERYWHERE, np.ones(len(centres), bool)
-    busy = [np.array([(placed.x, placed.y) for placed in moment.carried]).reshape(-1, 2)]
-    hidden = np.zeros(len(centres), bool)
-    for tips, half in ((moment.hand, half_width), (moment.idle_hand, 0.7)):
+def _painted(cards: set[Placed] | tuple[Placed, ...]) -> np.ndarray:
+    return _filled(outlines(np.array([(placed.x, placed.y) for placed in cards]).reshape(-1, 2), 0))
+
+
+def _hands(moment: Moment, half_width: float) -> np.ndarray:
+    """Where they truly are: narrow at the fingertips, and wide from a card's length behind them."""
+    shapes = []
+    for tips, half in ((moment.hand, half_width if moment.arm_angle < 0.3 else 0.6), (moment.idle_hand, 0.6)):
         if tips:
-            x, y = tips
-            busy.append(np.mgrid[x - half : x + half : 5j, y:11:0.7].reshape(2, -1).T)
-            hidden |= (abs(centres[:, 0] - x) < half) & (centres[:, 1] - 0.58 > y)
-    return np.vstack(busy), hidden
+            sides = np.array([(0.3, 0), (half, 1), (half, 20)])
+            shapes.append(np.vstack([sides, sides[::-1] * (-1, 1)]) + tips)
+    return _filled(np.array(shapes).reshape(-1, 6, 2))
+
+
+def _as_found(rng: np.random.Generator, hand: np.ndarray, noise: Noise) -> np.ndarray:
+    """The mask that the hand network gives: a cell off, and now and then wanting or with a blot."""
+    if not noise.hand_faults:
+        return hand
+    found, luck = np.roll(hand, rng.integers(-1, 2, 2), (0, 1)), rng.random() / noise.hand_faults
+    if luck < 0.2:
+        return np.zeros_like(hand)
+    if luck < 1:
+        row, column = rng.integers(CELLS)
+        found[row : row + 6, column : column + 6] = luck < 0.6
+    return found

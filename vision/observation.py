@@ -1,34 +1,89 @@
-"""What one moment of video shows. It holds no pixels, so a simulator can make one too."""
+"""What one moment of video shows. It holds no pixels, so it can be simulated, saved and replayed."""
 
-from dataclasses import dataclass, replace
+from __future__ import annotations
+
+from dataclasses import dataclass, field
 from enum import Enum, auto
 
 import numpy as np
 
+from .conditions import Conditions
 from .detections import Detections
-from .plane import CARD_HEIGHT, Plane
+from .plane import CARD_HEIGHT, Plane, distances
+
+SAME_PLACE = 0.16  # card widths; the cards of a column lie further apart, and one card's readings closer
+SHAKING = 0.08  # share of the picture in motion, the hand aside; an arm's rim and its shadow make less
+# (35, 2) points that cover a card around its centre, closer together than a finger is wide.
+_PROBES = np.mgrid[-1:1:5j, -1:1:7j].reshape(2, -1).T * (1, CARD_HEIGHT) / 2
+
+
+def coincide(these: np.ndarray, those: np.ndarray) -> np.ndarray:
+    """For each of these (n, 2) points on the table, whether one of those is in the same place."""
+    return distances(these, those).min(1, initial=np.inf) < SAME_PLACE
 
 
 class Need(Enum):
-    """What the follower of the game asks of the next observation."""
+    """What the referee asks of the next observation."""
 
     NOTHING = auto()
     SECOND_LOOK = auto()  # read even what has not changed
-    FRESH_START = auto()  # assume nothing about the camera either
+    FRESH_START = auto()  # assume nothing about the camera or the deck either
+
+
+@dataclass(frozen=True)
+class Tracks:
+    """The cards in view. An id follows its physical card, and the probabilities sum up all that was read of it."""
+
+    ids: np.ndarray = field(default_factory=lambda: np.zeros(0, int))  # (n,)
+    cards: Detections = field(default_factory=Detections.none)
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __getitem__(self, chosen: np.ndarray) -> Tracks:
+        return Tracks(self.ids[chosen], self.cards[chosen])
+
+
+@dataclass(frozen=True)
+class Mask:
+    """A part of the table."""
+
+    cells: np.ndarray = field(default_factory=lambda: np.zeros((1, 1), bool))  # (rows, columns)
+    grid: Plane = Plane(np.eye(3))  # from a cell's column and row to the table
+
+    def __bool__(self) -> bool:
+        return bool(self.cells.any())
+
+    def covers(self, points: np.ndarray) -> np.ndarray:
+        """For points of shape (..., 2) on the table. What lies beyond the grid goes by the nearest cell."""
+        if not points.size or not self:
+            return np.zeros(points.shape[:-1], bool)
+        places = self.grid.to_pixels(points).round().astype(int)
+        return self.cells.take(np.ravel_multi_index((places[..., 1], places[..., 0]), self.cells.shape, mode="clip"))
+
+    def touches(self, centres: np.ndarray) -> np.ndarray:
+        """For cards lying at these (n, 2) centres."""
+        return self.covers(centres[:, None] + _PROBES).max(1)
 
 
 @dataclass(frozen=True)
 class Observation:
     time: float  # seconds into the source
-    detections: Detections
-    busy: np.ndarray  # points of the plane that are under a hand, in motion or not yet read
-    plane: Plane | None = None  # a new object whenever the coordinates change
-    advice: tuple[str, ...] = ()  # on the light and the camera
+    tracks: Tracks = field(default_factory=Tracks)
+    hand: Mask = field(default_factory=Mask)
+    moving: Mask = field(default_factory=Mask)
+    unread: Mask = field(default_factory=Mask)  # changed since it was last read
+    plane: Plane | None = None  # from this frame's pixels to the table
+    conditions: Conditions = field(default_factory=Conditions)
 
-    def turned(self) -> "Observation":
-        return replace(self, detections=self.detections.turned(), busy=-self.busy)
+    @property
+    def is_shaking(self) -> bool:
+        return bool(self.moving) and (self.moving.cells & ~self.hand.cells).mean() > SHAKING
 
-    def covers(self, centres: np.ndarray) -> np.ndarray:
-        """For cards lying at these places, whether something busy touches them."""
-        across, along = (abs(centres[:, axis, None] - self.busy[:, axis]) for axis in (0, 1))
-        return ((across < 0.5) & (along < CARD_HEIGHT / 2)).any(1)
+    def holds(self, centres: np.ndarray) -> np.ndarray:
+        """For cards seen at these (n, 2) centres, whether they may not have been let go."""
+        return self.hand.touches(centres) | self.moving.touches(centres)
+
+    def hides(self, centres: np.ndarray) -> np.ndarray:
+        """For these (n, 2) centres, whether a card could lie there unseen."""
+        return self.holds(centres) | self.unread.touches(centres)

@@ -13,7 +13,7 @@ import numpy as np
 from ...engine.coach import Hint
 from ...engine.position import Position
 from ...engine.rules import Rules
-from ...referee.photo import PhotoTable, read_photo
+from ...referee.photo import PhotoTable
 from ...vision.photo import TooManyCardsError, scan_photo
 from ..drawing.overlay import draw_view
 from ..drawing.scan import draw_piles
@@ -66,21 +66,21 @@ def read(options: Namespace) -> int:
     def one(name: str) -> int:
         image, scale = load_with_scale(name)
         with _within_limits(name):
-            reading, look = read_photo(image, rules_of(options))
-        texts = [problem.text for problem in reading.problems]
+            table = PhotoTable(image, rules_of(options))
+        texts = [problem.text for problem in table.problems]
         if options.json:
-            board = f"{reading.position}\n" if reading.position else None
+            board = f"{table.position}\n" if table.position else None
             places = [
-                problem.at and (look.plane.to_pixels(np.array(problem.at)) * scale).round().tolist()
-                for problem in reading.problems
+                problem.at and (table.plane.to_pixels(np.array(problem.at)) * scale).round().tolist()
+                for problem in table.problems
             ]
             print(json.dumps({"file": name, "board": board, "problems": texts, "problems_at": places}))
-        elif reading.position:
-            print(f"# {name}\n{reading.position}" if len(options.images) > 1 else reading.position)
+        elif table.position:
+            print(f"# {name}\n{table.position}" if len(options.images) > 1 else table.position)
         else:
             for text in texts:
                 tell(f"{name}: {text}")
-        return DONE if reading.position else NO
+        return DONE if table.position else NO
 
     return for_each(options.images, one, "photo")
 

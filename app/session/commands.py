@@ -152,7 +152,7 @@ def _read_anew(session: Session) -> None:
     if session.phase == "gathering":
         session.await_deal()
     session.referee.start_over()
-    session.corrections, session.summing_up = 0, False
+    session.summing_up = False
 
 
 def _next_camera(session: Session) -> None:
@@ -170,7 +170,9 @@ def _snapshot(session: Session) -> None:
         raise ValueError("There is no picture to save yet.")
     pixels = session.frame.pixels
     try:
-        folder = save_snapshot(pixels, session.illustrate(pixels, present(session)), session.referee)
+        folder = save_snapshot(
+            pixels, session.illustrate(pixels, present(session)), session.referee, session.observations
+        )
     except (UserError, OSError) as error:
         raise ValueError(f"The snapshot was not saved. {error}") from None
     session.notify(f"Snapshot saved in {folder}")

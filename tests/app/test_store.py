@@ -13,7 +13,7 @@ from freecell_cam.engine.state import key_of
 from freecell_cam.referee.events import Event
 from freecell_cam.referee.game import Game
 from freecell_cam.referee.referee import Referee
-from simulation.simulator import Noise, new_script, observations
+from simulation.simulator import CLEAN, new_script, observations
 
 FORMAT_1 = Path(__file__).parent / "format-1"
 
@@ -22,7 +22,7 @@ def sit(script):
     """A sitting that ends as a kill would end it: with no last save."""
     archive = Archive()
     session = Session(Referee(game=archive.unfinished(Rules())), Coach(), archive)
-    for seen in observations(script, Noise(0, 0, False)):
+    for seen in observations(script, CLEAN):
         session.update(seen)
     return session
 

@@ -5,21 +5,25 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from freecell_cam import Card, Position
-from freecell_cam.referee.layout import number_columns
+from freecell_cam import Card, Position, Rules
+from freecell_cam.engine.state import key_of
+from freecell_cam.models.scenes.canvas import Placed
+from freecell_cam.referee.problems import Cause
 from freecell_cam.referee.table import read_table
 from freecell_cam.vision.piles import find_piles
 from freecell_cam.vision.plane import Plane
+from simulation.layouts import LAYOUTS
 from simulation.marking import same_table
-from simulation.simulator import Noise, new_script, observations
+from simulation.simulator import CLEAN, new_script, observations
 
 
-def sightings_of(position, seed=0):
-    script = new_script(seed)
+def detections_of(position, seed=0, layout="top", strays=()):
+    script = new_script(seed, layout)
+    script.table.strays += strays
     script.table.lay_out(position)
     script.actor.show()
     script.actor.wait(0)
-    return next(observations(script, Noise(0, 0, False))).detections
+    return next(observations(script, CLEAN)).tracks.cards
 
 
 def with_suits_covered(detections, *words):
@@ -30,20 +34,65 @@ def with_suits_covered(detections, *words):
     return replace(detections, probabilities=probabilities)
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_an_ace_in_a_free_cell_is_told_from_a_foundation(board, seed):
-    position = board("9D//5C", "AS KD", home=(1, 0, 4, 0))
-    assert same_table(read_table(sightings_of(position, seed)).position, position)
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("layout", ["top", *LAYOUTS])
+def test_the_cards_tell_free_cells_from_foundations_wherever_they_lie(board, layout, seed):
+    position = board("9D 2S/8C/5C 4D", "3S KD 6H", home=(1, 0, 4, 0))
+    assert same_table(read_table(detections_of(position, seed, layout)).position, position)
+
+
+def test_a_lone_ace_is_called_home(board):
+    reading = read_table(detections_of(board("9D//5C", "AS KD", home=(1, 0, 4, 0))))
+    assert reading.position.foundations == (1, 0, 4, 1)
+
+
+@pytest.mark.parametrize("word", ["9D", "KD", "3H", "2H"])
+def test_a_card_of_another_deck_is_ignored_when_the_deck_is_whole_without_it(board, word):
+    position = board("9D 5C", "KD", home=(1, 0, 4, 0))
+    cards = detections_of(position, strays=[Placed(int(Card.parse(word)), 7, 3, 0.6)])
+    reading = read_table(cards)
+    assert same_table(reading.position, position)
+    assert cards.centres[reading.strays, 0] == pytest.approx([7], abs=0.1)
+
+
+def test_a_card_that_may_be_in_a_column_or_a_free_cell_is_not_guessed(board):
+    position = board("9D/5C 2S/8S 3S")
+    cards = detections_of(position)
+    lone = cards.probabilities.argmax(1) == Card.parse("9D")
+    readings = [
+        read_table(replace(cards, centres=cards.centres - lone[:, None] * (out, 0))) for out in np.arange(0, 0.9, 0.05)
+    ]
+    outcomes = [
+        reading.position.place_of(Card.parse("9D")) if reading.position else reading.problems[0].cause
+        for reading in readings
+    ]
+    assert list(dict.fromkeys(outcomes)) == ["1", Cause.UNCLEAR_PLACE, "a"]
+
+
+def test_too_many_cards_in_free_cells_are_told_of(board):
+    cards = detections_of(board("9D", "KC KD KH"))
+    assert read_table(cards, Rules(cells=2)).problems[0].cause == Cause.TOO_MANY_CELLS
+
+
+@pytest.mark.parametrize(("pile", "cause"), [(8, Cause.TWO_IN_A_CELL), (0, Cause.TOO_MANY_COLUMNS)])
+def test_piles_that_fit_no_place_are_told_of(board, pile, cause):
+    cards = detections_of(board("9D 4S 5C 6C", "KC"))
+    names, centres = cards.probabilities.argmax(1), cards.centres.copy()
+    if pile == 8:
+        centres[names == Card.parse("6C")] = centres[names == Card.parse("KC")] + (0, 0.25)
+    else:
+        centres[np.isin(names, [Card.parse("5C"), Card.parse("6C")])] += (0, 2)
+    assert read_table(replace(cards, centres=centres)).problems[0].cause == cause
 
 
 def test_the_last_cards_of_a_game_are_read_from_either_side(board):
     position = board("KS//KD", "KH", home=(13, 12, 12, 12))
-    for detections in (sightings_of(position), sightings_of(position).turned()):
-        assert same_table(read_table(detections).position, position)
+    for detections in (detections_of(position), detections_of(position).turned()):
+        assert key_of(read_table(detections).position) == key_of(position)
 
 
 def test_one_covered_suit_is_settled_by_its_twin_and_two_are_not():
-    detections = sightings_of(Position.deal(1))
+    detections = detections_of(Position.deal(1))
     assert read_table(with_suits_covered(detections, "9D")).position == Position.deal(1)
     reading = read_table(with_suits_covered(detections, "9D", "9H"))
     assert reading.position is None
@@ -51,34 +100,22 @@ def test_one_covered_suit_is_settled_by_its_twin_and_two_are_not():
 
 
 def test_a_misread_corner_of_one_card_casts_no_doubt_on_another():
-    detections = sightings_of(Position.deal(1))
+    detections = detections_of(Position.deal(1))
     corner = detections[detections.probabilities.argmax(1) == Card.parse("4C")]
     corner = replace(corner, centres=corner.centres + 0.03, probabilities=np.roll(corner.probabilities, 4, axis=1))
     assert read_table(detections + corner).position == Position.deal(1)
 
 
 def test_a_lone_king_is_no_won_game(board):
-    detections = sightings_of(board("KS", home=(13, 13, 13, 12)))
+    detections = detections_of(board("KS", home=(13, 13, 13, 12)))
     assert read_table(detections[detections.probabilities.argmax(1) == Card.parse("KS")]).position is None
 
 
 def test_scan_gives_the_colour_of_a_covered_suit():
-    detections = with_suits_covered(sightings_of(Position.deal(1)), "9D", "9H")
+    detections = with_suits_covered(detections_of(Position.deal(1)), "9D", "9H")
     assert [card.card for card in find_piles(detections, Plane(np.eye(3)))[2][:3]] == ["9r", "9S", "9r"]
 
 
 def test_an_unread_ace_does_not_turn_a_free_cell_into_a_foundation(board):
-    detections = sightings_of(board("9D 5C AH 8S/KD QD", "2H"))
+    detections = detections_of(board("9D 5C AH 8S/KD QD", "2H"))
     assert read_table(detections[detections.probabilities.argmax(1) != Card.parse("AH")]).position is None
-
-
-@pytest.mark.parametrize(
-    ("xs", "top", "numbers"),
-    [
-        ([0, 1.2, 3.6, 4.8, 6, 7.2, 8.4], [], [0, 1, 3, 4, 5, 6, 7]),
-        ([2.4, 3.6, 4.8, 6, 7.2, 8.4], [0, 8.4], [2, 3, 4, 5, 6, 7]),
-        ([0, 1.2, 2.4], [0, 8.4], [0, 1, 2]),
-    ],
-)
-def test_an_empty_column_is_a_gap(xs, top, numbers):
-    assert number_columns(np.array(xs), np.array(top)) == numbers

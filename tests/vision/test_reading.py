@@ -13,7 +13,7 @@ from freecell_cam.models.scenes.camera import Optics
 from freecell_cam.models.scenes.canvas import Placed
 from freecell_cam.models.scenes.decks import artwork_deck
 from freecell_cam.models.scenes.surfaces import surface
-from freecell_cam.referee.photo import read_photo
+from freecell_cam.referee.photo import PhotoTable
 from freecell_cam.vision.photo import scan_photo
 from simulation.marking import same_table
 from simulation.stills import random_table
@@ -29,7 +29,7 @@ SIZE = (1920, 1080)
 @pytest.mark.parametrize(("size", "least"), [((1920, 1080), 23), ((1280, 720), 22)])
 def test_a_slice_of_the_rendered_tables(size, least):
     results = [
-        (read_photo(image)[0].position, truth) for image, truth in (random_table(n, size, "top") for n in range(24))
+        (PhotoTable(image).position, truth) for image, truth in (random_table(n, size, "top") for n in range(24))
     ]
     read = [same_table(position, truth) for position, truth in results if position]
     assert all(read)
@@ -39,7 +39,7 @@ def test_a_slice_of_the_rendered_tables(size, least):
 @pytest.mark.parametrize("name", ["deal", "mid-game", "from-opposite"])
 @pytest.mark.parametrize("view", [np.asarray, np.rot90, np.fliplr, lambda image: cv2.resize(image, None, fx=2, fy=2)])
 def test_the_samples_read_from_any_side(samples, name, view):
-    reading, _ = read_photo(np.ascontiguousarray(view(cv2.imread(str(samples / f"rendered-{name}.jpg")))))
+    reading = PhotoTable(np.ascontiguousarray(view(cv2.imread(str(samples / f"rendered-{name}.jpg")))))
     assert same_table(reading.position, Position.parse((samples / f"rendered-{name}.txt").read_text()))
 
 
@@ -59,7 +59,7 @@ def photograph(table, extra=()):
 
 
 def problems(image):
-    reading, _ = read_photo(image)
+    reading = PhotoTable(image)
     assert reading.position is None
     return " ".join(problem.text for problem in reading.problems)
 
@@ -91,5 +91,5 @@ def test_a_column_out_of_view_and_poor_light_are_told(table):
 def test_a_card_back_is_no_card(table):
     back = distractors.pattern(np.random.default_rng(3), (240, 340), [150, 70, 30], [250, 250, 250])
     image = photograph(table, [Placed(None, *table.starts[8], picture=back)])
-    assert read_photo(image)[0].position == Position.deal(1)
+    assert PhotoTable(image).position == Position.deal(1)
     assert sum(map(len, scan_photo(image))) == 52

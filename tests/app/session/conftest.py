@@ -9,7 +9,7 @@ from freecell_cam.app.session.presenter import present
 from freecell_cam.app.session.session import Session
 from freecell_cam.referee.referee import Referee
 from freecell_cam.vision.plane import Plane
-from simulation.simulator import Noise, new_script, observations
+from simulation.simulator import CLEAN, new_script, observations
 
 PLANE = Plane(np.array([[1 / 120, 0, -8], [0, 1 / 120, -3], [0, 0, 1]]))
 
@@ -25,7 +25,7 @@ class Sitting:
 
     def watch(self):
         """The views of all that has been acted since the last call."""
-        views, seen = [], list(observations(self.script, Noise(0, 0, False)))
+        views, seen = [], list(observations(self.script, CLEAN))
         for observation in seen[self._watched :]:
             self.session.update(replace(observation, plane=PLANE))
             views.append(present(self.session))

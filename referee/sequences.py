@@ -3,13 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import combinations
 
+from ..engine.cards import Card
 from ..engine.fouls import Foul, judge
 from ..engine.moves import CELLS, COLUMNS, HOME, Move
-from ..engine.physical_board import PhysicalBoard, place_of
+from ..engine.physical_board import COLUMN_PILES, PhysicalBoard, place_of
 from ..engine.plans import Step
 from ..engine.position import Position
 
+Order = frozenset[tuple[Card, Card]]  # pairs, of which the first was seen to leave its place before the second
 MOST_MOVES = 4  # behind one hand, besides any number to the foundations
 
 
@@ -22,10 +25,19 @@ class MoveSequence:
 
 
 @lru_cache(maxsize=32)  # the same table is asked about in frame after frame
-def legal_sequence(start: Position, goal: PhysicalBoard, detours: int = 0) -> MoveSequence | None:
-    """Legal moves alone. Each card goes straight to where it now lies, but for `detours` moves."""
+def legal_sequence(
+    start: Position, goal: PhysicalBoard, detours: int = 0, order: Order = frozenset()
+) -> MoveSequence | None:
+    """Legal moves alone. Each card goes straight to where it now lies, but for `detours` moves.
+
+    Of several sequences, it gives one that agrees best with `order`, and then one that carries the fewest cards.
+    """
     known: dict[object, tuple[Move, ...] | None] = {}
     passed: list[Position] = []
+
+    def awkwardness(moves: tuple[Move, ...]) -> tuple[int, int]:
+        against = sum((b.cards[0], a.cards[0]) in order for a, b in combinations(moves, 2))
+        return against, sum(len(move.cards) for move in moves)
 
     def search(position: Position, left: int, detours: int) -> tuple[Move, ...] | None:
         table = PhysicalBoard.of(position)
@@ -39,7 +51,7 @@ def legal_sequence(start: Position, goal: PhysicalBoard, detours: int = 0) -> Mo
                 if rest is not None:
                     if known[key] is None:
                         passed.append(position)
-                    known[key] = min(known[key] or (move, *rest), (move, *rest), key=_cards_carried)
+                    known[key] = min(known[key] or (move, *rest), (move, *rest), key=awkwardness)
                     if detours or len(rest) > MOST_MOVES:  # too many other orders to list
                         break
         return known[key]
@@ -67,8 +79,9 @@ def sequence_ending_in_one_move(start: Position, goal: PhysicalBoard) -> MoveSeq
     return None
 
 
-def _cards_carried(moves: tuple[Move, ...]) -> int:
-    return sum(len(move.cards) for move in moves)
+def _can_be_built_on(table: PhysicalBoard, card: Card) -> bool:
+    number = table.pile_of[card]
+    return number in COLUMN_PILES and table.piles[number][-1] == card
 
 
 def _candidates(
@@ -83,13 +96,15 @@ def _candidates(
     tried = set()
     for card in astray:
         step = Step(card, goal.supports[card])
-        if isinstance(step.onto, int) and table.piles[table.pile_of[step.onto]][-1] != step.onto:
+        if isinstance(step.onto, Card) and not _can_be_built_on(table, step.onto):
             continue
         wanted = place_of(goal.pile_of[card])
         free = [
             place for place in {"cell": CELLS, "column": COLUMNS}.get(str(step.onto), ()) if not position.pile(place)
         ]
         if step.onto in ("cell", "column") and not free:
+            continue
+        if step.onto == table.supports[card] or step.onto in table.piles[table.pile_of[card]]:
             continue
         move = step.move(position)
         move = replace(move, target=wanted) if wanted in free else move

@@ -1,0 +1,58 @@
+"""Advice on the light and the camera. It comes one piece at a time, and only when its cause is measured."""
+
+import math
+
+import numpy as np
+
+from ..vision.conditions import Conditions
+from ..vision.detections import Detections
+from ..vision.plane import Plane, outlines
+from .problems import Cause, Problem
+
+DARKEST_PAPER = 75  # grey level; below it, noise drowns the suit signs
+SMALLEST_RANK = 9.0  # pixels; below it, the suits blur together
+FEWEST_ROWS = 700  # of the picture: with fewer, a whole table's ranks are that small
+STEEPEST_TILT = 62.0  # degrees from straight down; beyond it, the far ranks are too flat to read
+GOOD_TILT = 45.0  # degrees: what the player is told to aim for
+CARD_CM = 6.3  # the width of a poker card
+FOCAL_LENGTH = 0.8  # of a usual webcam or phone, as a share of the picture's long side
+BLANK_MARGIN = 0.15  # card widths that a card may lose to the picture's edge, what with the error of its outline
+
+
+def advice(conditions: Conditions, plane: Plane | None, cards: Detections) -> Problem | None:
+    """The likeliest reason why some cards are not read."""
+    size, small = conditions.size, (conditions.rank_height or np.inf) < SMALLEST_RANK
+    if conditions.brightness is not None and conditions.brightness < DARKEST_PAPER:
+        return Problem(Cause.DARK)
+    if size and min(size) < FEWEST_ROWS and (small or not len(cards)):
+        return Problem(Cause.COARSE, number=min(size))
+    if not (size and plane and len(cards)):
+        return None
+    cards = cards[cards.confidence.round() == 1]
+    # A card that shows an index at each end is in view, wherever its outline is thought to run.
+    if side := cut_side(size, plane, cards.centres[~cards.ends.all(1)]):
+        return Problem(Cause.CUT_OFF, side=side)
+    if (tilt := conditions.tilt or 0) > STEEPEST_TILT or (small and tilt > GOOD_TILT):
+        return Problem(Cause.LOW_CAMERA, number=_good_height(size, plane, cards.centres, tilt))
+    if small:
+        return Problem(Cause.SMALL_CARDS)
+    return Problem(Cause.GLARE, at=conditions.glare) if conditions.glare else None
+
+
+def cut_side(size: tuple[int, int], plane: Plane, centres: np.ndarray) -> str:
+    """The player's side on which cards at these (n, 2) centres leave the picture furthest, if any do."""
+    corners = outlines(centres, -BLANK_MARGIN).reshape(-1, 2)
+    pixels = plane.to_pixels(corners)
+    outside = (pixels != pixels.clip(0, size)).any(1)
+    if not outside.any():
+        return ""
+    over = (corners - plane.from_pixels(pixels.clip(0, size)))[outside]
+    return ("right", "near", "left", "far")[np.hstack([over, -over]).max(0).argmax()]
+
+
+def _good_height(size: tuple[int, int], plane: Plane, centres: np.ndarray, tilt: float) -> int:
+    """Centimetres, to the nearest ten, at which the camera would have GOOD_TILT if it went straight up."""
+    middle = centres.mean(0)
+    card_pixels = np.linalg.norm(plane.to_pixels(middle + np.eye(2)) - plane.to_pixels(middle), axis=1).max()
+    along_the_table = FOCAL_LENGTH * max(size) / card_pixels * CARD_CM * math.sin(math.radians(tilt))
+    return int(round(along_the_table / math.tan(math.radians(GOOD_TILT)), -1))

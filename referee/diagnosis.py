@@ -1,0 +1,76 @@
+"""Why a table that was read from nothing is no position, and where to look."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from ..engine.cards import DECK, Card
+from ..engine.physical_board import COLUMN_PILES, PhysicalBoard, place_of
+from ..engine.rules import Rules
+from ..vision.detections import Detections
+from .layout import Placed, Role
+from .problems import Cause, Problem
+
+PLAINLY_READ = 0.9  # probability that a detection is a card and has its name
+TWIN = 0.05  # probability of the other suit of its colour, from which the suit is what is in doubt
+WIDE_STEP = 1.75  # times the usual step of a column: room for a card that is not seen
+MANY = 8  # cards; with more missing, the fault lies with the view and not with one card
+
+
+@dataclass(frozen=True)
+class Findings:
+    cards: Detections
+    named: dict[int, Card]  # by detection, outside the foundations
+    piles: list[list[int]]  # of those
+    homes: dict[int, Card]  # the foundations' top cards
+    board: PhysicalBoard | None  # of the cards that were named
+
+    def problem(self, cause: Cause, i: int, *cards: Card) -> Problem:
+        """One that points at a detection."""
+        pile = self.board.pile_of.get(self.named[i]) if self.board and i in self.named else None
+        place = place_of(pile) if pile is not None and pile in COLUMN_PILES else ""
+        return Problem(cause, cards, tuple(self.cards.marks[i].tolist()), place)
+
+
+def card_problems(found: Findings, missing: list[Card], unnamed: list[int], unsure: list[int]) -> list[Problem]:
+    cards, named, problems = found.cards, found.named, []
+    for i in unnamed if len(missing) <= MANY else ():
+        card = DECK[cards.probabilities[i].argmax()]
+        # With the deck whole, one corner alone is more likely a misread corner of a card that is named.
+        if cards.confidence[i] * cards.probabilities[i, card] > PLAINLY_READ and (missing or cards.ends[i].sum() > 1):
+            problems.append(found.problem(Cause.DOUBLE, i, card))
+    # An unseen ace would make a two in a free cell pass for a foundation, so gaps matter then too.
+    lone_two = [card.rank for card in found.homes.values()] == [2] and min(map(len, found.piles), default=1) > 1
+    if not problems and (0 < len(missing) <= MANY or lone_two):
+        problems += [found.problem(Cause.COVERED, i, named[i]) for i in _under_gaps(found)[: max(1, len(missing))]]
+    if missing:
+        return [*problems, Problem(Cause.MISSING, tuple(missing), number=52 - len(missing))]
+    for i in unsure:
+        card, twin = named[i], DECK[named[i] ^ 3]
+        hidden = cards.probabilities[i, twin] > TWIN
+        problems.append(
+            found.problem(Cause.HIDDEN_SUIT, i, card, twin) if hidden else found.problem(Cause.UNSURE, i, card)
+        )
+    return problems
+
+
+def layout_problem(piles: list[Placed], rules: Rules) -> Problem:
+    """For piles that make no position in their likeliest roles."""
+    cells, columns = ([pile for pile in piles if pile.role == role] for role in (Role.CELL, Role.COLUMN))
+    if len(cells) > rules.cells:
+        return Problem(Cause.TOO_MANY_CELLS, tuple(pile.cards[0] for pile in cells), number=rules.cells)
+    level = np.median([pile.at[1] for pile in columns])
+    odd = max(columns, key=lambda pile: abs(pile.at[1] - level))
+    if odd.at[1] < level:
+        return Problem(Cause.TWO_IN_A_CELL, odd.cards, tuple(odd.at.tolist()))
+    return Problem(Cause.TOO_MANY_COLUMNS, odd.cards[:1], tuple(odd.at.tolist()))
+
+
+def _under_gaps(found: Findings) -> list[int]:
+    """Cards that seem to have an unread card on them, the likeliest first."""
+    ys = found.cards.centres[:, 1]
+    steps = [(ys[j] - ys[i], i) for pile in found.piles for i, j in pairwise(pile)]
+    usual = np.median([step for step, _ in steps]) if steps else 1
+    covered_ends = [pile[-1] for pile in found.piles if len(pile) > 1 and not found.cards.ends[pile[-1], 1]]
+    return [i for step, i in sorted(steps, reverse=True) if step > WIDE_STEP * usual] + covered_ends

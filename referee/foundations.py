@@ -1,0 +1,122 @@
+"""Naming the cards of a table of which nothing is known, and choosing the piles that are foundations.
+
+The two go together: a stack is a foundation exactly when the lower cards of its suit are nowhere else on the table.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from ..engine.cards import DECK, Card
+from ..vision.detections import Detections
+from ..vision.identity import FORBIDDEN, NO_CARD, Naming, name_cards
+from ..vision.observation import SAME_PLACE, coincide
+from ..vision.plane import distances
+from .layout import Placed, Role, TableLayout
+from .piles import piles_of
+
+# Log odds.
+UNSEEN = -4.0  # that a card on the table is not seen
+STRAY = -7.0  # that what is surely a card is none of this deck's
+MISREAD_CORNER = -2.0  # that a lone corner, placed where another card is, belongs to that card
+ASKEW = np.radians(12)  # the usual turn of a card in play, at most; what lies further round was tossed aside
+COULD_BE = 0.01  # probability of a name, above which a card that peeks from a stack may have it
+TINY = 1e-12  # keeps a logarithm finite
+
+
+@dataclass(frozen=True)
+class Division:
+    homes: dict[int, Card]  # the top card of each foundation, by its detection
+    loose: list[int]  # the detections outside the foundations
+    log_odds: np.ndarray  # (loose, 52) of each name, from the reading alone
+    as_stray: np.ndarray  # (loose,) of having none, likewise
+    naming: Naming
+    odds: float  # of all this, the places included
+    home_odds: float  # the share of the foundations' places in that
+
+
+def divisions(cards: Detections, known: TableLayout | None) -> list[Division]:
+    """The ways to divide the cards into foundations and the rest, the likeliest first."""
+    evidence = np.log(cards.probabilities * cards.confidence[:, None] + TINY)
+    crowded = (distances(cards.centres, cards.centres) < SAME_PLACE).sum(1) > 1
+    as_stray = np.log(
+        1 - cards.confidence + np.exp(np.where(crowded & (cards.ends.sum(1) == 1), MISREAD_CORNER, STRAY))
+    )
+    names = name_cards(evidence - UNSEEN, as_stray).cards
+    names = np.where(names == NO_CARD, evidence.argmax(1), names)
+    found = list(_divisions(cards, known, evidence, as_stray, names))
+    # Knowing the foundations rules names out, and a card with a new name may be a foundation too.
+    best, renamed = max(found, key=lambda division: division.odds), names.copy()
+    renamed[best.loose] = np.where(best.naming.cards == NO_CARD, names[best.loose], best.naming.cards)
+    if (renamed != names).any():
+        found += _divisions(cards, known, evidence, as_stray, renamed)
+    return sorted(found, key=lambda division: -division.odds)
+
+
+def plain_names(cards: Detections) -> dict[Card, int]:
+    """The detection of each card in view, in their order, with no thought of what the piles are."""
+    names = name_cards(np.log(cards.probabilities + TINY), np.where(cards.confidence.round(), UNSEEN, 0)).cards
+    return {DECK[card]: i for i, card in enumerate(names.tolist()) if card != NO_CARD}
+
+
+def layout_of(heads: np.ndarray) -> TableLayout:
+    """What the spreads with these (n, 2) first cards tell of the layout."""
+    found = TableLayout().with_piles([Placed(Role.COLUMN, (), head) for head in heads]) if len(heads) else None
+    return found[1] if found else TableLayout()
+
+
+def _divisions(
+    cards: Detections, known: TableLayout | None, evidence: np.ndarray, as_stray: np.ndarray, names: np.ndarray
+) -> Iterator[Division]:
+    real = np.flatnonzero(cards.confidence.round())
+    piles = [real[pile].tolist() for pile in piles_of(cards.centres[real], cards.angles[real])]
+    tops = [_top_of_stack(cards, pile, names) for pile in piles]
+    stacks = {top: pile for top, pile in zip(tops, piles, strict=True) if top is not None}
+    spreads = [pile for top, pile in zip(tops, piles, strict=True) if top is None]
+    layout = known or layout_of(cards.centres[[pile[0] for pile in spreads]])
+    as_home, otherwise, tossed = {}, np.zeros(len(cards)), np.zeros(len(cards))
+    for top, pile in stacks.items():
+        neighbours = cards.centres[[other for other in stacks if other != top]]
+        column, cell, as_home[top] = (
+            layout.odds(role, (DECK[names[top]],), cards.centres[pile[0] if role == Role.COLUMN else top], neighbours)
+            for role in Role
+        )
+        is_spread = np.ptp(cards.centres[pile, 1]) > SAME_PLACE
+        otherwise[top] = max(column, STRAY if is_spread else cell)
+        turn = abs(cards.angles[top]) % (np.pi / 2)
+        tossed[top] = min((min(turn, np.pi / 2 - turn) / ASKEW) ** 2, -STRAY) if len(pile) == 1 else 0
+    in_spreads = {names[i] for pile in spreads for i in pile}
+    # A pile is no foundation if most of the cards that should be under it lie in the columns.
+    able = [
+        top for top in stacks if len(in_spreads.intersection(_under(names[top]))) <= min(2, (names[top] // 4 + 1) / 2)
+    ]
+    able = sorted(able, key=lambda top: tossed[top] - as_home[top])[:8]
+    for chosen in (some for size in range(5) for some in combinations(able, size)):
+        homes = {top: DECK[names[top]] for top in chosen}
+        if len({card.suit for card in homes.values()}) == len(homes):
+            loose = np.flatnonzero(~coincide(cards.centres, cards.centres[list(homes)]))
+            loose = np.setdiff1d(loose, [i for top in homes for i in stacks[top]]).astype(int)
+            log_odds = evidence[loose] - UNSEEN
+            for card in homes.values():
+                log_odds[:, [*_under(card), card]] = FORBIDDEN
+            naming = name_cards(
+                log_odds + np.maximum(otherwise[loose, None], UNSEEN / 2), (as_stray + tossed)[loose].clip(max=0)
+            )
+            home_odds = sum(as_home[top] for top in homes)
+            odds = naming.log_odds + home_odds + UNSEEN * (52 - sum(card.rank for card in homes.values()))
+            odds += (otherwise[loose] - UNSEEN / 2).clip(max=0)[naming.cards != NO_CARD].sum()
+            yield Division(homes, loose.tolist(), log_odds, as_stray[loose], naming, odds, home_odds)
+
+
+def _under(card: int) -> range:
+    return range(card % 4, card, 4)
+
+
+def _top_of_stack(cards: Detections, pile: list[int], names: np.ndarray) -> int | None:
+    """None if it cannot be a foundation, squared or fanned."""
+    top = max(pile, key=lambda i: (cards.ends[i].sum(), names[i]))
+    squared = np.linalg.norm(cards.centres[pile] - cards.centres[top], axis=1) < SAME_PLACE
+    lower = cards.probabilities[pile][:, [*_under(names[top]), names[top]]].sum(1) > COULD_BE
+    return top if (squared | lower).all() else None

@@ -1,0 +1,30 @@
+"""Cards that overlap make a pile. Nothing here knows what a pile is for."""
+
+import numpy as np
+
+from ..vision.plane import CARD_HEIGHT
+
+# In card widths.
+SIDEWAYS = 0.58  # from the line of its pile, at most; two piles side by side are at least 1 apart
+LEAST_OVERLAP = 0.12  # with the card before, which allows for the error of two centres
+LEAN_DAMPING = 0.7  # added to a pile's length, since two close cards say little about its lean
+LEAN_CARDS = 4  # at a pile's end give its lean, so that it may curve
+
+
+def piles_of(centres: np.ndarray, angles: np.ndarray) -> list[list[int]]:
+    """Piles from left to right, each as the numbers of its cards from far to near. `centres` is (n, 2)."""
+    points = centres.tolist()
+    reaches = (np.where(abs(angles) > np.pi / 4, 1, CARD_HEIGHT) / 2).tolist()  # a card may lie crosswise
+    piles: list[list[int]] = []
+    for card in sorted(range(len(points)), key=lambda i: points[i][1]):
+        (x, y), best, nearest = points[card], None, SIDEWAYS
+        for pile in piles:
+            (x1, y1), (x0, y0) = points[pile[-1]], points[pile[-LEAN_CARDS:][0]]
+            miss = abs(x - x1 - (x1 - x0) / (y1 - y0 + LEAN_DAMPING) * (y - y1))
+            if miss < nearest and y - y1 < reaches[card] + reaches[pile[-1]] - LEAST_OVERLAP:
+                best, nearest = pile, miss
+        if best is None:
+            piles.append([card])
+        else:
+            best.append(card)
+    return sorted(piles, key=lambda pile: points[pile[0]][0])

@@ -1,0 +1,137 @@
+"""Putting together what the player is shown of the table, and the one problem that they most need to hear of."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..engine.cards import Card
+from ..engine.moves import PLACES, Move
+from ..engine.physical_board import HOME_PILES, place_of
+from ..engine.position import Position
+from ..vision.observation import Observation, Tracks, coincide
+from .advice import advice, cut_side
+from .belief import USUAL_STEP, Belief
+from .dealing import guidance
+from .diagnosis import PLAINLY_READ
+from .hypotheses import Hypothesis
+from .layout import TableLayout
+from .problems import Cause, Problem
+from .report import Mark, MarkState, Place, Report
+from .table import Reading
+
+PATIENCE = 1.5  # seconds without a steady table before the reason is told; twice that if it is only a hand
+
+
+@dataclass(frozen=True)
+class Situation:
+    observation: Observation
+    belief: Belief | None
+    seen: Mapping[Card, int]  # each card's number among the observation's tracks
+    hypothesis: Hypothesis | None = None  # the likeliest, whether or not anything explains it
+    stalled: float = 0.0  # seconds for which nothing could be judged, for the same reason
+    shaken: float = 0.0  # seconds for which the picture has been in motion all over
+
+
+def report_of(
+    situation: Situation, reading: Reading, position: Position | None, deal: Position | None = None
+) -> Report:
+    """`reading` is the latest from nothing, and `position` the game's unless a warning stands."""
+    observation, belief, hypothesis = situation.observation, situation.belief, situation.hypothesis
+    marks = tuple(_marks(observation.tracks, situation.seen, belief))
+    if not belief:
+        return Report(False, observation.plane, marks, problem=_before_the_game(situation, reading, deal))
+    showing = belief.board.showing
+    unseen = [Mark(-1, belief.where[card], card, "unseen") for card in showing if card not in situation.seen]
+    left = coincide(belief.where[showing], observation.tracks.cards.centres)
+    in_columns = np.isin(showing, [card for pile in belief.board.piles[:12] for card in pile])
+    cleared = situation.stalled > PATIENCE and in_columns.any() and not left[in_columns].any()
+    cleared = cleared and not observation.hides(belief.where[showing][in_columns]).any()
+    lifted = hypothesis.in_hand if hypothesis else ()
+    return Report(
+        True,
+        observation.plane,
+        marks if cleared else (*marks, *unseen),
+        tuple(_places(belief.layout)),
+        _in_play(situation, belief),
+        tuple(_destinations(belief, position, lifted)) if position else (),
+        bool(cleared),
+    )
+
+
+def reading_problems(reading: Reading, observation: Observation) -> list[Problem]:
+    """A measured fault of the picture comes first, and then no other advice is given."""
+    if reading.problems and (cause := advice(observation.conditions, observation.plane, observation.tracks.cards)):
+        about_cards = (Cause.NO_CARDS, Cause.MISSING, Cause.UNSURE, Cause.HIDDEN_SUIT)
+        if any(problem.cause in about_cards for problem in reading.problems):
+            return [cause]
+    return reading.problems
+
+
+def _marks(tracks: Tracks, seen: Mapping[Card, int], belief: Belief | None) -> Iterator[Mark]:
+    cards, names = tracks.cards, {i: card for card, i in seen.items()}
+    strays = coincide(cards.centres, belief.strays if belief else np.zeros((0, 2)))
+    # A corner that peeks from under a named card is no card of its own.
+    peeking = coincide(cards.centres, cards.centres[list(names)])
+    for i, track_id in enumerate(tracks.ids.tolist()):
+        state: MarkState
+        if i in names:
+            state = "sure" if cards.probabilities[i, names[i]] * cards.confidence[i] > PLAINLY_READ else "doubtful"
+        elif strays[i] or cards.confidence[i] == 0:
+            state = "stray"
+        elif cards.confidence[i] > PLAINLY_READ and not peeking[i]:
+            state = "unread"
+        else:
+            continue
+        yield Mark(track_id, cards.centres[i], names.get(i), state)
+
+
+def _places(layout: TableLayout) -> Iterator[Place]:
+    for number, (centre, known) in enumerate(zip(layout.places, layout.known, strict=True)):
+        yield Place(place_of(number), HOME_PILES.index(number) if number in HOME_PILES else None, centre, known)
+
+
+def _before_the_game(situation: Situation, reading: Reading, deal: Position | None) -> Problem | None:
+    observation = situation.observation
+    if situation.shaken > PATIENCE:
+        return Problem(Cause.SHAKING)
+    if deal:
+        guide = guidance(deal, observation.tracks)
+        if guide.cause != Cause.NOT_THE_DEAL or not reading.problems:
+            return guide
+    return next(iter(reading_problems(reading, observation)), None)
+
+
+def _in_play(situation: Situation, belief: Belief) -> Problem | None:
+    observation, hypothesis = situation.observation, situation.hypothesis
+    size, plane = observation.conditions.size, observation.plane
+    if situation.shaken > PATIENCE:
+        return Problem(Cause.SHAKING)
+    if situation.stalled <= PATIENCE:
+        next_cards = belief.where[[pile[-1] for pile in belief.board.piles[:8] if pile]] + (0, 2 * USUAL_STEP)
+        return Problem(Cause.NO_ROOM) if size and plane and cut_side(size, plane, next_cards) == "near" else None
+    if observation.conditions.brightness == 0:
+        return Problem(Cause.DARK)
+    if not hypothesis:
+        return Problem(Cause.NO_GAME)
+    if hypothesis.in_hand or (hypothesis.hidden and observation.hand):
+        if situation.stalled < 2 * PATIENCE:
+            return None
+        if hypothesis.in_hand:
+            return Problem(Cause.IN_HAND, hypothesis.in_hand[:1])
+        has_changed = hypothesis.board.key != belief.board.key
+        return Problem(Cause.HAND_IN_THE_WAY, hypothesis.hidden) if has_changed else None
+    if not (unseen := hypothesis.missing or hypothesis.hidden):
+        return Problem(Cause.NO_GAME)
+    at = tuple(hypothesis.belief.where[unseen[0]].tolist())
+    return advice(observation.conditions, plane, observation.tracks.cards) or Problem(Cause.OUT_OF_SIGHT, unseen, at)
+
+
+def _destinations(belief: Belief, position: Position, lifted: tuple[Card, ...]) -> Iterator[np.ndarray]:
+    """Where the cards in the hand may go."""
+    first = min(lifted, key=lambda card: belief.where[card, 1], default=None)
+    if first is not None and (source := position.place_of(first)) != PLACES[-1]:
+        pile = position.pile(source)
+        for move in (Move(pile[pile.index(first) :], source, target) for target in PLACES if target != source):
+            if not position.check(move):
+                yield belief.way_of(move)[1]

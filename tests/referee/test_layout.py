@@ -1,0 +1,104 @@
+"""Games on tables that are laid out in the player's own way."""
+
+import numpy as np
+import pytest
+
+from freecell_cam import Card, Position
+from freecell_cam.models.scenes.canvas import Placed
+from freecell_cam.referee.columns import collide, number_columns
+from simulation import disturbances
+from simulation.layouts import LAYOUTS
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_each_place_is_learned_as_it_is_used(sit, layout):
+    game = sit(Position.deal(3), seed=2, layout=layout)
+    game.script.adopt(Position.deal(3))
+    for _ in range(14):
+        game.script.play(1)
+    game.script.pause(1)
+    assert game.follows_the_script()
+    places = game.referee.report().places
+    assert [place.name for place in places] == [*"12345678abcdhhhh"]
+    known = np.array([place.centre for place in places if place.known])
+    assert len(known) > 10
+    assert np.linalg.norm(known[:, None] - game.table.starts, axis=2).min(1).max() < 0.5
+    centres = np.array([place.centre for place in places])
+    assert not any(collide(centres[[i]], np.delete(centres, i, 0))[0] for i in range(16))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_places_may_be_moved_in_mid_game(sit, mid_game, seed):
+    game = sit(mid_game, seed)
+    before = game.table.starts.copy()
+    disturbances.move_places(game.script)
+    assert abs(game.table.starts - before).max() > 2
+    game.carry("3H", 14)
+    game.carry("7D", 10)
+    assert game.follow() == ["position", "move", "move"]
+    assert game.moves[0] == "6h"
+    assert game.events[2].move.target in "abcd"
+
+
+@pytest.mark.parametrize(("cards", "target"), [("8S 7H", "1"), ("7H", "1")])
+def test_an_empty_edge_column_beside_the_free_cells_is_a_column(sit, board, cards, target):
+    game = sit(board("/2D 8S 7H", "KC KD"), layout="sides")
+    game.carry(cards, 0)
+    assert game.follow() == ["position", "move"]
+    assert game.events[1].move.target == target
+
+
+def test_a_place_in_doubt_is_read_so_that_the_next_move_is_legal(sit, board):
+    """The 8♠ is put so far out that it passes for a free cell, until it is built on."""
+    game = sit(board("/2D 8S/4C 7H/9S 2C/9C 3C/9H 3D/9D 3H"))
+    game.table.starts[0] -= (0.75, 0.4)
+    game.carry("8S", 0)
+    game.carry("7H", 0)
+    assert set(game.follow()) == {"position", "move"}
+    assert game.referee.game.position.columns[0] == (Card.parse("8S"), Card.parse("7H"))
+
+
+def test_free_cells_are_lettered_left_to_right_and_then_far_to_near(sit, board):
+    game = sit(board("9D", "KC KD KH KS"), layout="sides")
+    game.follow()
+    cells = [place.centre for place in game.referee.report().places if place.name in "abcd"]
+    xs, ys = np.diff(cells, axis=0).T
+    assert ((xs > 0.5) | ((abs(xs) < 0.5) & (ys > 1))).all()
+
+
+def test_a_stray_is_outlined_and_ignored_even_while_its_double_is_in_the_hand(sit, mid_game):
+    game = sit(mid_game)
+    game.table.strays.append(Placed(int(Card.parse("5H")), 7.5, 3, 0.6))
+    game.actor.moments.clear()
+    game.actor.show()
+    game.script.pause(2)
+    game.carry("5H", 10)
+    assert game.follow() == ["position", "move"]
+    assert [mark.centre[0] > 7 for mark in game.referee.report().marks if mark.state == "stray"] == [True]
+
+
+def test_a_stray_that_comes_in_mid_game_is_ignored_too(sit, mid_game):
+    game = sit(mid_game)
+    game.table.strays.append(Placed(int(Card.parse("9H")), 7.5, 3, 0.6))
+    game.actor.show()
+    game.script.pause(2)
+    with game.actor.reaching():
+        game.actor.go(game.table.starts[1] - (0.3, 1.5))
+        game.actor.wait(3)
+    game.script.pause(2)
+    assert game.follow() == ["position"]
+    assert sum(mark.state == "stray" for mark in game.referee.report().marks) == 1
+
+
+@pytest.mark.parametrize(
+    ("xs", "others", "numbers"),
+    [
+        ([0, 1.2, 3.6, 4.8, 6, 7.2, 8.4], [], [0, 1, 3, 4, 5, 6, 7]),
+        ([2.4, 3.6, 4.8, 6, 7.2, 8.4], [(0, -2), (8.4, -2)], [2, 3, 4, 5, 6, 7]),
+        ([0, 1.2, 2.4], [(0, -2), (8.4, -2)], [0, 1, 2]),
+        ([0, 1.2, 2.4, 3.6, 4.8, 6, 7.2], [(8.6, 0)], [1, 2, 3, 4, 5, 6, 7]),
+    ],
+)
+def test_an_empty_column_is_a_gap(xs, others, numbers):
+    heads = np.column_stack([xs, np.zeros(len(xs))])
+    assert number_columns(heads, np.array(others).reshape(-1, 2)) == numbers

@@ -1,0 +1,61 @@
+"""Three masks on the registered thumbnails: where a hand is, what moves, and what has changed since it was read."""
+
+import cv2
+import numpy as np
+
+from ..hands import find_hands
+from .thumbnail import Thumbnail, grown
+
+AT_REST = 0.06  # seconds without motion before a place may be read: one frame of a slow camera
+HAND_INTERVAL = 0.2  # seconds between searches for a hand while it moves, when motion marks it anyway
+HALO = 2  # pixels around a hand or a motion, in which an index may be half covered
+
+
+class Activity:
+    """All masks are (rows, columns) bool. No reference picture is kept for good: each is renewed where it can be."""
+
+    def __init__(self, shape: tuple[int, ...]) -> None:
+        self.hand, self.moving, self.changed = np.zeros((3, *shape), bool)
+        self.owed = np.ones(shape, bool)  # to be read, though it may look the same: a changed pip has an index
+        self._previous: Thumbnail | None = None
+        self._as_read = np.zeros(shape, np.float32)  # contrast
+        self._as_searched = np.zeros(shape, np.float32)  # contrast when hands were last looked for
+        self._background = np.zeros((*shape, 3), np.uint8)  # the table without hands
+        self._moved_at = np.full(shape, -np.inf)
+        self._searched_at = -np.inf
+
+    @property
+    def blocked(self) -> np.ndarray:
+        """What cannot be read just now."""
+        return grown(self.hand | self.moving, HALO)
+
+    @property
+    def unread(self) -> np.ndarray:
+        return self.changed | self.owed
+
+    def update(self, thumbnail: Thumbnail, in_view: np.ndarray, time: float) -> None:
+        if self._previous:
+            self._moved_at[thumbnail.differs_from(self._previous.contrast) & in_view] = time
+        else:
+            self._background = thumbnail.colour.copy()
+        self._previous = thumbnail
+        self.moving = time - self._moved_at < AT_REST
+        self.changed = thumbnail.differs_from(self._as_read) & in_view
+        if time - self._searched_at >= HAND_INTERVAL or not self.moving.any():
+            self.find_hand(time)
+
+    def find_hand(self, time: float) -> None:
+        """Unless the picture is as it was at the last search."""
+        now = self._previous
+        if not now or self._searched_at == time:
+            return
+        self._searched_at = time
+        if now.differs_from(self._as_searched).any():
+            self._as_searched = now.contrast
+            self.hand = find_hands(now.colour, self._background).round().astype(bool)
+        cv2.copyTo(now.colour, (~grown(self.blocked, HALO)).view(np.uint8), self._background)
+
+    def note_read(self, area: np.ndarray) -> None:
+        assert self._previous
+        self._as_read = np.where(area, self._previous.contrast, self._as_read)
+        self.changed, self.owed = self.changed & ~area, self.owed & ~area

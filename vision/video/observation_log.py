@@ -1,0 +1,70 @@
+"""Observations in a file, so that a game can be replayed without its pictures."""
+
+import gzip
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..conditions import Conditions
+from ..detections import Detections
+from ..observation import Mask, Observation, Tracks
+from ..plane import Plane
+
+FORMAT = 1
+MASKS = ("hand", "moving", "unread")
+
+
+def save_observations(path: Path, observations: Iterable[Observation]) -> None:
+    """Gzipped JSON lines: the format, then for each observation the fields that differ from the one before."""
+    with gzip.open(path, "wt", encoding="utf-8", compresslevel=1) as file:
+        print(json.dumps({"format": FORMAT}), file=file)
+        before: dict[str, Any] = {}
+        for fields in map(_fields, observations):
+            news = {
+                name: value
+                for name, value in fields.items()
+                if name not in before or not np.array_equal(value, before[name])
+            }
+            print(json.dumps(news, default=np.ndarray.tolist), file=file)
+            before = fields
+
+
+def load_observations(path: Path) -> Iterator[Observation]:
+    """ValueError if the file is of a newer format."""
+    with gzip.open(path, "rt", encoding="utf-8") as file:
+        if json.loads(file.readline())["format"] > FORMAT:
+            raise ValueError("It is from a newer freecell-cam.")
+        fields: dict[str, Any] = _fields(Observation(0))
+        for line in file:
+            fields |= json.loads(line)
+            yield _observation(fields)
+
+
+def _fields(observation: Observation) -> dict[str, Any]:
+    plane = observation.plane
+    fields = {"time": observation.time, "ids": observation.tracks.ids, "plane": plane and plane.matrix}
+    fields |= vars(observation.tracks.cards) | {"conditions": asdict(observation.conditions)}
+    for name in MASKS:
+        mask: Mask = getattr(observation, name)
+        edges = np.flatnonzero(np.diff(mask.cells.ravel(), prepend=False))  # where each run of cells begins or ends
+        fields |= {name: np.array([*mask.cells.shape, *edges]), f"{name}_grid": mask.grid.matrix}
+    return fields
+
+
+def _observation(fields: dict[str, Any]) -> Observation:
+    blank = vars(Detections.none())
+    cards = {name: np.array(fields[name], like.dtype).reshape(-1, *like.shape[1:]) for name, like in blank.items()}
+    masks = []
+    for name in MASKS:
+        rows, columns, *edges = fields[name]
+        cells = np.bincount(np.array(edges, int), minlength=rows * columns).cumsum() % 2 == 1
+        masks.append(Mask(cells.reshape(rows, columns), Plane(np.array(fields[f"{name}_grid"]))))
+    hand, moving, unread = masks
+    measures: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in fields["conditions"].items()}
+    plane = None if fields["plane"] is None else Plane(np.array(fields["plane"]))
+    tracks = Tracks(np.array(fields["ids"], int), Detections(**cards))
+    return Observation(fields["time"], tracks, hand, moving, unread, plane, Conditions(**measures))

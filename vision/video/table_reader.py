@@ -1,0 +1,129 @@
+"""The indices that are known to lie on the table, kept up to date region by region, and the tracks made of them."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from ..conditions import Conditions, measure
+from ..detections import detect, survey
+from ..observation import SAME_PLACE, Mask, coincide
+from ..plane import CARD_HEIGHT, Plane
+from ..reader.indices import Indices, distinct
+from ..reader.memory import DeckMemory
+from ..reader.reading import Lens, read_picture, read_region
+from .thumbnail import grown
+from .tracker import Tracker
+
+FACING_VOTES = 5  # indices by which one way up must outnumber the other, to turn a known table round
+PIP_TO_INDEX = 0.7  # card widths from a changed pip to the index of its card, at most
+_SAME_GRID = Plane(np.eye(3))
+
+
+class TableReader:
+    """Indices and the plane are in the pixels of the registered thumbnail, and masks have its shape."""
+
+    def __init__(self, memory: DeckMemory | None) -> None:
+        self.tracker = Tracker()
+        self.lens: Lens | None = None
+        self.plane: Plane | None = None
+        self.conditions = Conditions()
+        self.card_reach = 0  # PIP_TO_INDEX in pixels
+        self._memory = memory
+        self._indices = Indices.none()
+
+    def read(
+        self, image: np.ndarray, to_image: np.ndarray, area: np.ndarray, disturbed: np.ndarray, look: int, afresh: bool
+    ) -> np.ndarray:
+        """Read `area`, and forget what lay in `disturbed`. Returns the mask of what is forgotten and not read again.
+
+        `to_image` is the (3, 3) map to the pixels of `image`. `look` counts the readings since the last change.
+        """
+        self.tracker.end_stays(self._tracks_in(disturbed))
+        afresh = afresh or self.lens is None
+        if self.lens and not afresh:
+            boxes = _boxes(area, to_image)
+            found = sum((read_region(image, box, self.lens, look, self._memory) for box in boxes), Indices.none())
+        else:
+            found, self.lens = read_picture(image, look % 2 == 1, self._memory)
+        found = _mapped(found, np.linalg.inv(to_image))
+        old = self._indices[~_lying_in(self._indices, area)]
+        covered = _lying_in(old, disturbed)
+        self._indices = distinct(found[_lying_in(found, area)] + old[~covered])
+        if afresh:
+            self._survey(_mapped(self._indices, to_image), to_image)
+        if afresh or look:
+            in_image = self.plane and Plane(self.plane.matrix @ np.linalg.inv(to_image))
+            self.conditions = measure(image, _mapped(self._indices, to_image), in_image)
+        if self.plane:
+            detections = detect(self._indices, self.plane)
+            self.tracker.update(detections, Mask(area, self.plane).covers(detections.marks))
+        dropped = np.zeros_like(area)
+        x, y = np.clip(old.points[covered, 0].round().astype(int), 0, np.subtract(area.shape[::-1], 1)).T
+        dropped[y, x] = True
+        return grown(dropped, 2) & ~area
+
+    def any_in(self, mask: np.ndarray) -> bool:
+        return bool(_lying_in(self._indices, mask).any())
+
+    def shift(self, to_old: np.ndarray) -> None:
+        """The thumbnail's field has moved. `to_old` is the (3, 3) map from its new pixels to its old ones."""
+        self.plane = self.plane and Plane(self.plane.matrix @ to_old)
+        self._indices, self.lens = Indices.none(), None
+
+    def teach(self, image: np.ndarray, to_image: np.ndarray, track_id: int, card: int) -> bool:
+        """Whether there was a glyph to learn."""
+        marks = self.tracker.tracks.cards.marks[self.tracker.tracks.ids == track_id]
+        if self._memory is None or not self.plane:
+            return False
+        there = coincide(self.plane.from_pixels(self._indices.points[:, 0]), marks)
+        if there.any():
+            self._memory.learn(image, _mapped(self._indices[there], to_image).points, card)
+        return bool(there.any())
+
+    def _tracks_in(self, mask: np.ndarray) -> np.ndarray:
+        marks = self.tracker.tracks.cards.marks
+        return Mask(mask, self.plane).covers(marks) if self.plane else np.ones(len(marks), bool)
+
+    def _survey(self, in_image: Indices, to_image: np.ndarray) -> None:
+        """Find the table's plane. The known one stays if it still fits, and so do the coordinates of all tracks."""
+        assert self.lens
+        surveyed = survey(in_image, self.lens.mirrored)
+        if not surveyed:
+            self.lens = None
+            return
+        plane, ranks = Plane(surveyed.matrix @ to_image), self._indices.points[:, 0]
+        if self.plane:
+            old, new = self.plane.from_pixels(ranks), plane.from_pixels(ranks)
+            opposed = ((old - old.mean(0)) * (new - new.mean(0))).sum() < 0
+            if opposed and plane.downness(self._indices).sum() < FACING_VOTES:
+                plane, new = plane.turned(), -new
+            offset = np.eye(3)
+            offset[:2, 2] = (old - new).mean(0)
+            plane = Plane(offset @ plane.matrix)
+            if abs(plane.from_pixels(ranks) - old).max() < SAME_PLACE:
+                return
+            self.tracker.end_stays(np.ones(len(self.tracker.tracks), bool))
+        self.plane = plane
+        middle = plane.from_pixels(ranks.mean(0))
+        steps = plane.to_pixels(middle + np.diag([1, 1 / CARD_HEIGHT])) - plane.to_pixels(middle)
+        self.card_reach = int(np.ceil(PIP_TO_INDEX * np.linalg.norm(steps, axis=1).max()))
+
+
+def _mapped(indices: Indices, matrix: np.ndarray) -> Indices:
+    return replace(indices, points=Plane(matrix).from_pixels(indices.points))
+
+
+def _lying_in(indices: Indices, mask: np.ndarray) -> np.ndarray:
+    return Mask(mask, _SAME_GRID).covers(indices.points[:, 0])
+
+
+def _boxes(area: np.ndarray, to_image: np.ndarray) -> Iterator[tuple[int, int, int, int]]:
+    """Left, top, width and height in the image, of each band of the area that stands apart from the others."""
+    edges = np.flatnonzero(np.diff(grown(area, 2).any(0), prepend=False, append=False))
+    for start, stop in edges.reshape(-1, 2).tolist():
+        left, top, width, height = cv2.boundingRect(np.ascontiguousarray(area[:, start:stop]).view(np.uint8))
+        corners = (start + left - 1, top - 1) + np.mgrid[0:2, 0:2].reshape(2, -1).T * (width + 1, height + 1)
+        x, y, w, h = cv2.boundingRect(Plane(to_image).from_pixels(corners).astype(np.int32))
+        yield x, y, w, h

@@ -1,0 +1,77 @@
+"""A frame made small, and where two such frames differ by more than light and noise explain."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+LONG_SIDE = 240  # pixels, as the hand network takes them; a card is then 8 to 26 wide
+NEIGHBOURHOOD = 9  # pixels over which light is taken to be even: about a card's width
+BLACK = 22  # grey level; a frame with nothing brighter shows nothing, and darker parts get no more gain
+# What a pixel's contrast may differ by without a change. They add up.
+NOISE_SPREADS = 5.0  # standard deviations of the measured noise
+COMPRESSION = 0.07  # blocks that an encoder refreshes
+EDGE_SHARE = 0.35  # of the strongest contrast next to it: focus, tone curves and a third of a pixel's shift
+MEDIAN_TO_SPREAD = 1.48  # from the median absolute value of Gaussian noise to its standard deviation
+SPECK = 2  # pixels; no more than this, alone, is no card and no finger
+
+
+@dataclass(frozen=True)
+class Thumbnail:
+    colour: np.ndarray  # (rows, columns, 3) uint8
+    light: np.ndarray  # (rows, columns) grey level of each pixel's neighbourhood
+    contrast: np.ndarray  # (rows, columns) against that light; exposure, tint, bands and soft shadows cancel in it
+
+    @classmethod
+    def of(cls, frame: np.ndarray, to_frame: np.ndarray) -> Thumbnail:
+        """`to_frame` is the (3, 3) affine map from the thumbnail's pixels to the frame's."""
+        width, height = size_for(frame)
+        # Sampled at twice the size and then averaged, which is far quicker than averaging the whole frame.
+        from_double = to_frame @ scaling(1 / 2, 1 / 2)
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        double = cv2.warpAffine(
+            frame, from_double[:2], (2 * width, 2 * height), flags=flags, borderMode=cv2.BORDER_REPLICATE
+        )
+        colour = cv2.resize(double, (width, height), interpolation=cv2.INTER_AREA)
+        # Brightness alone: on a saturated cloth the weakest colour channel is mostly noise.
+        grey = cv2.cvtColor(colour, cv2.COLOR_BGR2GRAY).astype(np.float32)
+        mean = cv2.blur(grey, (NEIGHBOURHOOD, NEIGHBOURHOOD))
+        return cls(colour, mean + BLACK, (grey - mean) / (mean + BLACK))
+
+    @property
+    def is_black(self) -> bool:
+        return bool(self.colour.max() < BLACK)
+
+    def differs_from(self, contrast: np.ndarray) -> np.ndarray:
+        """A mask. The noise is measured on this very pair, most of which shows the same things."""
+        difference = cv2.absdiff(self.contrast, contrast)
+        if difference.max() < COMPRESSION:
+            return np.zeros(difference.shape, bool)
+        sample = (difference * self.light).ravel()[::NEIGHBOURHOOD]
+        noise = MEDIAN_TO_SPREAD * np.partition(sample, len(sample) // 2)[len(sample) // 2]
+        strongest = cv2.dilate(cv2.min(np.abs(self.contrast), np.abs(contrast)), _square(1))
+        changed = difference > COMPRESSION + EDGE_SHARE * strongest + NOISE_SPREADS * noise / self.light
+        neighbours = cv2.boxFilter(changed.view(np.uint8), -1, _square(1).shape, normalize=False)
+        return changed & (neighbours > SPECK)
+
+
+def size_for(frame: np.ndarray) -> tuple[int, int]:
+    """The thumbnail's width and height."""
+    height, width = frame.shape[:2]
+    scale = LONG_SIDE / max(height, width)
+    return max(1, round(width * scale)), max(1, round(height * scale))
+
+
+def scaling(x: float, y: float) -> np.ndarray:
+    """The (3, 3) map from a picture's pixels to those of a copy that is so many times as wide and as high."""
+    return np.array([[x, 0, (x - 1) / 2], [0, y, (y - 1) / 2], [0, 0, 1]])
+
+
+def grown(mask: np.ndarray, pixels: int) -> np.ndarray:
+    return cv2.dilate(mask.view(np.uint8), _square(pixels)).view(bool)
+
+
+def _square(reach: int) -> np.ndarray:
+    return np.ones((2 * reach + 1,) * 2, np.uint8)

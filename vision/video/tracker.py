@@ -1,0 +1,106 @@
+"""Detections to tracks: an id for each physical card, and evidence that adds up over the game.
+
+A *stay* is a card lying undisturbed in one place, and collects the readings made there. When the place is
+disturbed, the stay's evidence joins its track's history. Histories are matched to stays anew after each reading,
+so one misreading never costs a card its id for good.
+"""
+
+from dataclasses import dataclass, field, replace
+from itertools import count
+
+import numpy as np
+
+from ..detections import Detections
+from ..identity import best_pairs
+from ..observation import SAME_PLACE, Tracks
+from ..plane import distances
+
+READINGS = 5  # kept of each stay. Their median ignores a slip, which a mean would not
+MISSES = 3  # readings in a row that must miss an undisturbed card before it counts as gone
+KEPT = 0.5  # share of a history's evidence that outlasts the next stay: stays repeat one card's quirks of print
+FLOOR = 1e-5  # probability below which no reading rules a card out
+MISREAD = 0.02  # probability that a stay is read quite unlike its card's history
+UNMOVED_ODDS = 2.0  # log odds that what lies where a card lay is that card; on a foundation it often is not
+MOST_HISTORIES = 120  # cards, strays and misreadings; beyond that, those unseen the longest are dropped
+
+
+@dataclass
+class _History:
+    centre: np.ndarray  # (2,) where it last lay
+    evidence: np.ndarray = field(default_factory=lambda: np.zeros(52))  # (52,) log odds, from finished stays
+
+
+@dataclass
+class _Stay:
+    readings: list[np.ndarray] = field(default_factory=list)  # (52,) log probabilities each, the newest last
+    evidence: np.ndarray = field(default_factory=lambda: np.zeros(52))  # their median
+    id: int = -1
+    misses: int = 0
+
+    def add(self, reading: np.ndarray) -> None:
+        self.readings, self.misses = [*self.readings, reading][-READINGS:], 0
+        ordered = np.sort(self.readings, axis=0)  # np.median takes five times as long
+        self.evidence = (ordered[len(ordered) // 2] + ordered[(len(ordered) - 1) // 2]) / 2
+
+
+class Tracker:
+    def __init__(self) -> None:
+        self.tracks = Tracks()
+        self._stays: list[_Stay] = []  # one for each track
+        self._histories: dict[int, _History] = {}  # by id, the latest to have been seen last
+        self._new_ids = count()
+
+    def end_stays(self, disturbed: np.ndarray) -> None:
+        """`disturbed` is (n,) bool, for each track: its place has changed or is covered."""
+        for stay in (stay for stay, ends in zip(self._stays, disturbed, strict=True) if ends):
+            history = self._histories[stay.id]
+            history.evidence = KEPT * history.evidence + stay.evidence
+        self._stays = [stay for stay, ends in zip(self._stays, disturbed, strict=True) if not ends]
+        self.tracks = self.tracks[~disturbed]
+
+    def update(self, detections: Detections, fresh: np.ndarray) -> None:
+        """`detections` are all cards in view, and `fresh` is (n,) bool for those that were read just now."""
+        old = self.tracks.cards
+        # A card whose second corner comes into view seems to shift, so its name counts as well.
+        reach = SAME_PLACE * (1 + old.probabilities @ detections.probabilities.T)
+        before, now = best_pairs(reach - distances(old.centres, detections.centres))
+        going_on = {j: self._stays[i] for i, j in zip(before.tolist(), now.tolist(), strict=True)}
+        stays = [going_on.get(j) or _Stay() for j in range(len(detections))]
+        for stay, reading, is_fresh in zip(stays, np.log(detections.probabilities + FLOOR), fresh, strict=True):
+            if is_fresh or not stay.readings:
+                stay.add(reading)
+        missed = np.setdiff1d(np.arange(len(old)), before)
+        for i in missed:
+            self._stays[i].misses += 1
+        missed = missed[[self._stays[i].misses < MISSES for i in missed]]
+        self._stays = stays + [self._stays[i] for i in missed]
+        self._identify(detections + old[missed])
+
+    def _identify(self, cards: Detections) -> None:
+        """Give each stay the history that fits it, or a new one."""
+        evidence = np.array([stay.evidence for stay in self._stays]).reshape(-1, 52)
+        ids, histories = list(self._histories), list(self._histories.values())
+        earlier = np.array([history.evidence for history in histories]).reshape(-1, 52)
+        places = np.array([history.centre for history in histories]).reshape(-1, 2)
+        gains = np.log(52 * _normalised(evidence) @ _normalised(earlier).T + MISREAD)
+        gains += UNMOVED_ODDS * (distances(cards.centres, places) < SAME_PLACE)
+        # A history that is still blank fits no other stay than its own.
+        own = np.array([stay.id for stay in self._stays], int)[:, None] == np.array(ids, int)
+        gains[~earlier.any(1) & ~own] = 0
+        matched = dict(zip(*(side.tolist() for side in best_pairs(gains)), strict=True))
+        for i, stay in enumerate(self._stays):
+            stay.id = ids[matched[i]] if i in matched else next(self._new_ids)
+            history = self._histories.pop(stay.id, None) or _History(cards.centres[i])
+            self._histories[stay.id], history.centre = history, cards.centres[i]
+            evidence[i] += KEPT * history.evidence
+        for unseen in list(self._histories)[: -max(MOST_HISTORIES, len(self._stays))]:
+            del self._histories[unseen]
+        self.tracks = Tracks(
+            np.array([stay.id for stay in self._stays], int), replace(cards, probabilities=_normalised(evidence))
+        )
+
+
+def _normalised(log_odds: np.ndarray) -> np.ndarray:
+    """(n, 52) probabilities."""
+    odds = np.exp(log_odds - log_odds.max(1, keepdims=True))
+    return odds / odds.sum(1, keepdims=True)
