@@ -1,5 +1,7 @@
 """Numbering the columns. An empty one is only a gap, so the eight places must be worked out from the rest."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from ..vision.plane import CARD_HEIGHT
@@ -35,6 +37,8 @@ def number_columns(heads: np.ndarray, others: np.ndarray) -> list[int]:
     steps = np.maximum(1, widths.round()).astype(int)
     for i in np.flatnonzero(steps > 1):  # a gap that holds free cells is no empty column
         steps[i] -= collide(np.linspace(heads[i], heads[i + 1], steps[i] + 1)[1:-1], others).sum()
+    if steps.sum() > 8:  # far too wide: the widest gap is kept for free cells and foundations
+        steps[steps.argmax()] = max(1, steps.max() + 7 - steps.sum())
     while steps.sum() > 7 and steps.max() > 1:
         steps[np.argmax(np.where(steps > 1, steps - widths, -np.inf))] -= 1
     offsets = np.array([0, *np.cumsum(steps)], int)
@@ -53,6 +57,10 @@ def all_eight(numbers: list[int], heads: np.ndarray, pitch: float) -> np.ndarray
     """The (8, 2) places of the columns, given the heads of those with these numbers."""
     places = np.column_stack([np.interp(range(8), numbers, axis) for axis in heads.T])
     places[:, 0] += pitch * (np.arange(8) - np.clip(range(8), numbers[0], numbers[-1]))
+    for (left, x0), (right, x1) in pairwise(zip(numbers, heads[:, 0], strict=True)):
+        if x1 - x0 > (right - left + 1) * pitch:  # other places lie in this gap, most likely after the fourth column
+            for number in range(left + 1, right):
+                places[number, 0] = x0 + (number - left) * pitch if number < 4 else x1 - (right - number) * pitch
     return places
 
 

@@ -21,6 +21,7 @@ from .piles import piles_of
 UNSEEN = -4.0  # that a card on the table is not seen
 STRAY = -7.0  # that what is surely a card is none of this deck's
 MISREAD_CORNER = -2.0  # that a lone corner, placed where another card is, belongs to that card
+PLACED = 1.0  # by which the piles' roles must beat the next best that make another board
 ASKEW = np.radians(12)  # the usual turn of a card in play, at most; what lies further round was tossed aside
 COULD_BE = 0.01  # probability of a name, above which a card that peeks from a stack may have it
 TINY = 1e-12  # keeps a logarithm finite
@@ -93,21 +94,26 @@ def _divisions(
         top for top in stacks if len(in_spreads.intersection(_under(names[top]))) <= min(2, (names[top] // 4 + 1) / 2)
     ]
     able = sorted(able, key=lambda top: tossed[top] - as_home[top])[:8]
-    for chosen in (some for size in range(5) for some in combinations(able, size)):
+    # A card that is needed is named wherever it lies, so a place counts against a name only so far.
+    leeway = np.maximum(otherwise, UNSEEN / 2)[:, None]
+    unnamed = (as_stray + tossed).clip(max=0)
+    at_most = np.maximum((evidence + leeway).max(1) - UNSEEN, unnamed)
+    members = {top: coincide(cards.centres, cards.centres[stacks[top]]) for top in able}
+    best = -np.inf
+    for chosen in (some for size in reversed(range(5)) for some in combinations(able, size)):
         homes = {top: DECK[names[top]] for top in chosen}
-        if len({card.suit for card in homes.values()}) == len(homes):
-            loose = np.flatnonzero(~coincide(cards.centres, cards.centres[list(homes)]))
-            loose = np.setdiff1d(loose, [i for top in homes for i in stacks[top]]).astype(int)
-            log_odds = evidence[loose] - UNSEEN
-            for card in homes.values():
-                log_odds[:, [*_under(card), card]] = FORBIDDEN
-            naming = name_cards(
-                log_odds + np.maximum(otherwise[loose, None], UNSEEN / 2), (as_stray + tossed)[loose].clip(max=0)
-            )
-            home_odds = sum(as_home[top] for top in homes)
-            odds = naming.log_odds + home_odds + UNSEEN * (52 - sum(card.rank for card in homes.values()))
-            odds += (otherwise[loose] - UNSEEN / 2).clip(max=0)[naming.cards != NO_CARD].sum()
-            yield Division(homes, loose.tolist(), log_odds, as_stray[loose], naming, odds, home_odds)
+        loose = np.flatnonzero(sum((members[top] for top in chosen), np.zeros(len(cards))) == 0)
+        home_odds = sum(as_home[top] for top in homes)
+        odds = home_odds + UNSEEN * (52 - sum(card.rank for card in homes.values()))
+        if len({card.suit for card in homes.values()}) < len(homes) or odds + at_most[loose].sum() < best - PLACED:
+            continue
+        log_odds = evidence[loose] - UNSEEN
+        for card in homes.values():
+            log_odds[:, card.suit : card + 1 : 4] = FORBIDDEN
+        naming = name_cards(log_odds + leeway[loose], unnamed[loose])
+        odds += naming.log_odds + (otherwise - leeway[:, 0])[loose][naming.cards != NO_CARD].sum()
+        best = max(best, odds)
+        yield Division(homes, loose.tolist(), log_odds, as_stray[loose], naming, odds, home_odds)
 
 
 def _under(card: int) -> range:

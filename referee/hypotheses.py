@@ -48,8 +48,9 @@ def hypotheses(belief: Belief, seen: Seen, observation: Observation) -> Iterator
         members = np.flatnonzero(moved)[pile]
         held[members] = held[members].any()
     in_hand = tuple(DECK[card] for card in cards[held])
-    sureness = tracks.cards.probabilities[numbers, cards] * tracks.cards.confidence[numbers] + LEAST_READING
-    sureness[~moved | (tracks.ids[numbers] == belief.ids[cards])] = 1
+    is_itself = tracks.ids[numbers] == belief.ids[cards]
+    reading = np.where(is_itself, 1, tracks.cards.probabilities[numbers, cards])
+    sureness = np.where(moved, reading * tracks.cards.confidence[numbers] + LEAST_READING, 1).clip(max=1)
     doubtful = ~held & (sureness < PLAINLY_READ)
     variants = [(~held, np.log(sureness[~held]).sum())]
     if doubtful.any():

@@ -12,14 +12,13 @@ from ..engine.rules import STANDARD, Rules
 from ..vision.detections import Detections
 from ..vision.identity import NO_CARD, margins, name_cards
 from .diagnosis import Findings, card_problems, layout_problem
-from .foundations import Division, divisions, layout_of
+from .foundations import PLACED, Division, divisions, layout_of
 from .layout import Choice, Placed, Role, TableLayout, likeliest
 from .piles import piles_of
 from .problems import Cause, Problem
 
 FORCED = 2e-3  # probability; a name with less was only forced on a double or a stranger
 SETTLED = 4.0  # log odds by which each name must beat the next best naming: 55 to 1
-PLACED = 1.0  # log odds by which the piles' roles must beat the next best that make another board
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ cards measure 1 × CARD_HEIGHT, which lets all later thresholds be plain numbers
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -31,7 +32,11 @@ class Plane:
         return _mapped(self.matrix, points)
 
     def to_pixels(self, points: np.ndarray) -> np.ndarray:
-        return _mapped(np.linalg.inv(self.matrix), points)
+        return _mapped(self._inverse, points)
+
+    @cached_property
+    def _inverse(self) -> np.ndarray:
+        return np.linalg.inv(self.matrix)
 
     def turned(self) -> Plane:
         """As seen from the opposite side."""

@@ -26,12 +26,14 @@ MOST_HISTORIES = 120  # cards, strays and misreadings; beyond that, those unseen
 
 @dataclass
 class _History:
-    centre: np.ndarray  # (2,) where it last lay
+    centre: np.ndarray  # (2,) where its last stay was
     evidence: np.ndarray = field(default_factory=lambda: np.zeros(52))  # (52,) log odds, from finished stays
+    ended: int = 0  # the number of readings made when the last of them ended
 
 
 @dataclass
 class _Stay:
+    began: int  # the number of readings made before it
     readings: list[np.ndarray] = field(default_factory=list)  # (52,) log probabilities each, the newest last
     evidence: np.ndarray = field(default_factory=lambda: np.zeros(52))  # their median
     id: int = -1
@@ -48,13 +50,14 @@ class Tracker:
         self.tracks = Tracks()
         self._stays: list[_Stay] = []  # one for each track
         self._histories: dict[int, _History] = {}  # by id, the latest to have been seen last
-        self._new_ids = count()
+        self._new_ids, self._readings = count(), 0
 
     def end_stays(self, disturbed: np.ndarray) -> None:
         """`disturbed` is (n,) bool, for each track: its place has changed or is covered."""
-        for stay in (stay for stay, ends in zip(self._stays, disturbed, strict=True) if ends):
-            history = self._histories[stay.id]
-            history.evidence = KEPT * history.evidence + stay.evidence
+        for i in np.flatnonzero(disturbed):
+            stay = self._stays[i]
+            evidence = KEPT * self._histories[stay.id].evidence + stay.evidence
+            self._histories[stay.id] = _History(self.tracks.cards.centres[i], evidence, self._readings)
         self._stays = [stay for stay, ends in zip(self._stays, disturbed, strict=True) if not ends]
         self.tracks = self.tracks[~disturbed]
 
@@ -65,16 +68,17 @@ class Tracker:
         reach = SAME_PLACE * (1 + old.probabilities @ detections.probabilities.T)
         before, now = best_pairs(reach - distances(old.centres, detections.centres))
         going_on = {j: self._stays[i] for i, j in zip(before.tolist(), now.tolist(), strict=True)}
-        stays = [going_on.get(j) or _Stay() for j in range(len(detections))]
+        stays = [going_on.get(j) or _Stay(self._readings) for j in range(len(detections))]
         for stay, reading, is_fresh in zip(stays, np.log(detections.probabilities + FLOOR), fresh, strict=True):
             if is_fresh or not stay.readings:
                 stay.add(reading)
-        missed = np.setdiff1d(np.arange(len(old)), before)
+        missed = np.delete(np.arange(len(old)), before)
         for i in missed:
             self._stays[i].misses += 1
         missed = missed[[self._stays[i].misses < MISSES for i in missed]]
         self._stays = stays + [self._stays[i] for i in missed]
         self._identify(detections + old[missed])
+        self._readings += 1
 
     def _identify(self, cards: Detections) -> None:
         """Give each stay the history that fits it, or a new one."""
@@ -84,14 +88,16 @@ class Tracker:
         places = np.array([history.centre for history in histories]).reshape(-1, 2)
         gains = np.log(52 * _normalised(evidence) @ _normalised(earlier).T + MISREAD)
         gains += UNMOVED_ODDS * (distances(cards.centres, places) < SAME_PLACE)
-        # A history that is still blank fits no other stay than its own.
+        # A card cannot have been in two places at once, and a history that is still blank fits only its own stay.
+        began = np.array([stay.began for stay in self._stays], int)
+        gains[began[:, None] < np.array([history.ended for history in histories], int)] = 0
         own = np.array([stay.id for stay in self._stays], int)[:, None] == np.array(ids, int)
-        gains[~earlier.any(1) & ~own] = 0
+        gains = np.where(earlier.any(1), gains, UNMOVED_ODDS * own)
         matched = dict(zip(*(side.tolist() for side in best_pairs(gains)), strict=True))
         for i, stay in enumerate(self._stays):
             stay.id = ids[matched[i]] if i in matched else next(self._new_ids)
             history = self._histories.pop(stay.id, None) or _History(cards.centres[i])
-            self._histories[stay.id], history.centre = history, cards.centres[i]
+            self._histories[stay.id] = history
             evidence[i] += KEPT * history.evidence
         for unseen in list(self._histories)[: -max(MOST_HISTORIES, len(self._stays))]:
             del self._histories[unseen]
