@@ -110,7 +110,11 @@ def _roles(pile: list[Card], belief: Belief, where: np.ndarray, seen: Seen, stac
     is_settled = len(own) > 1 or not new
     settled_role = Role.COLUMN if number in COLUMN_PILES else Role.HOME if number in HOME_PILES else Role.CELL
     for role in [settled_role] if is_settled else Role:
-        cards = tuple(pile) if role == Role.COLUMN else (*own, *(sorted(new) if role == Role.HOME else new))
+        cards = (
+            tuple(pile)
+            if role == Role.COLUMN
+            else (*own, *(sorted(new, key=lambda card: (card not in seen, card)) if role == Role.HOME else new))
+        )
         at = where[cards[-1] if role == Role.HOME else cards[0]]
         if role == Role.HOME and not new:
             at = where[next((card for card in reversed(cards) if card in seen), cards[-1])]
@@ -132,15 +136,18 @@ def _with_foundations_filled(piles: list[Placed], seen: Seen) -> Iterator[list[P
         wanted: dict[int, tuple[Card, ...]] = {}
         for i, pile in enumerate(piles):
             suit = pile.cards[0].suit
-            if pile.role == Role.HOME and all(card.suit == suit for card in pile.cards):
-                whole = DECK[suit::4] if suit in finishing else DECK[suit : max(pile.cards) + 1 : 4]
-                if len(whole) > len(pile.cards) and not any(card in seen and card not in pile.cards for card in whole):
+            if pile.role == Role.HOME and all(card.suit == suit or card not in seen for card in pile.cards):
+                own = [card for card in pile.cards if card.suit == suit]
+                whole = DECK[suit::4] if suit in finishing else DECK[suit : max(own) + 1 : 4]
+                if len(whole) > len(own) and not any(card in seen and card not in pile.cards for card in whole):
                     wanted[i] = whole
         taken = [card for whole in wanted.values() for card in whole]
         rest = [tuple(card for card in pile.cards if card not in taken) for pile in piles]
         if len(set(taken)) == len(taken) and (wanted or not finishing):
             yield [
-                pile._replace(cards=wanted.get(i, rest[i])) for i, pile in enumerate(piles) if i in wanted or rest[i]
+                pile._replace(cards=wanted.get(i, ()) + rest[i])
+                for i, pile in enumerate(piles)
+                if i in wanted or rest[i]
             ]
 
 

@@ -70,7 +70,7 @@ class TableReader:
     def shift(self, to_old: np.ndarray) -> None:
         """The thumbnail's field has moved. `to_old` is the (3, 3) map from its new pixels to its old ones."""
         self.plane = self.plane and Plane(self.plane.matrix @ to_old)
-        self._indices, self.lens = Indices.none(), None
+        self._indices = Indices.none()
 
     def teach(self, image: np.ndarray, to_image: np.ndarray, track_id: int, card: int) -> bool:
         """Whether there was a glyph to learn."""

@@ -5,6 +5,7 @@ disturbed, the stay's evidence joins its track's history. Histories are matched 
 so one misreading never costs a card its id for good.
 """
 
+import math
 from dataclasses import dataclass, field, replace
 from itertools import count
 
@@ -17,18 +18,26 @@ from ..plane import distances
 
 READINGS = 5  # kept of each stay. Their median ignores a slip, which a mean would not
 MISSES = 3  # readings in a row that must miss an undisturbed card before it counts as gone
-KEPT = 0.5  # share of a history's evidence that outlasts the next stay: stays repeat one card's quirks of print
+KEPT = 0.5  # share of a history's evidence that outlasts a move, since every reading repeats one card's quirks of print
 FLOOR = 1e-5  # probability below which no reading rules a card out
 MISREAD = 0.02  # probability that a stay is read quite unlike its card's history
 UNMOVED_ODDS = 2.0  # log odds that what lies where a card lay is that card; on a foundation it often is not
 MOST_HISTORIES = 120  # cards, strays and misreadings; beyond that, those unseen the longest are dropped
 
 
-@dataclass
+@dataclass(frozen=True)
 class _History:
+    """Evidence is (52,) log odds. Stays in one place share its light and its cover, so they count as one."""
+
     centre: np.ndarray  # (2,) where its last stay was
-    evidence: np.ndarray = field(default_factory=lambda: np.zeros(52))  # (52,) log odds, from finished stays
-    ended: int = 0  # the number of readings made when the last of them ended
+    here: np.ndarray  # evidence from there
+    earlier: np.ndarray  # from the places before
+    ended: int = -1  # the number of readings made when that stay ended; -1 while the history is blank
+
+    def after(self, centre: np.ndarray, evidence: np.ndarray, ended: int = -1) -> "_History":
+        if self.ended >= 0 and math.dist(centre, self.centre) < SAME_PLACE:
+            return _History(centre, (self.here + evidence) / 2, self.earlier, ended)
+        return _History(centre, evidence, KEPT * (self.earlier + self.here), ended)
 
 
 @dataclass
@@ -56,8 +65,8 @@ class Tracker:
         """`disturbed` is (n,) bool, for each track: its place has changed or is covered."""
         for i in np.flatnonzero(disturbed):
             stay = self._stays[i]
-            evidence = KEPT * self._histories[stay.id].evidence + stay.evidence
-            self._histories[stay.id] = _History(self.tracks.cards.centres[i], evidence, self._readings)
+            history = self._histories[stay.id]
+            self._histories[stay.id] = history.after(self.tracks.cards.centres[i], stay.evidence, self._readings)
         self._stays = [stay for stay, ends in zip(self._stays, disturbed, strict=True) if not ends]
         self.tracks = self.tracks[~disturbed]
 
@@ -84,7 +93,7 @@ class Tracker:
         """Give each stay the history that fits it, or a new one."""
         evidence = np.array([stay.evidence for stay in self._stays]).reshape(-1, 52)
         ids, histories = list(self._histories), list(self._histories.values())
-        earlier = np.array([history.evidence for history in histories]).reshape(-1, 52)
+        earlier = np.array([history.earlier + history.here for history in histories]).reshape(-1, 52)
         places = np.array([history.centre for history in histories]).reshape(-1, 2)
         gains = np.log(52 * _normalised(evidence) @ _normalised(earlier).T + MISREAD)
         gains += UNMOVED_ODDS * (distances(cards.centres, places) < SAME_PLACE)
@@ -96,9 +105,10 @@ class Tracker:
         matched = dict(zip(*(side.tolist() for side in best_pairs(gains)), strict=True))
         for i, stay in enumerate(self._stays):
             stay.id = ids[matched[i]] if i in matched else next(self._new_ids)
-            history = self._histories.pop(stay.id, None) or _History(cards.centres[i])
+            history = self._histories.pop(stay.id, None) or _History(cards.centres[i], np.zeros(52), np.zeros(52))
             self._histories[stay.id] = history
-            evidence[i] += KEPT * history.evidence
+            so_far = history.after(cards.centres[i], stay.evidence)
+            evidence[i] = so_far.earlier + so_far.here
         for unseen in list(self._histories)[: -max(MOST_HISTORIES, len(self._stays))]:
             del self._histories[unseen]
         self.tracks = Tracks(

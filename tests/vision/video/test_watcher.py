@@ -1,0 +1,132 @@
+"""The watcher, on frames of the rendered demo that are spoiled as real cameras spoil them."""
+
+from itertools import islice
+
+import cv2
+import numpy as np
+import pytest
+
+from freecell_cam import Position
+from freecell_cam.app.sources.video_file import VideoFile
+from freecell_cam.referee.referee import Referee
+from freecell_cam.vision.observation import SAME_PLACE
+from freecell_cam.vision.video import table_reader
+from freecell_cam.vision.video.observation_log import load_observations, save_observations
+from freecell_cam.vision.video.watcher import Watcher
+
+WITH_HAND = 47  # a frame's number
+
+
+@pytest.fixture(scope="module")
+def frames(samples):
+    return [frame.pixels for frame in islice(VideoFile(str(samples / "rendered-game.mp4")), 72)]
+
+
+def watched(pictures):
+    watcher = Watcher()
+    return [watcher.observe(np.ascontiguousarray(picture), number / 10) for number, picture in enumerate(pictures)]
+
+
+def is_quiet(seen):
+    return not (seen.hand or seen.moving or seen.unread)
+
+
+def moved(frame, degrees, x, y):
+    matrix = cv2.getRotationMatrix2D((960, 540), degrees, 1) + [[0, 0, x], [0, 0, y]]
+    return cv2.warpAffine(frame, matrix, frame.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
+
+
+def flickering(frame, number):
+    return cv2.convertScaleAbs(frame, alpha=0.75 + 0.2 * (number % 2))
+
+
+def swaying(frame, number):
+    return moved(frame, 0.5 * np.sin(number / 2), 10 * np.sin(number / 1.5), 10 * np.sin(number / 2.5))
+
+
+def banded(frame, number):
+    return np.uint8(frame * np.float32(0.9 + 0.09 * np.sin(np.linspace(0, 18, len(frame)) + 2 * number))[:, None, None])
+
+
+def noisy_in_blue(frame, number):
+    noise = np.random.default_rng(number).integers(0, 50, (135, 240), np.uint8)
+    blue, green, red = cv2.split(frame)
+    return cv2.merge([cv2.subtract(blue, cv2.resize(noise, (1920, 1080))), green, red])
+
+
+def tinted_at_first(frame, number):
+    return frame if number else cv2.multiply(frame, (1.3, 0.8, 0.5, 0))
+
+
+@pytest.mark.parametrize("spoil", [flickering, swaying, banded, noisy_in_blue, tinted_at_first])
+def test_a_still_table_is_read_once_whatever_the_camera_does(frames, spoil, monkeypatch):
+    monkeypatch.setattr(table_reader, "read_region", lambda *_: pytest.fail("it read again"))
+    seen = watched(spoil(frames[n], n) for n in range(10))
+    assert [(view.tracks.cards.confidence.round().sum(), is_quiet(view)) for view in seen] == [(52, True)] * 10
+
+
+def test_the_plane_follows_a_swaying_camera(frames):
+    first, last = watched([frames[0], moved(frames[1], 0, 12, -8)])
+    centres = first.tracks.cards.centres
+    assert last.plane.to_pixels(centres) - first.plane.to_pixels(centres) == pytest.approx(
+        np.tile((12, -8), (52, 1)), abs=1
+    )
+
+
+@pytest.mark.parametrize("drift", [8, 25])
+def test_cards_keep_their_ids_and_places_through_drift_and_knocks(frames, drift):
+    seen = watched(moved(frames[n], 0, min(drift * n, 110), 0) for n in range(16))
+    first, last = (view.tracks[np.argsort(view.tracks.ids)] for view in (seen[0], seen[-1]))
+    assert last.ids.tolist() == first.ids.tolist()
+    assert abs(last.cards.centres - first.cards.centres).max() < SAME_PLACE
+
+
+def test_a_hand_that_lies_quite_still_stays_a_hand_and_leaves_no_ghost(frames):
+    seen = watched([frames[0]] * 3 + [frames[WITH_HAND]] * 150 + [frames[0]] * 4)
+    assert all(view.hand and not view.moving for view in seen[5:153])
+    assert is_quiet(seen[-1])
+    assert len(seen[-1].tracks) == 52
+
+
+def test_a_hand_in_the_very_first_frame_leaves_no_ghost(frames):
+    last = watched([frames[WITH_HAND]] * 3 + [frames[0]] * 8)[-1]
+    assert is_quiet(last)
+    assert len(last.tracks) == 52
+
+
+def test_black_frames_hide_everything_and_change_nothing(frames):
+    before, black, after = watched([frames[0], frames[0] * 0, frames[1]])
+    assert (len(black.tracks), black.hides(before.tracks.cards.centres).all()) == (0, True)
+    assert after.tracks.ids.tolist() == before.tracks.ids.tolist()
+
+
+def test_a_moved_card_keeps_its_id(frames):
+    seen = watched(frames[30:])
+    first, last = (view.tracks[np.argsort(view.tracks.ids)] for view in (seen[0], seen[-1]))
+    assert last.ids.tolist() == first.ids.tolist()
+    assert (np.linalg.norm(last.cards.centres - first.cards.centres, axis=1) > 0.5).sum() == 1
+
+
+def test_many_dim_frames_show_a_table_that_no_one_of_them_does(frames):
+    rng = np.random.default_rng(1)
+    small = cv2.resize(frames[0], (1280, 720), interpolation=cv2.INTER_AREA) * np.float32(0.35)
+    dim = [np.uint8((small + 24 * rng.standard_normal(small.shape, np.float32)).clip(0, 255)) for _ in range(24)]
+    positions = []
+    for pictures in (dim[:1] * 24, dim):
+        watcher, referee = Watcher(), Referee()
+        for number, picture in enumerate(pictures):
+            referee.update(watcher.observe(picture, number / 8, referee.need))
+        positions.append(referee.game and referee.game.position)
+    assert positions[0] is None
+    assert isinstance(positions[1], Position)
+
+
+def test_saved_observations_replay_to_the_same_events(frames, tmp_path):
+    seen = watched(frames[20:])
+    save_observations(tmp_path / "seen.gz", seen)
+    events = []
+    for observations in (seen, load_observations(tmp_path / "seen.gz")):
+        referee = Referee()
+        events.append([event.fields() for view in observations for event in referee.update(view)])
+    assert [event["event"] for event in events[0]] == ["position", "move"]
+    assert events[1] == events[0]
