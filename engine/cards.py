@@ -22,7 +22,7 @@ def checked(value: Any, kind: type[Kind], what: str) -> Kind:
 
 
 def is_number_in(value: object, numbers: range) -> bool:
-    return isinstance(value, int | Integral) and int(value) in numbers
+    return isinstance(value, (int, Integral)) and int(value) in numbers
 
 
 def card_tuple(cards: Any, what: str) -> tuple[Card, ...]:

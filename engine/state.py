@@ -1,7 +1,7 @@
 """Where each card lies. `Position` adds the moves."""
 
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable, Sized
 from dataclasses import dataclass
 
 from .cards import DECK, Card, card_tuple, checked, is_number_in, names
@@ -76,8 +76,12 @@ class State:
 
 
 def is_fresh_deal(state: State) -> bool:
-    """Whether the cards lie as they are dealt, seen from either side."""
-    return sorted(map(len, state.columns)) == [6, 6, 6, 6, 7, 7, 7, 7]
+    return lie_as_dealt(state.columns)
+
+
+def lie_as_dealt(columns: Iterable[Sized]) -> bool:
+    """Seen from either side of the table."""
+    return sorted(map(len, columns)) == [6, 6, 6, 6, 7, 7, 7, 7]
 
 
 def key_of(state: State) -> Hashable:

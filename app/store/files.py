@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from functools import cache
@@ -17,6 +18,7 @@ from ..errors import tell
 Stored = TypeVar("Stored")
 LOCK_PATIENCE = 2.0  # seconds; another program holds the lock for one write
 PARTIAL_FILES = ("*.json.partial", "settings.*.partial", "games/*.partial", "*/*.json.partial", "*/*/reading.*.partial")
+_FIRST_FIELD = re.compile(r'\{\s*"format": (\d+),')
 
 
 class _Versioned(msgspec.Struct):
@@ -62,6 +64,12 @@ def remove_partial_files() -> None:
                     path.unlink(missing_ok=True)
 
 
+def _version_of(text: str) -> int:
+    """It is written first, which spares going through the whole of a long file twice."""
+    first = _FIRST_FIELD.match(text)
+    return int(first[1]) if first else msgspec.json.decode(text, type=_Versioned).format
+
+
 def read(path: Path, version: int, build: Callable[[Any], Stored], schema: Any = dict) -> Stored | None:
     """What `build` makes of the file's fields, which must fit `schema`.
 
@@ -69,7 +77,7 @@ def read(path: Path, version: int, build: Callable[[Any], Stored], schema: Any =
     """
     try:
         text = path.read_bytes().decode("utf-8-sig")
-        if msgspec.json.decode(text, type=_Versioned).format <= version:
+        if _version_of(text) <= version:
             return build(msgspec.json.decode(text, type=schema))
         fault = "is from a newer freecell-cam"
     except (FileNotFoundError, NotADirectoryError):

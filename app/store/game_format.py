@@ -2,6 +2,7 @@
 
 from dataclasses import asdict
 from enum import StrEnum
+from functools import lru_cache
 from typing import Annotated, Any
 
 import msgspec
@@ -55,7 +56,7 @@ class SavedGame(msgspec.Struct, gc=False):
     warning: SavedEvent | None = None
 
     def position(self, index: int) -> Position:
-        return Position(*parse_written(self.history[index]), self.rules)
+        return _position(self.history[index], self.rules)
 
     def whole(self, name: str) -> Game:
         return Game(
@@ -72,6 +73,11 @@ class SavedGame(msgspec.Struct, gc=False):
             cleared=self.cleared,
             given_up=self.given_up,
         )
+
+
+@lru_cache(maxsize=8)  # every won game ends on the same board
+def _position(board: str, rules: Rules) -> Position:
+    return Position(*parse_written(board), rules)
 
 
 def fields_of(game: Game) -> dict[str, Any]:

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from itertools import groupby
 from statistics import median
 
+from ...engine.board_text import parse_written
 from ...engine.position import Position
 from ...engine.safe_moves import is_decided
-from ...engine.state import is_fresh_deal
+from ...engine.state import lie_as_dealt
 from ...referee.game import outcome
 from .game_format import SavedGame
 
@@ -32,7 +33,7 @@ class Summary:
     @classmethod
     def of(cls, name: str, saved: SavedGame) -> "Summary | None":
         """None for a game with no legal move, which is no game."""
-        first, last = saved.position(0), saved.position(-1)
+        last = saved.position(-1)
         if len(saved.history) == 1 and not any(event.legal for event in saved.log):
             return None
         return cls(
@@ -42,7 +43,7 @@ class Summary:
             position=last,
             won=is_decided(last),
             given_up=saved.given_up,
-            from_the_deal=is_fresh_deal(first),
+            from_the_deal=lie_as_dealt(parse_written(saved.history[0])[0]),
             moves=len(saved.history) - 1,
             seconds=saved.seconds,
             hints=saved.hints,

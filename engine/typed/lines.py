@@ -11,6 +11,8 @@ from .words import Word, foundation_words, plain, words_in
 Kind = Literal["foundations", "cells", "cards", "header", "blank", "prose"]
 Direction = Literal["column", "row"]
 
+LONGEST_COLUMN = 19  # cards: seven dealt, and a run from a queen to an ace on them
+LONGEST_LINE, MOST_LINES = 2000, 3000  # comments aside; so a wrong file is refused at once
 _HEADINGS = (
     r"(?P<foundations>foundations?(?: piles)?|founds?|home(?: ?cells?|s)?|goals?)"
     r"|(?P<cells>free[- ]?cells?|fc|cells?|free|reserves?)"
@@ -61,21 +63,38 @@ def lines_of(text: str) -> list[Line]:
     lines: list[Line] = []
     for number, raw in enumerate(text.splitlines(), 1):
         body, comment, _ = re.sub(r"(?i)\b(col|column) #", r"\1  ", plain(raw)).partition("#")
-        if body.strip() or not comment:
-            lines += _parts(number, body.rstrip(" "))
-    return _under_their_labels(lines)
+        if len(body.rstrip(" \t,;")) > LONGEST_LINE or len(lines) > MOST_LINES and body.strip(" \t,;"):
+            raise ValueError(f"Line {number}: this is far more text than a board. Give one board of ten lines.")
+        if (body.strip() or not comment) and len(lines) <= MOST_LINES:
+            lines += _parts(number, body[:LONGEST_LINE].rstrip(" "))
+    lines = _under_their_labels(lines)
+    numbered = [line for line in lines if line.kind == "cards" and line.label]
+    if len(numbered) == 1 and not numbered[0].words and not numbered[0].direction:  # a title: "42"
+        return [replace(line, kind="prose") if line is numbered[0] else line for line in lines]
+    return lines
 
 
 def _parts(number: int, text: str) -> Iterator[Line]:
-    """The free cells and the foundations may share a line."""
+    """The free cells and the foundations may share a line, and so may all eight columns if something parts them."""
     if (heading := _HEADING.match(text)) and (second := _SECOND_HEADING.search(text, heading.end())):
         yield _line(number, text[: second.start()])
         yield _line(number, text[second.start() :])
     elif not heading and (top := _FC_SOLVE_TOP.fullmatch(text)):
         yield _line(number, f"Cells: {top['cells']}")
         yield _line(number, f"Foundations: {top['foundations']}")
+    elif columns := _eight_columns(text):
+        yield from (_line(number, f": {column}") for column in columns)
     else:
         yield _line(number, text)
+
+
+def _eight_columns(text: str) -> list[str]:
+    for divider in ("/", "|", ";", "]", ",", "\t"):
+        parts = text.strip(f" {divider}").split(divider)
+        # Eight single cards are a row.
+        if len(parts) == 8 and sum(bool(word.card) for word in words_in(text)) > LONGEST_COLUMN:
+            return parts
+    return []
 
 
 def _line(number: int, text: str) -> Line:
@@ -89,7 +108,7 @@ def _line(number: int, text: str) -> Line:
             line = replace(line, kind="foundations", words=foundation_words(body))
         if not line.words and not heading["colon"]:
             return Line(number, "prose", text, words)  # a title: "FreeCell"
-        if not _is_prose(line.words) or (heading["colon"] and heading["foundations"] and "-" in body):
+        if not _is_prose(line.words) or (heading["colon"] and heading["foundations"] and re.search(r"\b[CDHS]-", body)):
             return line
     if header := _header(text):
         return Line(number, "header", text, header)
@@ -107,7 +126,9 @@ def _line(number: int, text: str) -> Line:
 
 
 def _is_prose(words: list[Word]) -> bool:
-    return sum(word.foreign for word in words) > sum(bool(word.card) for word in words)
+    """A word or two of a title may look like a card: `Ad hoc`, `3D`. If one was a card, the board will lack it."""
+    foreign, cards = sum(word.foreign for word in words), sum(bool(word.card) for word in words)
+    return foreign > cards or foreign == cards == 1
 
 
 def _header(text: str) -> list[Word]:
