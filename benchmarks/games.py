@@ -81,9 +81,8 @@ def main() -> None:
     readings = [delay for game in marks for kind, delay in game.delays if kind == "position"]
     unread = sum(step["event"] == "position" for game in marks for step in game.missed)
     missed, extra = sum(len(game.missed) for game in marks), sum(len(game.extra) for game in marks)
-    print(
-        f"games: {perfect} of {len(seeds)} with no wrong event, {sum(result.won for result in results)} followed to the win"
-    )
+    won = sum(result.won for result in results)
+    print(f"games: {perfect} of {len(seeds)} with no wrong event, {won} followed to the win")
     print(f"moves: {sum(result.moves for result in results)}; events missed: {missed}, extra: {extra}")
     print(f"false illegal: {sum(game.false_illegal for game in marks)}")
     print(f"verdict after the hand left: median {np.median(verdicts):.2f} s, worst {max(verdicts):.2f} s")

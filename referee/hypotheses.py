@@ -41,6 +41,8 @@ def hypotheses(belief: Belief, seen: Seen, observation: Observation) -> Iterator
     centres = tracks.cards.centres[numbers]
     shifts = np.linalg.norm(centres - belief.where[cards], axis=1)
     moved = shifts > SAME_PLACE
+    if (shifts > SAME_SPOT).sum() * 2 > len(belief.board.showing):
+        return  # a new deal, or a camera in a new place: the believed places say nothing
     # A hand that touches one card of a run that is on its way holds them all.
     held = shifts > SAME_SPOT / 2
     held[held] = observation.holds(centres[held])
@@ -174,7 +176,7 @@ def _weighed(
     if not unseen:
         after = after.with_strays(observation, seen)
     if new is old:
-        return Hypothesis(after, odds, missing, hidden, in_hand)
+        return Hypothesis(after, odds + MISSING * len(missing), missing, hidden, in_hand)
 
     shifted = np.linalg.norm(after.where - before.where, axis=1) > SAME_SPOT
     moved = [card for card in DECK if shifted[card] or new.supports[card] != old.supports[card]]

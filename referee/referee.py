@@ -64,7 +64,9 @@ class Referee:
         self._seen: dict[Card, int] = {}  # each card's number among that observation's tracks
         self._hypothesis: Hypothesis | None = None  # the likeliest
         self._leader: Hashable = None
-        self._led_since = self._explained_at = self._calm_at = self._state_since = 0.0
+        self._led_since = 0.0
+        # When something last explained the table, when nothing was held up, and when the picture was not shaking.
+        self._explained_at = self._judged_at = self._calm_at = 0.0
         self._interval = Interval(0.0)
 
     @property
@@ -86,7 +88,7 @@ class Referee:
         last, time = self._observation, observation.time
         self._observation = observation = replace(observation, tracks=corrected(observation.tracks, self._corrections))
         if self.state == State.STEADY and _same_tracks(last, observation):
-            self._explained_at = self._calm_at = self._interval.time = time
+            self._explained_at = self._judged_at = self._calm_at = self._interval.time = time
             return []
         best = self._follow(self.belief, observation) if self.belief else self._search(observation)
         leader = best and not best.hypothesis.is_pending and (best.hypothesis.board.key, best.explanation.kind)
@@ -95,21 +97,21 @@ class Referee:
         events = []
         if best and leader and time - self._led_since >= -best.score * SECONDS_PER_LOG_ODDS:
             events, best = self._believe(best, time), replace(best, explanation=Explanation(Kind.NOTHING, 0))
-        if (state := self._state_with(best)) != self.state:
-            self.state, self._state_since = state, time
+        self.state = self._state_with(best)
         if not observation.is_shaking:
             self._calm_at = time
         if best or self.state == State.HANDLING:
             self._explained_at = time
+        if self.state in (State.STEADY, State.DECIDING) or (best and _is_only_covered(best, observation)):
+            self._judged_at = time
         if self.state == State.STEADY or events:
-            self._state_since = time
             self._relocaliser.reset()
         return events
 
     def report(self) -> Report:
         position = self.game.position if self.game and not self.warning else None
         time = self._observation.time
-        stalled = 0 if self.state in (State.STEADY, State.DECIDING) else time - self._state_since
+        stalled = time - self._judged_at
         situation = Situation(
             self._observation, self.belief, self._seen, self._hypothesis, stalled, time - self._calm_at
         )
@@ -256,6 +258,12 @@ class Referee:
         game.illegal_moves -= is_foul
         events = judge.enter(explanation, board, time)
         return [Event("position", time, start if events else game.position), *events]
+
+
+def _is_only_covered(best: Candidate, observation: Observation) -> bool:
+    """A hand is over the cards, and nothing suggests that any has moved."""
+    is_unchanged = best.explanation.kind == Kind.NOTHING and not (best.hypothesis.in_hand or best.hypothesis.missing)
+    return is_unchanged and bool(observation.hand)
 
 
 def _same_tracks(one: Observation, other: Observation) -> bool:

@@ -29,7 +29,7 @@ class Situation:
     belief: Belief | None
     seen: Mapping[Card, int]  # each card's number among the observation's tracks
     hypothesis: Hypothesis | None = None  # the likeliest, whether or not anything explains it
-    stalled: float = 0.0  # seconds for which nothing could be judged, for the same reason
+    stalled: float = 0.0  # seconds for which nothing could be judged
     shaken: float = 0.0  # seconds for which the picture has been in motion all over
 
 
@@ -53,7 +53,7 @@ def report_of(
         observation.plane,
         marks if cleared else (*marks, *unseen),
         tuple(_places(belief.layout)),
-        _in_play(situation, belief),
+        _in_play(situation, belief, reading),
         tuple(_destinations(belief, position, lifted)) if position else (),
         bool(cleared),
     )
@@ -102,7 +102,7 @@ def _before_the_game(situation: Situation, reading: Reading, deal: Position | No
     return next(iter(reading_problems(reading, observation)), None)
 
 
-def _in_play(situation: Situation, belief: Belief) -> Problem | None:
+def _in_play(situation: Situation, belief: Belief, reading: Reading) -> Problem | None:
     observation, hypothesis = situation.observation, situation.hypothesis
     size, plane = observation.conditions.size, observation.plane
     if situation.shaken > PATIENCE:
@@ -112,15 +112,17 @@ def _in_play(situation: Situation, belief: Belief) -> Problem | None:
         return Problem(Cause.NO_ROOM) if size and plane and cut_side(size, plane, next_cards) == "near" else None
     if observation.conditions.brightness == 0:
         return Problem(Cause.DARK)
-    if not hypothesis:
-        return Problem(Cause.NO_GAME)
-    if hypothesis.in_hand or (hypothesis.hidden and observation.hand):
+    if not hypothesis:  # the table is being read anew
+        return next(iter(reading_problems(reading, observation)), None)
+    if hypothesis.in_hand or (observation.hand and (hypothesis.hidden or hypothesis.is_pending)):
         if situation.stalled < 2 * PATIENCE:
             return None
         if hypothesis.in_hand:
             return Problem(Cause.IN_HAND, hypothesis.in_hand[:1])
-        has_changed = hypothesis.board.key != belief.board.key
-        return Problem(Cause.HAND_IN_THE_WAY, hypothesis.hidden) if has_changed else None
+        if hypothesis.hidden and hypothesis.board.key != belief.board.key:
+            return Problem(Cause.HAND_IN_THE_WAY, hypothesis.hidden)
+        if not hypothesis.missing:
+            return None
     if not (unseen := hypothesis.missing or hypothesis.hidden):
         return Problem(Cause.NO_GAME)
     at = tuple(hypothesis.belief.where[unseen[0]].tolist())
