@@ -15,7 +15,7 @@ import { giveCue, prepareSound, stayAwake } from "./sound.js";
 import { clearPicture, labels, labelUnder, showPicture, showScene } from "./stage.js";
 import { prepareStart, showStart } from "./start.js";
 import { showTable } from "./table.js";
-import { watchPictures } from "./viewer.js";
+import { fetchAfresh, watchPictures } from "./viewer.js";
 
 /** @import {Banner, Label, State} from "./types.js" */
 
@@ -51,8 +51,9 @@ function turnPage() {
   document.body.dataset.showing = page;
   alertOf();
   clearPicture();
+  fetchAfresh();
   showScene(null, false, false);
-  find("#board").classList.remove("ahead");
+  find("#board").classList.remove("ahead", "planning");
   find("#stage").classList.remove("stale");
   if (mode) setMode(mode);
   if (!isFirst) section.focus({ preventScroll: true });

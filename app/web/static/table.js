@@ -21,10 +21,11 @@ export function showTable({ view, feed }, trouble) {
   find("#stage").classList.toggle("stale", Boolean(trouble) || feed.lost);
 
   const { moves = [], plan = [] } = panel ?? {};
+  find("#board").classList.toggle("planning", plan.length > 0);
   if (plan.length) {
     const present = plan.findIndex((line) => line.tone === "hint");
     showLines("The plan", plan, present);
-  } else showLines(moves.length ? "Moves" : "", moves, moves.length - 1);
+  } else showLines(dealing ? "" : "Moves", moves, moves.length - 1);
 
   find("#summary").hidden = !summary;
   showSummary(find("#summary-body"), summary);

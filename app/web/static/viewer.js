@@ -6,13 +6,21 @@ const FRAME_INTERVAL = 1000 / 15; // milliseconds
 const IDLE = 200;
 const PATIENCE = 15000;
 
+let number = ""; // of the picture that shows
+let waiting = new AbortController();
+
+/** The picture has been wiped, so the newest is wanted even if it has been had before. */
+export function fetchAfresh() {
+  number = "";
+  waiting.abort();
+}
+
 /**
  * Fetches the newest picture whenever it is ready for one, for as long as the page lives.
  * @param {() => boolean} isWanted
  * @param {(bitmap: ImageBitmap, width: number) => void} show
  */
 export async function watchPictures(isWanted, show) {
-  let number = "";
   for (;;) {
     const began = performance.now();
     if (!isWanted() || document.hidden) {
@@ -20,17 +28,20 @@ export async function watchPictures(isWanted, show) {
       await sleep(IDLE);
       continue;
     }
+    waiting = new AbortController();
+    const watchdog = setTimeout(fetchAfresh, PATIENCE);
     try {
-      const response = await request(`frame?after=${number}`, { signal: AbortSignal.timeout(PATIENCE) });
+      const response = await request(`frame?after=${number}`, { signal: waiting.signal });
       if (response.status === 200) {
-        number = response.headers.get("Frame-Number") ?? "";
         const { bitmap, width } = await pictureIn(response);
+        number = response.headers.get("Frame-Number") ?? "";
         if (isWanted()) show(bitmap, width);
         else bitmap.close();
       }
     } catch {
-      await sleep(IDLE * 4); // the banner says so if the server has gone
+      await sleep(IDLE); // the banner says so if the server has gone
     }
+    clearTimeout(watchdog);
     await sleep(began + FRAME_INTERVAL - performance.now());
   }
 }
