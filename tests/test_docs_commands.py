@@ -5,8 +5,10 @@ import os
 import re
 import shlex
 import shutil
+import signal
 import subprocess
 import sys
+import urllib.request
 from pathlib import Path
 
 import pytest
@@ -77,6 +79,31 @@ def test_a_phone_is_played_from(command, phone):
     assert json.loads(first)["event"] == "position"
 
 
+@runs("freecell-cam web", "freecell-cam web --phone", "freecell-cam web SOURCE", "freecell-cam demo --web")
+def test_the_page_is_served(command, run, samples, monkeypatch):
+    """The browser that is opened is a stand-in, which fetches the page and then stops the program."""
+
+    def browse(address):
+        try:
+            with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(address) as response:
+                pages.append(response.read())
+        finally:
+            signal.raise_signal(signal.SIGTERM)
+
+    pages = []
+    monkeypatch.setattr("webbrowser.open", browse)
+    monkeypatch.setattr("freecell_cam.app.web.network.local_addresses", lambda: ["127.0.0.1"])
+    result = run(*(samples / "rendered-game.mp4" if word == "SOURCE" else word for word in command.split()[1:]))
+    assert (result.status, b"Use this camera" in pages[0], "https://" in result.err) == (0, True, "--phone" in command)
+
+
+@slow
+@needs("ffmpeg", "chromium")
+@runs("python -m benchmarks.page")
+def test_the_page_benchmark(command):
+    assert "frames read at 1920 × 1080" in sh(f"{command} --seconds 8")
+
+
 @runs("python -m benchmarks.games simulated")
 def test_the_simulated_games_benchmark(command):
     assert "games: 1 of 1 with no wrong event" in sh(f"{command} --games 1")
@@ -125,7 +152,9 @@ def test_the_system_packages_exist(command):
 @pytest.fixture(scope="module")
 def clone(tmp_path_factory):
     folder = tmp_path_factory.mktemp("clone") / "freecell-cam"
-    shutil.copytree(ROOT, folder, ignore=shutil.ignore_patterns(".*", "build", "runs", "*.egg-info", "__pycache__"))
+    shutil.copytree(
+        ROOT, folder, ignore=shutil.ignore_patterns(".*", "build", "node_modules", "runs", "*.egg-info", "__pycache__")
+    )
     yield folder
     shutil.rmtree(folder)
 

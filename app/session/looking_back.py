@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ...engine.cards import counted
 from ...engine.review import Review
 from ...engine.state import key_of
 from ...referee.events import clock
@@ -43,9 +44,12 @@ def replay_of(game: Game, review: Review | None) -> Iterator[Slide]:
             elif not (mistake := costly.get((key_of(before), key_of(after)))):
                 banner, note = Banner("legal", move.describe()), ""
             elif mistake.cost is None:
-                banner, note = Banner("lost", "This move lost the win", mistake.text), ": lost the win"
+                detail = f"That lost the win. {mistake.better.describe()} would have kept it."
+                banner, note = Banner("lost", move.describe(), detail), ": lost the win"
             else:
-                banner, note = Banner("hint", move.describe(), mistake.text), f": cost {mistake.cost}"
+                cost = f"cost {counted(mistake.cost, 'move')}"
+                detail = f"That {cost}. Better was {mistake.better.describe()}."
+                banner, note = Banner("hint", move.describe(), detail), f": {cost}"
             yield Slide(in_short(move) + note, banner, diagram_of(after, (), move, banner.tone))
         elif event.kind == "undo" or (event.kind == "position" and key_of(after) != key_of(before)):
             title = "taken back" if event.kind == "undo" else "read anew"

@@ -41,8 +41,8 @@ async def body_of(request: web.Request, most: int, noun: str) -> bytes:
         text = f"That {noun} is over the limit of {most / 1e6:g} MB. Send a smaller one."
         raise web.HTTPRequestEntityTooLarge(most, request.content_length, text=text)
     try:
-        return await asyncio.wait_for(request.content.readexactly(request.content_length), UPLOAD_SECONDS)
-    except (TimeoutError, asyncio.IncompleteReadError):
+        return await asyncio.wait_for(request.content.read(), UPLOAD_SECONDS)
+    except (TimeoutError, web.RequestPayloadError):
         raise web.HTTPRequestTimeout(text=f"The {noun} did not all arrive. Check the network.") from None
 
 

@@ -24,7 +24,8 @@ expect.set_options(timeout=PATIENCE * 1000)
 
 
 def until(condition):
-    for _ in range(PATIENCE * 10):
+    deadline = time.monotonic() + PATIENCE
+    while time.monotonic() < deadline:
         if result := condition():
             return result
         time.sleep(0.1)
@@ -90,6 +91,19 @@ def serve(tmp_path):
         server.process.kill()
         server.process.wait()
         assert "Traceback" not in server.log
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    """One that a file's tests share."""
+    folder = tmp_path_factory.mktemp("server")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("FREECELL_CAM_DATA", str(folder / "data"))
+        shared = Server(folder, "web")
+    shared.data = folder / "data"
+    yield shared
+    assert shared.stop() == 0
+    assert "Traceback" not in shared.log
 
 
 @pytest.fixture(scope="session", name="until")

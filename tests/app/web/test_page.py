@@ -1,0 +1,195 @@
+"""The page, in Chromium with a fake camera."""
+
+import re
+
+import cv2
+import numpy as np
+from playwright.sync_api import expect
+
+from freecell_cam import Card, Position
+
+NOTE_SOUNDS = """
+window.heard = [];
+const start = OscillatorNode.prototype.start;
+OscillatorNode.prototype.start = function (time) { heard.push(this.frequency.value); start.call(this, time); };
+speechSynthesis.speak = (utterance) => heard.push(utterance.text);
+navigator.wakeLock.request = async (kind) => { heard.push(kind); return { release() {} }; };
+"""
+SET_HIDDEN = """hidden => {
+  Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+  document.dispatchEvent(new Event("visibilitychange"));
+}"""
+
+
+def banner(page):
+    return expect(page.get_by_role("status").first)
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def film(page):
+    press(page, "Use this camera")
+    expect(page.get_by_role("group", name="Diagram of the game")).to_be_visible()
+
+
+def as_image(png):
+    return cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_COLOR)
+
+
+def centre_of(locator):
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def test_a_game_with_an_illegal_move_a_hint_a_reload_and_its_replay(serve, launch, tables, until):
+    server, browser = serve(), launch()
+    page = browser.open(server.url)
+    page.evaluate(f"() => {{ {NOTE_SOUNDS} }}")
+    film(page)
+    page.keyboard.press("v")
+    expect(page.get_by_text("Speech is on.")).to_be_visible()
+
+    browser.camera.show(tables["illegal"]["jpeg"])
+    banner(page).to_contain_text("Put it back")
+    expect(page.get_by_role("button", name="Overrule")).to_be_visible()
+    assert [event["rule"] for event in server.events("move")] == [tables["illegal"]["rule"]]
+    heard = page.evaluate("heard")
+    assert ({"screen", 220} <= set(heard), heard[-1].startswith("Illegal: ")) == (True, True)
+    browser.camera.show(tables["undone"]["jpeg"])
+    banner(page).to_contain_text("Taken back")
+
+    page.keyboard.press("h")
+    banner(page).to_contain_text("Move ")
+    # The frame of the hint lies on the hinted card, and a tap there offers to correct just that one.
+    hinted = Card.parse(server.events("hint")[0]["cards"][-1])
+    page.mouse.click(*centre_of(page.locator("#overlay .stroke.hint:not(.way)")))
+    expect(page.locator("#suits button").nth(hinted.suit)).to_have_text(hinted.name)
+    page.keyboard.press("Escape")
+
+    page.reload()
+    banner(page).to_contain_text("Move ")
+    browser.camera.show(tables["next"]["jpeg"])
+    expect(page.get_by_role("heading", name="Move 1")).to_be_visible()
+    assert [event["event"] for event in server.events("position", "move", "undo")] == [
+        "position",
+        "move",
+        "undo",
+        "move",
+    ]
+
+    page.keyboard.press("g")
+    press(page, "Yes")
+    expect(page.get_by_text("You played 1 move")).to_be_visible()
+    page.get_by_role("link", name="Games").click()
+    page.get_by_role("link", name=re.compile("Given up: 1 move")).click()
+    banner(page).to_contain_text("The first position")
+    page.keyboard.press("ArrowRight")
+    banner(page).to_contain_text("Illegal: ")
+    page.get_by_role("button", name="taken back").click()
+    banner(page).to_contain_text("Taken back")
+    assert (server.stop(), len(server.events("end"))) == (0, 1)
+
+
+def test_a_phone_films_over_https_while_a_laptop_shows(serve, launch, tables, until):
+    server, browser = serve(), launch()
+    laptop = browser.open(server.url)
+    press(laptop, "Use a phone")
+    expect(laptop.get_by_text("not private")).to_be_visible()
+    address = cv2.QRCodeDetector().detectAndDecode(as_image(laptop.locator("#code").screenshot()))[0]
+    assert re.fullmatch(rf"https://127\.0\.0\.1:\d+/\?token={server.token}", address)
+
+    phone = browser.open(address, 375, 667, has_touch=True)
+    film(phone)
+    expect(laptop.get_by_role("group", name="Diagram of the game")).to_be_visible()
+    until(lambda: (as_image(laptop.locator("#stage").screenshot()).min(2) > 170).mean() > 0.1)  # white cards
+    assert phone.evaluate("document.documentElement.scrollWidth") == 375
+    press(laptop, "Nudge")
+    until(lambda: server.events("nudge"))
+    banner(phone).to_contain_text(server.events("nudge")[0]["text"].partition(":")[0])
+    press(phone, "Hint")
+    banner(laptop).to_contain_text("Move ")
+
+    phone.evaluate(SET_HIDDEN, True)
+    banner(laptop).to_contain_text("The phone is locked")
+    phone.evaluate(SET_HIDDEN, False)
+    banner(laptop).to_contain_text("Move ")
+    phone.context.set_offline(True)
+    banner(laptop).to_contain_text(re.compile("The phone has (stopped|lost)"))
+    phone.context.set_offline(False)
+    browser.camera.show(tables["next"]["jpeg"])
+    for page in (phone, laptop):
+        expect(page.get_by_role("heading", name="Move 1")).to_be_visible()
+    assert len(server.events("position")) == 1
+
+    laptop.get_by_role("link", name="freecell-cam").click()
+    film(laptop)
+    until(lambda: phone.evaluate("!document.querySelector('video').srcObject.active"))  # one camera at a time
+    server.process.kill()
+    banner(phone).to_contain_text("I can't reach freecell-cam")
+
+
+def test_a_photo_is_mended_and_solved_by_keyboard(server, launch, samples):
+    page = launch().open(server.url)
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Hint from a photo").press("Enter")
+    chooser.value.set_files(samples / "rendered-mid-game.jpg")
+    banner(page).to_contain_text("to win")
+    expect(page.locator("#overlay .way")).to_be_visible()
+    page.keyboard.press("ArrowRight")
+    banner(page).to_contain_text("Move 2 of")
+    page.keyboard.press("End")
+    banner(page).to_contain_text("All cards are home")
+    page.keyboard.press("Home")
+
+    board = Position.parse((samples / "rendered-mid-game.txt").read_text())
+    page.get_by_role("button", name="Correct a card").press("Enter")
+    page.keyboard.press("Tab")
+    rank = page.locator("#ranks [aria-pressed=true]").inner_text()
+    suit = page.locator("#picked option:checked").inner_text().partition(" of ")[2][0]
+    card = Card.parse(rank + suit)
+    pile = page.get_by_role("img", name=f"column {board.place_of(card)}:")
+    expect(pile).to_contain_text(card.name)
+    page.keyboard.type(str(Card(card ^ 3)))
+    expect(page.locator("#diagram .pile", has_text=card.name).and_(pile)).to_have_count(0)
+
+
+def test_house_rules_and_settings_are_kept(server, launch, until):
+    page = launch().open(f"{server.url}#settings")
+    expect(page.get_by_label("Outlook")).to_be_checked()
+    page.get_by_label("Free cells").select_option("2")
+    page.get_by_label("Outlook").uncheck()
+    until(lambda: "outlook" not in server.state()["view"]["switched_on"] and server.state()["rules"]["cells"] == 2)
+    page.reload()
+    expect(page.get_by_label("Free cells")).to_have_value("2")
+    assert '"cells": 2' in (server.data / "settings.json").read_text()
+
+
+def test_a_denied_camera_gets_the_remedy(server, launch):
+    page = launch(allowed=False).open(server.url)
+    press(page, "Use this camera")
+    expect(page.get_by_role("alert")).to_contain_text("Allow it in the site's settings")
+
+
+def test_a_coarse_camera_gets_the_remedy(server, launch, tables):
+    small = cv2.resize(as_image(tables["before"]["jpeg"]), (320, 180), interpolation=cv2.INTER_AREA)
+    page = launch(cv2.imencode(".jpg", small)[1].tobytes()).open(server.url)
+    press(page, "Use this camera")
+    banner(page).to_contain_text(re.compile("320 × 180.*camera"))
+
+
+def test_a_videos_name_stays_text_and_the_demo_plays(serve, launch, tmp_path):
+    video = tmp_path / "<img src=x>.mp4"
+    writer = cv2.VideoWriter(str(video), cv2.VideoWriter.fourcc(*"mp4v"), 10, (1280, 720))
+    for _ in range(3):
+        writer.write(np.full((720, 1280, 3), 90, np.uint8))
+    writer.release()
+    server = serve("web", video)
+    page = launch().open(server.url)
+    expect(page.get_by_role("button", name="Play the video again")).to_be_visible()
+    page.get_by_role("link", name="freecell-cam").click()
+    expect(page.locator("#source-name")).to_contain_text("<img src=x>.mp4")
+    press(page, "Watch the demo")
+    expect(page.get_by_role("heading", name=re.compile(r"Move \d"))).to_be_visible()
+    assert (server.stop(), [event["event"] for event in server.events("position", "end")]) == (0, ["end"])

@@ -1,0 +1,88 @@
+"""The command, the certificate and the machine's addresses."""
+
+import re
+import signal
+import socket
+import stat
+import sys
+from datetime import timedelta
+from types import SimpleNamespace
+
+import ifaddr
+import pytest
+from cryptography import x509
+
+from freecell_cam.app.web import certificate, network
+from freecell_cam.app.window.controls import KEYS
+
+
+@pytest.mark.parametrize(
+    ("words", "stop"), [(["web", "--phone"], signal.SIGINT), (["demo", "--web"], signal.SIGTERM)], ids=["web", "demo"]
+)
+def test_a_signal_ends_it_cleanly_though_a_page_is_open(serve, until, words, stop):
+    server = serve(*words)
+    assert len(server.phone_urls) == ("--phone" in words)
+    with server.open("GET", "/page/state?screen=open"):
+        until(lambda: "demo" not in words or server.events("position"))
+        server.process.send_signal(stop)
+        assert server.process.wait(60) == 0
+    assert [bool(event["board"]) for event in server.events("end")] == ["demo" in words]
+
+
+def test_a_port_in_use_is_refused_in_a_line(run):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        result = run("web", "--no-browser", "--port", taken.getsockname()[1], "--events", "-")
+    assert (result.status, result.out, result.err.count("\n"), "is in use" in result.err) == (2, "", 1, True)
+
+
+def test_with_no_network_a_phone_is_refused_in_a_line(run, monkeypatch):
+    monkeypatch.setattr(network, "local_addresses", list)
+    result = run("web", "--phone", "--no-browser", "--port", 0)
+    assert (result.status, "no local network" in result.err) == (2, True)
+
+
+def test_the_likeliest_private_address_comes_first(monkeypatch):
+    adapters = {
+        "lo": ["127.0.0.1"],
+        "docker0": ["172.17.0.1"],
+        "eth0": ["10.0.0.7", "169.254.3.4", "8.8.8.8", ("fe80::1", 0, 2)],
+        "wlan0": ["192.168.1.20"],
+    }
+    found = [
+        SimpleNamespace(nice_name=name, ips=[ifaddr.IP(ip, 24, name) for ip in ips]) for name, ips in adapters.items()
+    ]
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: found)
+    assert network.local_addresses() == ["192.168.1.20", "10.0.0.7", "172.17.0.1"]
+
+
+def test_the_certificate_is_private_suits_apple_and_is_kept_while_it_fits(data, monkeypatch):
+    def kept_for(*addresses):
+        certificate.tls_for(addresses)
+        return x509.load_pem_x509_certificate(path.read_bytes())
+
+    path = data / "certificate.pem"
+    first = kept_for("192.168.1.20")
+    assert sys.platform == "win32" or stat.S_IMODE(path.stat().st_mode) == 0o600
+    assert first.not_valid_after_utc - first.not_valid_before_utc <= timedelta(days=825)
+    assert (first.public_key().key_size, first.signature_hash_algorithm.name) == (2048, "sha256")
+    assert (
+        x509.oid.ExtendedKeyUsageOID.SERVER_AUTH
+        in first.extensions.get_extension_for_class(x509.ExtendedKeyUsage).value
+    )
+    assert kept_for("192.168.1.20") == first
+    away = kept_for("10.0.0.7")
+    assert first != away == kept_for("192.168.1.20")
+    path.write_bytes(path.read_bytes()[:-200])
+    mended = kept_for("10.0.0.7")
+    monkeypatch.setattr(certificate, "MARGIN", certificate.LIFETIME)
+    assert away != mended != kept_for("10.0.0.7")
+
+
+def test_every_key_of_the_window_is_a_buttons_key_on_the_page(root):
+    page = (root / "app/web/static/index.html").read_text(encoding="utf-8")
+    on_page = {key for keys in re.findall(r'<button[^>]* aria-keyshortcuts="(.*?)"', page) for key in keys.split()}
+    assert {name for key in KEYS if key.keys for name in key.name.split(", ")} - on_page == {"Esc"}
+
+
+def test_the_pages_files_are_small(root):
+    assert 0 < sum(path.stat().st_size for path in (root / "app/web/static").iterdir()) <= 300_000
