@@ -38,6 +38,7 @@ from .screens import Screens
 # All in seconds.
 TICK = 0.25  # between looks at the coach and the clock while no frame comes
 SILENCE = 3.0  # without a frame before a browser's camera counts as lost
+IN_FLIGHT = 1.0  # for which a frame may still arrive from a page that has said that it is hidden
 AUDIENCE_PATIENCE = 20.0  # for which a video waits for the first page to open
 
 
@@ -71,7 +72,7 @@ class Room:
         archive = Archive()
         # A camera's game is saved, and waits while a video plays in a session of its own.
         self._live = self.session = self._new_session(rules, archive, reported=True)
-        self._began = self._heard = monotonic()
+        self._began = self._heard = self._hidden_at = monotonic()
         self._open = self._hidden = self._end_told = self._camera_used = False
         self._reader = ThreadPoolExecutor(1, "reader")
         self._reading: asyncio.Task[None] | None = None
@@ -122,7 +123,8 @@ class Room:
         self.publish()
 
     def hide_camera(self, screen: str) -> None:
-        self._hidden |= screen == self.feed.screen
+        if screen == self.feed.screen:
+            self._hidden, self._hidden_at = True, monotonic()
 
     def stop(self) -> None:
         self._switch(self._live)
@@ -159,7 +161,8 @@ class Room:
         self.check_camera(screen)
         if self._reading and not self._reading.done():
             raise web.HTTPTooManyRequests(text="The last frame is still being read.")
-        self._heard, self._hidden = monotonic(), False
+        self._heard = monotonic()
+        self._hidden &= self._heard - self._hidden_at < IN_FLIGHT
         self._reading = asyncio.create_task(self._read(self._live, jpeg, self._heard - self._began))
         await asyncio.shield(self._reading)  # a page that goes away must not leave the session half updated
 
@@ -168,9 +171,9 @@ class Room:
         self.screens.someone_came.set()
         await asyncio.gather(*filter(None, (self._playing, self._reading)), return_exceptions=True)
         self._reader.shutdown()
-        if not self._open:
+        if not self._open:  # the server could not start, so there is no end to report
             return
-        if self.session is not self._live and self.session.listeners and not self.feed.ended:
+        if self.session is not self._live and not self.feed.ended:
             self._finish(self.session)
         if self._camera_used or not self._end_told:
             self._finish(self._live)
@@ -202,6 +205,7 @@ class Room:
     def _finish(self, session: Session) -> None:
         self._end_told |= bool(session.listeners)
         session.finish()
+        session.listeners.clear()  # a hint may still be asked for, but nothing is reported after the end
 
     def _note_silence(self) -> None:
         reading = self._reading and not self._reading.done()

@@ -162,6 +162,7 @@ async function sendFrame() {
   const frame = await createImageBitmap(video).catch(() => null);
   if (!frame) return sleep(RETRY);
   const { bitmap, jpeg } = await encoded(frame);
+  if (document.hidden) return bitmap.close(); // it would be taken for a sign that the page is back
   try {
     await request("frame", { method: "POST", body: jpeg, signal: AbortSignal.timeout(FRAME_PATIENCE) });
     show(bitmap);

@@ -142,7 +142,10 @@ prepareControls({
     document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen(),
   stop: () => feedFrom("none"),
 });
-onPress(find("#use-camera"), () => camera.startFilming());
+onPress(find("#use-camera"), async () => {
+  await camera.startFilming();
+  if (page === "start") go("table");
+});
 onPress(find("#use-phone"), invitePhone);
 onPress(find("#use-source"), () => feedFrom("source"));
 onPress(find("#use-demo"), async () => {
