@@ -24,7 +24,7 @@ def is_picture(name: str) -> bool:
 
 def holds_text(name: str) -> bool:
     if name == "-" or not os.path.isfile(name):  # a pipe can be read only once
-        return name == "-" or os.path.exists(name)
+        return name == "-" or (os.path.exists(name) and not os.path.isdir(name))
     start = _head(name, 4096)
     return start.startswith(_DOCUMENT_STARTS) or not _is_binary(_decoded(start))
 
@@ -70,4 +70,4 @@ def _decoded(data: bytes) -> str:
 
 
 def _is_binary(text: str) -> bool:
-    return any(ord(character) < 8 for character in text)
+    return any(ord(character) < 8 for character in text) or text.count("\ufffd") * 3 > len(text)

@@ -89,7 +89,7 @@ def parser() -> argparse.ArgumentParser:
     command("deal", "boards", "print a Microsoft deal").add_argument("number", type=int, metavar="N")
     command("cameras", "play", "list the cameras")
     command("stats", "stats", "show games, wins, streaks and times", json=True)
-    review = command("review", "review", "go through a saved game, a video or a file of moves", rules=True)
+    review = command("review", "review", "go through a saved game, a video, a snapshot or a file of moves", rules=True)
     review.add_argument("game", nargs="?", metavar="GAME", help="its number in 'stats', or a file; else the last")
     review.add_argument("--deal", type=int, metavar="N", help="the deal that a file of moves starts from")
     review.add_argument("--notation", action="store_true", help="export the board and the moves in standard notation")

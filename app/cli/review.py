@@ -1,8 +1,9 @@
-"""The review command: a saved game, a video or a file of moves, told or exported."""
+"""The review command: a saved game, a video, a snapshot or a file of moves, told or exported."""
 
 import os
 from argparse import Namespace
 from contextlib import closing
+from pathlib import Path
 
 from ...engine import notation
 from ...engine.coach import Coach
@@ -71,10 +72,15 @@ def _filmed_game(name: str, rules: Rules) -> Game:
     from ..session.loops import run_offline
     from ..session.session import Session
     from ..sources.video_file import VideoFile
+    from ..store.snapshots import snapshot_observations
 
     session = Session(Referee(rules), Coach(), rules=rules)
-    with closing(VideoFile(name)) as video:
-        run_offline(video, session)
+    if os.path.isdir(name) or name.endswith(".gz"):
+        for observation in snapshot_observations(Path(name)):
+            session.update(observation)
+    else:
+        with closing(VideoFile(name)) as video:
+            run_offline(video, session)
     if not session.game:
-        raise UserError(f"{name}: no whole FreeCell table shows in this video. Film all eight columns and the top row.")
+        raise UserError(f"{name}: no whole FreeCell table shows in it. Film all eight columns and the top row.")
     return session.game

@@ -2,12 +2,14 @@ import json
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from freecell_cam import Coach, Foul, Position, Rules
 from freecell_cam.app.session.session import Session
 from freecell_cam.app.store.games import Archive
 from freecell_cam.app.store.settings import Settings
+from freecell_cam.app.store.snapshots import save_snapshot
 from freecell_cam.engine import notation
 from freecell_cam.engine.state import key_of
 from freecell_cam.referee.events import Event
@@ -202,3 +204,14 @@ def test_what_a_killed_program_left_half_written_is_removed(data, run):
         (data / name).write_text("{")
     run("stats")
     assert [path.name for path in data.rglob("*.partial")] == ["film.partial"]
+
+
+def test_a_snapshot_can_be_replayed(run):
+    picture = np.zeros((8, 8, 3), np.uint8)
+    folder = save_snapshot(picture, picture, Referee(), observations(game_of(2), Noise(0, 0, False)))
+    assert "Unfinished: 2 moves" in run("review", folder).out
+    (file,) = folder.glob("*.gz")
+    file.write_bytes(file.read_bytes()[:500])
+    assert "is damaged" in run("review", file).err
+    file.unlink()
+    assert "has no observations" in run("review", folder).err
