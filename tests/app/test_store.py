@@ -208,7 +208,7 @@ def test_what_a_killed_program_left_half_written_is_removed(data, run):
 
 def test_a_snapshot_can_be_replayed(run):
     picture = np.zeros((8, 8, 3), np.uint8)
-    folder = save_snapshot(picture, picture, Referee(), observations(game_of(2), Noise(0, 0, False)))
+    folder = save_snapshot(picture, picture, Referee(), observations(game_of(2), CLEAN))
     assert "Unfinished: 2 moves" in run("review", folder).out
     (file,) = folder.glob("*.gz")
     file.write_bytes(file.read_bytes()[:500])
