@@ -86,7 +86,10 @@ def _draw_diagram(image: np.ndarray, diagram: Diagram, unit: float, top: float) 
             left = x + pitch * 0.48 - pen.width_of(name, unit * 0.68) / 2
             pen.text(image, name, left, y + depth * step + unit * 0.07, unit * 0.68, pen.ink_of(card))
 
-    for slot, pile in (*enumerate(diagram.cells), *enumerate(diagram.foundations, 4)):
+    left, right = diagram.cells, diagram.foundations
+    if diagram.foundations_first:
+        left, right = right, left
+    for slot, pile in (*enumerate(left), *enumerate(right, 4)):
         draw_pile(pile, slot, top)
     for slot, pile in enumerate(diagram.columns):
         draw_pile(pile, slot, top + unit * 2.3)

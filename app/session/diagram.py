@@ -1,6 +1,7 @@
 """Positions and moves as a clean diagram and short lines."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from statistics import fmean
 
 from ...engine.cards import SIGNS, SUIT_NAMES, Card, counted
 from ...engine.moves import CELLS, COLUMNS, HOME, Move, place_name
@@ -36,6 +37,7 @@ def diagram_of(
         cells=tuple(pile(place) for place in CELLS if position.pile(place) or place in empty_cells),
         foundations=tuple(map(foundation, _suit_order(places))),
         columns=tuple(map(pile, COLUMNS)),
+        foundations_first=_middle(places, (HOME,)) < _middle(places, CELLS),
         moving=tuple(map(str, move.cards)) if move else (),
         tone=tone,
     )
@@ -54,6 +56,11 @@ def in_short(move: Move) -> str:
     more = f" +{len(move.cards) - 1}" if len(move.cards) > 1 else ""
     target = "home" if move.target == HOME else f"{'cell' if move.target in CELLS else 'column'} {move.target}"
     return f"{move.cards[0].name}{more} → {target}"
+
+
+def _middle(places: Sequence[Place], names: Collection[str]) -> float:
+    xs = [float(place.centre[0]) for place in places if place.name in names]
+    return fmean(xs) if xs else 0.0
 
 
 def _suit_order(places: Sequence[Place]) -> list[int]:

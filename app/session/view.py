@@ -73,6 +73,7 @@ class Diagram:
     cells: tuple[Pile, ...]
     foundations: tuple[Pile, ...]  # in the table's order
     columns: tuple[Pile, ...]
+    foundations_first: bool = False  # they lie to the left of the free cells
     moving: tuple[str, ...] = ()
     tone: Tone = "plain"  # of the moving cards
 

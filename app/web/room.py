@@ -27,18 +27,17 @@ from ..session.cues import TUNES
 from ..session.loops import next_frame, note_outage, tell_if_no_table
 from ..session.presenter import present
 from ..session.session import Session
-from ..session.view import Banner, View
+from ..session.view import View
 from ..sources.frames import Frame, FrameSource
 from ..sources.video_file import VideoFile
 from ..store.games import Archive
 from ..store.settings import Settings
 from .pictures import Picture, decode_frame
+from .remote_camera import RemoteCamera
 from .screens import Screens
 
 # All in seconds.
 TICK = 0.25  # between looks at the coach and the clock while no frame comes
-SILENCE = 3.0  # without a frame before a browser's camera counts as lost
-IN_FLIGHT = 1.0  # for which a frame may still arrive from a page that has said that it is hidden
 AUDIENCE_PATIENCE = 20.0  # for which a video waits for the first page to open
 
 
@@ -65,15 +64,18 @@ class State:
 
 
 class Room:
-    def __init__(self, coach: BackgroundCoach, settings: Settings, rules: Rules, report: Callable[[Event], None]):
+    def __init__(
+        self, coach: BackgroundCoach, settings: Settings, rules: Rules, report: Callable[[Event], None]
+    ) -> None:
         self.coach, self.screens, self.feed = coach, Screens(), Feed()
         self.source_name, self.phones_welcome = "", False
         self._settings, self._report = settings, report
         archive = Archive()
         # A camera's game is saved, and waits while a video plays in a session of its own.
         self._live = self.session = self._new_session(rules, archive, reported=True)
-        self._began = self._heard = self._hidden_at = monotonic()
-        self._open = self._hidden = self._end_told = self._camera_used = False
+        self._began = monotonic()
+        self._camera: RemoteCamera | None = None
+        self._open = self._end_told = self._camera_used = False
         self._reader = ThreadPoolExecutor(1, "reader")
         self._reading: asyncio.Task[None] | None = None
         self._playing: asyncio.Task[None] | None = None
@@ -107,24 +109,23 @@ class Room:
             stop_if_asked()
             if self._fault:
                 raise self._fault
-            if self.feed.screen:
-                self._note_silence()
+            self._check_on_camera()
             self.session.consult()
             self.publish()
             await asyncio.sleep(TICK)
 
-    def take_camera(self, screen: str, kind: Literal["browser", "phone"], resumes: str) -> None:
+    def take_camera(self, screen: str, is_phone: bool, resumes: str) -> None:
         """A reloaded page `resumes` under a new name, and the table need not be read anew for it."""
-        same_camera = bool(resumes) and resumes == self.feed.screen
-        if not same_camera:
+        if not (self._camera and self._camera.screen == resumes):
             self._switch(self._live)
-        self.feed, self._heard, self._hidden = Feed(kind, screen), monotonic(), False
-        self.session.outage = None
+        self._camera = RemoteCamera(screen, is_phone)
+        self._check_on_camera()
         self.publish()
 
-    def hide_camera(self, screen: str) -> None:
-        if screen == self.feed.screen:
-            self._hidden, self._hidden_at = True, monotonic()
+    def camera_of(self, screen: str) -> RemoteCamera:
+        if not self._camera or self._camera.screen != screen:
+            raise web.HTTPConflict(text="Another camera has taken over.")
+        return self._camera
 
     def stop(self) -> None:
         self._switch(self._live)
@@ -152,18 +153,13 @@ class Room:
         self._playing = asyncio.create_task(self._pump(source, session, self._turn, self._playing))
         self.publish()
 
-    def check_camera(self, screen: str) -> None:
-        if not screen or screen != self.feed.screen:
-            raise web.HTTPConflict(text="Another camera has taken over.")
-
     async def receive(self, screen: str, jpeg: bytes) -> None:
         """Returns when the frame has been judged. The page sends the next one then, so none ever queues."""
-        self.check_camera(screen)
-        if self._reading and not self._reading.done():
+        camera = self.camera_of(screen)
+        if self._is_reading:
             raise web.HTTPTooManyRequests(text="The last frame is still being read.")
-        self._heard = monotonic()
-        self._hidden &= self._heard - self._hidden_at < IN_FLIGHT
-        self._reading = asyncio.create_task(self._read(self._live, jpeg, self._heard - self._began))
+        camera.note_frame()
+        self._reading = asyncio.create_task(self._read(self._live, jpeg, monotonic() - self._began))
         await asyncio.shield(self._reading)  # a page that goes away must not leave the session half updated
 
     async def close(self) -> None:
@@ -196,7 +192,7 @@ class Room:
 
     def _switch(self, session: Session) -> None:
         self._turn += 1
-        self.feed, self.session = Feed(), session
+        self.feed, self.session, self._camera = Feed(), session, None
         self.screens.show(None)
         if self._live.frame:
             self._live.change_camera()
@@ -207,19 +203,16 @@ class Room:
         session.finish()
         session.listeners.clear()  # a hint may still be asked for, but nothing is reported after the end
 
-    def _note_silence(self) -> None:
-        reading = self._reading and not self._reading.done()
-        lost = self._hidden or (monotonic() - self._heard > SILENCE and not reading)
-        self.feed = Feed(self.feed.kind, self.feed.screen, lost)
-        who = "The phone" if self.feed.kind == "phone" else "The camera's page"
-        if self._hidden:
-            cause = "is locked or shows something else." if self.feed.kind == "phone" else "is hidden or closed."
-            banner = Banner("unsure", f"{who} {cause}", "Bring the page back up. The game is kept.")
-        elif self.feed.screen in self.screens:
-            banner = Banner("unsure", f"{who} has stopped sending pictures.", "Check its network. The game is kept.")
-        else:
-            banner = Banner("unsure", f"{who} has lost its connection.", "Open the page on it again. The game is kept.")
-        self.session.outage = banner if lost else None
+    @property
+    def _is_reading(self) -> bool:
+        return bool(self._reading and not self._reading.done())
+
+    def _check_on_camera(self) -> None:
+        if camera := self._camera:
+            if self._is_reading:
+                camera.keep_alive()
+            self._live.outage = camera.outage(camera.screen in self.screens)
+            self.feed = Feed("phone" if camera.is_phone else "browser", camera.screen, bool(self._live.outage))
 
     async def _pump(self, source: FrameSource, session: Session, turn: int, before: asyncio.Task[None] | None) -> None:
         with closing(source):
@@ -244,7 +237,7 @@ class Room:
 
     def _take_in(self, session: Session, frame: Frame) -> None:
         self.screens.show(frame.pixels)
-        if not self._reading or self._reading.done():
+        if not self._is_reading:
             # The live session outlasts its cameras, so it keeps one clock of its own.
             time = monotonic() - self._began if session is self._live else frame.time
             self._reading = asyncio.create_task(self._read(session, frame.pixels, time))
@@ -260,8 +253,7 @@ class Room:
             return
         if isinstance(picture, bytes):
             self.screens.show(frame.pixels, Picture(picture, frame.pixels.shape[1]))
-            self._heard = monotonic()
-            self._note_silence()
+            self._check_on_camera()
         self._camera_used |= session is self._live
         session.frame = frame
         session.update(observation)

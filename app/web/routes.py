@@ -84,9 +84,9 @@ class Routes:
         room, change = self._room, await _message(request, FeedChange)
         match change.to:
             case "camera":
-                room.take_camera(_screen(request), "phone" if request.secure else "browser", change.resumes)
+                room.take_camera(_screen(request), request.secure, change.resumes)
             case "hidden":
-                room.hide_camera(_screen(request))
+                room.camera_of(_screen(request)).note_hidden()
             case "none":
                 room.stop()
             case "source" | "demo" as kind:
@@ -100,7 +100,7 @@ class Routes:
         return web.Response(status=204)
 
     async def _receive_frame(self, request: web.Request) -> web.Response:
-        self._room.check_camera(_screen(request))
+        self._room.camera_of(_screen(request))  # any other screen is refused before its frame is read
         await self._room.receive(_screen(request), await body_of(request, FRAME_BYTES, "frame"))
         return web.Response(status=204)
 

@@ -9,11 +9,12 @@ const USUAL_LENGTH = 9; // cards; longer columns are drawn closer
 /** @param {Diagram} diagram */
 export function drawDiagram(diagram) {
   const draw = (/** @type {Pile} */ pile) => drawPile(pile, diagram.moving);
+  const cells = html("div", { class: "cells" }, ...diagram.cells.map(draw));
+  const foundations = html("div", { class: "foundations" }, ...diagram.foundations.map(draw));
   const element = html(
     "div",
     { class: `diagram ${diagram.tone}`, role: "group", "aria-label": "Diagram of the game" },
-    html("div", { class: "cells" }, ...diagram.cells.map(draw)),
-    html("div", { class: "foundations" }, ...diagram.foundations.map(draw)),
+    ...(diagram.foundations_first ? [foundations, cells] : [cells, foundations]),
     html("div", { class: "columns" }, ...diagram.columns.map(draw)),
   );
   const longest = Math.max(USUAL_LENGTH, ...diagram.columns.map((pile) => pile.cards.length));

@@ -81,7 +81,9 @@ function onState(next) {
   state = next;
   if (trouble) alertOf();
   trouble = null;
-  giveCue(next.view.cue, next.tunes);
+  // Each cue is given once, and none from before this page was opened or the camera was changed.
+  if (feed.kind === before?.feed.kind && next.view.cue.number > before.view.cue.number)
+    giveCue(next.view.cue, next.tunes);
   if (!before) return arrive(next);
   if (feed.kind === before.feed.kind && feed.screen === before.feed.screen) return render();
   if (feed.screen !== screenName) camera.stopFilming(); // there is one camera at a time

@@ -4,8 +4,6 @@
 
 /** @type {AudioContext | undefined} */
 let audio;
-/** @type {number | undefined} */
-let lastCue;
 /** @type {Promise<WakeLockSentinel | null> | null} */
 let wakeLock = null;
 let mustStayAwake = false;
@@ -25,11 +23,8 @@ export function prepareSound() {
   });
 }
 
-/** Each cue is given once, and none from before the page was opened. @param {Cue} cue @param {Record<string, Note[]>} tunes */
-export function giveCue({ number, sound, speech }, tunes) {
-  const isNew = lastCue !== undefined && number > lastCue;
-  lastCue = number;
-  if (!isNew) return;
+/** @param {Cue} cue @param {Record<string, Note[]>} tunes */
+export function giveCue({ sound, speech }, tunes) {
   if (sound) play(tunes[sound]);
   if (speech && window.speechSynthesis) {
     speechSynthesis.cancel();

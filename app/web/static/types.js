@@ -11,7 +11,8 @@
  * @typedef {{from_pixels: number[], labels: Label[], outlines: Outline[], rings: Point[], destinations: Point[],
  *   arrow: Arrow | null}} Scene
  * @typedef {{place: string, text: string, words: string, cards: string[], target: boolean}} Pile
- * @typedef {{cells: Pile[], foundations: Pile[], columns: Pile[], moving: string[], tone: Tone}} Diagram
+ * @typedef {{cells: Pile[], foundations: Pile[], columns: Pile[], foundations_first: boolean, moving: string[],
+ *   tone: Tone}} Diagram
  * @typedef {{tone: Tone, text: string}} Line
  * @typedef {{title: string, diagram: Diagram | null, clock: string, run_limit: string[], outlook: Line | null,
  *   moves: Line[], plan: Line[]}} Panel

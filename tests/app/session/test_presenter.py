@@ -100,7 +100,8 @@ def test_strays_and_proposed_places_are_drawn(sitting):
 )
 def test_the_diagram_has_the_foundations_in_the_order_of_the_table(centres, order):
     places = [Place("h", suit, np.array(centre, float), True) for suit, centre in enumerate(centres)]
-    assert "".join(pile.text for pile in diagram_of(Position.deal(1), places).foundations) == order
+    diagram = diagram_of(Position.deal(1), [*places, Place("a", None, np.array([6.0, 0]), True)])
+    assert ("".join(pile.text for pile in diagram.foundations), diagram.foundations_first) == (order, centres[0][0] < 6)
 
 
 @pytest.mark.parametrize("size", [(480, 270), (600, 1200), (3840, 2160)])

@@ -144,7 +144,7 @@ def test_a_photo_is_mended_and_solved_by_keyboard(server, launch, samples):
     page.keyboard.press("Home")
 
     board = Position.parse((samples / "rendered-mid-game.txt").read_text())
-    page.get_by_role("button", name="Correct a card").press("Enter")
+    page.get_by_role("button", name="Correct", exact=True).press("Enter")
     page.keyboard.press("Tab")
     rank = page.locator("#ranks [aria-pressed=true]").inner_text()
     suit = page.locator("#picked option:checked").inner_text().partition(" of ")[2][0]
