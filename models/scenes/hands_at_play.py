@@ -21,6 +21,7 @@ from .surfaces import surface
 SIZE = (192, 128)
 CARD_WIDTHS = (7.0, 28.0)  # pixels
 TABLES_PER_DECK, SCENES_PER_TABLE = 12, 5  # decks and tables cost more to draw than hands do
+FIRST_COURT = 40  # card number
 # Channels of a scene.
 PICTURE, BACKGROUND, COVER, NEAR_FINGERTIPS = slice(0, 3), slice(3, 6), 6, 7
 
@@ -28,7 +29,7 @@ PICTURE, BACKGROUND, COVER, NEAR_FINGERTIPS = slice(0, 3), slice(3, 6), 6, 7
 def scenes(rng: np.random.Generator) -> Iterator[np.ndarray]:
     """Arrays (h, w, 8) of uint8, without end. Lamp and sensor are left to `hands_exposure`."""
     while True:
-        deck = _shrunk(random_deck(rng))
+        deck = _shrunk(rng, random_deck(rng))
         height = round(deck.height * WIDTH)
         others = [_small(draw(rng, height)) for draw in (distractors.back, distractors.back, distractors.joker)]
         for _ in range(TABLES_PER_DECK):
@@ -54,8 +55,20 @@ def _small(face: np.ndarray) -> np.ndarray:
     return cv2.resize(face, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
 
 
-def _shrunk(deck: Deck) -> Deck:
-    return replace(deck, face=cache(lambda card: _small(deck.face(card))))
+def _shrunk(rng: np.random.Generator, deck: Deck) -> Deck:
+    """With small faces. Half the court figures are robed in red, gold or brown, which is easily taken for skin."""
+
+    @cache
+    def face(card: int) -> np.ndarray:
+        small = _small(deck.face(card))
+        if card < FIRST_COURT or rng.random() < 0.5:
+            return small
+        height, width = small.shape[:2]
+        robe = ((width / 2, height / 2), (width * rng.uniform(0.45, 0.8), height * rng.uniform(0.5, 0.85)), 0)
+        dye = (rng.uniform(40, 190), rng.uniform(110, 230), rng.uniform(215, 255))
+        return cv2.multiply(small, cv2.ellipse(np.full_like(small, 255), robe, dye, -1), scale=1 / 255)
+
+    return replace(deck, face=face)
 
 
 class _Table:
@@ -180,7 +193,10 @@ class _Table:
     def _card(self, x: float, y: float) -> Placed:
         rng = self.rng
         placed = Placed(
-            int(rng.integers(52)), x + rng.normal(0, 0.04), y, rng.normal(0, rng.choice([0.03, 0.03, 0.15]))
+            int(rng.integers(rng.choice([0, FIRST_COURT]), 52)),
+            x + rng.normal(0, 0.04),
+            y,
+            rng.normal(0, rng.choice([0.03, 0.03, 0.15])),
         )
         return replace(placed, card=None, picture=self.others[rng.integers(3)]) if rng.random() < 0.04 else placed
 
