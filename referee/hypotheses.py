@@ -15,6 +15,7 @@ from .layout import SAME_SPOT, Choice, Placed, Role, likeliest
 from .piles import piles_of
 
 MISSING = -2.5  # log odds of a card that should be in plain view and is not; twice that if it has a part in the change
+FINGER = 0.45  # card widths; the hand's mask may lack this much, so a card so near to it is not blamed yet
 Seen = Mapping[Card, int]  # each card's number among the tracks
 
 
@@ -26,7 +27,7 @@ class Hypothesis:
     hidden: tuple[Card, ...] = ()  # in a hand, under one, or in a place that is yet to be read
     in_hand: tuple[Card, ...] = ()  # lifted and not let go, so taken to lie where they did
     is_pending: bool = False  # it moves a card that a hand may yet prove to have or to hide
-    is_witnessed: bool = True  # every card that could excuse an illegal move is seen
+    is_witnessed: bool = True  # every card that could excuse an illegal move is seen, and no hand is near the move
     swap: tuple[Card, Card] | None = None  # the first lies just where the second did: they may have been mixed up
 
     @property
@@ -190,6 +191,8 @@ def _weighed(
     )
     exposed = {pile[-1] for pile in new.piles if pile}
     is_witnessed = not in_hand and (involved | exposed).isdisjoint(unseen)
+    is_witnessed &= all(new.pile_of[card] == HOME_PILES[card.suit] for card in gone_unseen)
+    is_witnessed &= not observation.hand.touches(after.where[moved], FINGER).any()
     # Each card that is taken to have gone home unseen is as much to ask as one that is missing.
     assumed = [card for card in gone_unseen if card not in unseen and new.pile_of[card] != old.pile_of[card]]
     odds += MISSING * (len(missing) + len(involved.intersection(missing)) + min(len(assumed), 1))

@@ -32,7 +32,7 @@ class Cause(Enum):
     UNCLEAR_PLACE = "I can't tell what the {cards} lies in.", "Line it up with the columns, or move it clear of them."
     # In play.
     IN_HAND = "The {cards} is in your hand.", "It counts once you let go."
-    HAND_IN_THE_WAY = "Your hand hides {cards}.", "Lift it off the cards, and I will judge the move."
+    HAND_IN_THE_WAY = "Your hand is in the way.", "Take it off the cards, and I will judge the move."
     OUT_OF_SIGHT = "I can't see {cards}.", "Let the corner of every card show."
     NO_GAME = "The cards lie as in no game of FreeCell.", "Put back what you moved last."
     # Laying out a numbered deal.

@@ -114,15 +114,15 @@ def _in_play(situation: Situation, belief: Belief, reading: Reading) -> Problem 
         return Problem(Cause.DARK)
     if not hypothesis:  # the table is being read anew
         return next(iter(reading_problems(reading, observation)), None)
-    if hypothesis.in_hand or (observation.hand and (hypothesis.hidden or hypothesis.is_pending)):
+    if hypothesis.in_hand or (
+        observation.hand and (hypothesis.is_pending or not hypothesis.is_witnessed or hypothesis.hidden)
+    ):
         if situation.stalled < 2 * PATIENCE:
             return None
         if hypothesis.in_hand:
             return Problem(Cause.IN_HAND, hypothesis.in_hand[:1])
-        if hypothesis.hidden and hypothesis.board.key != belief.board.key:
-            return Problem(Cause.HAND_IN_THE_WAY, hypothesis.hidden)
         if not hypothesis.missing:
-            return None
+            return Problem(Cause.HAND_IN_THE_WAY) if hypothesis.board.key != belief.board.key else None
     if not (unseen := hypothesis.missing or hypothesis.hidden):
         return Problem(Cause.NO_GAME)
     at = tuple(hypothesis.belief.where[unseen[0]].tolist())

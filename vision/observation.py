@@ -13,8 +13,9 @@ from .plane import CARD_HEIGHT, Plane, distances
 
 SAME_PLACE = 0.16  # card widths; the cards of a column lie further apart, and one card's readings closer
 SHAKING = 0.08  # share of the picture in motion, the hand aside; an arm's rim and its shadow make less
-# (35, 2) points that cover a card around its centre, closer together than a finger is wide.
-_PROBES = np.mgrid[-1:1:5j, -1:1:7j].reshape(2, -1).T * (1, CARD_HEIGHT) / 2
+FINGERTIP = 0.15  # card widths; the hand's mask may stop this far short of a card that it holds by the edge
+# (35, 2) points from -1 to 1. Spread over a card, they lie about as close together as a finger is wide.
+_PROBES = np.mgrid[-1:1:5j, -1:1:7j].reshape(2, -1).T
 
 
 def coincide(these: np.ndarray, those: np.ndarray) -> np.ndarray:
@@ -61,9 +62,9 @@ class Mask:
         places = self.grid.to_pixels(points).round().astype(int)
         return self.cells.take(np.ravel_multi_index((places[..., 1], places[..., 0]), self.cells.shape, mode="clip"))
 
-    def touches(self, centres: np.ndarray) -> np.ndarray:
-        """For cards lying at these (n, 2) centres."""
-        return self.covers(centres[:, None] + _PROBES).max(1)
+    def touches(self, centres: np.ndarray, margin: float = 0.0) -> np.ndarray:
+        """For cards lying at these (n, 2) centres, with so many card widths added all round."""
+        return self.covers(centres[:, None] + _PROBES * (1 / 2 + margin, CARD_HEIGHT / 2 + margin)).max(1)
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,7 @@ class Observation:
 
     def holds(self, centres: np.ndarray) -> np.ndarray:
         """For cards seen at these (n, 2) centres, whether they may not have been let go."""
-        return self.hand.touches(centres) | self.moving.touches(centres)
+        return self.hand.touches(centres, FINGERTIP) | self.moving.touches(centres)
 
     def hides(self, centres: np.ndarray) -> np.ndarray:
         """For these (n, 2) centres, whether a card could lie there unseen."""

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from .thumbnail import Thumbnail, grown, scaling, size_for
+from .thumbnail import COMPRESSION, Thumbnail, grown, scaling, size_for
 
 LANDMARKS = 60  # enough that an arm and a moved run leave a majority
 LANDMARK_QUALITY = 0.03  # share of the best corner's strength; weaker ones are noise
@@ -27,7 +27,8 @@ class Registration:
         self._corners = np.array([(0, 0, 1), (width, 0, 1), (width, height, 1), (0, height, 1)], float).T
         self._key = np.zeros((height, width), np.uint8)
         self._landmarks: np.ndarray = np.zeros((0, 1, 2), np.float32)
-        self._held_at = -np.inf
+        # The contrast and the time when the landmarks last held.
+        self._as_held, self._held_at = np.zeros((height, width), np.float32), -np.inf
 
     @property
     def is_far_off(self) -> bool:
@@ -38,6 +39,9 @@ class Registration:
         thumbnail = Thumbnail.of(frame, self.to_frame)
         if thumbnail.is_black:
             return thumbnail
+        if len(self._landmarks) and cv2.norm(thumbnail.contrast, self._as_held, cv2.NORM_INF) < COMPRESSION:
+            self._held_at = time
+            return thumbnail
         motion, share = self._motion(_texture(thumbnail), hand)
         if motion is not None and self._reach(motion) > LEAST_MOTION:
             self.to_frame = self.to_frame @ motion
@@ -46,7 +50,7 @@ class Registration:
             shown = cv2.fillConvexPoly(np.zeros_like(self._key), outline[:2].T.round().astype(np.int32), 1)
             self.in_view = ~grown(shown == 0, 2)
         if share > WORN:
-            self._held_at = time
+            self._as_held, self._held_at = thumbnail.contrast, time
         elif time - self._held_at > RENEWAL:
             self._key, self._held_at = _texture(thumbnail), time
             bare = (self.in_view & ~grown(hand, WINDOW)).view(np.uint8)

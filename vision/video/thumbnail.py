@@ -29,11 +29,14 @@ class Thumbnail:
         """`to_frame` is the (3, 3) affine map from the thumbnail's pixels to the frame's."""
         width, height = size_for(frame)
         # Sampled at twice the size and then averaged, which is far quicker than averaging the whole frame.
-        from_double = to_frame @ scaling(1 / 2, 1 / 2)
-        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        double = cv2.warpAffine(
-            frame, from_double[:2], (2 * width, 2 * height), flags=flags, borderMode=cv2.BORDER_REPLICATE
-        )
+        if not np.array_equal(to_frame, scaling(frame.shape[1] / width, frame.shape[0] / height)):
+            flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+            from_double = (to_frame @ scaling(1 / 2, 1 / 2))[:2]
+            double = cv2.warpAffine(
+                frame, from_double, (2 * width, 2 * height), flags=flags, borderMode=cv2.BORDER_REPLICATE
+            )
+        else:  # the camera has never moved, and the same samples come quicker
+            double = cv2.resize(frame, (2 * width, 2 * height))
         colour = cv2.resize(double, (width, height), interpolation=cv2.INTER_AREA)
         # Brightness alone: on a saturated cloth the weakest colour channel is mostly noise.
         grey = cv2.cvtColor(colour, cv2.COLOR_BGR2GRAY).astype(np.float32)

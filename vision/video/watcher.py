@@ -23,6 +23,8 @@ from .thumbnail import grown, scaling
 GLANCE = 0.06  # between frames that are looked at; a faster camera adds nothing
 WHILE_AT_WORK = 0.7  # between readings while something moves over the cards, and keeps uncovering more to read
 FIRST_SECOND_LOOK, SLOWEST_SECOND_LOOK = 0.25, 4.0  # the wait between them grows while nothing changes
+LATELY = 3.0  # a doubt is most likely about what has changed within this time
+LOCAL_LOOKS = 2  # so this many second looks read only that, and later ones the whole table
 
 
 class Watcher:
@@ -31,6 +33,7 @@ class Watcher:
         self._frame = np.zeros((1, 1, 3), np.uint8)
         self._registration = Registration(self._frame)
         self._activity = Activity(self._registration.in_view.shape)
+        self._changed_at = np.zeros(self._registration.in_view.shape)  # when each pixel was last read for a change
         self._exposure: LongExposure | None = None
         self._latest = Observation(-np.inf)
         self._glanced_at = self._read_at = -np.inf
@@ -62,6 +65,7 @@ class Watcher:
         else:
             self._reader.lens = self._reader.plane = None
         self._activity, self._exposure = Activity(self._registration.in_view.shape), None
+        self._changed_at = np.zeros(self._registration.in_view.shape)
         self._frame, self._glanced_at = frame, -np.inf
 
     def _glance(self, frame: np.ndarray, time: float, need: Need) -> Observation:
@@ -100,10 +104,12 @@ class Watcher:
             activity.owed |= grown(activity.changed & ~activity.blocked, self._reader.card_reach)
             area = activity.owed & ~activity.blocked
             if area.any():
-                self._second_looks, self._exposure = 0, None
+                self._second_looks, self._exposure, self._changed_at[area] = 0, None, time
                 self._read(area, time, afresh=False)
                 return
-        if need == Need.NOTHING or self._reader.any_in(activity.blocked):
+        # A legal move is believed before any second look is due, so the mean is not begun at once.
+        is_wanted = need != Need.NOTHING and (self._second_looks or waited > FIRST_SECOND_LOOK / 2)
+        if not is_wanted or self._reader.any_in(activity.moving):
             self._exposure = None
         elif self._exposure:
             self._exposure.add(self._frame, self._registration.to_frame)
@@ -112,7 +118,9 @@ class Watcher:
         if need != Need.NOTHING and waited > min(FIRST_SECOND_LOOK * (1 + self._second_looks), SLOWEST_SECOND_LOOK):
             activity.find_hand(time)
             self._second_looks += 1
-            self._read(~activity.blocked, time, afresh=need == Need.FRESH_START)
+            is_local = need == Need.SECOND_LOOK and self._second_looks <= LOCAL_LOOKS
+            area = time - self._changed_at < LATELY if is_local else True
+            self._read(~activity.blocked & area, time, afresh=need == Need.FRESH_START)
 
     def _read(self, area: np.ndarray, time: float, afresh: bool) -> None:
         activity = self._activity
