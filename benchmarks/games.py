@@ -15,6 +15,7 @@ import cv2
 import numpy as np
 from tqdm import tqdm
 
+from freecell_cam.referee.advice import SMALLEST_RANK
 from freecell_cam.referee.referee import Referee
 from freecell_cam.vision.video.observation_log import save_observations
 from freecell_cam.vision.video.watcher import Watcher
@@ -42,9 +43,11 @@ def simulated(seed: int) -> Result:
 
 
 def filmed(keep: Path | None, seed: int) -> Result:
-    """Even seeds at 1080p and odd ones at 720p."""
+    """Odd seeds are filmed at 720p, unless their table is so wide that the ranks would be too small to read."""
     cv2.setNumThreads(1)
     script, pictures = film(seed, (1280, 720) if seed % 2 else (1920, 1080))
+    if seed % 2 and script.rank_height < SMALLEST_RANK:
+        script, pictures = film(seed, (1920, 1080))
     watcher, referee, observations, events = Watcher(), Referee(), [], []
     for number, picture in enumerate(pictures):
         observations.append(watcher.observe(picture, number / RATE, referee.need))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..engine.cards import DECK, Card
-from ..engine.physical_board import COLUMN_PILES, HOME_PILES, PhysicalBoard
+from ..engine.physical_board import COLUMN_PILES, HOME_PILES, PhysicalBoard, Pile
 from ..vision.observation import SAME_PLACE, Observation, coincide
 from ..vision.plane import distances
 from .belief import LEAST_READING, NO_NAME, Belief
@@ -69,8 +69,10 @@ def hypotheses(belief: Belief, seen: Seen, observation: Observation) -> Iterator
 def _beliefs(belief: Belief, seen: Seen, observation: Observation, any_moved: bool) -> Iterator[tuple[Belief, float]]:
     """The boards that these cards may make, each with the log odds of its piles' roles."""
     old, tracks = belief.board, observation.tracks
+    # One suit of which nothing shows may have been finished and turned face down. More are being cleared away.
     unseen_suits = {card.suit for card in old.showing} - {card.suit for card in seen}
-    if not any_moved and not unseen_suits:
+    finishing = [None, *unseen_suits] if len(unseen_suits) == 1 and seen else [None]
+    if not any_moved and len(finishing) == 1:
         yield belief.seeing(tracks, seen), 0
         return
     where, angles = belief.where.copy(), np.zeros(52)
@@ -88,7 +90,7 @@ def _beliefs(belief: Belief, seen: Seen, observation: Observation, any_moved: bo
     choices = [list(_roles(pile, belief, where, seen, stacks)) for pile in piles]
     choices += [[(Placed(Role.HOME, pile, where[pile[-1]]), 0)] for pile in face_down]
     for placed, odds in likeliest(choices):
-        for variant in _with_foundations_filled(placed, seen):
+        for variant in (_with_foundations_filled(placed, seen, suit) for suit in finishing):
             if found := belief.layout.with_piles(_fifth_cell_stacked(variant, belief)):
                 board, layout = found
                 at = where.copy()
@@ -129,29 +131,22 @@ def _roles(pile: list[Card], belief: Belief, where: np.ndarray, seen: Seen, stac
         yield Placed(role, cards, at), odds
 
 
-def _with_foundations_filled(piles: list[Placed], seen: Seen) -> Iterator[list[Placed]]:
-    """Cards that are not seen go under a foundation's top card, if it needs them: several went home behind one hand.
-
-    A suit of which nothing shows may also have been finished and turned face down.
-    """
-    unseen_suits = set(range(4)) - {card.suit for card in seen}
-    for finishing in [set(), unseen_suits] if unseen_suits else [set()]:
-        wanted: dict[int, tuple[Card, ...]] = {}
-        for i, pile in enumerate(piles):
-            suit = pile.cards[0].suit
-            if pile.role == Role.HOME and all(card.suit == suit or card not in seen for card in pile.cards):
-                own = [card for card in pile.cards if card.suit == suit]
-                whole = DECK[suit::4] if suit in finishing else DECK[suit : max(own) + 1 : 4]
-                if len(whole) > len(own) and not any(card in seen and card not in pile.cards for card in whole):
-                    wanted[i] = whole
-        taken = [card for whole in wanted.values() for card in whole]
-        rest = [tuple(card for card in pile.cards if card not in taken) for pile in piles]
-        if len(set(taken)) == len(taken) and (wanted or not finishing):
-            yield [
-                pile._replace(cards=wanted.get(i, ()) + rest[i])
-                for i, pile in enumerate(piles)
-                if i in wanted or rest[i]
-            ]
+def _with_foundations_filled(piles: list[Placed], seen: Seen, finished: int | None) -> list[Placed]:
+    """Cards that are not seen go under a foundation's top card, if it needs them: several went home behind one hand."""
+    wanted: dict[int, Pile] = {}
+    taken: set[Card] = set()
+    for i, pile in enumerate(piles):
+        suit = pile.cards[0].suit
+        own = [card for card in pile.cards if card.suit == suit]
+        if pile.role == Role.HOME and all(card in own or card not in seen for card in pile.cards):
+            whole = DECK[suit::4] if suit == finished else DECK[suit : max(own) + 1 : 4]
+            if (absent := set(whole) - set(own)) and absent.isdisjoint(seen) and taken.isdisjoint(whole):
+                wanted[i] = whole
+                taken.update(whole)
+    filled = [
+        wanted.get(i, ()) + tuple(card for card in pile.cards if card not in taken) for i, pile in enumerate(piles)
+    ]
+    return [pile._replace(cards=cards) for pile, cards in zip(piles, filled, strict=True) if cards]
 
 
 def _fifth_cell_stacked(piles: list[Placed], belief: Belief) -> list[Placed]:

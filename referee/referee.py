@@ -169,7 +169,7 @@ class Referee:
         assert self._judge
         swap, position = dict(zip(pair, pair[::-1], strict=True)), self._judge.game.position
         if not PhysicalBoard.of(position).renamed(swap).position(position.rules):
-            raise ValueError(f"That would put the wrong card on a foundation. Check the {pair[1].name}, or press R.")
+            raise ValueError(f"That would put the wrong card on a foundation. Check the {pair[1].name} again.")
         self.belief = self.belief and self.belief.renamed(swap)
         self._seen = {swap.get(card, card): i for card, i in self._seen.items()}
         return [self._judge.rename(pair, time)]

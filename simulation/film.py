@@ -59,6 +59,7 @@ def film(
     if "dim room" in chosen:
         blue, green, red = np.maximum(flaws.colour_noise, rng.uniform(2, 5)).tolist()
         flaws = replace(flaws, light=rng.uniform(0.4, 0.6), noise=rng.uniform(4, 8), colour_noise=(blue, green, red))
+    script.rank_height = shot.rank_height
     script.conditions = ", ".join([table.describe(), *(c for c in chosen if c != "strays"), *strays, shot.describe()])
     return script, frames(rng, shot, script.actor.moments, RATE, flaws)
 

@@ -198,8 +198,13 @@ class Shot:
         """In pixels, at the heads of the middle columns."""
         return _card_width(self.view)
 
+    @property
+    def rank_height(self) -> float:
+        """In pixels."""
+        return float(self.deck.rank_boxes[7, 3] * self.card_width)
+
     def describe(self) -> str:
-        return f"ranks {self.deck.rank_boxes[7, 3] * self.card_width:.0f} px high"
+        return f"ranks {self.rank_height:.0f} px high"
 
     def render(self, rng: np.random.Generator, cards: Sequence[Placed], window: tuple[slice, slice]) -> np.ndarray:
         canvas = Canvas(self.top[window], self.deck, shift(-window[1].start, -window[0].start) @ self.view, self.shadow)

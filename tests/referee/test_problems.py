@@ -104,8 +104,9 @@ def test_cards_that_lie_as_in_no_game_are_told_of(sit, mid_game):
     assert problem_of(game).cause == Cause.NO_GAME
 
 
-def test_a_cleared_table_keeps_no_labels(sit, mid_game):
-    game = sit(mid_game)
+@pytest.mark.parametrize("is_decided", [False, True])
+def test_a_cleared_table_gives_no_move_and_keeps_no_labels(sit, board, mid_game, is_decided):
+    game = sit(board("KS QS/KH", home=(13, 13, 12, 11)) if is_decided else mid_game)
     game.follow()
     assert not game.referee.report().cleared
     game.table.piles = [[] for _ in range(16)]
