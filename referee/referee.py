@@ -102,7 +102,7 @@ class Referee:
             self._calm_at = time
         if best or self.state == State.HANDLING:
             self._explained_at = time
-        if self.state in (State.STEADY, State.DECIDING) or (best and _is_only_covered(best, observation)):
+        if self.state == State.STEADY or events or (best and _is_only_covered(best, observation)):
             self._judged_at = time
         if self.state == State.STEADY or events:
             self._relocaliser.reset()
@@ -111,7 +111,7 @@ class Referee:
     def report(self) -> Report:
         position = self.game.position if self.game and not self.warning else None
         time = self._observation.time
-        stalled = time - self._judged_at
+        stalled = 0 if self.state == State.DECIDING else time - self._judged_at
         situation = Situation(
             self._observation, self.belief, self._seen, self._hypothesis, stalled, time - self._calm_at
         )

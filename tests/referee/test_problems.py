@@ -91,7 +91,7 @@ def test_a_hand_is_asked_to_lift_only_if_it_holds_up_a_verdict(sit, mid_game, ha
         game.table.put(1, [placed.card for placed in game.table.take([Card.parse("5H")])])
         game.actor.show()
     game.actor.wait(3.5)
-    problem = problem_of(game)
+    problem = problem_of(game, plane=None)
     assert (problem and problem.cause) == (Cause.HAND_IN_THE_WAY if has_moved else None)
 
 

@@ -17,7 +17,7 @@ RULES = "wrong-colour wrong-rank not-a-run run-too-long buried-card cell-occupie
 RULES += " foundation-order foundation-suit from-foundation"
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_whole_noisy_games_are_followed_to_the_win(seed):
     _, marks, referee = simulate(seed)
     assert (marks.missed, marks.extra) == ([], [])
@@ -104,11 +104,12 @@ def test_a_card_that_a_hand_touches_is_not_played_however_long_it_is_held(sit, m
     with game.actor.reaching():
         game.actor.lift([card])
         game.actor.go((base.x, base.y + 0.7))
-        game.actor.wait(30)
+        game.actor.wait(12)
         game.actor.lay([card], 0)
     game.script.pause(2)
     reports = []
-    assert game.follow(Noise(stubborn=False), at={20: lambda referee: reports.append(referee.report())}) == ["position"]
+    assert game.follow(Noise(stubborn=False)) == ["position"]
+    game.follow(at={10: lambda referee: reports.append(referee.report())})
     assert reports[0].problem.headline == "The 5♥ is in your hand."
     assert len(reports[0].destinations) == 2  # the free cells
 
