@@ -19,7 +19,7 @@ from ..scenes import hands_at_play
 from ..scenes.hands_at_play import BACKGROUND, COVER, NEAR_FINGERTIPS, PICTURE
 from ..scenes.hands_exposure import exposed
 
-SCENES, STEPS = 8_100, 7_500
+SCENES, STEPS = 8_100, 4_750
 SHARD_SCENES = 300
 BATCH = 12
 CHECKPOINT_STEPS = 500
