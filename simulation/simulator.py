@@ -70,7 +70,7 @@ def observations(script: Script, noise: Noise, alter: Alter = lambda cards, _: c
         moving = np.zeros(CELLS, bool)
         if moment.hand and math.dist(moment.hand, last.hand or (0, np.inf)) > 0.05:
             moving = _painted(moment.carried) | hand
-        if (moment.resting, moment.carried) != (last.resting, last.carried):
+        if moment.resting != last.resting or moving.any():
             changed = changed | _painted({*moment.resting, *moment.carried} ^ {*last.resting, *last.carried})
         covered = Mask(hand | moving, GRID)
         if number % 2 == 0:

@@ -1,5 +1,8 @@
 """Three masks on the registered thumbnails: where a hand is, what moves, and what has changed since it was read."""
 
+import statistics
+from collections import deque
+
 import cv2
 import numpy as np
 
@@ -8,6 +11,7 @@ from .thumbnail import Thumbnail, grown
 
 AT_REST = 0.06  # seconds without motion before a place may be read: one frame of a slow camera
 HAND_INTERVAL = 0.2  # seconds between searches for a hand while it moves, when motion marks it anyway
+NOISE_FRAMES = 9  # over which the noise is measured: a knock or a blur lasts for fewer than half of them
 HALO = 2  # pixels around a hand or a motion, in which an index may be half covered
 
 
@@ -23,6 +27,8 @@ class Activity:
         self._background = np.zeros((*shape, 3), np.uint8)  # the table without hands
         self._moved_at = np.full(shape, -np.inf)
         self._searched_at = -np.inf
+        self._noises: deque[float] = deque(maxlen=NOISE_FRAMES)
+        self._noise = 0.0  # grey levels
 
     @property
     def blocked(self) -> np.ndarray:
@@ -35,12 +41,15 @@ class Activity:
 
     def update(self, thumbnail: Thumbnail, in_view: np.ndarray, time: float) -> None:
         if self._previous:
-            self._moved_at[thumbnail.differs_from(self._previous.contrast) & in_view] = time
+            if noise := thumbnail.noise_against(self._previous):  # a repeated frame says nothing about it
+                self._noises.append(noise)
+                self._noise = statistics.median(self._noises)
+            self._moved_at[thumbnail.differs_from(self._previous.contrast, self._noise) & in_view] = time
         else:
             self._background = thumbnail.colour.copy()
         self._previous = thumbnail
         self.moving = time - self._moved_at < AT_REST
-        self.changed = thumbnail.differs_from(self._as_read) & in_view
+        self.changed = thumbnail.differs_from(self._as_read, self._noise) & in_view
         if time - self._searched_at >= HAND_INTERVAL or not self.moving.any():
             self.find_hand(time)
 
@@ -50,7 +59,7 @@ class Activity:
         if not now or self._searched_at == time:
             return
         self._searched_at = time
-        if now.differs_from(self._as_searched).any():
+        if now.differs_from(self._as_searched, self._noise).any():
             self._as_searched = now.contrast
             self.hand = find_hands(now.colour, self._background).round().astype(bool)
         cv2.copyTo(now.colour, (~grown(self.blocked, HALO)).view(np.uint8), self._background)

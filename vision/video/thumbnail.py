@@ -10,8 +10,8 @@ import numpy as np
 LONG_SIDE = 240  # pixels, as the hand network takes them; a card is then 8 to 26 wide
 NEIGHBOURHOOD = 9  # pixels over which light is taken to be even: about a card's width
 BLACK = 22  # grey level; a frame with nothing brighter shows nothing, and darker parts get no more gain
-# What a pixel's contrast may differ by without a change. They add up.
-NOISE_SPREADS = 5.0  # standard deviations of the measured noise
+# What a pixel's contrast may differ by without a change.
+NOISE_SPREADS = 4.0  # standard deviations of the measured noise, which chance passes only in specks
 COMPRESSION = 0.07  # blocks that an encoder refreshes
 EDGE_SHARE = 0.35  # of the strongest contrast next to it: focus, tone curves and a third of a pixel's shift
 MEDIAN_TO_SPREAD = 1.48  # from the median absolute value of Gaussian noise to its standard deviation
@@ -47,15 +47,19 @@ class Thumbnail:
     def is_black(self) -> bool:
         return bool(self.colour.max() < BLACK)
 
-    def differs_from(self, contrast: np.ndarray) -> np.ndarray:
-        """A mask. The noise is measured on this very pair, most of which shows the same things."""
+    def noise_against(self, other: Thumbnail) -> float:
+        """The standard deviation, in grey levels, of the difference between two frames that mostly show the same."""
+        some = np.s_[::3, ::3]
+        sample = (abs(self.contrast[some] - other.contrast[some]) * self.light[some]).ravel()
+        return MEDIAN_TO_SPREAD * float(np.partition(sample, len(sample) // 2)[len(sample) // 2])
+
+    def differs_from(self, contrast: np.ndarray, noise: float) -> np.ndarray:
+        """A mask."""
         difference = cv2.absdiff(self.contrast, contrast)
         if difference.max() < COMPRESSION:
             return np.zeros(difference.shape, bool)
-        sample = (difference * self.light).ravel()[::NEIGHBOURHOOD]
-        noise = MEDIAN_TO_SPREAD * np.partition(sample, len(sample) // 2)[len(sample) // 2]
         strongest = cv2.dilate(cv2.min(np.abs(self.contrast), np.abs(contrast)), _square(1))
-        changed = difference > COMPRESSION + EDGE_SHARE * strongest + NOISE_SPREADS * noise / self.light
+        changed = difference > cv2.magnitude(COMPRESSION + EDGE_SHARE * strongest, NOISE_SPREADS * noise / self.light)
         neighbours = cv2.boxFilter(changed.view(np.uint8), -1, _square(1).shape, normalize=False)
         return changed & (neighbours > SPECK)
 
