@@ -30,4 +30,4 @@ def _without_specks(probability: np.ndarray) -> np.ndarray:
     count, regions = cv2.connectedComponents((probability > 0.5).view(np.uint8))
     kept = np.bincount(regions[probability > SURE], minlength=count) > 0
     kept[0] = True  # all that is below one half
-    return probability * kept[regions]
+    return probability * kept[np.asarray(regions, np.intp)]
