@@ -1,40 +1,76 @@
-"""The crop that the classifier sees, and the layout of its answer. Training and reading share this file."""
+"""The crop that the classifier sees, and the layout of the networks' answers. Training and reading share this file."""
 
 import math
 
 import cv2
 import numpy as np
 
+from . import glyphs
+
 WIDTH, HEIGHT = 48, 40
 # Wide enough to hold the pip beside the index, which tells the suit when the small sign is covered.
 RANK_HEIGHT = 14.0
 RANK_CENTRE = (23.5, 11.5)
+OUTSIDE = 114  # the grey that stands in for what lies beyond a picture's edge
+# From a rank, its card's centre lies about this many times as far down as across, whatever the deck.
+DOWN_PER_ACROSS = 1.45
 
-NOT_AN_INDEX = 13
-RANKS = slice(0, 14)  # ace to king, then NOT_AN_INDEX
-SUITS = slice(14, 18)
-MIRRORED = 18
-ON_THE_RIGHT = 19  # the index is in its card's right-hand corner
-OUTPUTS = 20
+# The classifier's answer. All but the last two parts are logits.
+GLYPHS = slice(0, glyphs.NOT_AN_INDEX + 1)
+SUITS = slice(GLYPHS.stop, GLYPHS.stop + 4)
+INKS = slice(SUITS.stop, SUITS.stop + len(glyphs.INKS))
+MIRRORED = INKS.stop
+ON_THE_RIGHT = MIRRORED + 1  # the index is in its card's right-hand corner
+SHAPE = slice(ON_THE_RIGHT + 1, ON_THE_RIGHT + 33)  # points the same way for crops of one glyph, known or not
+STYLE = slice(SHAPE.stop, SHAPE.stop + 24)  # its mean over a few crops points the same way for one deck
+OUTPUTS = STYLE.stop
+SHARPNESS, EVEN_ODDS = 20.0, 0.7  # the log odds of a match are SHARPNESS × (cosine − EVEN_ODDS)
+
+# The finder's answer for each cell of its grid.
+CELL = 8  # pixels
+SCORE = 0  # logit
+OFFSET = slice(1, 3)  # from the cell's centre to the rank's, in cells
+AXIS = slice(3, 5)  # cosine and sine of twice the angle of "down", which is plain even where up and down are not
+DOWN = slice(5, 7)  # cosine and sine of that angle
+# Logarithms of: the rank's height in cells; the way down to the card's centre, over that height; and the length
+# of `axes`' step to the right, over that height.
+LENGTHS = slice(7, 10)
+SHEAR = 10  # radians by which "across" is off the square
+SIDE = 11  # logit: the card's middle is to the left of the upright rank
+FINDER_OUTPUTS = 12
 
 
-def cut(image: np.ndarray, centre: np.ndarray, down: np.ndarray, stretch: float = 1.0) -> np.ndarray:
-    """The upright crop around a rank glyph.
+def negative(image: np.ndarray) -> np.ndarray:
+    """Light for dark, with each hue kept: black cards look like white ones, and red stays red."""
+    blue, green, red = cv2.split(image)
+    most, least = cv2.max(cv2.max(blue, green), red), cv2.min(cv2.min(blue, green), red)
+    return cv2.merge([plane - least + (255 - most) for plane in (blue, green, red)])
 
-    `down` points from the glyph's top to its foot and is as long as the glyph. `stretch` widens the
-    part of the picture that is taken; a negative one mirrors it.
-    """
-    (x, y), (dx, dy) = centre.tolist(), down.tolist()
-    # Bilinear sampling aliases when it shrinks, so large glyphs are cut large and then averaged down.
-    zoom = max(1, round(math.hypot(dx, dy) / RANK_HEIGHT))
-    dx, dy = dx / (RANK_HEIGHT * zoom), dy / (RANK_HEIGHT * zoom)
-    u, v = (RANK_CENTRE[0] + 0.5) * zoom - 0.5, (RANK_CENTRE[1] + 0.5) * zoom - 0.5
-    ax, ay = dy * stretch, -dx * stretch
-    crop = cv2.warpAffine(
-        image,
-        np.array([[ax, dx, x - ax * u - dx * v], [ay, dy, y - ay * u - dy * v]]),
-        (WIDTH * zoom, HEIGHT * zoom),
-        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
-        borderValue=(114, 114, 114),
-    )
-    return crop if zoom == 1 else cv2.resize(crop, (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA)
+
+def axes(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """One rank height to the right and one down, on the card, as pixel steps: each (n, 2), from points (n, 4, 2)."""
+    down, across = points[:, 1] - points[:, 0], points[:, 2] - points[:, 0]
+    share = np.linalg.norm(down, axis=1) / np.maximum(np.linalg.norm(points[:, 3] - points[:, 2], axis=1), 1e-6)
+    side = np.where(across[:, 0] * down[:, 1] >= across[:, 1] * down[:, 0], 1, -1)
+    return across * (side * share * DOWN_PER_ACROSS)[:, None], down
+
+
+def cut(image: np.ndarray, points: np.ndarray, mirrored: bool = False) -> np.ndarray:
+    """The upright, straightened crop of each index: (n, HEIGHT, WIDTH, 3), from points (n, 4, 2)."""
+    right, down = axes(points)
+    steps = np.stack([-right if mirrored else right, down], axis=2) / RANK_HEIGHT
+    cuts = np.empty((len(points), HEIGHT, WIDTH, 3), np.uint8)
+    for crop, (x, y), ((ax, dx), (ay, dy)) in zip(cuts, points[:, 0].tolist(), steps.tolist(), strict=True):
+        # Bilinear sampling aliases when it shrinks, so large glyphs are cut large and then averaged down.
+        zoom = max(1, min(8, int(max(math.hypot(ax, ay), math.hypot(dx, dy)) + 0.3)))
+        ax, ay, dx, dy = ax / zoom, ay / zoom, dx / zoom, dy / zoom
+        u, v = (RANK_CENTRE[0] + 0.5) * zoom - 0.5, (RANK_CENTRE[1] + 0.5) * zoom - 0.5
+        large = cv2.warpAffine(
+            image,
+            np.array([[ax, dx, x - ax * u - dx * v], [ay, dy, y - ay * u - dy * v]]),
+            (WIDTH * zoom, HEIGHT * zoom),
+            flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+            borderValue=(OUTSIDE,) * 3,
+        )
+        crop[:] = large if zoom == 1 else cv2.resize(large, (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA)
+    return cuts

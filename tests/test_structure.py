@@ -15,7 +15,7 @@ CORE = ("engine", "vision", "referee", "app/errors", "app/outputs", "app/picture
 MAY_IMPORT = {
     "engine": (),
     "models": ("engine",),
-    "vision": ("engine/cards", "models/crops"),
+    "vision": ("engine/cards", "models/crops", "models/glyphs"),
     "referee": ("engine", "vision"),
     "app/store": CORE,
     "app/sources": (*CORE, "app/store"),
@@ -84,7 +84,6 @@ def test_every_package_is_shipped_and_has_its_import_directions():
     ("library", "users"),
     [
         ("torch", ("models/training",)),
-        ("ultralytics", ("models/training",)),
         ("onnxruntime", ("models/training", "vision/reader/networks")),
         ("numba", ("engine/search",)),
         ("cv2", ("app", "models", "vision")),

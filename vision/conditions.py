@@ -10,7 +10,7 @@ from .reader.indices import Indices
 
 GLARE_CONTRAST = 0.45  # share of the usual contrast; ink varies less than this, so a paler index is washed out
 INK_AND_PAPER = (5, 95)  # percentiles of a rank's pixels, which leave out specks and noise
-_RANK = np.s_[3:21, 17:31, 1]  # of a crop: the glyph, in the green channel, where red ink is dark too
+_RANK = np.s_[:, 3:21, 17:31, 1]  # of crops: the glyph, in the green channel, where red ink is dark too
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ def measure(image: np.ndarray, indices: Indices, plane: Plane | None) -> Conditi
     indices = indices[indices.confidence.round() == 1]
     if not plane or not len(indices):
         return Conditions(size, float(np.percentile(image[::8, ::8].max(2), INK_AND_PAPER[1])))
-    glyphs = [crops.cut(image, points[0], points[1] - points[0])[_RANK] for points in indices.points]
+    glyphs = crops.cut(image, indices.points)[_RANK]
     ink, paper = np.percentile(glyphs, INK_AND_PAPER, axis=(1, 2))
     contrast = paper - ink
     washed_out = np.flatnonzero((contrast < GLARE_CONTRAST * np.median(contrast)) & (paper >= np.median(paper)))

@@ -7,12 +7,13 @@ from itertools import combinations
 
 import numpy as np
 
-from ..models import crops
 from .plane import TO_CENTRE, Plane, fit_plane
 from .reader.indices import SURE, Indices, softmax
 
-SIZE_RANGE = (0.6, 1.5)  # of an index beside its fellows; anything else is print or a pip
-NOTICED = 0.3  # the finder's score below which a finding is more often print than an index, however it reads
+# An index is seldom more than this many times as large or small as its fellows, and never the second figure.
+# What is, is print or a pip.
+ODD_SIZE, IMPOSSIBLE_SIZE = 1.25, 1.55
+NOTICED = 0.9  # the finder's score below which a finding is often print, however it reads
 CENTRE_ERROR = 0.1  # card widths by which two corners usually disagree on where their card lies
 SAME_PLACE_ODDS = 5.0  # log odds that two corners share a card, if they agree exactly on where it lies
 NEVER_APART = 0.9  # card widths within which two corners that read the same are one card
@@ -62,7 +63,7 @@ class Detections:
 
 def survey(indices: Indices, mirrored: bool) -> Plane | None:
     """The plane that these indices lie in; None if there are none to trust."""
-    good = indices[(indices.confidence > SURE) & (indices.score > NOTICED)]
+    good = indices[(indices.confidence > SURE) & (indices.score >= NOTICED * indices.score.max(initial=0))]
     if not len(good):
         return None
     rough = fit_plane(good, mirrored)
@@ -78,10 +79,12 @@ def detect(indices: Indices, plane: Plane) -> Detections:
     if not len(indices):
         return Detections.none()
     points = plane.from_pixels(indices.points)
-    heights = np.linalg.norm(points[:, 1] - points[:, 0], axis=1)
-    sizes = heights / np.median(heights[np.argsort(-indices.score)[: (len(heights) + 1) // 2]])
-    usual = (sizes > SIZE_RANGE[0]) & (sizes < SIZE_RANGE[1])
-    indices, marks = indices[usual], points[usual, 0]
+    sizes = np.log(replace(indices, points=points).sizes + 1e-9)
+    oddness = abs(sizes - np.median(sizes[np.argsort(-indices.score)[: (len(sizes) + 1) // 2]]))
+    usual = np.interp(oddness, np.log([ODD_SIZE, IMPOSSIBLE_SIZE]), (1, 0))
+    confidence = indices.confidence * usual * np.minimum(1, indices.score / NOTICED)
+    kept = confidence > 1 - SURE
+    indices, marks = replace(indices, confidence=confidence)[kept], points[kept, 0]
     if not len(indices):
         return Detections.none()
     centres, downs, groups = _group(indices, plane)
@@ -91,12 +94,11 @@ def detect(indices: Indices, plane: Plane) -> Detections:
     angles = np.angle(members @ (1j * downs.conj()) ** 2) / 2
     upright = (1j * downs.conj() * np.exp(-1j * angles @ members)).real > 0
     evidence = np.log(np.exp(indices.log_probabilities) + LEAST_CHANCE) * indices.confidence[:, None]
-    doubt = 1 - indices.confidence * np.minimum(1, NOTICED + indices.score * (1 - NOTICED) / NOTICED)
     count, far = members.sum(1, keepdims=True), members @ upright
     detections = Detections(
         centres=members @ centres / count,
         probabilities=softmax(members @ evidence / count**SHARED_FAULTS),
-        confidence=1 - np.exp(members @ np.log(doubt + 1e-9)),
+        confidence=1 - np.exp(members @ np.log(1 - indices.confidence + 1e-9)),
         ends=np.column_stack([far, count[:, 0] - far]).astype(int),
         marks=marks[np.where(members, marks[:, 0] - 1000 * upright, np.inf).argmin(1)],
         angles=angles,
@@ -120,7 +122,7 @@ def _group(indices: Indices, plane: Plane) -> tuple[np.ndarray, np.ndarray, list
     points = plane.from_pixels(indices.points) @ (1, 1j)
     down = np.exp(1j * np.angle(points[:, 3] - points[:, 2]))
     across = down * -1j
-    on_the_left = ((points[:, 2] - points[:, 0]) / across).real * 8 > indices.logits[:, crops.ON_THE_RIGHT]
+    on_the_left = ((points[:, 2] - points[:, 0]) / across).real > 0
     centres = points[:, 0] + across * np.where(on_the_left, 1, -1) * TO_CENTRE[0] + down * TO_CENTRE[1]
 
     probabilities = np.exp(indices.log_probabilities)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .detections import Detections, detect, survey
+from .detections import Detections, detect
 from .piles import ScannedCard, find_piles
 from .plane import Plane
 from .reader.indices import SURE, Indices
@@ -28,8 +28,7 @@ class Look:
 
 def look_at(image: np.ndarray, thorough: bool, memory: DeckMemory | None = None) -> Look:
     indices, lens = read_picture(image, thorough, memory)
-    plane = survey(indices, lens.mirrored)
-    if plane is None:
+    if (plane := lens.plane) is None:
         return Look(Indices.none(), Plane(np.eye(3)), Detections.none())
     detections = detect(indices, plane)
     if (detections.confidence > SURE).sum() > MOST_CARDS:

@@ -20,7 +20,10 @@ IN_LINE = np.radians(14)  # a card that is turned by less than this lies along t
 # How hard the fit is held to a view from straight above, for scale and shear and for perspective. A few cards in
 # a row say nothing about perspective.
 STIFFNESS = np.diag([0.02] * 4 + [4] * 2)
-SPAN_WEIGHT = 2.0  # two corners of one card measure it about twice as well as the finder's guess from one
+# What each kind of measure weighs, by how exact it is. The finder mostly guesses how far down a card goes, judges
+# its width roughly, and sees how square its corner is. The way from one rank to another is known to a pixel.
+GUESSED, ROUGH, SEEN, MEASURED = 0.4, 0.8, 1.5, 2.5
+_SIDEWAYS, _DOWNWARDS, _ANY_WAY = (1, 0), (0, 1), (0, 0)
 _CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
 
 
@@ -69,24 +72,29 @@ def fit_plane(
     start = _from_shapes(indices.points, mirrored)
     rank, _, middle, centre = _mapped(start, indices.points).transpose(1, 0, 2)
     across, down = middle - rank, centre - middle
-    # Lengths hold however a card is turned: two points, the distance between them, and a weight.
-    lengths = [
-        (rank, middle, TO_CENTRE[0], 1.0),
-        (middle, centre, TO_CENTRE[1], 0.7),
-        (rank, centre, np.hypot(*TO_CENTRE), 0.7),
-        (middle, rank + down, np.hypot(*TO_CENTRE), 0.7),
+    diagonal, each = np.hypot(*TO_CENTRE), np.arange(len(indices))
+    # Lengths hold however a card is turned; steps to the side or down hold only if it lies along the columns.
+    measures = [
+        _measures(rank, middle, _DOWNWARDS, 0, SEEN),  # first: `_refined` measures these down their own cards
+        _measures(rank, middle, _ANY_WAY, TO_CENTRE[0], ROUGH),
+        _measures(middle, centre, _ANY_WAY, TO_CENTRE[1], GUESSED),
+        _measures(rank, centre, _ANY_WAY, diagonal, GUESSED),
+        _measures(middle, rank + down, _ANY_WAY, diagonal, GUESSED),
+        _measures(middle, centre, _SIDEWAYS, 0, ROUGH, each),
     ]
     if pairs is not None and len(pairs):
         i, j = pairs.T
         opposed = np.column_stack([(step[i] * step[j]).sum(1) < 0 for step in (across, down)])
-        lengths.append((rank[i], rank[j], np.hypot(*(2 * TO_CENTRE * opposed).T), SPAN_WEIGHT))
-    ends = np.concatenate([np.stack([tails, heads], axis=1) for tails, heads, *_ in lengths])
-    wanted, weights = (np.concatenate([np.broadcast_to(row[k], len(row[0])) for row in lengths]) for k in (2, 3))
-    # Lines along the columns have no extent to the right.
-    upright = np.stack([middle, centre], axis=1)[abs(down[:, 0]) < np.tan(IN_LINE) * abs(down[:, 1])]
+        spans = 2 * TO_CENTRE * opposed * np.sign(np.column_stack([across[i, 0], down[i, 1]]))
+        measures += [
+            _measures(rank[i], rank[j], _ANY_WAY, np.hypot(*spans.T), ROUGH),
+            _measures(rank[i], rank[j], _SIDEWAYS, spans[:, 0], MEASURED, i),
+            _measures(rank[i], rank[j], _DOWNWARDS, spans[:, 1], MEASURED, i),
+        ]
     if lines is not None:
-        upright = np.concatenate([upright, _mapped(start, lines)])
-    plane = Plane(_refined(ends, wanted, weights, upright) @ start)
+        tops, feet = _mapped(start, lines).transpose(1, 0, 2)
+        measures.append(_measures(tops, feet, _SIDEWAYS, 0, MEASURED))
+    plane = Plane(_refined(np.concatenate(measures), np.stack([middle, centre])) @ start)
     # Exposed cards show as many indices one way up as the other; buried ones show which way the player sits.
     return plane.turned() if plane.downness(indices).sum() < -1.5 else plane
 
@@ -106,27 +114,51 @@ def _from_shapes(points: np.ndarray, mirrored: bool) -> np.ndarray:
     return start
 
 
-def _refined(spans: np.ndarray, lengths: np.ndarray, weights: np.ndarray, upright: np.ndarray) -> np.ndarray:
-    """The homography that gives `spans` (n, 2, 2) their lengths, and makes the pairs of `upright` (m, 2, 2) so."""
+def _measures(
+    tails: np.ndarray,
+    heads: np.ndarray,
+    way: tuple[int, int],
+    length: float | np.ndarray,
+    weight: float,
+    index: np.ndarray | int = -1,
+) -> np.ndarray:
+    """(n, 9): two points, the way in which the step between them is measured, what it should be, a weight, and
+    the index that must lie along the columns for it to hold, or -1.
+    """
+    rows = np.empty((len(tails), 9))
+    rows[:, :2], rows[:, 2:4], rows[:, 4:6], rows[:, 6], rows[:, 7], rows[:, 8] = (
+        tails,
+        heads,
+        way,
+        length,
+        weight,
+        index,
+    )
+    return rows
 
-    def matrix(values: np.ndarray) -> np.ndarray:
-        return np.eye(3) + np.array([[*values[:2], 0], [*values[2:4], 0], [*values[4:], 0]])
 
-    tails, heads = np.concatenate([spans, upright]).transpose(1, 0, 2)
-    wanted, weights = np.pad(lengths, (0, len(upright))), np.pad(weights, (0, len(upright)), constant_values=1)
-    values = np.zeros(6)
+def _refined(measures: np.ndarray, spines: np.ndarray) -> np.ndarray:
+    """The homography that best meets the measures. `spines` (2, n, 2) run down the middle of each index's card."""
+    ends, ways, wanted = measures[:, :4].reshape(-1, 2, 2), measures[:, 4:6], measures[:, 6]
+    matrix, moved = np.eye(3), np.zeros(6)
     for slack in SLACK * np.array([6, 3, 1.5, 1, 1]):  # Gauss–Newton steps, each less patient with outliers
-        scaled = [ends / np.maximum(ends @ values[4:] + 1, 1e-3)[:, None] for ends in (heads, tails)]
-        mapped = [ends @ matrix(values)[:2, :2].T for ends in scaled]
-        step, before = mapped[0] - mapped[1], scaled[0] - scaled[1]
-        along = step / np.maximum(np.hypot(*step.T), 1e-9)[:, None]
-        along[len(spans) :] = (1, 0)
-        head, tail = (np.einsum("ij,ij->i", along, ends)[:, None] for ends in mapped)
-        error = (head - tail)[:, 0] - wanted
-        slopes = np.hstack([along[:, :1] * before, along[:, 1:] * before, tail * scaled[1] - head * scaled[0]])
+        tails, heads = _mapped(matrix, ends).transpose(1, 0, 2)
+        step = heads - tails
+        tops, feet = _mapped(matrix, spines)
+        ways[: len(tops)] = (feet - tops) / np.maximum(np.hypot(*(feet - tops).T), 1e-9)[:, None]
+        along = np.where(ways.any(1, keepdims=True), ways, step / np.maximum(np.hypot(*step.T), 1e-9)[:, None])
+        error = np.einsum("ij,ij->i", along, step) - wanted
+        in_line = np.arctan2(*abs(feet - tops).T) < IN_LINE * np.sqrt(slack / SLACK)
+        weights = measures[:, 7] * np.append(in_line, True)[measures[:, 8].astype(int)]
+        # The slopes are those of a step without its error. Else the fit would shrink errors by squeezing the table.
+        step -= ways * error[:, None]
+        heads = tails + step
+        tail, head = (np.einsum("ij,ij->i", along, points)[:, None] for points in (tails, heads))
+        slopes = np.hstack([along[:, :1] * step, along[:, 1:] * step, tail * tails - head * heads])
         trust = slopes.T * (weights**2 / (1 + (error / slack) ** 2))
-        values -= np.linalg.solve(trust @ slopes + STIFFNESS, trust @ error + STIFFNESS @ values)
-    return matrix(values)
+        change = -np.linalg.solve(trust @ slopes + STIFFNESS, trust @ error + STIFFNESS @ moved)
+        matrix, moved = (np.eye(3) + np.pad(change.reshape(3, 2), ((0, 0), (0, 1)))) @ matrix, moved + change
+    return matrix
 
 
 def distances(these: np.ndarray, those: np.ndarray) -> np.ndarray:

@@ -8,16 +8,23 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from ..glyphs import by_rank
+
 SHEETS = Path("/usr/share/aisleriot/cards")
 CARD_SIZE = (240, 340)
 # Decks of the English pattern stand more than once: most people own one.
 TRAINING = (
     *("anglo", "anglo_modern", "anglo_poker") * 3,
     *("ancient_french", "bellot", "berlin", "dondorf", "gnomangelo", "neoclassical", "orell", "paris"),
-    *("plastic", "rheinland"),
+    *("plastic", "rheinland", "slavic_costumes", "anglo_bitmap"),
 )
 HELD_OUT = ("atlasnye", "lattmann", "tigullio")
 FOUR_CORNERS = ("dondorf",)
+NOT_ENGLISH = {
+    "ancient_french": "1 V D R",
+    "slavic_costumes": "T B Д K",
+    **dict.fromkeys(("berlin", "lattmann", "orell", "rheinland"), "A B D K"),
+}
 
 Box = tuple[int, int, int, int]  # left, top, width, height
 
@@ -30,10 +37,12 @@ class MissingArtworkError(SystemExit):
 class Artwork:
     faces: list[np.ndarray]  # by card number
     rank_boxes: list[Box]  # by rank, ace first
-    glyphs: list[np.ndarray | None]  # ink masks by rank; None where the glyph touches other ink
+    texts: list[str]  # by rank
+    glyphs: dict[str, np.ndarray]  # ink masks by text, but for those that touch other ink
     pips: list[np.ndarray]  # ink masks by suit
     figures: dict[int, np.ndarray]  # court cards without their indices, by card number
     corners: int
+    jokers: list[np.ndarray]
 
 
 @cache
@@ -55,13 +64,16 @@ def load(name: str) -> Artwork:
     found = [_rank_glyph(faces[rank * 4 : rank * 4 + 4], usual) for rank in range(13)]
     boxes = [box for box, _ in found]
     corners = 4 if name in FOUR_CORNERS else 2
+    texts = by_rank(NOT_ENGLISH.get(name, "A J Q K"))
     return Artwork(
         faces=faces,
         rank_boxes=boxes,
-        glyphs=[glyph for _, glyph in found],
+        texts=texts,
+        glyphs={text: glyph for text, (_, glyph) in zip(texts, found, strict=True) if glyph is not None},
         pips=[_middle_pip(faces[2 * 4 + suit]) for suit in range(4)],
         figures={card: _figure(faces[card], boxes[card // 4], corners) for card in range(40, 52)},
         corners=corners,
+        jokers=[sheet[4 * height + 5 : -5, i * width + 5 : (i + 1) * width - 5].copy() for i in range(2)],
     )
 
 

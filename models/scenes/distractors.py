@@ -58,22 +58,25 @@ def back(rng: np.random.Generator, height: int) -> np.ndarray:
 
 
 def joker(rng: np.random.Generator, height: int) -> np.ndarray:
+    art = artwork.load(str(rng.choice(artwork.TRAINING)))
+    if rng.random() < 0.3:
+        return cv2.resize(art.jokers[rng.integers(2)], (WIDTH, height))
     card = np.full((height, WIDTH, 3), 248, np.uint8)
-    figure = artwork.load(str(rng.choice(artwork.TRAINING))).figures[int(rng.integers(40, 52))]
+    figure = art.jokers[rng.integers(2)] if rng.random() < 0.5 else art.figures[int(rng.integers(40, 52))]
     card[60:-60, 55:-55] = cv2.resize(figure[30:-30, 30:-30], (WIDTH - 110, height - 120))
-    font, size, spacing = fonts.pick(rng), rng.uniform(15, 30), rng.uniform(1.1, 1.6)
+    font, size, spacing = fonts.pick(rng), rng.uniform(14, 32), rng.uniform(1.1, 1.6)
     ink, slant = [30, 30, int(rng.choice([30, 200]))], rng.choice([0, 0, 0.25])
-    corners = (22, WIDTH - 22)[: rng.integers(1, 3)]
-    for _ in range(2):
-        for i, letter in enumerate("JOKER"):
-            mask = fonts.glyph(font, letter)
-            rows, columns = mask.shape
-            mask = cv2.warpAffine(
-                mask, np.array([[1, -slant, slant * rows], [0, 1, 0]]), (columns + int(slant * rows), rows)
-            )
-            for x in corners:
-                stamp(card, mask, x, 26 + i * size * spacing, size * 0.8, size, ink)
-        card = card[::-1, ::-1].copy()
+    word = str(rng.choice(["JOKER", "JOKER", "JOKER", "JOLLY", "Joker", "$JOKER", "$JOKER", "*JOKER", "$", "@"]))
+    for i, letter in enumerate(word):
+        mask = fonts.glyph(font, letter)
+        rows, columns = mask.shape
+        lean = np.array([[1, -slant, slant * rows], [0, 1, 0]])
+        mask = cv2.warpAffine(mask, lean, (columns + int(slant * rows), rows))
+        tall = size if letter.isalpha() else size * min(1.6, 2 * spacing - 1.1)  # an emblem is larger
+        for x in (22, WIDTH - 22)[: 1 + (size > 24)]:
+            y = 26 + i * size * spacing
+            stamp(card, mask, x, y, tall * 0.8, tall, ink)
+            stamp(card, mask[::-1, ::-1], WIDTH - x, height - y, tall * 0.8, tall, ink)
     return card
 
 

@@ -39,13 +39,28 @@ def family(name: str) -> list[Path]:
     return files
 
 
-def pick(rng: np.random.Generator, held_out: bool = False) -> Path:
-    files = family(str(rng.choice(HELD_OUT if held_out else TRAINING)))
-    return files[rng.integers(len(files))]
+def pick(rng: np.random.Generator, held_out: bool = False, text: str = "") -> Path:
+    """A font that has all the letters of `text`."""
+    while True:
+        files = family(str(rng.choice(HELD_OUT if held_out else TRAINING)))
+        font = files[rng.integers(len(files))]
+        if all(letter.isascii() or _has(font, letter) for letter in text):
+            return font
+
+
+@cache
+def _has(font: Path, letter: str) -> bool:
+    mask = glyph(font, letter)
+    return bool(mask.size) and not np.array_equal(mask, glyph(font, "\uffff"))
 
 
 @cache
 def glyph(font: Path, text: str) -> np.ndarray:
     page = Image.new("L", (100 * len(text) + 40, 150))
-    ImageDraw.Draw(page).text((20, 110), text, 255, ImageFont.truetype(font, 84), anchor="ls")
+    ImageDraw.Draw(page).text((20, 110), text, 255, _opened(font), anchor="ls")
     return trim(np.asarray(page))
+
+
+@cache
+def _opened(font: Path) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(font, 84, layout_engine=ImageFont.Layout.BASIC)

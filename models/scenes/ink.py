@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 Colour = Sequence[float] | np.ndarray  # blue, green, red
+_GRID = np.meshgrid(*[np.linspace(-1.2, 1.2, 76, dtype=np.float32)] * 2)
 
 
 def stamp(page: np.ndarray, mask: np.ndarray, x: float, y: float, w: float, h: float, colour: Colour) -> None:
@@ -16,10 +17,11 @@ def stamp(page: np.ndarray, mask: np.ndarray, x: float, y: float, w: float, h: f
     x1, y1 = min(left + width, page.shape[1]), min(top + height, page.shape[0])
     if x0 >= x1 or y0 >= y1:
         return
-    cover = cv2.resize(mask, (width, height), interpolation=cv2.INTER_AREA)
-    alpha = cover[y0 - top : y1 - top, x0 - left : x1 - left, None] * np.float32(1 / 255)
+    cover = mask if mask.shape == (height, width) else cv2.resize(mask, (width, height), interpolation=cv2.INTER_AREA)
+    alpha = cover[y0 - top : y1 - top, x0 - left : x1 - left] * np.float32(1 / 255)
     patch = page[y0:y1, x0:x1]
-    patch[:] = patch + (np.asarray(colour, np.float32) - patch) * alpha
+    paint = cv2.rectangle(np.empty(patch.shape, np.uint8), (0, 0), (width, height), [float(c) for c in colour], -1)
+    patch[:] = cv2.blendLinear(paint, patch, alpha, 1 - alpha)
 
 
 def any_colour(rng: np.random.Generator, low: int = 0, high: int = 256) -> list[int]:
@@ -34,8 +36,8 @@ def field(rng: np.random.Generator, size: tuple[int, int], columns: int, rows: i
 def reshape(rng: np.random.Generator, mask: np.ndarray, amount: float) -> np.ndarray:
     """The same sign as another maker would cut it: fuller in one part, slimmer in another."""
     mask = cv2.resize(mask, (64, 64), interpolation=cv2.INTER_AREA)
-    x, y = np.meshgrid(np.linspace(-1.2, 1.2, 76), np.linspace(-1.2, 1.2, 76))
-    taper, waist, lift, bulge = rng.uniform(-amount, amount, 4)
+    x, y = _GRID
+    taper, waist, lift, bulge = rng.uniform(-amount, amount, 4).tolist()
     x, y = (
         x * (1 + taper * y + waist * (0.4 - y * y)),
         y + lift * (1 - y * y) + bulge * y * (0.5 - abs(x)) * 0.7,

@@ -2,86 +2,131 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache, partial
 
 import cv2
 import numpy as np
 
-from . import distractors
+from .. import glyphs
+from . import distractors, letterings
 from .camera import Optics, shift, viewpoint
-from .canvas import Canvas, Placed
-from .decks import WIDTH, Deck, random_deck
+from .canvas import CARD, LABEL_LENGTH, Canvas, Placed
+from .decks import WIDTH, Deck, designed_deck, random_deck
+from .palettes import random_palette, unusual_palette
 from .surfaces import surface
 
-SIZE = 352
-RANK_HEIGHTS = (8.0, 24.0)  # pixels: from a far 720p webcam to more than the classifier can use
-SCENES_PER_DECK = 3  # drawing a deck costs as much as a scene does
+SIZE = 288
+RANK_HEIGHTS = (7.5, 22.0)  # pixels: from a far 720p webcam to more than the classifier can use
+LEAST_SQUASHED_RANK = 5.0  # pixels that a low camera leaves of a rank
+STEEPEST = np.radians(68)
+SCENES_PER_DECK = 6  # drawing a deck costs as much as several scenes do
+GLYPH, INK = LABEL_LENGTH, LABEL_LENGTH + 1  # further columns of a label
 
 
-def patches(rng: np.random.Generator, tricky: bool = False) -> Iterator[tuple[bytes, np.ndarray]]:
-    """JPEG files with their labels, without end."""
+def patches(rng: np.random.Generator) -> Iterator[tuple[bytes, np.ndarray, bool]]:
+    """JPEG files with their labels and whether the cards are black, without end.
+
+    SCENES_PER_DECK in a row show one deck.
+    """
     while True:
-        deck = random_deck(rng, tricky=tricky)
+        deck = _any_deck(rng)
+        classes = [glyphs.KNOWN.index(text) if text in glyphs.KNOWN else glyphs.STRANGE for text in deck.texts]
         for _ in range(SCENES_PER_DECK):
-            yield _patch(rng, deck, tricky)
+            jpeg, labels = _patch(rng, deck)
+            ranks, suits = np.divmod(labels[:, CARD].astype(int), 4)
+            yield jpeg, np.column_stack([labels, np.take(classes, ranks), np.take(deck.inks, suits)]), deck.dark
 
 
-def _patch(rng: np.random.Generator, deck: Deck, tricky: bool) -> tuple[bytes, np.ndarray]:
+def _any_deck(rng: np.random.Generator) -> Deck:
+    strange, unusual = rng.random(2) < (0.12, 0.25)
+    if not (strange or unusual):
+        return random_deck(rng)
+    palette = unusual_palette(rng) if unusual else random_palette(rng)
+    return designed_deck(rng, letterings.random_texts(rng, strange), palette)
+
+
+def _patch(rng: np.random.Generator, deck: Deck) -> tuple[bytes, np.ndarray]:
     between = rng.uniform
-    rank_height = float(np.exp(between(*np.log(RANK_HEIGHTS))))
+    tilt = STEEPEST * (between(0.6, 1) if rng.random() < 0.3 else between(0, 0.7))
+    least = max(RANK_HEIGHTS[0], LEAST_SQUASHED_RANK / np.cos(tilt))
+    rank_height = float(np.exp(between(np.log(least), np.log(RANK_HEIGHTS[1] / np.cos(tilt) ** 0.3))))
     card_width = rank_height / deck.rank_boxes[7, 3]
-    cards = _layout(rng, deck, tricky)
+    cards = _with_other_cards(rng, deck, [_columns, _fans, _scattered][rng.choice(3, p=[0.78, 0.12, 0.1])](rng, deck))
     aim = cards[rng.integers(len(cards))]
-    turn = between(0, 2 * np.pi) if rng.random() < 0.35 else rng.integers(4) * np.pi / 2 + rng.normal(0, 0.1)
-    tilt = between(0, 1) ** 2 * 0.85
-    view = viewpoint(turn, tilt, rng.normal(0, 0.5) + rng.choice([0, 0, 0, np.pi / 2]), between(10, 25))
-    view = shift(SIZE / 2, SIZE / 2, card_width / np.cos(tilt) ** 0.6) @ view @ shift(-aim.x, 0.4 - aim.y)
+    towards = rng.normal(0, 0.45) + rng.choice([0, 0, np.pi, np.pi, np.pi / 2, -np.pi / 2])
+    roll = between(0, 2 * np.pi) if rng.random() < 0.35 else rng.choice([0, 0, 0, 1, 2, 3]) * np.pi / 2
+    # Away from the middle of a picture, the line of sight is not in line with the picture's columns.
+    view = viewpoint(towards + roll + rng.normal(0, 0.1 + 0.2 * tilt), tilt, towards, between(12, 25))
+    view = shift(SIZE / 2, SIZE / 2, card_width) @ view @ shift(-aim.x, 0.4 - aim.y)
     top = surface(rng, (SIZE, SIZE))
     if rng.random() < 0.4:
         distractors.scatter_clutter(rng, top, card_width)
     canvas = Canvas(top, deck, view, shadow=between(0.05, 0.85))
-    if rng.random() < 0.96:
+    unevenness = between(0, 1) ** 3 * 0.25
+    if rng.random() < 0.97:
         for placed in cards:
-            canvas.lay(placed, between(0.94, 1.02))
+            canvas.lay(placed, between(0.96 - unevenness, 1.02))
     if rng.random() < 0.1:
         skin = np.array([0.6, 0.73, 1]) * between(90, 245) * between(0.9, 1.05, 3)
         canvas.reach(aim.x + rng.normal(0, 0.8), aim.y + rng.normal(0, 0.8), rng.normal(0, 0.5), tuple(skin))
-    optics = Optics.random(rng, canvas.size, rank_height, harsh=min(1, between(0, 1.4)))
+    squashed = rank_height * np.cos(tilt)
+    # Red on black is lost in light that white cards survive.
+    optics = Optics.random(rng, canvas.size, squashed, harsh=min(1, between(0, 0.6 if deck.dark else 1.4)))
     image = optics.expose(rng, canvas.picture())
-    quality = round(96 - between(0, 1) ** 1.5 * min(72, rank_height * 5))
+    quality = round(96 - between(0, 1) ** 1.5 * min(72, squashed * 5))
     return cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes(), canvas.labels()
 
 
-def _layout(rng: np.random.Generator, deck: Deck, tricky: bool) -> list[Placed]:
-    between = rng.uniform
+def _with_other_cards(rng: np.random.Generator, deck: Deck, cards: list[Placed]) -> list[Placed]:
+    """Now and then, some are face down or jokers."""
     height = round(deck.height * WIDTH)
-    back = distractors.back(rng, height) if rng.random() < 0.4 else None
-    sloppy = between(0, 1) ** 2
-    pitch = between(1.03, 1.5)
+    kind = rng.choice([distractors.back, distractors.joker, None], p=[0.25, 0.15, 0.6])
+    if kind is None:
+        return cards
+    picture, share = cache(partial(kind, rng, height)), 0.3 if kind is distractors.back else 0.1
+    return [replace(placed, card=None, picture=picture()) if rng.random() < share else placed for placed in cards]
+
+
+def _columns(rng: np.random.Generator, deck: Deck) -> list[Placed]:
+    between = rng.uniform
+    sloppy, pitch = between(0, 1) ** 2, between(1.03, 1.5)
     rank_foot = deck.rank_boxes[7, 1] + deck.rank_boxes[7, 3] / 2
-    tight = rng.random() < (0.4 if tricky else 0.25)
+    tight, grid = rng.random(2) < (0.35, 0.08)
     cards: list[Placed] = []
 
-    def add(x: float, y: float, angle: float, face_down: bool = False, buried: bool = False) -> None:
-        placed = Placed(int(rng.integers(52)), x, y, angle + rng.normal(0, 0.01 + 0.09 * sloppy))
-        if face_down:
-            placed = replace(placed, card=None, picture=back)
-        elif rng.random() < (0.08 * (not buried) if tricky else 0.025):  # a buried joker may show only a J
-            placed = replace(placed, card=None, picture=distractors.joker(rng, height))
-        cards.append(placed)
+    def add(x: float, y: float, angle: float) -> None:
+        cards.append(Placed(int(rng.integers(52)), x, y, angle + rng.normal(0, 0.01 + 0.09 * sloppy)))
 
-    grid = rng.random() < 0.1
-    for column in range(6):
-        x, y, lean = column * pitch, rng.normal(0, 0.08), rng.normal(0, 0.02 + 0.07 * sloppy)
-        if rng.random() < 0.75:
-            above, face_down = y - deck.height - between(0.08, 0.5), back is not None and rng.random() < 0.2
-            fan = between(0.17, 0.35) if rng.random() < 0.08 else 0
+    for column in range(5):
+        x, y, lean = column * pitch, rng.normal(0, 0.15), rng.normal(0, 0.02 + 0.07 * sloppy)
+        if rng.random() < 0.6:
+            above, fan = y - deck.height - between(0.08, 0.5), between(0.05, 0.35) if rng.random() < 0.1 else 0
+            turn = np.pi / 2 if rng.random() < 0.08 else 0
             for i in range(rng.integers(1, 4)):
                 dx, dy = rng.normal(0, 0.01 + 0.07 * sloppy, 2)
-                add(x + dx + fan * (i - 1), above + dy, 0, face_down)
-        hidden = rng.integers(0, 5) if back is not None else 0
-        for i in range(count := 3 if grid else rng.integers(1, 10)):
-            add(x + rng.normal(0, 0.01 + 0.05 * sloppy), y, -lean, bool(i < hidden) and not grid, bool(i < count - 1))
-            step = between(rank_foot * 0.9, deck.strip) if tight else deck.strip * between(0.9, 1.55)
+                add(x + dx + fan * (i - 1), above + dy, turn)
+        for _ in range(3 if grid else rng.integers(1, 11)):
+            add(x + rng.normal(0, 0.01 + 0.05 * sloppy), y, -lean)
+            step = between(rank_foot * 0.92, max(rank_foot, deck.strip)) if tight else deck.strip * between(0.9, 1.55)
             step = deck.height + between(0.02, 0.3) if grid else step
             x, y = x + lean * step, y + step
     return cards
+
+
+def _fans(rng: np.random.Generator, deck: Deck) -> list[Placed]:
+    """Hands of cards spread sideways, straight or in an arc."""
+    cards = []
+    rank_edge = deck.rank_boxes[7, 0] + deck.rank_boxes[7, 2] / 2
+    for row in range(2):
+        x, y, angle = 0.0, row * (deck.height + 0.5), 0.0
+        bend, way, room = rng.choice([0, rng.uniform(0, 0.15)]), rng.choice([1, 1, -1]), rng.uniform(1.2, 2.5)
+        for _ in range(rng.integers(5, 14)):
+            cards.append(Placed(int(rng.integers(52)), x, y + rng.normal(0, 0.03), angle + rng.normal(0, 0.03)))
+            step = rank_edge * rng.uniform(0.9, room) * way
+            x, y, angle = x + step * np.cos(angle), y + step * np.sin(angle), angle + bend * way
+    return cards
+
+
+def _scattered(rng: np.random.Generator, deck: Deck) -> list[Placed]:
+    places = rng.uniform(0, (4, 3 * deck.height, 2 * np.pi), (rng.integers(5, 16), 3))
+    return [Placed(int(rng.integers(52)), *place) for place in places.tolist()]

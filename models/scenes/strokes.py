@@ -3,6 +3,8 @@
 Few text fonts have a card's boxy bowls, flat-topped 3 or looped Q, so these are drawn from skeletons.
 """
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 
@@ -24,16 +26,27 @@ SKELETONS = {
     ],
     "4": ["7.5,10 7.5,0 0,7 10,7|_5.2,10 9.8,10"],
     "5": ["9.3,0 1,0 0.6,4.7|~0.6,4.7 3,3.5 10,3.5 10,10 0,10 0,7.8"],
-    "6": ["~9.3,1.7 9,0 0,0 0,10 10,10 10,4 0,4 0,6.5", "~7.5,0 0,1 0,10 10,10 10,4 0,4 0,6.5"],
+    "6": [
+        "~9.3,1.7 9,0 0,0 0,10 10,10 10,4 0,4 0,6.5",
+        "~7.5,0 0,1 0,10 10,10 10,4 0,4 0,6.5",
+        "7,0 0.8,5.8|~5,4 0,4 0,10 10,10 10,4 5,4",
+    ],
     "7": [
         "0,0 10,0 3.7,10|_0,0 0,2",
         "0,0 10,0|~10,0 4.5,5 4,10|_0,0 0,2",
         "0,0 10,0 4,10|_0,0 0,2|_2,10 6,10",
+        "0,0 10,0|~10,0 5,4.5 3.5,10|_0,0 0,2.5",
     ],
     "8": ["~5,0 0.7,0 0.7,4.5 9.3,4.5 9.3,0 5,0|~5,4.5 0,4.5 0,10 10,10 10,4.5 5,4.5"],
-    "9": ["~0.7,8.3 1,10 10,10 10,0 0,0 0,6 10,6 10,3.5", "~2.5,10 10,9 10,0 0,0 0,6 10,6 10,3.5"],
+    "9": [
+        "~0.7,8.3 1,10 10,10 10,0 0,0 0,6 10,6 10,3.5",
+        "~2.5,10 10,9 10,0 0,0 0,6 10,6 10,3.5",
+        "3,10 9.2,4.2|~5,6 10,6 10,0 0,0 0,6 5,6",
+        "~4.5,10 10,4 10,0 0,0 0,5 9,5",
+        "9.5,10 9.8,2.5|~5,5.5 10,5.5 10,0 0,0 0,5.5 5,5.5",
+    ],
     "10": ["-1,0 -1,10|~7,0 3,0 3,10 11,10 11,0 7,0", "-2.5,1.3 -0.7,0 -0.7,10|~7,0 3,0 3,10 11,10 11,0 7,0"],
-    "J": ["~7.5,0 7.5,10 0,10 0,6.8|_4.5,0 10,0"],
+    "J": ["~7.5,0 7.5,10 0,10 0,6.8|_4.5,0 10,0", "~7.5,0 7.5,10 0,10 0,7.8|_2,0 10,0"],
     "Q": [
         f"{SMALL_BOWL}|~-0.5,7 4.5,6 7,10.3 10.7,10",
         f"{SMALL_BOWL}|~1,7.5 5.5,5.8 6.5,10.8 10,10.2",
@@ -45,27 +58,53 @@ SKELETONS = {
         f"{SMALL_BOWL}|~4.5,8 6,10.8 10,10.5",
     ],
     "K": ["1.5,0 1.5,10|8.5,0 1.5,6.3|4.2,4 8.8,10|_-0.3,0 3.5,0|_-0.3,10 3.5,10|_6.3,0 10.3,0|_6.5,10 10.5,10"],
+    "1": ["5,0 5,10|2,2 5,0|_2,10 8,10", "5,0 5,10|_2.5,0 5,0|_2,10 8,10"],
+    "B": ["1.5,0 1.5,10|~1.5,0 9,0 9,4.7 1.5,4.7|~1.5,4.7 10,4.7 10,10 1.5,10|_-0.5,0 2,0|_-0.5,10 2,10"],
+    "D": ["1.5,0 1.5,10|~1.5,0 10,0 10,10 1.5,10|_-0.5,0 2,0|_-0.5,10 2,10"],
+    "E": ["9.5,0 1.5,0 1.5,10 10,10|1.5,4.8 7,4.8|_-0.5,0 2,0|_-0.5,10 2,10|_9.5,0 9.5,2|_10,10 10,8"],
+    "H": ["1.3,0 1.3,10|8.7,0 8.7,10|1.3,4.8 8.7,4.8|_-0.5,0 3,0|_-0.5,10 3,10|_7,0 10.5,0|_7,10 10.5,10"],
+    "R": ["1.5,0 1.5,10|~1.5,0 9.3,0 9.3,5.2 1.5,5.2|5,5.2 9.3,10|_-0.5,0 2,0|_-0.5,10 3.5,10|_8,10 10.7,10"],
+    "T": ["0,0 10,0|5,0 5,10|_0,0 0,2.3|_10,0 10,2.3|_2.7,10 7.3,10"],
+    "V": ["1,0 5,10 9,0|_-0.5,0 2.8,0|_7.2,0 10.5,0"],
+    "W": ["-1,0 2,10 5,1 8,10 11,0|_-2.3,0 0.6,0|_9.4,0 12.3,0"],
+    "Д": [
+        "0,10.5 0,8.5 10,8.5 10,10.5|~1.3,8.5 3.3,6 3.3,0|3.3,0 8.3,0 8.3,8.5|_1.8,0 10,0",
+        "0,10.5 0,8.5 10,8.5 10,10.5|1.3,8.5 5,0 8.7,8.5",
+    ],
 }
 
 
-def lettering(rng: np.random.Generator) -> dict[str, np.ndarray]:
-    """One maker's hand: a mask for each English rank."""
-    width, pen, roundness = rng.uniform(4.2, 7), rng.uniform(5, 14), rng.uniform(0.6, 1.25)
-    serifs = rng.random() < 0.8
-    masks = {}
-    for text, variants in SKELETONS.items():
-        mask = np.zeros((130, 130), np.uint8)
-        for stroke in variants[rng.integers(len(variants))].split("|"):
-            if stroke[0] == "_" and not serifs:
-                continue
-            points = np.array([pair.split(",") for pair in stroke.lstrip("~_").split()], float)
-            points = points * (width, 8) + (30, 20)
-            if stroke[0] == "~":
-                points = _rounded(points, roundness * width * 5)
-            thickness = round(pen * (0.8 if stroke[0] == "_" else 1))
-            cv2.polylines(mask, [np.round(points * 8).astype(np.int32)], False, 255, thickness, cv2.LINE_AA, 3)
-        masks[text] = trim(mask)
-    return masks
+def lettering(rng: np.random.Generator, texts: Sequence[str]) -> dict[str, np.ndarray]:
+    """One maker's hand: a mask for each of these texts that has a skeleton."""
+    width, pen, roundness = rng.uniform(4.2, 7), rng.uniform(5, 15), rng.uniform(0.6, 1.25)
+    serifs = rng.random() < 0.75
+    return {
+        text: _drawn(str(rng.choice(SKELETONS[text])), width, pen, roundness, serifs)
+        for text in texts
+        if text in SKELETONS
+    }
+
+
+def scribble(rng: np.random.Generator) -> np.ndarray:
+    """A letter of no alphabet."""
+    grid = [f"{x},{y}" for x in (0, 5, 10) for y in (0, 3, 7, 10)]
+    strokes = [f"{rng.choice([0, 5, 10])},0 {rng.choice([0, 5, 10])},10", f"0,{rng.integers(11)} 10,{rng.integers(11)}"]
+    for _ in range(rng.integers(1, 3)):
+        strokes.append(str(rng.choice(["", "~"])) + " ".join(rng.permutation(grid)[: rng.integers(3, 5)]))
+    return _drawn("|".join(strokes), 6, rng.uniform(6, 12), 1, serifs=False)
+
+
+def _drawn(skeleton: str, width: float, pen: float, roundness: float, serifs: bool) -> np.ndarray:
+    mask = np.zeros((130, 130), np.uint8)
+    for stroke in skeleton.split("|"):
+        if stroke[0] == "_" and not serifs:
+            continue
+        points = np.array([pair.split(",") for pair in stroke.lstrip("~_").split()], float) * (width, 8) + (30, 20)
+        if stroke[0] == "~":
+            points = _rounded(points, roundness * width * 5)
+        thickness = round(pen * (0.8 if stroke[0] == "_" else 1))
+        cv2.polylines(mask, [np.round(points * 8).astype(np.int32)], False, 255, thickness, cv2.LINE_AA, 3)
+    return trim(mask)
 
 
 def barred(rng: np.random.Generator, bowl: np.ndarray | None) -> np.ndarray:

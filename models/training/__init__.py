@@ -2,6 +2,6 @@
 
 import os
 
-# Ultralytics reads these when it is imported, and takes only these spellings.
+# For the speed baseline. Ultralytics reads these when it is imported, and takes only these spellings.
 os.environ["YOLO_OFFLINE"] = "true"
 os.environ["YOLO_AUTOINSTALL"] = "false"

@@ -1,59 +1,59 @@
 """Training scenes on disk, in shards that are each made from a seed of their own."""
 
-from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
 import cv2
 import numpy as np
 
-from ..scenes.canvas import CARD, VISIBLE
-from ..scenes.patches import patches
-from .mining import with_false_findings
+from .. import crops
+from ..scenes import canvas, patches
 
-SHARD_SCENES = 500
-READABLE = 0.65  # share of a rank glyph that must show for it to count as an index
-
-
-def make_shard(folder: Path, seed: int, second_round: bool, count: int, number: int) -> None:
-    """The second round has tricky scenes, labelled with the first finder's mistakes too."""
-    path = folder / f"{'tricky' if second_round else 'scenes'}-{number:04}.npz"
-    if path.exists():
-        return
-    cv2.setNumThreads(1)
-    rng = np.random.default_rng([seed, number, 2] if second_round else [seed, number])
-    made = patches(rng, tricky=second_round)
-    if second_round:
-        made = with_false_findings(rng, made, folder / "finder-1.onnx")
-    jpegs, labels = zip(*islice(made, count), strict=True)
-    partial = path.with_suffix(".partial")
-    with partial.open("wb") as file:
-        np.savez(
-            file,
-            jpegs=np.frombuffer(b"".join(jpegs), np.uint8),
-            jpeg_ends=np.cumsum([len(jpeg) for jpeg in jpegs]),
-            labels=np.vstack(labels),
-            label_ends=np.cumsum([len(rows) for rows in labels]),
-        )
-    partial.replace(path)
+SHARD_SCENES = 10 * patches.SCENES_PER_DECK
+SLOTS = 80  # labels for each scene; unused ones are zeros
+MINED_SLOTS = 4  # the last ones, which are filled with what the finder mistakes for an index
+# Columns of a label. RIGHT and DOWN are `crops.axes`; REACH is the way down to the card's centre, in rank heights.
+CENTRE, RIGHT, DOWN = slice(0, 2), slice(2, 4), slice(4, 6)
+REACH, CARD, VISIBLE, ON_THE_RIGHT, GLYPH, INK = range(6, 12)
+LABEL_LENGTH = 12
 
 
-def scenes(folder: Path, rng: np.random.Generator, second_round: bool) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """Pictures with their labels, in random order, without end."""
-    stored = []
-    paths = sorted(folder.glob("scenes-*.npz"))
-    if second_round:
-        tricky = sorted(folder.glob("tricky-*.npz"))
-        paths = tricky + paths[: len(tricky)]
-    for path in paths:
-        with np.load(path) as shard:
-            jpegs = np.split(shard["jpegs"], shard["jpeg_ends"][:-1])
-            stored += list(zip(jpegs, np.split(shard["labels"], shard["label_ends"][:-1]), strict=True))
-    while True:
-        for i in rng.permutation(len(stored)):
-            jpeg, labels = stored[i]
-            yield np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR)), labels
+def make_shard(folder: Path, seed: int, number: int) -> Path:
+    path = folder / f"shard-{seed}-{number:05}.npz"
+    if not path.exists():
+        cv2.setNumThreads(1)
+        scenes = islice(patches.patches(np.random.default_rng([seed, number])), SHARD_SCENES)
+        jpegs, labels, dark = zip(*scenes, strict=True)
+        partial = path.with_suffix(".partial")
+        with partial.open("wb") as file:
+            np.savez(
+                file,
+                jpegs=np.frombuffer(b"".join(jpegs), np.uint8),
+                ends=np.cumsum([len(jpeg) for jpeg in jpegs]),
+                dark=dark,
+                labels=np.array([_slots(rows) for rows in labels]),
+            )
+        partial.replace(path)
+    return path
 
 
-def readable(labels: np.ndarray) -> np.ndarray:
-    return (labels[:, VISIBLE] >= READABLE) & (labels[:, CARD] >= 0)
+def load_shard(path: Path) -> tuple[np.ndarray, np.ndarray]:
+    """Pictures (n, side, side, 3) and labels (n, SLOTS, LABEL_LENGTH)."""
+    with np.load(path) as shard:
+        jpegs = np.split(shard["jpegs"], shard["ends"][:-1])
+        pictures = np.array([cv2.imdecode(jpeg, cv2.IMREAD_COLOR) for jpeg in jpegs])
+        for number in np.flatnonzero(shard["dark"]):  # as the reader shows them
+            pictures[number] = crops.negative(pictures[number])
+        return pictures, shard["labels"]
+
+
+def _slots(rows: np.ndarray) -> np.ndarray:
+    """The most visible indices first."""
+    rows = rows[np.argsort(-rows[:, canvas.VISIBLE], kind="stable")[: SLOTS - MINED_SLOTS]]
+    points = rows[:, canvas.POINTS].reshape(-1, 4, 2)
+    right, down = crops.axes(points)
+    reach = np.linalg.norm(points[:, 3] - points[:, 2], axis=1) / np.linalg.norm(down, axis=1)
+    facts = rows[:, [canvas.CARD, canvas.VISIBLE, canvas.ON_THE_RIGHT, patches.GLYPH, patches.INK]]
+    slots = np.zeros((SLOTS, LABEL_LENGTH), np.float32)
+    slots[: len(rows)] = np.column_stack([points[:, 0], right, down, reach, facts])
+    return slots

@@ -1,27 +1,68 @@
-"""Writing a network as ONNX, and checking the file against torch."""
+"""Writing a network as ONNX with 8-bit weights and activations, and checking the file against torch."""
 
+import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+import onnx
 import onnxruntime
 import torch
+from onnxruntime import quantization
 
 
-def export_checked(
-    model: torch.nn.Module, example: torch.Tensor, other: torch.Tensor, free_axes: dict[int, str], path: Path
-) -> None:
-    """`other` differs from `example` along the free axes, so a size frozen into the file is caught."""
-    partial = path.with_suffix(".partial")
-    torch.onnx.export(
-        model,
-        (example,),
-        partial,
-        input_names=["pixels"],
-        output_names=["answer"],
-        dynamic_axes={"pixels": free_axes, "answer": dict(enumerate("abc"[: model(example).ndim]))},
-        opset_version=17,
-        dynamo=False,
-    )
-    (answer,) = onnxruntime.InferenceSession(partial).run(None, {"pixels": other.numpy()})
-    np.testing.assert_allclose(answer, model(other).detach().numpy(), rtol=1e-3, atol=1e-2)
-    partial.replace(path)
+class _Examples(quantization.CalibrationDataReader):
+    def __init__(self, batches: Sequence[np.ndarray]) -> None:
+        self._batches = iter(batches)
+
+    def get_next(self) -> dict[str, np.ndarray] | None:
+        return next(({"pixels": batch} for batch in self._batches), None)
+
+
+def export(model: torch.nn.Module, batches: Sequence[np.ndarray], path: Path) -> None:
+    """`batches` of 8-bit pictures set the range of each activation. The first is kept back for the check."""
+    model = model.cpu().to(memory_format=torch.contiguous_format).eval()
+    with tempfile.TemporaryDirectory() as folder:
+        exact, rounded = Path(folder, "exact.onnx"), Path(folder, "rounded.onnx")
+        with torch.no_grad():
+            wanted = model(torch.from_numpy(batches[0])).numpy()
+        is_grid = wanted.ndim == 4
+        torch.onnx.export(
+            model,
+            (torch.from_numpy(batches[1][:2]),),
+            exact,
+            input_names=["pixels"],
+            output_names=["answer"],
+            dynamic_axes={
+                "pixels": dict(enumerate(["n", "height", "width"] if is_grid else ["n"])),
+                "answer": dict(enumerate(["n", "rows", "columns"] if is_grid else ["n"])),
+            },
+            opset_version=17,
+            dynamo=False,
+        )
+        np.testing.assert_allclose(_answer(exact, batches[0]), wanted, rtol=1e-3, atol=1e-2)
+        quantization.quantize_static(
+            exact,
+            rounded,
+            _Examples(batches[1:]),
+            op_types_to_quantize=["Conv", "Relu", "Add", "Resize"],
+            # The levelling of a crop and the answer itself need more than 8 bits.
+            nodes_to_exclude=[
+                n.name for n in onnx.load(exact).graph.node if n.name == "/last/Conv" or _levels(n, is_grid)
+            ],
+            per_channel=True,
+            reduce_range=True,  # 8-bit weights overflow on processors that have AVX2 but not VNNI
+            activation_type=quantization.QuantType.QUInt8,
+            extra_options={"CalibMovingAverage": True, "CalibMovingAverageConstant": 0.1},
+        )
+        error = np.std(_answer(rounded, batches[0]) - wanted) / np.std(wanted)
+        print(f"{path.name}: rounding to 8 bits changes the answers by {error:.1%}", flush=True)
+        path.write_bytes(rounded.read_bytes())
+
+
+def _levels(node: onnx.NodeProto, is_grid: bool) -> bool:
+    return not is_grid and not node.name.startswith("/layers")
+
+
+def _answer(path: Path, pixels: np.ndarray) -> np.ndarray:
+    return onnxruntime.InferenceSession(path).run(None, {"pixels": pixels})[0]

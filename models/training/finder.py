@@ -1,85 +1,112 @@
-"""Training the detector that finds indices, whatever their card."""
+"""The finder's lessons: pieces of scenes at any scale, and what each cell of its grid should answer."""
 
-from collections.abc import Iterator
-from pathlib import Path
+from dataclasses import dataclass
 
-import cv2
-import numpy as np
 import torch
-from ultralytics.cfg import get_cfg
-from ultralytics.nn.tasks import PoseModel
-from ultralytics.utils.loss import v8PoseLoss
+from torch import Tensor
+from torch.nn import functional
 
-from ..scenes.canvas import POINTS
-from . import dataset
-from .export import export_checked
-from .loop import autocast, fit, prepare
+from .. import crops
+from ..scenes.canvas import DECOY
+from ..scenes.patches import SIZE
+from .dataset import CARD, CENTRE, DOWN, MINED_SLOTS, ON_THE_RIGHT, REACH, RIGHT, SLOTS, VISIBLE
+from .sampling import Pool, cross, partly_shown, pick, readable, recoloured
 
-SIDE = 192
-BATCH = 16
-RANK_HEIGHTS = (7.5, 19.0)  # pixels; the reader scales each picture into this range
-BOX = 1.6  # rank heights a side, so that even the smallest box holds a grid point
-POINT_WEIGHTS = (1.0, 1.0, 0.35, 0.15)  # the card's middle and centre need only be roughly right
-
-
-def train(folder: Path, seed: int, steps: int, second_round: bool) -> None:
-    prepare(seed)
-    model = PoseModel(str(Path(__file__).with_name("finder.yaml")), verbose=False)
-    model.args = get_cfg(overrides={"box": 2.0, "cls": 1.0, "dfl": 0.5, "pose": 3.0})
-    criterion = v8PoseLoss(model, tal_topk=4)
-    criterion.keypoint_loss = _distance_loss
-    rng = np.random.default_rng([seed, 1 + 10 * second_round])
-    source = dataset.scenes(folder, rng, second_round)
-
-    def next_losses() -> torch.Tensor:
-        batch = _batch(rng, source)
-        with autocast():
-            outputs = model.predict(batch["img"])
-        outputs = {name: value if name == "feats" else value.float() for name, value in outputs.items()}
-        outputs["feats"] = [level.float() for level in outputs["feats"]]
-        return criterion(outputs, batch)[0] / BATCH
-
-    checkpoint = folder / f"finder-{1 + second_round}.pt"
-    fit(model, next_losses, steps, checkpoint, folder / "finder-1.pt" if second_round else None)
-    _export(model, checkpoint.with_suffix(".onnx"))
+SIDE = 144
+RANK_SIZE, SIZE_SPREAD = 11.0, 0.27  # pixels, and the spread of its logarithm
+NEAR = 8.5  # pixels from a rank at which a cell's score falls to nothing; the nearest cell is within 5.7
+WORTH_MINING = -3.5  # logit of a score
 
 
-def _distance_loss(found: torch.Tensor, true: torch.Tensor, _: torch.Tensor, area: torch.Tensor) -> torch.Tensor:
-    """Ultralytics' own keypoint loss is flat far from the truth, where the card's centre starts out."""
-    distance = ((found - true[..., :2]).square().sum(-1) + 1e-4).sqrt() / area.sqrt()
-    return (distance * torch.tensor(POINT_WEIGHTS)).sum(-1).mean()
+@dataclass(frozen=True)
+class Batch:
+    pixels: Tensor  # (n, SIDE, SIDE, 3)
+    scenes: Tensor
+    # A step of one pixel in x and in y, as steps in the scene, and where the picture's centre lies there.
+    steps: Tensor  # (n, 2, 2)
+    origins: Tensor  # (n, 1, 2)
 
 
-def _batch(rng: np.random.Generator, source: Iterator[tuple[np.ndarray, np.ndarray]]) -> dict[str, torch.Tensor]:
-    images, point_sets = zip(*(_sample(rng, *next(source)) for _ in range(BATCH)), strict=True)
-    points = torch.from_numpy(np.concatenate(point_sets)).float() / SIDE
-    sides = (points[:, 1] - points[:, 0]).norm(dim=1, keepdim=True) * BOX
-    return {
-        "img": torch.from_numpy(np.stack(images)).permute(0, 3, 1, 2) / 255,
-        "batch_idx": torch.from_numpy(np.repeat(np.arange(BATCH), [len(p) for p in point_sets])).float(),
-        "cls": torch.zeros(len(points), 1),
-        "bboxes": torch.cat([points[:, 0], sides, sides], 1),
-        "keypoints": points,
-    }
+def batch(pool: Pool, count: int) -> Batch:
+    scenes = pool.choose(count, 1)
+    labels = pool.labels[scenes]
+    aim = pick(labels, readable(labels).float(), 1)[:, 0]
+    steps = _steps(aim)
+    room = (SIZE - SIDE * steps.abs().amax(1)).abs() / 2
+    origins = SIZE / 2 + (aim[:, CENTRE] - SIZE / 2 + torch.randn_like(room) * SIDE / 5).clamp(-room, room)
+    line = torch.arange(SIDE, device=aim.device) + 0.5 - SIDE / 2
+    across, down = line[:, None] * steps[:, None, None, 0], line[:, None, None] * steps[:, None, None, 1]
+    return Batch(
+        recoloured(pool.sample(scenes, origins[:, None, None] + across + down)), scenes, steps, origins[:, None]
+    )
 
 
-def _sample(rng: np.random.Generator, image: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    points = labels[dataset.readable(labels), POINTS].reshape(-1, 4, 2) + 0.5
-    height = np.median(np.linalg.norm(points[:, 1] - points[:, 0], axis=1)) if len(points) else 14
-    zoom = min(1.25, np.exp(rng.uniform(*np.log(RANK_HEIGHTS))) / height)
-    side = max(SIDE, round(len(image) * zoom))
-    points = points * side / len(image)
-    image = cv2.resize(image, (side, side), interpolation=cv2.INTER_AREA if zoom < 0.7 else cv2.INTER_LINEAR)
-    left, top = rng.integers(0, side - SIDE + 1, 2)
-    image, points = image[top : top + SIDE, left : left + SIDE], points - (left, top)
-    if rng.random() < 0.25:  # a mirrored camera
-        image, points[..., 0] = image[:, ::-1], SIDE - points[..., 0]
-    if rng.random() < 0.5:
-        image, points = image[::-1, ::-1], SIDE - points
-    return image, points[((points[:, 0] > 0) & (points[:, 0] < SIDE)).all(1)]
+def _steps(aim: Tensor) -> Tensor:
+    """Turned, perhaps mirrored, perhaps straightened as the reader does for a low camera, and scaled."""
+    luck, normal = torch.rand((4, len(aim)), device=aim.device), torch.randn((2, len(aim)), device=aim.device)
+    same = torch.eye(2, device=aim.device)
+    axes = torch.stack([aim[:, RIGHT], aim[:, DOWN]], 1)
+    area = cross(aim[:, RIGHT], aim[:, DOWN])
+    squared = torch.where((area > 1)[:, None, None], axes.mT @ axes / area.clamp(min=1)[:, None, None], same)
+    squash = (squared + same) / (squared[:, 0, 0] + squared[:, 1, 1] + 2).sqrt()[:, None, None]  # its square root
+    angle = (luck[0] * 4).floor() * torch.pi / 2 + normal[0] * 0.3 * (luck[1] < 0.3)
+    mirror = torch.where(luck[2] < 0.25, -1.0, 1.0)
+    turn = torch.stack([angle.cos() * mirror, angle.sin() * mirror, -angle.sin(), angle.cos()], 1).view(-1, 2, 2)
+    shrink = area.clamp(min=36).sqrt() / (RANK_SIZE * (normal[1].clamp(-1.9, 2.4) * SIZE_SPREAD).exp())
+    return turn @ torch.where((luck[3] < 0.6)[:, None, None], squash, same) * shrink.clamp(0.6, 2.0)[:, None, None]
 
 
-def _export(model: PoseModel, path: Path) -> None:
-    head = model.fuse(verbose=False).model[-1]
-    head.export, head.dynamic, head.format = True, True, "onnx"
-    export_checked(model, torch.rand(1, 3, 64, 96), torch.rand(1, 3, 128, 80), {2: "height", 3: "width"}, path)
+def losses(pool: Pool, shown: Batch, answer: Tensor) -> Tensor:
+    """For the score, the place and the pose. It also notes each picture's worst false finding in the pool."""
+    labels, answer = pool.labels[shown.scenes], answer.flatten(1, 2)
+    (a, b), (c, d) = (row.unbind(1) for row in shown.steps.unbind(1))
+    handedness = (a * d - b * c)[:, None, None]
+    inverse = torch.stack([d, -b, -c, a], 1).view(-1, 2, 2) / handedness
+    centres = (labels[..., CENTRE] - shown.origins) @ inverse
+    line = (torch.arange(SIDE // crops.CELL, device=answer.device) + 0.5) * crops.CELL - SIDE / 2
+    cells = torch.stack(torch.meshgrid(line, line, indexing="xy"), 2).flatten(0, 1)
+    apart = (cells[:, None] - centres[:, None]).norm(dim=3)
+    inside = (centres.abs() < SIDE / 2).all(2)
+    distance, nearest = torch.where((readable(labels) & inside)[:, None], apart, SIDE).min(2)
+    from_any = torch.where(partly_shown(labels)[:, None], apart, SIDE).amin(2)
+    wanted = ((NEAR - distance) / 3).clamp(0, 1)
+    own = labels.gather(1, nearest[..., None].expand(-1, -1, labels.shape[2]))
+    _mine(pool, shown, cells, answer.detach(), from_any)
+
+    score = answer[..., crops.SCORE]
+    surprise = functional.binary_cross_entropy_with_logits(score, wanted, reduction="none")
+    surprise = surprise * ((wanted > 0) | (from_any > NEAR))
+    right, down = own[..., RIGHT] @ inverse * handedness.sign(), own[..., DOWN] @ inverse
+    width, height = right.norm(dim=2).clamp(min=1), down.norm(dim=2).clamp(min=1)
+    unit = down / height[..., None]
+    x, y = unit.unbind(2)
+    lengths = torch.stack([height / crops.CELL, own[..., REACH].clamp(min=1), width / height], 2).log()
+    offset = ((own[..., CENTRE] - shown.origins) @ inverse - cells) / crops.CELL
+    side = ((own[..., ON_THE_RIGHT] > 0) ^ (handedness[:, 0] < 0)).float()
+    place = (answer[..., crops.OFFSET] - offset).abs().sum(2)
+    # Their sums are the errors in a rank's width, in the way down and in the way across, on which the plane rests.
+    tall, reach, wide = (answer[..., crops.LENGTHS] - lengths).unbind(2)
+    pose = (
+        (answer[..., crops.AXIS] - torch.stack([x * x - y * y, 2 * x * y], 2)).abs().sum(2)
+        + (answer[..., crops.DOWN] - unit).square().sum(2) * 0.5
+        + (tall.abs() + (tall + wide).abs() + (tall + reach).abs() + 2.5 * (tall + reach + wide).abs())
+        + (answer[..., crops.SHEAR] - torch.atan2((right * unit).sum(2), cross(right, unit) + 1e-6)).abs() * 1.5
+        + functional.binary_cross_entropy_with_logits(answer[..., crops.SIDE], side, reduction="none") * 0.3
+    )
+    return torch.stack([1.5 * surprise.sum(), (place * wanted).sum(), (pose * wanted).sum()]) / (wanted.sum() + 1)
+
+
+def _mine(pool: Pool, shown: Batch, cells: Tensor, answer: Tensor, from_any: Tensor) -> None:
+    """What the finder mistakes for an index is the classifier's best lesson in what is none."""
+    score, cell = torch.where(from_any > NEAR, answer[..., crops.SCORE], -99).max(1)
+    worst = answer.gather(1, cell[:, None, None].expand(-1, 1, answer.shape[2]))
+    down = functional.normalize(worst[..., crops.DOWN], dim=2) * worst[..., crops.LENGTHS][..., :1].clamp(-1, 1.5).exp()
+    down = down * crops.CELL
+    handedness = cross(shown.steps[:, 0], shown.steps[:, 1]).sign()[:, None, None]
+    right = torch.stack([down[..., 1], -down[..., 0]], 2) * handedness
+    label = torch.zeros_like(pool.labels[shown.scenes, :1])
+    label[..., CENTRE] = shown.origins + (cells[cell][:, None] + worst[..., crops.OFFSET] * crops.CELL) @ shown.steps
+    label[..., RIGHT], label[..., DOWN] = right @ shown.steps, down @ shown.steps
+    label[..., CARD].fill_(DECOY)
+    label[..., VISIBLE] = (score > WORTH_MINING)[:, None].float()
+    pool.labels[shown.scenes, torch.randint_like(shown.scenes, SLOTS - MINED_SLOTS, SLOTS)] = label[:, 0]

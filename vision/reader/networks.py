@@ -1,4 +1,4 @@
-"""The two networks. Only this file knows the ONNX runner."""
+"""The networks. Only this file knows the ONNX runner."""
 
 import os
 from functools import cache
@@ -29,24 +29,30 @@ def _session(name: str) -> onnxruntime.InferenceSession:
 
 
 def find(image: np.ndarray, least_score: float) -> tuple[np.ndarray, np.ndarray]:
-    """Each likely index's score and four points, with duplicates."""
+    """Each likely index's score (n,) and points (n, 4, 2), with duplicates. A pixel's centre is at a half."""
     height, width = image.shape[:2]
-    pixels = np.full((1, 3, height + -height % GRID, width + -width % GRID), 0.45, np.float32)
-    for plane, channel in zip(pixels[0], cv2.split(image), strict=True):
-        np.multiply(channel, np.float32(1 / 255), out=plane[:height, :width])
-    answer = _session("finder").run(None, {"pixels": pixels})[0][0]
-    assert len(answer) == 13, "the finder answers with a box, a score and four points"
-    rows = answer[:, answer[4] >= least_score].T
-    return rows[:, 4], rows[:, 5:].reshape(-1, 4, 2)
+    pixels = cv2.copyMakeBorder(
+        image, 0, -height % GRID, 0, -width % GRID, cv2.BORDER_CONSTANT, value=[crops.OUTSIDE] * 3
+    )
+    grid = _session("finder").run(None, {"pixels": pixels[None]})[0][0]
+    rows, columns = np.nonzero(grid[..., crops.SCORE] >= np.log(least_score / (1 - least_score)))
+    cells = grid[rows, columns].astype(float)
+    centre = (columns + 1j * rows + 0.5 + 0.5j + cells[:, crops.OFFSET] @ (1, 1j)) * crops.CELL
+    axis = np.exp(0.5j * np.angle(cells[:, crops.AXIS] @ (1, 1j)))
+    down = axis * np.where((cells[:, crops.DOWN] @ (1, 1j) / axis).real < 0, -1, 1)
+    tall, reach, wide = np.exp(cells[:, crops.LENGTHS].T)
+    right = -1j * down * np.exp(1j * cells[:, crops.SHEAR]) * wide
+    down, right = down * tall * crops.CELL, right * tall * crops.CELL
+    middle = centre + right * reach / crops.DOWN_PER_ACROSS * np.where(cells[:, crops.SIDE] > 0, -1, 1)
+    points = np.stack([centre, centre + down, middle, middle + down * reach], axis=1)
+    return 1 / (1 + np.exp(-cells[:, crops.SCORE])), np.stack([points.real, points.imag], axis=2)
 
 
-def classify(cuts: list[np.ndarray]) -> np.ndarray:
-    """One row of logits for each crop, laid out as `crops` says."""
-    answers = [np.zeros((0, crops.OUTPUTS), np.float32)]
-    for start in range(0, len(cuts), CROPS_AT_ONCE):
-        pixels = np.stack(cuts[start : start + CROPS_AT_ONCE]).transpose(0, 3, 1, 2).astype(np.float32, order="C")
-        answers += _session("classifier").run(None, {"pixels": pixels})
-    return np.concatenate(answers)
+def classify(cuts: np.ndarray) -> np.ndarray:
+    """One row for each crop (n, HEIGHT, WIDTH, 3), laid out as `crops` says."""
+    batches = (cuts[start : start + CROPS_AT_ONCE] for start in range(0, len(cuts), CROPS_AT_ONCE))
+    answers = [_session("classifier").run(None, {"pixels": batch})[0] for batch in batches]
+    return np.concatenate([np.zeros((0, crops.OUTPUTS)), *answers])
 
 
 def segment_hands(pixels: np.ndarray) -> np.ndarray:

@@ -1,36 +1,117 @@
 """Reading a whole picture of which nothing is known, or a part of one whose camera and deck are known."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from . import classifying
-from .classifying import Lens
-from .finding import find
-from .indices import Indices
-from .memory import DeckMemory
+from ...models import crops, glyphs
+from ..detections import survey
+from ..plane import Plane
+from . import networks
+from .classifying import Cutter, closer_looks, first_look, is_index
+from .finding import CLEAR, GAME_REACH, RANK_SIZE, Framing, find
+from .indices import SURE, Indices, softmax
+from .lettering import Lettering
+from .memory import DeckLook, DeckMemory, taught
+from .searching import find_anywhere, find_more
 
-__all__ = ["Lens", "read_picture", "read_region"]
-
-ZOOMS = (1.3, 0.7, 1.0, 1.15)  # second looks vary the scale, so that they are new evidence
+MOST_INDICES = 800  # that are read in one picture, the best first, which bounds the time
+ZOOMS = (1.3, 0.8, 1.0, 1.15)  # second looks vary the scale, so that they are new evidence
+SLANTED = 0.75  # a view that squashes cards to less than this share is straightened: a tilt of 41°
+MOSTLY = 0.6  # with a smaller share of the clear findings legible, the camera may be very low
 MARGIN = 4  # rank heights around a region that the finder sees too
+LEGIBLE = 0.8  # what looks like no glyph in particular, its likeliest having less chance than this, is often print
+# Rank heights, along and across, within which two findings may be one glyph; and across, from which they need not be.
+ONE_GLYPH, SIDE_BY_SIDE = (0.55, 0.8), 0.4
+
+
+@dataclass(frozen=True)
+class Lens:
+    """What holds for all of one camera's pictures of one deck."""
+
+    framing: Framing
+    mirrored: bool
+    lettering: Lettering
+    deck: DeckLook
+    plane: Plane | None = None  # in which the picture's indices lay
+
+    @property
+    def rank_height(self) -> float:
+        """Of a usual rank, in pixels."""
+        return RANK_SIZE / self.framing.zoom
 
 
 def read_picture(image: np.ndarray, thorough: bool = False, memory: DeckMemory | None = None) -> tuple[Indices, Lens]:
-    return classifying.read_picture(image, thorough)
+    """All the indices. `thorough` looks at more scales."""
+    found, framing = find_anywhere(image)
+    indices, lens = _read(image, found, framing, memory)
+
+    def try_again(framing: Framing) -> None:
+        """Keep the new reading, unless it is the poorer one."""
+        nonlocal found, indices, lens
+        again = find(image, framing)
+        reading = _read(image, again, framing, memory)
+        if _legible(reading[0]) > SURE * _legible(indices):
+            found, (indices, lens) = again, reading
+
+    clear = found[found.score > CLEAR]
+    if _legible(indices) < MOSTLY * len(clear):
+        try_again(framing.stretched(clear))
+    for _ in range(1 + thorough):  # a straightened view shows the slant more exactly than the first look does
+        if lens.plane and lens.plane.squash(indices.points[:, 0].mean(0)) < SLANTED:
+            try_again(framing.straightened(lens.plane, indices[indices.confidence > SURE]))
+    if thorough and len(found):
+        return _read(image, find_more(image, found, lens.framing), lens.framing, memory)
+    return indices, lens
+
+
+def _legible(indices: Indices) -> int:
+    """How many have a rank beyond doubt."""
+    ranks = np.exp(indices.log_probabilities).reshape(-1, 13, 4).sum(2).max(1)
+    return int((indices.confidence * ranks > SURE).sum())
+
+
+def _read(image: np.ndarray, found: Indices, framing: Framing, memory: DeckMemory | None) -> tuple[Indices, Lens]:
+    found = found[np.arange(min(len(found), MOST_INDICES))]
+    cutter, answers = first_look(image, found, framing)
+    points, answers = closer_looks(cutter, found, answers)
+    sure = is_index(answers) > SURE
+    lens = Lens(framing, cutter.mirrored, Lettering.of(answers[sure]), DeckLook.of(cutter, points[sure]))
+    indices = _named(points, found.score, answers, lens, memory)
+    return indices, replace(lens, plane=survey(indices, lens.mirrored))
 
 
 def read_region(
     image: np.ndarray, box: tuple[int, int, int, int], lens: Lens, attempt: int = 0, memory: DeckMemory | None = None
 ) -> Indices:
-    """The indices whose ranks lie in `box`: left, top, width and height in pixels."""
-    low, high = np.array(box[:2]), np.add(box[:2], box[2:])
-    left, top = np.maximum(low - MARGIN * lens.rank_height, 0).astype(int)
-    right, foot = np.maximum(high + MARGIN * lens.rank_height, 0).astype(int)
-    if not image[top:foot, left:right].size:
-        return Indices.none()
-    zoom = lens.zoom * (ZOOMS[(attempt - 1) % len(ZOOMS)] if attempt else 1)
-    found = find(image[top:foot, left:right], zoom, thorough=attempt > 0)
-    found = replace(found, points=found.points + (left, top))
-    inside = ((found.points[:, 0] >= low) & (found.points[:, 0] < high)).all(1)
-    return classifying.read(image, found[inside], lens.mirrored)
+    """The indices whose ranks lie in `box`: left, top, width and height in pixels. Each attempt has its scale."""
+    low, high, margin = np.array(box[:2]), np.add(box[:2], box[2:]), MARGIN * lens.rank_height
+    framing = lens.framing.scaled(ZOOMS[(attempt - 1) % len(ZOOMS)] if attempt else 1)
+    found = find(image, framing, np.array([low - margin, high + margin]), GAME_REACH)
+    found = found[np.flatnonzero(((found.points[:, 0] >= low) & (found.points[:, 0] < high)).all(1))[:MOST_INDICES]]
+    cutter = Cutter(image, lens.mirrored, framing.dark)
+    points, answers = closer_looks(cutter, found, networks.classify(cutter(found.points)))
+    return _named(points, found.score, answers, lens, memory)
+
+
+def _named(
+    points: np.ndarray, score: np.ndarray, answers: np.ndarray, lens: Lens, memory: DeckMemory | None
+) -> Indices:
+    confidence, ranks, suits = lens.lettering.read(answers)
+    if memory and (lessons := memory.about(lens.deck)):
+        ranks = taught(lessons, answers, ranks)
+    legible = np.maximum(ranks.max(1), softmax(answers[:, : glyphs.NOT_AN_INDEX])[:, glyphs.STRANGE])
+    cards = np.log((ranks[:, :, None] * suits[:, None]).reshape(-1, 52) + 1e-12)
+    read = Indices(points, score, confidence * np.minimum(1, legible / LEGIBLE), cards)
+    return _one_to_a_glyph(read[read.confidence > 1 - SURE])
+
+
+def _one_to_a_glyph(read: Indices) -> Indices:
+    """Both halves of a wide 10 may be found, or a glyph both ways up. The best reading stays."""
+    read = read[np.argsort(-read.score * read.confidence, kind="stable")]
+    steps = np.stack(crops.axes(read.points), axis=1)
+    across, along = abs((read.points[:, 0] - read.points[:, None, 0]) @ np.linalg.pinv(steps)).transpose(2, 0, 1)
+    overlaps = np.triu((along < ONE_GLYPH[0]) & (across < ONE_GLYPH[1]), 1)
+    # In a fan or a sloppy stack, though, two clear indices do stand side by side.
+    clear = (read.score > CLEAR) & (read.confidence > SURE)
+    return read[~(overlaps & ~(clear & (across > SIDE_BY_SIDE))).any(0)]

@@ -1,0 +1,168 @@
+"""Other letterings, inks, cameras and ways of laying cards, on rendered decks that training never saw."""
+
+import json
+import shutil
+
+import cv2
+import numpy as np
+import pytest
+
+from freecell_cam import Card, Position
+from freecell_cam.app.store.decks import load_decks, save_decks
+from freecell_cam.models.glyphs import BLUE, GREEN, ORANGE, PLAIN, RED, by_rank
+from freecell_cam.models.scenes import artwork
+from freecell_cam.models.scenes.camera import Optics, project, viewpoint
+from freecell_cam.models.scenes.canvas import Placed
+from freecell_cam.models.scenes.decks import artwork_deck, designed_deck
+from freecell_cam.models.scenes.palettes import USUAL_INKS, random_palette
+from freecell_cam.models.scenes.surfaces import surface
+from freecell_cam.vision.photo import look_at, scan_photo
+from freecell_cam.vision.reader.memory import DeckMemory
+from freecell_cam.vision.reader.reading import read_picture, read_region
+from simulation.tables import Shot, Table, framed
+
+pytestmark = pytest.mark.skipif(
+    not (artwork.SHEETS.exists() and shutil.which("rsvg-convert")), reason="the card artwork is not installed"
+)
+SIZE = (1600, 900)
+GREEK = "Ω Φ Σ Ψ"
+
+
+def deck_of(lettering="A J Q K", inks=USUAL_INKS, dark=False, seed=1):
+    rng = np.random.default_rng(seed)
+    return designed_deck(rng, by_rank(lettering), random_palette(rng, inks, dark), held_out=True)
+
+
+class Scene:
+    """A deal, or the given cards, and a photograph of it."""
+
+    def __init__(self, deck, tilt=15, step=None, deal=1, cards=None):
+        rng = np.random.default_rng(deal)
+        table = Table(rng, deck.height, deck.strip, sloppy=0.2)
+        table.step = step or table.step
+        table.lay_out(Position.deal(deal))
+        self.cards = cards or table.placed()
+        self.view = framed(viewpoint(0, np.radians(tilt), 0, 12), table.corners(7), SIZE)
+        shot = Shot(deck, surface(rng, SIZE, "wood"), self.view, Optics.random(rng, SIZE, 12, 0), 0.4)
+        self.image = shot.render(rng, self.cards, shot.whole)
+
+    def misread(self, memory=None):
+        """The cards that are not the likeliest reading at their places, each with the points of its indices."""
+        indices, _ = read_picture(self.image, memory=memory)
+        centres = project(np.linalg.inv(self.view), indices.points[:, 3])
+        apart = np.linalg.norm(centres[:, None] - [(placed.x, placed.y) for placed in self.cards], axis=2)
+        own = {placed.card: indices[apart.argmin(1) == i] for i, placed in enumerate(self.cards)}
+        return {card: seen.points for card, seen in own.items() if seen.log_probabilities.sum(0).argmax() != card}
+
+    def piles(self, memory=None):
+        return [[card.card for card in pile] for pile in scan_photo(self.image, memory)]
+
+
+def columns(deal=1):
+    return [[str(card) for card in column] for column in Position.deal(deal).columns]
+
+
+@pytest.mark.parametrize("lettering", ["A B V H", "1 V D R", "T B Д K", "A W D K"])
+def test_the_table_decides_the_lettering(lettering):
+    assert Scene(deck_of(lettering)).piles() == columns()
+
+
+@pytest.mark.parametrize(
+    ("inks", "dark"), [((GREEN, BLUE, RED, PLAIN), False), ((PLAIN, ORANGE, RED, PLAIN), False), (USUAL_INKS, True)]
+)
+def test_suits_are_read_in_any_ink(inks, dark):
+    assert Scene(deck_of(inks=inks, dark=dark)).piles() == columns()
+
+
+def test_a_low_camera_is_straightened_and_its_tilt_is_measured():
+    scene = Scene(deck_of(), tilt=58)
+    assert scene.piles() == columns()
+    look = look_at(scene.image, thorough=False)
+    assert look.plane.tilt(project(scene.view, np.zeros(2))) == pytest.approx(58, abs=6)
+    heads, feet = (look.plane.from_pixels(project(scene.view, np.array([(-4, y), (4, y)]))) for y in (0, 2))
+    assert abs(feet - heads)[:, 0].max() < 0.15
+
+
+def test_tight_columns_are_read():
+    assert Scene(artwork_deck("tigullio"), step=0.26).piles() == columns()
+
+
+def test_cards_that_lie_crosswise_are_read_and_stay_apart():
+    turns = np.radians([0, 90, 0, 0, 50, 90, 0, -30])
+    cards = [Placed(5 * i + 2, 2.0 * (i % 4) - 3, 2.0 * (i // 4) - 1, turn) for i, turn in enumerate(turns)]
+    scene = Scene(deck_of(), tilt=45, cards=cards)
+    assert sorted(scene.piles()) == sorted([str(Card(placed.card))] for placed in cards)
+    detections = look_at(scene.image, thorough=False).detections
+    angles = dict(zip(detections.probabilities.argmax(1), abs(detections.angles), strict=True))
+    assert [angles[placed.card] for placed in cards] == pytest.approx(abs(turns), abs=0.2)
+
+
+def test_a_crosswise_pile_runs_from_buried_to_exposed():
+    upright = [Placed(card, card - 4.0, -1.0) for card in (0, 2, 4, 6)]
+    pile = [Placed(card, 1 - 0.4 * i, 1.5, np.pi / 2) for i, card in enumerate((20, 30, 10))]
+    assert ["6C", "8H", "3H"] in Scene(deck_of(), cards=upright + pile).piles()
+
+
+@pytest.mark.parametrize("tilt", [15, 58])
+def test_a_region_holds_what_the_whole_picture_does(tilt):
+    image = Scene(deck_of("A B V H"), tilt).image
+    whole, lens = read_picture(image)
+    inside = whole[(whole.points[:, 0, 0] < SIZE[0] // 2) & (whole.confidence > 0.9)]
+    for attempt in (0, 1):
+        part = read_region(image, (0, 0, SIZE[0] // 2, SIZE[1]), lens, attempt)
+        assert set(part[part.confidence > 0.9].log_probabilities.argmax(1)) == set(inside.log_probabilities.argmax(1))
+    assert len(read_region(image, (SIZE[0] + 500, 0, 50, 50), lens)) == 0
+
+
+def test_too_many_cards_are_refused(run, tmp_path):
+    cv2.imwrite(str(tmp_path / "many.jpg"), np.tile(Scene(deck_of()).image, (2, 2, 1)))
+    result = run("scan", tmp_path / "many.jpg")
+    assert result.status == 2
+    assert "more than 160 cards" in result.err
+
+
+@pytest.fixture(scope="module")
+def lessons():
+    """What a player teaches by naming one misread card after another."""
+    scene, memory = Scene(deck_of(GREEK)), DeckMemory()
+    for _ in range(5):
+        for card, points in list(scene.misread(memory).items())[:1]:
+            memory.learn(scene.image, points, card)
+    return memory.lessons
+
+
+def test_a_strange_lettering_is_learned_and_known_at_the_next_launch(lessons):
+    later = Scene(deck_of(GREEK), tilt=30, deal=2)
+    assert later.piles() != columns(2)
+    assert save_decks(DeckMemory(lessons)) is None
+    assert later.piles(load_decks()) == columns(2)
+
+
+def test_lessons_are_not_applied_to_a_deck_that_looks_different(lessons):
+    _, lens = read_picture(Scene(artwork_deck("lattmann")).image)
+    assert lessons
+    assert DeckMemory(lessons).about(lens.deck) == []
+
+
+def test_naming_a_glyph_again_replaces_the_lesson():
+    scene, memory = Scene(deck_of(GREEK)), DeckMemory()
+    card, points = next(iter(scene.misread().items()))
+    memory.learn(scene.image, points, (card + 20) % 52)
+    memory.learn(scene.image, points, card)
+    assert [lesson.rank for lesson in memory.lessons] == [card // 4]
+
+
+def test_forgetting_removes_the_stored_crops(lessons, data):
+    memory = DeckMemory(lessons)
+    save_decks(memory)
+    assert json.loads((data / "decks.json").read_text())["format"] == 1
+    memory.forget()
+    save_decks(memory)
+    assert not (data / "decks.json").exists()
+
+
+def test_a_damaged_file_of_lessons_is_set_aside(lessons, data, capsys):
+    save_decks(DeckMemory(lessons))
+    (data / "decks.json").write_text((data / "decks.json").read_text().replace("iVBOR", "AAAAA"))
+    assert len(load_decks()) == 0
+    assert "damaged" in capsys.readouterr().err
