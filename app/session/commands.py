@@ -136,6 +136,7 @@ def _set_rules(session: Session, rules: Rules) -> None:
 
 def _correct(session: Session, track_id: int, card: Card | None) -> None:
     session.take(session.referee.correct(track_id, card, session.time))
+    session.eye.learn(track_id, card)
     session.corrections += 1
     session.notify(f"Corrected: that is {f'the {card.name}' if card else 'not a card'}.")
 
@@ -144,6 +145,7 @@ def _undo_correction(session: Session) -> None:
     if not session.corrections:
         raise ValueError("There is no correction to undo.")
     session.take(session.referee.undo_correction(session.time))
+    session.eye.unlearn()
     session.corrections -= 1
     session.notify("The correction is undone.")
 

@@ -9,6 +9,7 @@ from ...engine.position import Position
 from ...engine.state import is_fresh_deal
 from ...referee.events import clock
 from ...referee.game import Game
+from ...referee.problems import Cause
 from ...referee.report import Report
 from .diagram import in_short
 from .session import Session
@@ -51,7 +52,9 @@ def in_play(session: Session, game: Game, report: Report) -> Message:
         or _lesson(session)
         or _nudge(session)
         or _hint(session)
-        or _problem(report)
+        or (
+            None if report.problem and report.problem.cause == Cause.NO_ROOM else _problem(report)
+        )  # it holds nothing up
         or _no_hint(session)
         or _fate(session, game)
         or _opening(session, game)

@@ -39,7 +39,7 @@ def present(session: Session) -> View:
         view,
         banner=session.outage or paused or view.banner,
         counted=counted,
-        notice=session.notice,
+        notice=session.notice or view.notice,
         cue=session.cue,
         offered=offered(session),
         switched_on=switched_on(session),
@@ -78,7 +78,9 @@ def _playing(session: Session, game: Game, report: Report) -> View:
         _moves(session),
         message.plan,
     )
-    return View(message.banner, scene, panel, phase="playing")
+    problem = None if report.cleared else report.problem
+    untold = problem.text if problem and problem.headline != message.banner.text else ""
+    return View(message.banner, scene, panel, phase="playing", notice=untold)
 
 
 def _arrow(session: Session, message: Message, report: Report) -> Arrow | None:

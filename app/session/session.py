@@ -49,7 +49,7 @@ class Session:
         deal_number: int | None = None,
     ) -> None:
         """`rules` and `deal_number` are those that the referee was given."""
-        self.referee, self.coaching, self.eye = referee, Coaching(coach), Eye()
+        self.referee, self.coaching, self.eye = referee, Coaching(coach), Eye(remembers=bool(archive))
         self.archive, self.settings = archive, settings or Settings()
         self.rules, self.deal_number = rules, deal_number
         self.listeners: list[Callable[[Event], None]] = []
@@ -108,6 +108,9 @@ class Session:
         game = self.referee.game
         if not events or not game or game is self._abandoned:
             return
+        if self.game and self.phase == "dealing" and game.position.won:  # the last game's kings still lie there
+            self.phase, self._abandoned = "gathering", game
+            return
         self.resumed = game is self._saved_game and self.phase == "dealing"
         if game is not self.game:
             self._take_up(game)
@@ -148,9 +151,8 @@ class Session:
 
     def change_camera(self) -> None:
         """The table is read anew, and the game goes on if it still fits."""
-        self.eye.start_afresh()
         self.referee.start_over()
-        self.frame, self.corrections = None, 0
+        self.frame = None
 
     def finish(self) -> None:
         game = self.game
@@ -168,7 +170,11 @@ class Session:
         self.game, self.phase, self.deal_number, self.summing_up = game, "playing", None, False
 
     def _check_for_clearing(self) -> None:
-        self._cleared, self._checked_at = self.referee.report().cleared, self.time
+        report, self._checked_at = self.referee.report(), self.time
+        # Once all cards are home, the referee has no column left to miss.
+        all_home = bool(self._abandoned and self.phase == "gathering" and self._abandoned.position.won)
+        kings = any(mark.card and mark.card.rank == 13 and mark.state != "unseen" for mark in report.marks)
+        self._cleared = report.cleared or (all_home and not kings)
         if self._cleared and self.game and (self.phase == "gathering" or self.game.won):
             self.end_game()
             self.await_deal()

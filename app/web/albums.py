@@ -11,6 +11,7 @@ from ...engine.rules import Rules
 from ...referee.events import clock
 from ...referee.game import Game
 from ...referee.photo import PhotoTable
+from ...vision.reader.memory import DeckMemory
 from ..errors import UserError
 from ..pictures import load_picture
 from ..session.background_coach import BackgroundCoach
@@ -30,10 +31,10 @@ class PhotoDesk:
         self._coach = coach
         self._held: tuple[str, PhotoTable, Picture] | None = None  # with the screen that sent it
 
-    async def read(self, screen: str, data: bytes, rules: Rules) -> PhotoView:
+    async def read(self, screen: str, data: bytes, rules: Rules, memory: DeckMemory) -> PhotoView:
         def look() -> tuple[str, PhotoTable, Picture]:
             image = load_picture("The photo", data)
-            return screen, PhotoTable(image, rules), Picture.of(image)
+            return screen, PhotoTable(image, rules, memory), Picture.of(image)
 
         try:
             self._held = await asyncio.to_thread(look)

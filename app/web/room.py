@@ -19,10 +19,11 @@ from ...engine.rules import STANDARD, Rules
 from ...referee.events import Event
 from ...referee.referee import Referee
 from ...vision.observation import Need, Observation
+from ...vision.reader.memory import DeckMemory
 from ..drawing.overlay import illustrate
 from ..errors import UserError
 from ..session.background_coach import BackgroundCoach
-from ..session.commands import Command, SetRules, obey
+from ..session.commands import Command, Press, SetRules, obey
 from ..session.cues import TUNES
 from ..session.loops import next_frame, note_outage, tell_if_no_table
 from ..session.presenter import present
@@ -87,10 +88,16 @@ class Room:
         """The player's own, which the demo does not follow."""
         return self._live.rules if self.feed.kind == "demo" else self.session.rules
 
+    @property
+    def memory(self) -> DeckMemory:
+        return self._live.eye.memory
+
     def obey(self, command: Command) -> None:
-        if isinstance(command, SetRules):
+        """Settings reach the camera's game too, while it waits behind a video."""
+        sets_rules = isinstance(command, SetRules)
+        if self.session is not self._live and (sets_rules or command == Press("forget-deck")):
             obey(self._live, command)
-        if not (isinstance(command, SetRules) and self.feed.kind == "demo"):
+        if not (sets_rules and self.feed.kind == "demo"):
             obey(self.session, command)
         self.publish()
 

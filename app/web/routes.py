@@ -127,7 +127,7 @@ class Routes:
             raise web.HTTPTooManyRequests(text="Another photo is being read. Try again in a moment.")
         async with self._photos.busy:
             data = await body_of(request, PHOTO_BYTES, "photo")
-            return _json(await self._photos.read(_screen(request), data, self._room.rules))
+            return _json(await self._photos.read(_screen(request), data, self._room.rules, self._room.memory))
 
     async def _correct_photo(self, request: web.Request) -> web.Response:
         correction = await _message(request, Correct)

@@ -43,9 +43,6 @@ class Sitting:
         self.script.pause(1.5)
 
     def scoop_up(self):
-        report = self.session.referee.report()
-        self.session.referee.report = lambda: replace(report, cleared=True)
-        self.session.referee.update = lambda observation: []
         self.script.table.piles = [[] for _ in self.script.table.piles]
         self.script.actor.show()
         self.script.pause(4)

@@ -112,3 +112,18 @@ def test_a_replay_marks_illegal_moves_and_the_one_that_lost_the_win(sitting, rev
     slides = list(replay_of(game, player.session.coaching.review(game) if reviewed else None))
     assert [slide.title for slide in slides[:3]] == ["The start", "6♠ → column 2: illegal", "taken back"]
     assert (len(slides), slides[-1].banner.tone) == (len(game.history) + 2, "lost" if reviewed else "legal")
+
+
+def test_after_a_win_that_was_played_out_the_next_deal_is_counted(sitting, board):
+    player = sitting(board("KS / KC / / / / / KH / KD", home=(12, 12, 12, 12)))
+    for move in ("1h", "2h", "7h", "8h"):
+        player.make(move)
+    player.script.pause(3)
+    assert player.watch()[-1].summary.figures[0].value == "4"
+    assert player.scoop_up().banner.text == "You have won!"
+    player.script.table.put(0, Position.deal(1).columns[0])
+    player.script.table.put(1, Position.deal(1).columns[1])
+    player.script.actor.show()
+    player.script.pause(2)
+    view = player.watch()[-1]
+    assert (view.summary, view.counted, [event.kind for event in player.events].count("won")) == (None, 14, 1)

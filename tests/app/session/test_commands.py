@@ -5,11 +5,17 @@ import msgspec
 import numpy as np
 import pytest
 
-from freecell_cam import Card, Position
-from freecell_cam.app.session.commands import Command, Correct, Press
+from freecell_cam import Card, Coach, Position
+from freecell_cam.app.session.commands import Command, Correct, Press, obey
+from freecell_cam.app.session.presenter import present
+from freecell_cam.app.session.session import Session
 from freecell_cam.app.sources.cameras import Camera
+from freecell_cam.app.sources.frames import Frame
 from freecell_cam.app.sources.live_source import LiveSource
+from freecell_cam.app.store.decks import load_decks
+from freecell_cam.app.store.games import Archive
 from freecell_cam.app.store.settings import Settings
+from freecell_cam.referee.referee import Referee
 from simulation.illegal_moves import IllegalMove
 
 
@@ -74,3 +80,18 @@ def test_a_video_with_no_table_says_so(run, tmp_path):
     result = run("play", tmp_path / "bare.mp4", "--no-window", "--events", "-")
     assert (result.status, [event["event"] for event in result.records]) == (0, ["end"])
     assert "no whole FreeCell table was read" in result.err
+
+
+def test_a_correction_teaches_the_deck_until_it_is_undone_or_forgotten(samples):
+    def look(*commands):
+        for command in commands:
+            obey(session, command)
+        session.see(Frame(photo, session.time + 0.5))
+        return len(load_decks())
+
+    photo, session = cv2.imread(str(samples / "rendered-deal.jpg")), Session(Referee(), Coach(), Archive())
+    while not session.game:
+        assert (look(), session.time < 10) == (0, True)
+    label = present(session).scene.labels[0]
+    naming = Correct(label.track_id, label.card)
+    assert [look(naming), look(Press("undo-correction")), look(naming), look(Press("forget-deck"))] == [1, 0, 1, 0]

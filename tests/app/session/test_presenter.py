@@ -9,8 +9,10 @@ import pytest
 from freecell_cam import Position
 from freecell_cam.app.drawing.overlay import draw_view
 from freecell_cam.app.session.diagram import diagram_of
+from freecell_cam.app.session.presenter import present
 from freecell_cam.app.session.scene import scene_of
 from freecell_cam.app.session.view import View
+from freecell_cam.referee.problems import Cause, Problem
 from freecell_cam.referee.report import Mark, Place, Report
 from freecell_cam.vision.plane import Plane
 from simulation.illegal_moves import IllegalMove
@@ -114,3 +116,17 @@ def test_the_picture_is_turned_to_face_the_player(sitting, size):
         assert screen.pixels.shape == (*size[::-1], 3)
         assert right[0] > origin[0]
         assert near[1] > origin[1]
+
+
+def test_a_problem_shows_beside_a_hint_and_want_of_room_hides_no_verdict(sitting):
+    player = sitting()
+    player.make("1a")
+    player.watch()
+    report = player.session.referee.report()
+    player.session.referee.report = lambda: replace(report, problem=Problem(Cause.NO_ROOM))
+    view = present(player.session)
+    assert (view.banner.tone, view.notice) == ("legal", Problem(Cause.NO_ROOM).text)
+    player.session.referee.report = lambda: replace(report, problem=Problem(Cause.SHAKING))
+    assert present(player.session).banner.tone == "unsure"
+    view = player.send("hint")
+    assert (view.banner.tone, view.notice) == ("hint", Problem(Cause.SHAKING).text)

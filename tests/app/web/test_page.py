@@ -176,7 +176,7 @@ def test_a_coarse_camera_gets_the_remedy(server, launch, tables):
     small = cv2.resize(as_image(tables["before"]["jpeg"]), (320, 180), interpolation=cv2.INTER_AREA)
     page = launch(cv2.imencode(".jpg", small)[1].tobytes()).open(server.url)
     press(page, "Use this camera")
-    banner(page).to_contain_text(re.compile("320 × 180.*camera"))
+    banner(page).to_contain_text(re.compile("only 180 pixels.*Use a camera"))
 
 
 def test_a_videos_name_stays_text_and_the_demo_plays(serve, launch, tmp_path):
