@@ -10,8 +10,6 @@ from freecell_cam.engine.rules import STANDARD
 from freecell_cam.referee.referee import Referee
 from simulation.illegal_moves import IllegalMove
 
-NEARLY_WON = "KS JH QH / KC JC / QS JS / KD JD / QD / TS / KH / QC"
-
 
 def saving():
     archive = Archive()
@@ -19,7 +17,7 @@ def saving():
 
 
 def test_a_decided_game_is_won_when_its_cards_are_scooped_up(sitting, board):
-    player = sitting(board(NEARLY_WON, home=(10, 10, 10, 9)), saving())
+    player = sitting(board("KS JH QH", home=(3, 3, 3, 3)), saving())
     player.make("QH:a")
     assert player.watch()[-1].banner.text == "All can go straight home."
     view = player.scoop_up()
