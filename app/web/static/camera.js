@@ -1,9 +1,12 @@
-// This device as the camera. It sends one frame, waits for the reply, and sends the next, so none ever queues.
+// This device as the camera. It prepares a frame while the last is judged, and sends it on the reply, so none queues.
 
 import { alertOf, find, findAll, html } from "./dom.js";
 import { Refusal, request, screenName, send, sleep } from "./server.js";
 
-const FRAME_INTERVAL = 1000 / 16; // milliseconds; the referee looks no more often, and a phone stays cooler
+/** @typedef {{bitmap: ImageBitmap, jpeg: Blob | null}} Frame */
+
+const FRAME_INTERVAL = 1000 / 15; // milliseconds; the referee looks no more often, and a phone stays cooler
+const STALE = 150; // a frame that has waited this long for its turn gives way to a new one
 const FRAME_PATIENCE = 15000;
 const RETRY = 700;
 const ALLOW = "Allow it in the site's settings, beside the address bar, and try again.";
@@ -134,12 +137,20 @@ async function listCameras() {
 }
 
 async function film() {
+  let sending = Promise.resolve();
   while (stream) {
     const began = performance.now();
     const track = stream.getVideoTracks()[0];
     if (document.hidden || track.muted) await sleep(RETRY);
     else if (track.readyState === "ended") await reopen();
-    else await sendFrame();
+    else {
+      const frame = await takeFrame();
+      const ready = performance.now();
+      await sending;
+      // From a hidden page, a frame would be taken for a sign that the page is back.
+      if (frame && !document.hidden && performance.now() - ready < STALE) sending = sendFrame(frame);
+      else frame?.bitmap.close();
+    }
     await sleep(began + FRAME_INTERVAL - performance.now());
   }
 }
@@ -157,12 +168,14 @@ async function reopen() {
   }
 }
 
-async function sendFrame() {
+async function takeFrame() {
   if (video.paused) await video.play().catch(() => {});
-  const frame = await createImageBitmap(video).catch(() => null);
-  if (!frame) return sleep(RETRY);
-  const { bitmap, jpeg } = await encoded(frame);
-  if (document.hidden) return bitmap.close(); // it would be taken for a sign that the page is back
+  const bitmap = await createImageBitmap(video).catch(() => null);
+  return bitmap && encoded(bitmap);
+}
+
+/** @param {Frame} frame */
+async function sendFrame({ bitmap, jpeg }) {
   try {
     await request("frame", { method: "POST", body: jpeg, signal: AbortSignal.timeout(FRAME_PATIENCE) });
     show(bitmap);
@@ -176,7 +189,7 @@ async function sendFrame() {
 
 /**
  * @param {ImageBitmap} bitmap
- * @returns {Promise<{bitmap: ImageBitmap, jpeg: Blob | null}>}
+ * @returns {Promise<Frame>}
  */
 function encoded(bitmap) {
   encoder ??= new Worker("/static/encoder.js", { type: "module" });

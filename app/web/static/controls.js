@@ -1,6 +1,6 @@
 // Buttons, their keys and the dialogs. A key only ever presses the button that names it in `aria-keyshortcuts`.
 
-import { alertOf, find, findAll, html, icon } from "./dom.js";
+import { alertOf, find, findAll, html, icon, redraw } from "./dom.js";
 import { send } from "./server.js";
 import { step } from "./slides.js";
 
@@ -53,6 +53,8 @@ export function showControls({ offered, switched_on: on }) {
     else button.disabled = !offered.includes(action);
     if (SWITCHES.includes(action)) button.setAttribute("aria-pressed", String(on.includes(action)));
   }
+  const sign = on.includes("pause") ? "play" : "pause";
+  redraw(find("[data-action=pause]"), sign, () => [icon(sign)]);
 }
 
 /** Whether the player said yes. @param {HTMLDialogElement} dialog @returns {Promise<boolean>} */

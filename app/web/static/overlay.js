@@ -19,11 +19,13 @@ const RING = 0.36;
 export function drawOverlay(scene, project, labelAll) {
   const [x, y] = scene.labels[0]?.at ?? [0, 0];
   const pen = new Pen(project, distance(project([x - 0.5, y]), project([x + 0.5, y])));
+  // Cards are hidden by a hand at every move, which is worth a label only when something is amiss.
+  const quiet = scene.rings.length ? ["sure"] : ["sure", "unseen"];
   return [
     ...scene.outlines.flatMap((outline) => pen.place(outline)),
     ...scene.destinations.map((at) => pen.frame(at, at, "destination", pen.line)),
     ...scene.destinations.map((at) => pen.tag("here", at, "legal")),
-    ...scene.labels.flatMap((label) => (labelAll || label.state !== "sure" ? pen.label(label) : [])),
+    ...scene.labels.flatMap((label) => (labelAll || !quiet.includes(label.state) ? pen.label(label) : [])),
     ...scene.rings.flatMap((at) => pen.ring(at)),
     ...(scene.arrow ? pen.arrow(scene.arrow) : []),
   ];

@@ -14,7 +14,11 @@ export function prepareSound() {
     if (!audio) window.speechSynthesis?.speak(new SpeechSynthesisUtterance(""));
     audio ??= new AudioContext();
     audio.resume();
-    stayAwake(mustStayAwake);
+    wakeLock?.then((lock) => {
+      if (lock && !lock.released) return;
+      wakeLock = null; // some browsers grant it only after a tap
+      stayAwake(mustStayAwake);
+    });
   };
   for (const kind of ["click", "keydown"]) addEventListener(kind, unlock, { capture: true });
   document.addEventListener("visibilitychange", () => {
