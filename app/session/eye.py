@@ -3,11 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 from queue import SimpleQueue
-from typing import Any
 
 from ...engine.cards import Card
 from ...vision.observation import Need, Observation
-from ...vision.reader.memory import DeckMemory
+from ...vision.reader.memory import DeckMemory, Lesson
 from ...vision.video.watcher import Watcher
 from ..errors import tell
 from ..sources.frames import Frame
@@ -19,7 +18,7 @@ class Eye:
         """One that `remembers` keeps its lessons between runs. A video must give the same events every time."""
         self.memory = load_decks() if remembers else DeckMemory()
         self._remembers, self._watcher = remembers, Watcher(self.memory)
-        self._before: list[Any] = []  # the memory's lessons before each correction
+        self._before: list[tuple[Lesson, ...]] = []  # the memory's lessons before each correction
         self._errands: SimpleQueue[Callable[[], None]] = SimpleQueue()  # done before the next frame is read
 
     def observe(self, frame: Frame, need: Need) -> Observation:
@@ -43,7 +42,7 @@ class Eye:
             raise ValueError(warning)
 
     def _learn(self, track_id: int, card: Card | None) -> None:
-        self._before.append(self.memory.lessons[:])
+        self._before.append(self.memory.lessons)
         if card:
             self._watcher.teach(track_id, card)
             self._save()
