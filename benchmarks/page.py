@@ -11,8 +11,10 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from contextlib import suppress
 from importlib import resources
 from pathlib import Path
+from typing import Any
 
 import psutil
 from playwright.sync_api import Page, sync_playwright
@@ -48,8 +50,22 @@ def megabytes(server: psutil.Process, page: Page) -> tuple[float, float, float]:
     tools = page.context.new_cdp_session(page)
     tools.send("HeapProfiler.collectGarbage")
     heap = tools.send("Runtime.getHeapUsage")["usedSize"]
-    renderers = [each for each in psutil.Process().children(True) if "--type=renderer" in " ".join(each.cmdline())]
-    return server.memory_info().rss / 1e6, max(each.memory_info().rss for each in renderers) / 1e6, heap / 1e6
+    renderers = [each["memory_info"].rss for each in children() if "--type=renderer" in " ".join(each["cmdline"] or ())]
+    return server.memory_info().rss / 1e6, max(renderers) / 1e6, heap / 1e6
+
+
+def children() -> list[dict[str, Any]]:
+    found = []
+    for child in psutil.Process().children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            found.append(child.as_dict(["cmdline", "memory_info", "cpu_times"]))
+    return found
+
+
+def processor_seconds(server: psutil.Process) -> tuple[float, float]:
+    """Of the server, and of Chromium with its fake camera."""
+    own = sum(server.cpu_times()[:2])
+    return own, sum(sum(each["cpu_times"][:2]) for each in children() if each["cpu_times"]) - own
 
 
 def measure(address: str, camera: Path, server: psutil.Process, seconds: float) -> None:
@@ -64,14 +80,18 @@ def measure(address: str, camera: Path, server: psutil.Process, seconds: float) 
         page.get_by_role("button", name="Use this camera").click()
         page.locator("#picture").wait_for()
         began = page.evaluate("(probe.replies.length = 0, performance.now())")
+        spent_before = processor_seconds(server)
         page.wait_for_timeout(seconds * WARM_UP * 1000)
         early = megabytes(server, page)
         page.wait_for_timeout(seconds * (1 - WARM_UP) * 1000)
         probe, ended = page.evaluate("[probe, performance.now()]")
+        spent = [after - before for before, after in zip(spent_before, processor_seconds(server), strict=True)]
         late = megabytes(server, page)
     replies, verdicts = probe["replies"], probe["verdicts"]
     print(f"frames read at {probe['size']}: {len(replies) / (ended - began) * 1000:.1f} a second")
     print(f"from a frame to its reply: median {statistics.median(replies) / 1000:.3f} s")
+    ours, theirs = (used / len(replies) * 1000 for used in spent)
+    print(f"processor time a frame: server {ours:.0f} ms, Chromium {theirs:.0f} ms")
     if verdicts:
         middle, most = statistics.median(verdicts) / 1000, max(verdicts) / 1000
         print(
