@@ -61,7 +61,7 @@ class Belief:
         spare[list(seen.values())] = False
         if not spare.any() and not len(self.strays):
             return self
-        found, covered = cards.centres[spare], self.strays[observation.hides(self.strays)]
+        found, covered = cards.centres[spare], self.strays[observation.disturbs(self.strays)]
         strays = np.vstack([found, covered[~coincide(covered, found)]])
         return replace(self, strays=strays[~collide(strays, self.where)])
 

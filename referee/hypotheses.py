@@ -46,7 +46,7 @@ def hypotheses(belief: Belief, seen: Seen, observation: Observation) -> Iterator
         return  # a new deal, or a camera in a new place: the believed places say nothing
     # A hand that touches one card of a run that is on its way holds them all.
     held = shifts > SAME_SPOT / 2
-    held[held] = observation.holds(centres[held])
+    held[held] = observation.disturbs(centres[held])
     for pile in piles_of(centres[moved], np.zeros(moved.sum())) if held.any() else ():
         members = np.flatnonzero(moved)[pile]
         held[members] = held[members].any()
@@ -166,7 +166,7 @@ def _weighed(
 ) -> Hypothesis:
     old, new = before.board, after.board
     unseen = [card for card in new.showing if card not in seen]
-    is_hidden = observation.hides(after.where[unseen]) if unseen else ()
+    is_hidden = observation.disturbs(after.where[unseen]) if unseen else ()
     hidden = tuple(card for card, hides in zip(unseen, is_hidden, strict=True) if hides or card in in_hand)
     missing = tuple(card for card in unseen if card not in hidden)
     if not unseen:
@@ -182,7 +182,7 @@ def _weighed(
     gone_unseen = [card for card in moved if card not in seen]
     is_pending = bool(landed_on.intersection(hidden)) or any(
         card in in_hand or (card in unseen and bool(observation.hand or observation.moving)) or was_hidden
-        for card, was_hidden in zip(gone_unseen, observation.hides(before.where[gone_unseen]), strict=True)
+        for card, was_hidden in zip(gone_unseen, observation.disturbs(before.where[gone_unseen]), strict=True)
     )
     exposed = {pile[-1] for pile in new.piles if pile}
     is_witnessed = not in_hand and (involved | exposed).isdisjoint(unseen)

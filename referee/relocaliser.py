@@ -55,7 +55,10 @@ class Relocaliser:
                 self._hypothesis = Hypothesis(replace(belief, strays=tracks.cards.centres[reading.strays]), odds)
             elif game and game.warning:
                 self._hypothesis = _still_in_warning(game, observation)
-        if self._hypothesis and observation.hides(self._hypothesis.belief.where[self._hypothesis.board.showing]).any():
+        if (
+            self._hypothesis
+            and observation.disturbs(self._hypothesis.belief.where[self._hypothesis.board.showing]).any()
+        ):
             return None
         return self._hypothesis
 

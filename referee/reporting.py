@@ -46,7 +46,7 @@ def report_of(
     left = coincide(belief.where[showing], observation.tracks.cards.centres)
     in_columns = np.isin(showing, [card for pile in belief.board.piles[:12] for card in pile])
     cleared = situation.stalled > PATIENCE and in_columns.any() and not left[in_columns].any()
-    cleared = cleared and not observation.hides(belief.where[showing][in_columns]).any()
+    cleared = cleared and not observation.disturbs(belief.where[showing][in_columns]).any()
     lifted = hypothesis.in_hand if hypothesis else ()
     return Report(
         True,

@@ -81,10 +81,6 @@ class Observation:
     def is_shaking(self) -> bool:
         return bool(self.moving) and (self.moving.cells & ~self.hand.cells).mean() > SHAKING
 
-    def holds(self, centres: np.ndarray) -> np.ndarray:
-        """For cards seen at these (n, 2) centres, whether they may not have been let go."""
-        return self.hand.touches(centres, FINGERTIP) | self.moving.touches(centres)
-
-    def hides(self, centres: np.ndarray) -> np.ndarray:
-        """For these (n, 2) centres, whether a card could lie there unseen."""
-        return self.holds(centres) | self.unread.touches(centres)
+    def disturbs(self, centres: np.ndarray) -> np.ndarray:
+        """For cards at these (n, 2) centres: one that is seen there may not be at rest, and one could lie unseen."""
+        return self.hand.touches(centres, FINGERTIP) | self.moving.touches(centres) | self.unread.touches(centres)

@@ -9,7 +9,7 @@ import numpy as np
 from ..conditions import Conditions, measure
 from ..detections import detect, survey
 from ..observation import SAME_PLACE, Mask, coincide
-from ..plane import CARD_HEIGHT, Plane
+from ..plane import Plane
 from ..reader.indices import Indices, distinct
 from ..reader.memory import DeckMemory
 from ..reader.reading import Lens, read_picture, read_region
@@ -17,7 +17,6 @@ from .thumbnail import grown
 from .tracker import Tracker
 
 FACING_VOTES = 5  # indices by which one way up must outnumber the other, to turn a known table round
-PIP_TO_INDEX = 0.7  # card widths from a changed pip to the index of its card, at most
 _SAME_GRID = Plane(np.eye(3))
 
 
@@ -29,18 +28,12 @@ class TableReader:
         self.lens: Lens | None = None
         self.plane: Plane | None = None
         self.conditions = Conditions()
-        self.card_reach = 0  # PIP_TO_INDEX in pixels
+        self.card_width = 0.0  # pixels, at the middle of the cards
         self._memory = memory
         self._indices = Indices.none()
 
-    def read(
-        self, image: np.ndarray, to_image: np.ndarray, area: np.ndarray, disturbed: np.ndarray, look: int, afresh: bool
-    ) -> np.ndarray:
-        """Read `area`, and forget what lay in `disturbed`. Returns the mask of what is forgotten and not read again.
-
-        `to_image` is the (3, 3) map to the pixels of `image`. `look` counts the readings since the last change.
-        """
-        self.tracker.end_stays(self._tracks_in(disturbed))
+    def read(self, image: np.ndarray, to_image: np.ndarray, area: np.ndarray, look: int, afresh: bool) -> None:
+        """`to_image` is the (3, 3) map to the pixels of `image`. `look` counts the readings since the last change."""
         afresh = afresh or self.lens is None
         if self.lens and not afresh:
             boxes = _boxes(area, to_image)
@@ -48,21 +41,28 @@ class TableReader:
         else:
             found, self.lens = read_picture(image, look % 2 == 1, self._memory)
         found = _mapped(found, np.linalg.inv(to_image))
-        old = self._indices[~_lying_in(self._indices, area)]
-        covered = _lying_in(old, disturbed)
-        self._indices = distinct(found[_lying_in(found, area)] + old[~covered])
+        self._indices = distinct(found[_lying_in(found, area)] + self._indices[~_lying_in(self._indices, area)])
         if afresh:
             self._survey(_mapped(self._indices, to_image), to_image)
         if afresh or look:
             in_image = self.plane and Plane(self.plane.matrix @ np.linalg.inv(to_image))
             self.conditions = measure(image, _mapped(self._indices, to_image), in_image)
+
+    def track(self, fresh: np.ndarray, disturbed: np.ndarray, hidden: np.ndarray) -> np.ndarray:
+        """Update the tracks, given what was just read, what was disturbed before that, and what is still hidden.
+
+        Returns a mask of the indices that were left out. They stay known: if they come out from under the hand
+        unchanged, they need no new reading.
+        """
+        self.tracker.end_stays(self._tracks_in(disturbed))
+        is_hidden = _lying_in(self._indices, hidden)
         if self.plane:
-            detections = detect(self._indices, self.plane)
-            self.tracker.update(detections, Mask(area, self.plane).covers(detections.marks))
-        dropped = np.zeros_like(area)
-        x, y = np.clip(old.points[covered, 0].round().astype(int), 0, np.subtract(area.shape[::-1], 1)).T
-        dropped[y, x] = True
-        return grown(dropped, 2) & ~area
+            detections = detect(self._indices[~is_hidden], self.plane)
+            self.tracker.update(detections, Mask(fresh, self.plane).covers(detections.marks))
+        withheld = np.zeros_like(hidden)
+        x, y = np.clip(self._indices.points[is_hidden, 0].round().astype(int), 0, np.subtract(hidden.shape[::-1], 1)).T
+        withheld[y, x] = True
+        return grown(withheld, 2) & hidden
 
     def any_in(self, mask: np.ndarray) -> bool:
         return bool(_lying_in(self._indices, mask).any())
@@ -107,8 +107,8 @@ class TableReader:
             self.tracker.end_stays(np.ones(len(self.tracker.tracks), bool))
         self.plane = plane
         middle = plane.from_pixels(ranks.mean(0))
-        steps = plane.to_pixels(middle + np.diag([1, 1 / CARD_HEIGHT])) - plane.to_pixels(middle)
-        self.card_reach = int(np.ceil(PIP_TO_INDEX * np.linalg.norm(steps, axis=1).max()))
+        steps = plane.to_pixels(middle + np.eye(2)) - plane.to_pixels(middle)
+        self.card_width = float(np.linalg.norm(steps, axis=1).max())
 
 
 def _mapped(indices: Indices, matrix: np.ndarray) -> Indices:

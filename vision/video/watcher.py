@@ -23,8 +23,8 @@ from .thumbnail import grown, scaling
 GLANCE = 0.06  # between frames that are looked at; a faster camera adds nothing
 WHILE_AT_WORK = 0.7  # between readings while something moves over the cards, and keeps uncovering more to read
 FIRST_SECOND_LOOK, SLOWEST_SECOND_LOOK = 0.25, 4.0  # the wait between them grows while nothing changes
-LATELY = 3.0  # a doubt is most likely about what has changed within this time
-LOCAL_LOOKS = 2  # so this many second looks read only that, and later ones the whole table
+LATELY = 3.0  # a doubt is most likely about what has changed within this time, so every other look reads only that
+PIP_TO_INDEX = 0.65  # card widths from a changed pip to the index of its card, at most
 
 
 class Watcher:
@@ -33,7 +33,9 @@ class Watcher:
         self._frame = np.zeros((1, 1, 3), np.uint8)
         self._registration = Registration(self._frame)
         self._activity = Activity(self._registration.in_view.shape)
-        self._changed_at = np.zeros(self._registration.in_view.shape)  # when each pixel was last read for a change
+        self._changed_at = np.zeros(
+            self._registration.in_view.shape
+        )  # when each pixel last changed or was under a hand
         self._exposure: LongExposure | None = None
         self._latest = Observation(-np.inf)
         self._glanced_at = self._read_at = -np.inf
@@ -78,11 +80,14 @@ class Watcher:
             )
         self._frame = frame
         activity.update(thumbnail, self._registration.in_view, time)
+        self._changed_at[activity.hand] = time
         self._read_what_is_due(time, need)
         if not reader.plane:
             return Observation(time, moving=Mask(_halved(activity.moving)), conditions=reader.conditions)
         tracks = reader.tracker.tracks
-        hidden = Mask(activity.unread | activity.hand, reader.plane).covers(tracks.cards.marks)
+        hidden = Mask(grown(activity.changed, HALO) | activity.unread | activity.hand, reader.plane).covers(
+            tracks.cards.marks
+        )
         grid = Plane(reader.plane.matrix @ scaling(2, 2))
         hand, moving, unread = (Mask(_halved(mask), grid) for mask in (activity.hand, activity.moving, activity.unread))
         return Observation(
@@ -101,9 +106,9 @@ class Watcher:
         at_work = (activity.moving & activity.owed).any() or self._reader.any_in(grown(activity.moving, HALO))
         if is_due and (not at_work or waited > WHILE_AT_WORK):
             activity.find_hand(time)
-            activity.owed |= grown(activity.changed & ~activity.blocked, self._reader.card_reach)
+            activity.owed |= grown(activity.changed & ~activity.blocked, round(PIP_TO_INDEX * activity.card_width))
             area = activity.owed & ~activity.blocked
-            if area.any():
+            if (activity.unread & ~activity.blocked).any():
                 self._second_looks, self._exposure, self._changed_at[area] = 0, None, time
                 self._read(area, time, afresh=False)
                 return
@@ -118,7 +123,7 @@ class Watcher:
         if need != Need.NOTHING and waited > min(FIRST_SECOND_LOOK * (1 + self._second_looks), SLOWEST_SECOND_LOOK):
             activity.find_hand(time)
             self._second_looks += 1
-            is_local = need == Need.SECOND_LOOK and self._second_looks <= LOCAL_LOOKS
+            is_local = need == Need.SECOND_LOOK and self._second_looks % 2 == 1
             area = time - self._changed_at < LATELY if is_local else True
             self._read(~activity.blocked & area, time, afresh=need == Need.FRESH_START)
 
@@ -128,9 +133,10 @@ class Watcher:
         if self._exposure:
             image, to_image = self._exposure.picture(), self._exposure.to_frame
         disturbed = activity.unread | activity.blocked
-        dropped = self._reader.read(image, to_image, area, disturbed, self._second_looks, afresh)
+        self._reader.read(image, to_image, area, self._second_looks, afresh)
         activity.note_read(area)
-        activity.owed |= dropped
+        activity.card_width = self._reader.card_width
+        activity.withheld = self._reader.track(area, disturbed, activity.changed | activity.owed | activity.blocked)
         self._read_at = time
 
 

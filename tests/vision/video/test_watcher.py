@@ -96,7 +96,7 @@ def test_a_hand_in_the_very_first_frame_leaves_no_ghost(frames):
 
 def test_black_frames_hide_everything_and_change_nothing(frames):
     before, black, after = watched([frames[0], frames[0] * 0, frames[1]])
-    assert (len(black.tracks), black.hides(before.tracks.cards.centres).all()) == (0, True)
+    assert (len(black.tracks), black.disturbs(before.tracks.cards.centres).all()) == (0, True)
     assert after.tracks.ids.tolist() == before.tracks.ids.tolist()
 
 
