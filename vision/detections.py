@@ -16,7 +16,8 @@ ODD_SIZE, IMPOSSIBLE_SIZE = 1.25, 1.55
 NOTICED = 0.9  # the finder's score below which a finding is often print, however it reads
 CENTRE_ERROR = 0.1  # card widths by which two corners usually disagree on where their card lies
 SAME_PLACE_ODDS = 5.0  # log odds that two corners share a card, if they agree exactly on where it lies
-NEVER_APART = 0.9  # card widths within which two corners that read the same are one card
+MISREAD = 0.04  # odds that two corners of one card differ in rank, or in suit, against two cards doing so
+NEVER_APART = 1.1  # card widths within which two corners that read the same are one card
 PARALLEL = 0.8  # the least cosine between two corners of one card
 LIKELY = 0.95  # chance from which a corner's reading is taken as it stands
 WELL_INSIDE = (0.32, 0.5)  # card widths from a card's centre: clear of its edges and of its own indices
@@ -130,7 +131,9 @@ def _group(indices: Indices, plane: Plane) -> tuple[np.ndarray, np.ndarray, list
     apart = abs(centres[:, None] - centres)
     facing = (down[:, None] * down.conj()).real
     same_corner = (facing > 0) & (on_the_left[:, None] == on_the_left)
-    odds = np.log(52 * alike + 0.13) + SAME_PLACE_ODDS - 3 * np.log1p((apart / CENTRE_ERROR) ** 2)
+    ranks, suits = (probabilities.reshape(-1, 13, 4).sum(axis) for axis in (2, 1))
+    names = np.log((13 * ranks @ ranks.T + MISREAD) * (4 * suits @ suits.T + MISREAD))
+    odds = names + SAME_PLACE_ODDS - 3 * np.log1p((apart / CENTRE_ERROR) ** 2)
     odds[(odds <= 0) & (alike > LIKELY**4) & (apart < NEVER_APART)] = 0.01
     # Where the plane is a little off, a neighbour's corner may fit better than the card's own. Names go first.
     odds[(odds > 0) & (alike < 1 - LIKELY)] *= 1e-3

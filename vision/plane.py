@@ -16,6 +16,7 @@ from .reader.indices import Indices
 CARD_HEIGHT = 1.45
 TO_CENTRE = np.array([0.4, 0.58])  # from an upright left-hand rank to its card's centre
 SLACK = 0.06  # card widths; errors beyond this count less and less, since a card may lie askew or be misjudged
+FACING = 1.5  # more indices upside down than upright, from which the player is taken to sit opposite
 IN_LINE = np.radians(14)  # a card that is turned by less than this lies along the columns
 # How hard the fit is held to a view from straight above, for scale and shear and for perspective. A few cards in
 # a row say nothing about perspective.
@@ -96,7 +97,7 @@ def fit_plane(
         measures.append(_measures(tops, feet, _SIDEWAYS, 0, MEASURED))
     plane = Plane(_refined(np.concatenate(measures), np.stack([middle, centre])) @ start)
     # Exposed cards show as many indices one way up as the other; buried ones show which way the player sits.
-    return plane.turned() if plane.downness(indices).sum() < -1.5 else plane
+    return plane.turned() if plane.downness(indices).sum() < -FACING else plane
 
 
 def _from_shapes(points: np.ndarray, mirrored: bool) -> np.ndarray:

@@ -45,11 +45,8 @@ def export(model: torch.nn.Module, batches: Sequence[np.ndarray], path: Path) ->
             exact,
             rounded,
             _Examples(batches[1:]),
-            op_types_to_quantize=["Conv", "Relu", "Add", "Resize"],
-            # The levelling of a crop and the answer itself need more than 8 bits.
-            nodes_to_exclude=[
-                n.name for n in onnx.load(exact).graph.node if n.name == "/last/Conv" or _levels(n, is_grid)
-            ],
+            op_types_to_quantize=["Conv", "Relu", "Add", "Resize", "Concat"],
+            nodes_to_exclude=_exact_nodes(onnx.load(exact).graph),
             per_channel=True,
             reduce_range=True,  # 8-bit weights overflow on processors that have AVX2 but not VNNI
             activation_type=quantization.QuantType.QUInt8,
@@ -60,8 +57,16 @@ def export(model: torch.nn.Module, batches: Sequence[np.ndarray], path: Path) ->
         path.write_bytes(rounded.read_bytes())
 
 
-def _levels(node: onnx.NodeProto, is_grid: bool) -> bool:
-    return not is_grid and not node.name.startswith("/layers")
+def _exact_nodes(graph: onnx.GraphProto) -> list[str]:
+    """The levelling of a crop, and the last layers with all that follows them, need more than 8 bits."""
+    first = next(number for number, node in enumerate(graph.node) if node.op_type == "Conv")
+    exact = [node.name for node in graph.node[:first]]
+    answers: set[str] = set()
+    for node in graph.node:
+        if node.name.startswith("/last") or answers.intersection(node.input):
+            answers.update(node.output)
+            exact.append(node.name)
+    return exact
 
 
 def _answer(path: Path, pixels: np.ndarray) -> np.ndarray:

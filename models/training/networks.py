@@ -47,6 +47,11 @@ class Finder(nn.Module):
         pose = self.last_pose(self.new_pose(torch.cat([both, neck], 1)))
         return torch.cat([self.last_score(self.score(neck)), pose], 1).permute(0, 2, 3, 1)
 
+    def take_four_channels(self) -> None:
+        """It ignores the fourth. ONNX Runtime's quick 8-bit convolution needs a multiple of four."""
+        first = self.stem[0][0]
+        first.weight.data = functional.pad(first.weight.data, (0, 0, 0, 0, 0, 1))
+
 
 class Classifier(nn.Module):
     """Reads one crop."""

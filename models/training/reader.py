@@ -7,8 +7,10 @@ from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 
+import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from . import classifier, dataset, finder
 from .export import export
@@ -64,9 +66,13 @@ def train(work: Path, weights: Path, seed: int, share: float) -> None:
 
 
 def write(models: nn.ModuleDict, pool: Pool, weights: Path) -> None:
-    for name, batch in (("finder", finder.batch), ("classifier", classifier.batch)):
-        examples = [batch(pool, 4).pixels.round().byte().contiguous().cpu().numpy() for _ in range(CALIBRATION_BATCHES)]
-        export(models[name], examples, weights / f"{name}.onnx")
+    def examples(pixels: Tensor, channels: int) -> np.ndarray:
+        return functional.pad(pixels, (0, channels - 3)).round().byte().contiguous().cpu().numpy()
+
+    models["finder"].take_four_channels()
+    for name, batch, channels in (("finder", finder.batch, 4), ("classifier", classifier.batch, 3)):
+        batches = [examples(batch(pool, 4).pixels, channels) for _ in range(CALIBRATION_BATCHES)]
+        export(models[name], batches, weights / f"{name}.onnx")
 
 
 def _gradients(pool: Pool, models: nn.ModuleDict) -> Tensor:

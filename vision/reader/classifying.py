@@ -34,8 +34,8 @@ def first_look(image: np.ndarray, found: Indices, framing: Framing) -> tuple[Cut
     """The findings vote on whether the picture is mirrored. Returns the cutter that suits it, and their answers."""
     cutter = Cutter(image, False, framing.dark)
     answers = networks.classify(cutter(found.points))
-    votes = np.tanh(answers[:VOTERS, crops.MIRRORED] / 4)
-    if votes.sum() <= 0.1 * len(votes):
+    votes = softmax(np.pad(answers[:VOTERS, crops.MIRRORED, None], ((0, 0), (1, 0))))[:, 1]
+    if votes.sum() <= len(votes) / 2:
         return cutter, answers
     cutter = replace(cutter, mirrored=True)
     return cutter, networks.classify(cutter(found.points))

@@ -22,7 +22,6 @@ def _session(name: str) -> onnxruntime.InferenceSession:
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # or idle threads heat the laptop
     options.intra_op_num_threads = min(4, os.cpu_count() or 1)
     options.enable_mem_pattern = False  # input sizes never repeat, and each would keep its own plan
-    options.enable_cpu_mem_arena = False  # it would hold twice the largest input's memory for good
     options.log_severity_level = 3
     weights = resources.files("freecell_cam.models") / "weights" / f"{name}.onnx"
     return onnxruntime.InferenceSession(weights.read_bytes(), options, providers=["CPUExecutionProvider"])
@@ -34,7 +33,7 @@ def find(image: np.ndarray, least_score: float) -> tuple[np.ndarray, np.ndarray]
     pixels = cv2.copyMakeBorder(
         image, 0, -height % GRID, 0, -width % GRID, cv2.BORDER_CONSTANT, value=[crops.OUTSIDE] * 3
     )
-    grid = _session("finder").run(None, {"pixels": pixels[None]})[0][0]
+    grid = _session("finder").run(None, {"pixels": cv2.cvtColor(pixels, cv2.COLOR_BGR2BGRA)[None]})[0][0]
     rows, columns = np.nonzero(grid[..., crops.SCORE] >= np.log(least_score / (1 - least_score)))
     cells = grid[rows, columns].astype(float)
     centre = (columns + 1j * rows + 0.5 + 0.5j + cells[:, crops.OFFSET] @ (1, 1j)) * crops.CELL
