@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 
+import cv2
 import numpy as np
 
 from ...models import crops
@@ -13,7 +15,13 @@ from .searching import find_anywhere
 SAMPLES = 16  # crops by which a deck is recognised
 MOST_LESSONS = 40  # the oldest make room, which bounds the file and the time to load it
 SURE_SUIT = 0.99  # the chance from which another card is known to be of the taught card's suit
-RIVAL_HANDICAP = 1.0  # log odds in a lesson's favour, where a glyph is as like it as like a rival
+SAME_DECK = 0.76  # cosine of styles; one deck gives 0.8 and more under different lamps, and unlike decks 0.1 to 0.7
+# Likeness runs up to 1. Prints of one glyph reach about the first, and no glyph counts as the same below the second.
+SAME_GLYPH, LEAST_LIKENESS = 0.9, 0.68
+LIKENESS_ODDS = 50.0  # log odds for each unit of likeness
+GLYPH = np.s_[2:22, 15:33]  # of a crop
+# How the finder misplaces a glyph: size, width, turn in radians, and shifts in pixels of the crop.
+MISPLACINGS = list(product((0.88, 1, 1.13), (0.85, 1, 1.18), (-0.1, 0, 0.1), (-1.5, 0, 1.5), (-1.2, 0, 1.2)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,11 +33,24 @@ class DeckLook:
         return _unit(_unit(networks.classify(self.samples)[:, crops.STYLE]).sum(0))
 
     def resembles(self, other: "DeckLook") -> bool:
-        return bool(self.style @ other.style > crops.EVEN_ODDS)
+        return bool(self.style @ other.style > SAME_DECK)
 
     @classmethod
     def of(cls, cutter: classifying.Cutter, points: np.ndarray) -> "DeckLook":
         return cls(cutter(points[:: max(1, len(points) // SAMPLES)][:SAMPLES]))
+
+
+@dataclass(frozen=True)
+class Glyphs:
+    """Two views of each, as unit vectors. The classifier's bears a change of light; pixels tell any shapes apart."""
+
+    shapes: np.ndarray
+    pixels: np.ndarray
+
+    @classmethod
+    def of(cls, cuts: np.ndarray, answers: np.ndarray | None = None) -> "Glyphs":
+        answers = networks.classify(cuts) if answers is None else answers
+        return cls(_unit(answers[:, crops.SHAPE]), _pixels(cuts))
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,16 +61,22 @@ class Lesson:
     rivals: np.ndarray
     deck: DeckLook
 
-    @cached_property
-    def shapes(self) -> tuple[np.ndarray, np.ndarray]:
-        """Of the glyphs and of the rivals."""
-        own, rivals = (_unit(networks.classify(cuts)[:, crops.SHAPE]) for cuts in (self.glyphs, self.rivals))
-        return own, rivals
-
-    def odds(self, shapes: np.ndarray) -> np.ndarray:
+    def odds(self, seen: Glyphs) -> np.ndarray:
         """The log odds that each of these is the taught glyph."""
-        own, rival = ((shapes @ known.T).max(1, initial=-1) for known in self.shapes)
-        return crops.SHARPNESS * (own - np.maximum(crops.EVEN_ODDS, rival - RIVAL_HANDICAP / crops.SHARPNESS))
+        return LIKENESS_ODDS * (self._likeness(seen) - self._even_odds)
+
+    def _likeness(self, seen: Glyphs) -> np.ndarray:
+        return ((seen.shapes @ self._known.shapes.T).max(1) + 2 * (seen.pixels @ self._known.pixels.T).max(1)) / 3
+
+    @cached_property
+    def _known(self) -> Glyphs:
+        misplaced = np.array([_misplaced(cut, *error) for cut in self.glyphs for error in MISPLACINGS])
+        return Glyphs(Glyphs.of(self.glyphs).shapes, _pixels(misplaced))
+
+    @cached_property
+    def _even_odds(self) -> float:
+        """Halfway from the likest rival to the glyph itself."""
+        return max(LEAST_LIKENESS, (self._likeness(Glyphs.of(self.rivals)).max(initial=0) + SAME_GLYPH) / 2)
 
 
 class DeckMemory:
@@ -73,7 +100,9 @@ class DeckMemory:
         rivals = table[sure & elsewhere & (softmax(answers[:, crops.SUITS])[:, card % 4] > SURE_SUIT)]
         deck = DeckLook.of(cutter, np.concatenate([points, table[sure]]))
         new = Lesson(card // 4, cutter(points), cutter(rivals), deck)
-        overruled = [old for old in self.about(deck) if old.rank != new.rank and old.odds(new.shapes[0]).max() > 0]
+        overruled = [
+            old for old in self.about(deck) if old.rank != new.rank and old.odds(Glyphs.of(new.glyphs)).max() > 0
+        ]
         self.lessons = (*(old for old in self.lessons if old not in overruled), new)[-MOST_LESSONS:]
 
     def forget(self) -> None:
@@ -83,11 +112,24 @@ class DeckMemory:
         return [lesson for lesson in self.lessons if lesson.deck.resembles(deck)]
 
 
-def taught(lessons: list[Lesson], answers: np.ndarray, ranks: np.ndarray) -> np.ndarray:
-    """`ranks` (n, 13), the chances that the classifier gave, as the lessons change them."""
-    shapes = _unit(answers[:, crops.SHAPE])
-    matches = softmax(np.column_stack([np.zeros(len(shapes)), *(lesson.odds(shapes) for lesson in lessons)]))
-    return matches[:, :1] * ranks + matches[:, 1:] @ np.eye(13)[[lesson.rank for lesson in lessons]]
+def taught(lessons: list[Lesson], seen: Glyphs) -> np.ndarray:
+    """(n, 13): the chance that each is the glyph of a lesson on each rank."""
+    matches = softmax(np.column_stack([np.zeros(len(seen.shapes)), *(lesson.odds(seen) for lesson in lessons)]))
+    return matches[:, 1:] @ np.eye(13)[[lesson.rank for lesson in lessons]]
+
+
+def _misplaced(cut: np.ndarray, size: float, width: float, turn: float, x: float, y: float) -> np.ndarray:
+    linear = np.array([[size * width, -turn], [turn, size]])
+    shift = np.add(crops.RANK_CENTRE, (x, y)) - linear @ crops.RANK_CENTRE
+    return cv2.warpAffine(cut, np.column_stack([linear, shift]), cut.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
+
+
+def _pixels(cuts: np.ndarray) -> np.ndarray:
+    """Whatever the ink. The rim, where a card's edge or a frame may show, counts less."""
+    darkest = cuts[:, *GLYPH].min(3).astype(np.float32)
+    weights = np.sqrt(np.outer(*map(np.hanning, darkest.shape[1:])))
+    levelled = darkest - (darkest * weights).sum((1, 2), keepdims=True) / weights.sum()
+    return _unit((levelled * weights).reshape(len(cuts), weights.size))
 
 
 def _unit(vectors: np.ndarray) -> np.ndarray:

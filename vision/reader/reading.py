@@ -12,7 +12,7 @@ from .classifying import Cutter, closer_looks, first_look, is_index
 from .finding import CLEAR, GAME_REACH, RANK_SIZE, Framing, find
 from .indices import SURE, Indices, softmax
 from .lettering import Lettering
-from .memory import DeckLook, DeckMemory, taught
+from .memory import DeckLook, DeckMemory, Glyphs, taught
 from .searching import find_anywhere, find_more
 
 MOST_INDICES = 800  # that are read in one picture, the best first, which bounds the time
@@ -77,7 +77,7 @@ def _read(image: np.ndarray, found: Indices, framing: Framing, memory: DeckMemor
     points, answers = closer_looks(cutter, found, answers)
     sure = is_index(answers) > SURE
     lens = Lens(framing, cutter.mirrored, Lettering.of(answers[sure]), DeckLook.of(cutter, points[sure]))
-    indices = _named(points, found.score, answers, lens, memory)
+    indices = _named(cutter, Indices.unread(points, found.score), answers, lens, memory)
     return indices, replace(lens, plane=survey(indices, lens.mirrored))
 
 
@@ -91,18 +91,18 @@ def read_region(
     found = found[np.flatnonzero(((found.points[:, 0] >= low) & (found.points[:, 0] < high)).all(1))[:MOST_INDICES]]
     cutter = Cutter(image, lens.mirrored, framing.dark)
     points, answers = closer_looks(cutter, found, networks.classify(cutter(found.points)))
-    return _named(points, found.score, answers, lens, memory)
+    return _named(cutter, Indices.unread(points, found.score), answers, lens, memory)
 
 
-def _named(
-    points: np.ndarray, score: np.ndarray, answers: np.ndarray, lens: Lens, memory: DeckMemory | None
-) -> Indices:
+def _named(cutter: Cutter, found: Indices, answers: np.ndarray, lens: Lens, memory: DeckMemory | None) -> Indices:
     confidence, ranks, suits = lens.lettering.read(answers)
     if memory and (lessons := memory.about(lens.deck)):
-        ranks = taught(lessons, answers, ranks)
+        matches = taught(lessons, Glyphs.of(cutter(found.points), answers))
+        ranks = matches + ranks * (1 - matches.sum(1, keepdims=True))
+        confidence = np.maximum(confidence, matches.sum(1) * (found.score > CLEAR))
     legible = np.maximum(ranks.max(1), softmax(answers[:, : glyphs.NOT_AN_INDEX])[:, glyphs.STRANGE])
     cards = np.log((ranks[:, :, None] * suits[:, None]).reshape(-1, 52) + 1e-12)
-    read = Indices(points, score, confidence * np.minimum(1, legible / LEGIBLE), cards)
+    read = Indices(found.points, found.score, confidence * np.minimum(1, legible / LEGIBLE), cards)
     return _one_to_a_glyph(read[read.confidence > 1 - SURE])
 
 
