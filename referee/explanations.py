@@ -72,7 +72,7 @@ def explanations(game: Game, belief: Belief, hypothesis: Hypothesis, interval: I
         yield from _mix_up(start, belief, board, hypothesis.swap)
     if hypothesis.is_witnessed:
         if sequence := sequence_ending_in_one_move(start, board) or _exchange(start, board):
-            yield Explanation(Kind.MOVES, ILLEGAL, sequence)
+            yield Explanation(Kind.MOVES, ILLEGAL + hypothesis.grip_odds, sequence)
         elif position and not hypothesis.missing and not hypothesis.hidden:
             yield Explanation(Kind.ANEW, ANYTHING)
 

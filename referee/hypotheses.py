@@ -15,6 +15,7 @@ from .layout import SAME_SPOT, Choice, Placed, Role, likeliest
 from .piles import piles_of
 
 MISSING = -2.5  # log odds of a card that should be in plain view and is not; twice that if it has a part in the change
+GRIPPED = -12.0  # log odds of an uncovered card showing no index at one of its ends: fingers are likelier
 FINGER = 0.45  # card widths; the hand's mask may lack this much, so a card so near to it is not blamed yet
 Seen = Mapping[Card, int]  # each card's number among the tracks
 
@@ -28,6 +29,7 @@ class Hypothesis:
     in_hand: tuple[Card, ...] = ()  # lifted and not let go, so taken to lie where they did
     is_pending: bool = False  # it moves a card that a hand may yet prove to have or to hide
     is_witnessed: bool = True  # every card that could excuse an illegal move is seen, and no hand is near the move
+    grip_odds: float = 0.0  # log odds that the moved cards were let go, should a hand have been overlooked
     swap: tuple[Card, Card] | None = None  # the first lies just where the second did: they may have been mixed up
 
     @property
@@ -191,9 +193,10 @@ def _weighed(
     # Each card that is taken to have gone home unseen is as much to ask as one that is missing.
     assumed = [card for card in gone_unseen if card not in unseen and new.pile_of[card] != old.pile_of[card]]
     odds += MISSING * (len(missing) + len(involved.intersection(missing)) + min(len(assumed), 1))
-    return Hypothesis(
-        after, odds, missing, hidden, in_hand, is_pending, is_witnessed, _swap(before, after, seen, moved)
-    )
+    ends = observation.tracks.cards.ends[[seen[card] for card in exposed.intersection(moved, seen)]]
+    grip_odds = 0 if ends.all() else GRIPPED
+    swap = _swap(before, after, seen, moved)
+    return Hypothesis(after, odds, missing, hidden, in_hand, is_pending, is_witnessed, grip_odds, swap)
 
 
 def _swap(before: Belief, after: Belief, seen: Seen, moved: list[Card]) -> tuple[Card, Card] | None:

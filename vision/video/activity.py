@@ -12,6 +12,7 @@ from .thumbnail import Thumbnail, grown
 AT_REST = 0.06  # seconds without motion before a place may be read: one frame of a slow camera
 HAND_INTERVAL = 0.2  # seconds between searches for a hand while it moves, when motion marks it anyway
 FURNITURE = 40.0  # seconds; no living hand keeps so still, but a mug or a false mask does
+SMALLEST_HAND = 0.25  # square card widths, for one that is far off and half found
 NOISE_FRAMES = 9  # over which the noise is measured: a knock or a blur lasts for fewer than half of them
 HALO = 2  # pixels around a hand or a motion, in which an index may be half covered
 
@@ -76,7 +77,7 @@ class Activity:
         for number, (left, top, width, height, _) in enumerate(boxes.tolist()[1:], 1):
             region = regions == number
             reaches_in = left == 0 or top == 0 or left + width == columns or top + height == rows
-            is_a_speck = not reaches_in and np.count_nonzero(hand & region) < self.card_width**2
+            is_a_speck = not reaches_in and np.count_nonzero(hand & region) < SMALLEST_HAND * self.card_width**2
             if is_a_speck or time - self._moved_at[region].max() > FURNITURE:
                 hand = hand & ~region
         return hand
