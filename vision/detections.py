@@ -18,6 +18,7 @@ CENTRE_ERROR = 0.1  # card widths by which two corners usually disagree on where
 SAME_PLACE_ODDS = 5.0  # log odds that two corners share a card, if they agree exactly on where it lies
 MISREAD = 0.04  # odds that two corners of one card differ in rank, or in suit, against two cards doing so
 NEVER_APART = 1.1  # card widths within which two corners that read the same are one card
+TWO_CORNERS = 0.85  # share of indices on the left from which the deck is taken to have no others
 PARALLEL = 0.8  # the least cosine between two corners of one card
 LIKELY = 0.95  # chance from which a corner's reading is taken as it stands
 WELL_INSIDE = (0.32, 0.5)  # card widths from a card's centre: clear of its edges and of its own indices
@@ -118,16 +119,31 @@ def _doubting_the_impossible(detections: Detections, marks: np.ndarray, members:
     return replace(detections, confidence=np.where(outweighed, confidence**50, confidence))
 
 
+def _corners(on_the_left: np.ndarray, middles: np.ndarray, to_middle: np.ndarray, alike: np.ndarray) -> np.ndarray:
+    """Which indices are in a left-hand corner: the networks' view, put right by the deck and by a card's other corners.
+
+    Each card's centre is at its `middles` plus or minus `to_middle`, as x + iy.
+    """
+    on_the_left = on_the_left | (on_the_left.mean() > TWO_CORNERS)
+    step = np.where(on_the_left, to_middle, -to_middle)
+    others = alike * (1 - np.eye(len(alike)))
+    own, opposite = (
+        (others * (abs(at[:, None] - (middles + step)) < TO_CENTRE[0])).sum(1)
+        for at in (middles + step, middles - step)
+    )
+    return on_the_left ^ (opposite > own + LIKELY / 2)
+
+
 def _group(indices: Indices, plane: Plane) -> tuple[np.ndarray, np.ndarray, list[list[int]]]:
     """Where each index puts its card's centre (n, 2), its way down (n,) as x + iy, and which indices share a card."""
     points = plane.from_pixels(indices.points) @ (1, 1j)
     down = np.exp(1j * np.angle(points[:, 3] - points[:, 2]))
     across = down * -1j
-    on_the_left = ((points[:, 2] - points[:, 0]) / across).real > 0
-    centres = points[:, 0] + across * np.where(on_the_left, 1, -1) * TO_CENTRE[0] + down * TO_CENTRE[1]
-
     probabilities = np.exp(indices.log_probabilities)
     alike = probabilities @ probabilities.T  # the chance that both name one card
+    middles, to_middle = points[:, 0] + down * TO_CENTRE[1], across * TO_CENTRE[0]
+    on_the_left = _corners(((points[:, 2] - points[:, 0]) / across).real > 0, middles, to_middle, alike)
+    centres = middles + np.where(on_the_left, to_middle, -to_middle)
     apart = abs(centres[:, None] - centres)
     facing = (down[:, None] * down.conj()).real
     same_corner = (facing > 0) & (on_the_left[:, None] == on_the_left)

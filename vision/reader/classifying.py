@@ -14,7 +14,7 @@ WORTH_TURNING = 0.6  # the finder's score from which a rejected finding is tried
 # Shift across, shift down and size of the further crops, in rank heights.
 NUDGES = ((0.05, 0.08, 0.88), (-0.05, 0.04, 0.95))
 VOTERS = 16  # the best findings, which say whether a picture is mirrored
-FINDER_SIDE_ODDS = 2.0  # log odds that the finder has an index in the right corner of its card
+FINDER_SIDE_ODDS = 1.0  # log odds that the finder has an index in the right corner of its card
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from .searching import find_anywhere, find_more
 MOST_INDICES = 800  # that are read in one picture, the best first, which bounds the time
 ZOOMS = (1.3, 0.8, 1.0, 1.15)  # second looks vary the scale, so that they are new evidence
 SLANTED = 0.75  # a view that squashes cards to less than this share is straightened: a tilt of 41°
-MOSTLY = 0.6  # with a smaller share of the clear findings legible, the camera may be very low
+MOSTLY = 0.85  # with a smaller share of the clear findings legible, the camera may be very low
 MARGIN = 4  # rank heights around a region that the finder sees too
 LEGIBLE = 0.8  # what looks like no glyph in particular, its likeliest having less chance than this, is often print
 # Rank heights, along and across, within which two findings may be one glyph; and across, from which they need not be.
@@ -46,20 +46,20 @@ def read_picture(image: np.ndarray, thorough: bool = False, memory: DeckMemory |
     found, framing = find_anywhere(image)
     indices, lens = _read(image, found, framing, memory)
 
-    def try_again(framing: Framing) -> None:
-        """Keep the new reading, unless it is the poorer one."""
+    def try_again(framing: Framing, gain: float) -> None:
+        """Keep the new reading if it has `gain` times as many legible indices."""
         nonlocal found, indices, lens
         again = find(image, framing)
         reading = _read(image, again, framing, memory)
-        if _legible(reading[0]) > SURE * _legible(indices):
+        if _legible(reading[0]) > gain * _legible(indices):
             found, (indices, lens) = again, reading
 
     clear = found[found.score > CLEAR]
     if _legible(indices) < MOSTLY * len(clear):
-        try_again(framing.stretched(clear))
+        try_again(framing.stretched(clear), 1 / SURE)
     for _ in range(1 + thorough):  # a straightened view shows the slant more exactly than the first look does
         if lens.plane and lens.plane.squash(indices.points[:, 0].mean(0)) < SLANTED:
-            try_again(framing.straightened(lens.plane, indices[indices.confidence > SURE]))
+            try_again(framing.straightened(lens.plane, indices[indices.confidence > SURE]), SURE)
     if thorough and len(found):
         return _read(image, find_more(image, found, lens.framing), lens.framing, memory)
     return indices, lens
