@@ -22,7 +22,8 @@ if TYPE_CHECKING:
 
 Verdict = Literal["winnable", "lost", "unknown"]
 PATIENCE = 10.0  # seconds to look for a first solution when no time is given
-BEAM_WIDTHS = (30, 200, 1000, 3500, 12000)  # the widest about fills the workspace
+BEAM_WIDTHS = (20, 120, 1200, 15000)  # together they take most of a second
+WIDEST_BEAM = 50000  # about fills the workspace
 
 _threads = threading.local()
 
@@ -41,7 +42,7 @@ def solve(position: Position, seconds: float | None = None) -> Solution:
         raise ValueError(f"`seconds` must be a number from 0 up, or None; not {seconds!r}.")
     workspace()
     deadline = time.perf_counter() + (PATIENCE if seconds is None else seconds)
-    widths = () if seconds is None else BEAM_WIDTHS
+    widths = () if seconds is None else (*BEAM_WIDTHS, WIDEST_BEAM)
     return list(solutions(position, widths, lambda: time.perf_counter() > deadline))[-1]
 
 
@@ -82,6 +83,6 @@ def compile_elsewhere() -> None:
 
     if folder := search.advance.stats.cache_path:
         changed = Path(search.__file__).stat().st_mtime
-        if not any(index.stat().st_mtime >= changed for index in Path(folder).glob("search.advance-*.nbi")):
+        if not any(index.stat().st_mtime >= changed for index in Path(folder).glob("search.advance_beam-*.nbi")):
             code = f"from {__name__} import workspace; workspace()"
             subprocess.run([sys.executable, "-P", "-c", code], capture_output=True)

@@ -88,3 +88,13 @@ def test_out_of_time_or_memory_is_never_called_lost():
 
 def test_a_won_game_needs_no_move(board):
     assert solve(board("", home=(13,) * 4)).moves == ()
+
+
+@pytest.mark.parametrize("rules", [Rules(cells=1), Rules(cells=1, relaxed=True)])
+def test_a_beam_prunes_no_win_that_is_within_its_bound(rules):
+    space, wins = Workspace(), 0
+    for position in (small_position(seed, rules) for seed in range(20)):
+        if space.beam(position, lambda: False, 300, 60) == search.WON:
+            wins, detours = wins + 1, sum(step.onto != "home" for step in space.steps())
+            assert space.beam(position, lambda: False, 300, detours + 1) == search.WON
+    assert wins >= 5

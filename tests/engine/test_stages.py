@@ -37,7 +37,8 @@ def test_each_nudge_comes_true_and_following_them_wins(number):
 def test_a_nudge_names_the_goal_and_not_the_move():
     position = Position.deal(617)
     told = stages(position, Coach().hint(position).moves)
-    assert told[0].text == f"Work on column 4: the A♣ can be out in {told[0].moves_to_goal} moves."
+    dig = next(stage for stage in told if stage.goal == "dig")
+    assert dig.text == f"Work on column {dig.place}: the {dig.card.name} can be out in {dig.moves_to_goal} moves."
     assert told[-1].goal == "finish"
     assert len(told) <= 13
 
