@@ -71,7 +71,7 @@ def contests(space: Workspace) -> tuple[list[np.ndarray], list[np.ndarray]]:
     more densely; and how many nodes each of those stands for."""
     rows = space.rows[: space.states]
     order, nodes, shares = np.argsort(scores(rows, BEAM)), [], []
-    for node in space.path():
+    for node in space.path()[:-1]:
         level = order[rows[order, search.DEPTH] == rows[node, search.DEPTH]]
         if rows[node, search.ONTO] != search.HOME and len(level) > 2 * RIVALS:
             span = len(level) / 20 + 1

@@ -18,7 +18,7 @@ SLICE = 4000  # expansions between looks at the clock: a few milliseconds
 # A greedy search that has not won soon has mostly dug itself a hole, and other weights dig elsewhere.
 # So before the complete search come short ones, of these many expansions, which take the sets of weights in turn.
 SPRINTS = (130,) * 4 + (400,) * 6 + (1500,) * 5 + (6000,) * 2
-RESCUE_BEAMS = (10, 60, 400)  # widths; a beam gets through the narrow starts that defeat every sprint
+RESCUE_BEAMS = (10, 60, 400, 1500)  # widths; a beam gets through the narrow starts that defeat every sprint
 _SPRINTS = list(zip(cycle(GREEDY), SPRINTS))
 _STATE = struct.Struct(f"{8 * search.WIDTH}x5q")  # zeros, and then the five settings from WIDTH on
 # The complete search will mostly have to look at every state, so it leaps nowhere and queues no node twice.
