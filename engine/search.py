@@ -5,7 +5,7 @@ are the same state. Safe moves to the foundations are made at once, and are not 
 """
 
 # Once compiled, `int` and `np.int64` are one type.
-# mypy: disable-error-code="assignment"
+# mypy: disable-error-code="assignment, return-value"
 
 from collections.abc import Callable
 from typing import Any

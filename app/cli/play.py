@@ -43,9 +43,9 @@ def demo(options: Namespace) -> int:
     if options.web:
         if options.record or options.no_window:
             raise UserError("--web shows the game on a page. Leave out --record and --no-window, or --web.")
-        from . import web
+        from .web import demo as demo_on_a_page
 
-        return web.demo(options)
+        return demo_on_a_page(options)
     if options.port is not None or options.no_browser:
         raise UserError("--port and --no-browser belong to the page. Add --web, or leave them out.")
     if not options.no_window and (fault := display_fault()):

@@ -124,7 +124,7 @@ def bad_files(tmp_path, monkeypatch, samples):
     (tmp_path / "board.docx").write_bytes(b"PK\3\4")
     (tmp_path / "binary.txt").write_bytes(bytes(range(256)))
     (tmp_path / "game.mp4").write_bytes((samples / "rendered-game.mp4").read_bytes())
-    Image.new("RGB", (640, 480), "green").save("bare.png")
+    Image.new("RGB", (1280, 720), "green").save("bare.png")
     Image.new("1", (11000, 11000)).save("vast.png", compress_level=1)
 
 

@@ -18,7 +18,7 @@ def new_script(seed):
 
 @pytest.fixture(scope="module")
 def games():
-    scripts = [new_script(seed) for seed in range(6)]
+    scripts = [new_script(seed) for seed in range(7, 13)]
     for script in scripts:
         play_through(script, [disturbances.ponder], hand_stays=True)
     return scripts
