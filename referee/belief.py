@@ -11,11 +11,10 @@ from ..engine.cards import DECK, Card
 from ..engine.moves import HOME, PLACES, Move
 from ..engine.physical_board import COLUMN_PILES, HOME_PILES, PhysicalBoard
 from ..vision.identity import FORBIDDEN, NO_CARD, name_cards
-from ..vision.observation import SAME_PLACE, Observation, Tracks, coincide
+from ..vision.observation import SAME_PLACE, Observation, Tracks
 from ..vision.plane import distances
 from .columns import collide
-from .diagnosis import PLAINLY_READ
-from .layout import TableLayout
+from .layout import SAME_SPOT, TableLayout
 from .table import SETTLED
 
 USUAL_STEP = 0.33  # card widths from card to card in a column
@@ -55,14 +54,14 @@ class Belief:
         return replace(self, ids=ids, readings=readings)
 
     def with_strays(self, observation: Observation, seen: Mapping[Card, int]) -> Belief:
-        """For when every card is accounted for: what is plainly a card and lies apart from them is a stray."""
+        """For when every card is accounted for: what looks like a card and lies apart from them is a stray."""
         cards = observation.tracks.cards
-        spare = cards.confidence > PLAINLY_READ
-        spare[list(seen.values())] = False
-        if not spare.any() and not len(self.strays):
+        spare = np.delete(np.arange(len(cards)), list(seen.values()))
+        if not len(spare) and not len(self.strays):
             return self
-        found, covered = cards.centres[spare], self.strays[observation.disturbs(self.strays)]
-        strays = np.vstack([found, covered[~coincide(covered, found)]])
+        found = cards.centres[spare[cards.confidence[spare] > 1 / 2]]
+        still_there = observation.disturbs(self.strays) | collide(self.strays, cards.centres[spare])
+        strays = np.vstack([found, self.strays[still_there & ~collide(self.strays, found)]])
         return replace(self, strays=strays[~collide(strays, self.where)])
 
     def renamed(self, swap: Mapping[Card, Card]) -> Belief:
@@ -86,7 +85,7 @@ class Belief:
         odds = np.log(cards.probabilities * cards.confidence[:, None] + LEAST_READING)
         odds += np.where(stayed, in_place, elsewhere) + SAME_TRACK * (tracks.ids[:, None] == self.ids)
         odds[cards.confidence == 0] = FORBIDDEN  # the player has said so
-        is_stray = coincide(cards.centres, self.strays)
+        is_stray = distances(cards.centres, self.strays).min(1, initial=np.inf) < SAME_SPOT
         names = name_cards(odds, np.where(is_stray, STAYED, np.log(1 - cards.confidence + np.exp(NO_NAME)))).cards
         numbers = np.flatnonzero(
             (names != NO_CARD) & (stayed[np.arange(len(names)), names] | (cards.confidence > 1 / 2))

@@ -60,6 +60,7 @@ def explanations(game: Game, belief: Belief, hypothesis: Hypothesis, interval: I
         # A card pulled from under another looks like a run moved and its end put back, but is quicker.
         carried = [card for move in sequence.moves for card in move.cards]
         hasty = len(set(carried)) < len(carried) and hand_seconds < 2 * SECONDS_PER_MOVE
+        hasty = hasty and bool(PhysicalBoard.of(start).one_move_to(board))
         yield Explanation(Kind.MOVES, LEGAL + (ILLEGAL if hasty else 0), sequence)
         if not hasty:
             return

@@ -1,5 +1,6 @@
 """Named tracks to hypotheses of how the cards now lie. A card that is not seen stays on the card that it lay on."""
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
@@ -10,6 +11,7 @@ from ..engine.physical_board import COLUMN_PILES, HOME_PILES, PhysicalBoard, Pil
 from ..vision.observation import SAME_PLACE, Observation, coincide
 from ..vision.plane import distances
 from .belief import LEAST_READING, NO_NAME, Belief
+from .columns import collide
 from .diagnosis import PLAINLY_READ
 from .layout import SAME_SPOT, Choice, Placed, Role, likeliest
 from .piles import piles_of
@@ -87,7 +89,12 @@ def _beliefs(belief: Belief, seen: Seen, observation: Observation, any_moved: bo
     # A finished foundation that is not seen lies face down: nothing is built on it, and its place may be a guess.
     face_down = [pile for pile in old.piles[12:] if len(pile) == 13 and not seen.keys() & pile]
     cards = sorted(set(DECK).difference(*face_down))
-    piles = [[cards[i] for i in pile] for pile in piles_of(where[cards], angles[cards])]
+    # However a foundation is fanned, what is left of it is one pile, where its top card lay.
+    spots = where.copy()
+    for home in filter(None, old.piles[12:]):
+        left = [card for card in home if math.dist(where[card], belief.where[card]) < SAME_SPOT]
+        spots[left] = belief.where[home[-1]]
+    piles = [[cards[i] for i in pile] for pile in piles_of(spots[cards], angles[cards])]
     stacks = np.array([where[pile[0]] for pile in piles if np.ptp(where[pile, 1]) < SAME_PLACE]).reshape(-1, 2)
     choices = [list(_roles(pile, belief, where, seen, stacks)) for pile in piles]
     choices += [[(Placed(Role.HOME, pile, where[pile[-1]]), 0)] for pile in face_down]
@@ -186,6 +193,10 @@ def _weighed(
         card in in_hand or (card in unseen and bool(observation.hand or observation.moving)) or was_hidden
         for card, was_hidden in zip(gone_unseen, observation.disturbs(before.where[gone_unseen]), strict=True)
     )
+    # What turns up where nothing has lain may be a stray, until its double is seen to have left.
+    known = before.layout.places[before.layout.known]
+    founding = [card for card in moved if new.piles[new.pile_of[card]][0] == card and card in seen]
+    is_pending |= bool((~collide(after.where[founding], known) & observation.disturbs(before.where[founding])).any())
     exposed = {pile[-1] for pile in new.piles if pile}
     is_witnessed = not in_hand and (involved | exposed).isdisjoint(unseen)
     is_witnessed &= all(new.pile_of[card] == HOME_PILES[card.suit] for card in gone_unseen)

@@ -1,5 +1,7 @@
 """Cards that overlap make a pile. Nothing here knows what a pile is for."""
 
+from itertools import combinations
+
 import numpy as np
 
 from ..vision.plane import CARD_HEIGHT
@@ -7,6 +9,7 @@ from ..vision.plane import CARD_HEIGHT
 # In card widths.
 SIDEWAYS = 0.58  # from the line of its pile, at most; two piles side by side are at least 1 apart
 LEAST_OVERLAP = 0.12  # with the card before, which allows for the error of two centres
+FLAT = 0.2  # from far to near within a stack; the cards of a spread lie further apart
 LEAN_DAMPING = 0.7  # added to a pile's length, since two close cards say little about its lean
 LEAN_CARDS = 4  # at a pile's end give its lean, so that it may curve
 
@@ -27,4 +30,14 @@ def piles_of(centres: np.ndarray, angles: np.ndarray) -> list[list[int]]:
             piles.append([card])
         else:
             best.append(card)
-    return sorted(piles, key=lambda pile: points[pile[0]][0])
+    piles.sort(key=lambda pile: points[pile[0]][0])
+    # A stack that is fanned sideways has no order from far to near, so it may have been begun at both ends.
+    flat = [pile for pile in piles if points[pile[-1]][1] - points[pile[0]][1] < FLAT]
+    for left, right in combinations(flat, 2):
+        if any(
+            abs(points[a][0] - points[b][0]) < SIDEWAYS and abs(points[a][1] - points[b][1]) < FLAT
+            for a in left
+            for b in right
+        ):
+            right[:], left[:] = sorted(left + right, key=lambda i: points[i][1]), []
+    return [pile for pile in piles if pile]

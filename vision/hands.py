@@ -5,8 +5,6 @@ import numpy as np
 
 from .reader import networks
 
-SURE = 0.85  # probability that some pixel of a region must reach; doubtful specks on court cards and wood stay below it
-
 
 def find_hands(picture: np.ndarray, background: np.ndarray) -> np.ndarray:
     """For each pixel (h, w), the probability that a hand, an arm or a sleeve covers it.
@@ -22,12 +20,4 @@ def find_hands(picture: np.ndarray, background: np.ndarray) -> np.ndarray:
     pixels[:, height:, :width] = pixels[:, height - 1 : height, :width]
     pixels[:, :, width:] = pixels[:, :, width - 1 : width]
     probability = 0.5 + 0.5 * np.tanh(networks.segment_hands(pixels) / 2)  # the logistic function, free of overflow
-    return cv2.resize(_without_specks(probability), None, fx=2, fy=2)[:height, :width]
-
-
-def _without_specks(probability: np.ndarray) -> np.ndarray:
-    """Hysteresis: a region above one half is kept whole if any of it is sure, and is dropped otherwise."""
-    count, regions = cv2.connectedComponents((probability > 0.5).view(np.uint8))
-    kept = np.bincount(regions[probability > SURE], minlength=count) > 0
-    kept[0] = True  # all that is below one half
-    return probability * kept[np.asarray(regions, np.intp)]
+    return cv2.resize(probability, None, fx=2, fy=2)[:height, :width]

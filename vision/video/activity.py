@@ -12,6 +12,8 @@ from .thumbnail import Thumbnail, grown
 AT_REST = 0.06  # seconds without motion before a place may be read: one frame of a slow camera
 HAND_INTERVAL = 0.2  # seconds between searches for a hand while it moves, when motion marks it anyway
 FURNITURE = 40.0  # seconds; no living hand keeps so still, but a mug or a false mask does
+# The network's probabilities. Fingertips get little, and so do court cards and wood, which never get much.
+MAYBE_HAND, SURELY_HAND = 0.4, 0.85
 SMALLEST_HAND = 0.25  # square card widths, for one that is far off and half found
 NOISE_FRAMES = 9  # over which the noise is measured: a knock or a blur lasts for fewer than half of them
 HALO = 2  # pixels around a hand or a motion, in which an index may be half covered
@@ -28,6 +30,7 @@ class Activity:
         self._previous: Thumbnail | None = None
         self._as_read = np.zeros(shape, np.float32)  # contrast
         self._as_searched = np.zeros(shape, np.float32)  # contrast when hands were last looked for
+        self._likelihood = np.zeros(shape, np.float32)  # of a hand, as found then
         self._background = np.zeros((*shape, 3), np.uint8)  # the table without hands
         self._moved_at = np.full(shape, -np.inf)
         self._searched_at = -np.inf
@@ -50,7 +53,7 @@ class Activity:
                 self._noise = statistics.median(self._noises)
             self._moved_at[thumbnail.differs_from(self._previous.contrast, self._noise) & in_view] = time
         else:
-            self._background, self._moved_at[:] = thumbnail.colour.copy(), time - 1
+            self._background = thumbnail.colour.copy()
         self._previous = thumbnail
         self.moving = time - self._moved_at < AT_REST
         self.changed = thumbnail.differs_from(self._as_read, self._noise) & in_view
@@ -64,22 +67,27 @@ class Activity:
             return
         self._searched_at = time
         if now.differs_from(self._as_searched, self._noise).any():
-            self._as_searched = now.contrast
-            self.hand = find_hands(now.colour, self._background) > 1 / 2
-        if self.hand.any():
-            self.hand = self._living(self.hand, time)
+            self._as_searched, self._likelihood = now.contrast, find_hands(now.colour, self._background)
+        self.hand = self._hands(time)
         cv2.copyTo(now.colour, (~grown(self.blocked, HALO)).view(np.uint8), self._background)
 
-    def _living(self, hand: np.ndarray, time: float) -> np.ndarray:
-        """Without the regions that can be no hand. They join the background, so they do not come back."""
-        _, regions, boxes, _ = cv2.connectedComponentsWithStats(grown(hand, HALO).view(np.uint8))
+    def _hands(self, time: float) -> np.ndarray:
+        """The regions that the network is sure of, and those that carry on a hand of which it was."""
+        hand, maybe = np.zeros_like(self.hand), self._likelihood > MAYBE_HAND
+        if not maybe.any():
+            return hand
+        _, regions, boxes, _ = cv2.connectedComponentsWithStats(grown(maybe, 1).view(np.uint8))
         rows, columns = hand.shape
         for number, (left, top, width, height, _) in enumerate(boxes.tolist()[1:], 1):
-            region = regions == number
+            region = maybe & (regions == number)
+            area = np.count_nonzero(region)
+            # What a hand leaves behind on a court card is far smaller than the hand was.
+            carries_on = (region & self.hand).any() and 2 * area > np.count_nonzero(self.hand)
             reaches_in = left == 0 or top == 0 or left + width == columns or top + height == rows
-            is_a_speck = not reaches_in and np.count_nonzero(hand & region) < SMALLEST_HAND * self.card_width**2
-            if is_a_speck or time - self._moved_at[region].max() > FURNITURE:
-                hand = hand & ~region
+            is_a_speck = not reaches_in and area < SMALLEST_HAND * self.card_width**2
+            is_alive = time - self._moved_at[region].max() < FURNITURE
+            if (carries_on or self._likelihood[region].max() > SURELY_HAND) and is_alive and not is_a_speck:
+                hand |= region
         return hand
 
     def note_read(self, area: np.ndarray) -> None:
