@@ -23,6 +23,7 @@ from .thumbnail import grown, scaling
 GLANCE = 0.06  # between frames that are looked at; a faster camera adds nothing
 WHILE_AT_WORK = 0.7  # between readings while something moves over the cards, and keeps uncovering more to read
 FIRST_SECOND_LOOK, SLOWEST_SECOND_LOOK = 0.25, 4.0  # the wait between them grows while nothing changes
+FRESH_STARTS = 1.2  # between readings that assume nothing, each of which costs as much as several others
 LATELY = 3.0  # a doubt is most likely about what has changed within this time, so every other look reads only that
 PIP_TO_INDEX = 0.65  # card widths from a changed pip to the index of its card, at most
 
@@ -38,7 +39,7 @@ class Watcher:
         )  # when each pixel last changed or was under a hand
         self._exposure: LongExposure | None = None
         self._latest = Observation(-np.inf)
-        self._glanced_at = self._read_at = -np.inf
+        self._glanced_at = self._read_at = self._surveyed_at = -np.inf
         self._second_looks = 0
 
     def observe(self, frame: np.ndarray, time: float, need: Need = Need.NOTHING) -> Observation:
@@ -123,15 +124,18 @@ class Watcher:
         if need != Need.NOTHING and waited > min(FIRST_SECOND_LOOK * (1 + self._second_looks), SLOWEST_SECOND_LOOK):
             activity.find_hand(time)
             self._second_looks += 1
+            afresh = need == Need.FRESH_START and time - self._surveyed_at > FRESH_STARTS
             is_local = need == Need.SECOND_LOOK and self._second_looks % 2 == 1
             area = time - self._changed_at < LATELY if is_local else True
-            self._read(~activity.blocked & area, time, afresh=need == Need.FRESH_START)
+            self._read(~activity.blocked & area, time, afresh)
 
     def _read(self, area: np.ndarray, time: float, afresh: bool) -> None:
         activity = self._activity
         image, to_image = self._frame, self._registration.to_frame
         if self._exposure:
             image, to_image = self._exposure.picture(), self._exposure.to_frame
+        if afresh or not self._reader.lens:
+            self._surveyed_at = time
         disturbed = activity.unread | activity.blocked
         self._reader.read(image, to_image, area, self._second_looks, afresh)
         activity.note_read(area)
