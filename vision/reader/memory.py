@@ -1,6 +1,6 @@
 """What the player has taught the reader about their decks. It is kept as crops, which any weights can read."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
 
@@ -19,6 +19,8 @@ SAME_DECK = 0.76  # cosine of styles; one deck gives 0.8 and more under differen
 # Likeness runs up to 1. Prints of one glyph reach about the first, and no glyph counts as the same below the second.
 SAME_GLYPH, LEAST_LIKENESS = 0.9, 0.68
 LIKENESS_ODDS = 50.0  # log odds for each unit of likeness
+SURE_MATCH = 3.0  # log odds from which another index on the table is kept with a lesson
+MOST_GLYPHS = 4  # of those
 GLYPH = np.s_[2:22, 15:33]  # of a crop
 # How the finder misplaces a glyph: size, width, turn in radians, and shifts in pixels of the crop.
 MISPLACINGS = list(product((0.88, 1, 1.13), (0.85, 1, 1.18), (-0.1, 0, 0.1), (-1.5, 0, 1.5), (-1.2, 0, 1.2)))
@@ -95,13 +97,15 @@ class DeckMemory:
         cutter, answers = classifying.first_look(image, found, framing)
         table, answers = classifying.closer_looks(cutter, found, answers)
         sure = classifying.is_index(answers) > SURE
-        to_middle = np.linalg.norm(points[0, 2] - points[0, 0])
-        elsewhere = np.linalg.norm(table[:, 3] - points[:, 3].mean(0), axis=1) > to_middle
-        rivals = table[sure & elsewhere & (softmax(answers[:, crops.SUITS])[:, card % 4] > SURE_SUIT)]
+        is_rival = sure & ~_on_the_card(table, points[0]) & (softmax(answers[:, crops.SUITS])[:, card % 4] > SURE_SUIT)
         deck = DeckLook.of(cutter, np.concatenate([points, table[sure]]))
-        new = Lesson(card // 4, cutter(points), cutter(rivals), deck)
+        named = Lesson(card // 4, cutter(points), cutter(table[is_rival]), deck)
+        # The same glyph on the other three cards, in other inks and lights, makes it easier to know again.
+        odds = named.odds(Glyphs.of(cutter(table), answers))
+        others = np.argsort(-odds)[: min(MOST_GLYPHS, (odds > SURE_MATCH).sum())]
+        new = replace(named, glyphs=np.concatenate([named.glyphs, cutter(table[others])]))
         overruled = [
-            old for old in self.about(deck) if old.rank != new.rank and old.odds(Glyphs.of(new.glyphs)).max() > 0
+            old for old in self.about(deck) if old.rank != new.rank and old.odds(Glyphs.of(named.glyphs)).max() > 0
         ]
         self.lessons = (*(old for old in self.lessons if old not in overruled), new)[-MOST_LESSONS:]
 
@@ -116,6 +120,12 @@ def taught(lessons: list[Lesson], seen: Glyphs) -> np.ndarray:
     """(n, 13): the chance that each is the glyph of a lesson on each rank."""
     matches = softmax(np.column_stack([np.zeros(len(seen.shapes)), *(lesson.odds(seen) for lesson in lessons)]))
     return matches[:, 1:] @ np.eye(13)[[lesson.rank for lesson in lessons]]
+
+
+def _on_the_card(table: np.ndarray, index: np.ndarray) -> np.ndarray:
+    """Which of the table's indices (n, 4, 2) may share a card with this one (4, 2), even if put in a wrong corner."""
+    halves = np.stack([index[2] - index[0], index[3] - index[2]])  # from a rank to its card's centre, across and down
+    return (abs((table[:, 3] - index[3]) @ np.linalg.pinv(halves)) < (2.5, 0.7)).all(1)
 
 
 def _misplaced(cut: np.ndarray, size: float, width: float, turn: float, x: float, y: float) -> np.ndarray:
