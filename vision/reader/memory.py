@@ -9,18 +9,17 @@ import numpy as np
 
 from ...models import crops
 from . import classifying, networks
+from .finding import CLEAR
 from .indices import SURE, softmax
 from .searching import find_anywhere
 
 SAMPLES = 16  # crops by which a deck is recognised
 MOST_LESSONS = 40  # the oldest make room, which bounds the file and the time to load it
-SURE_SUIT = 0.99  # the chance from which another card is known to be of the taught card's suit
 SAME_DECK = 0.76  # cosine of styles; one deck gives 0.8 and more under different lamps, and unlike decks 0.1 to 0.7
 # Likeness runs up to 1. Prints of one glyph reach about the first, and no glyph counts as the same below the second.
-SAME_GLYPH, LEAST_LIKENESS = 0.9, 0.68
+SAME_GLYPH, LEAST_LIKENESS = 0.9, 0.73
 LIKENESS_ODDS = 50.0  # log odds for each unit of likeness
 SURE_MATCH = 3.0  # log odds from which another index on the table is kept with a lesson
-MOST_GLYPHS = 4  # of those
 GLYPH = np.s_[2:22, 15:33]  # of a crop
 # How the finder misplaces a glyph: size, width, turn in radians, and shifts in pixels of the crop.
 MISPLACINGS = list(product((0.88, 1, 1.13), (0.85, 1, 1.18), (-0.1, 0, 0.1), (-1.5, 0, 1.5), (-1.2, 0, 1.2)))
@@ -97,12 +96,14 @@ class DeckMemory:
         cutter, answers = classifying.first_look(image, found, framing)
         table, answers = classifying.closer_looks(cutter, found, answers)
         sure = classifying.is_index(answers) > SURE
-        is_rival = sure & ~_on_the_card(table, points[0]) & (softmax(answers[:, crops.SUITS])[:, card % 4] > SURE_SUIT)
+        suits = softmax(answers[:, crops.SUITS])
+        is_rival = (found.score > CLEAR) & (suits[:, card % 4] > SURE) & ~_on_the_card(table, points[0])
         deck = DeckLook.of(cutter, np.concatenate([points, table[sure]]))
         named = Lesson(card // 4, cutter(points), cutter(table[is_rival]), deck)
         # The same glyph on the other three cards, in other inks and lights, makes it easier to know again.
         odds = named.odds(Glyphs.of(cutter(table), answers))
-        others = np.argsort(-odds)[: min(MOST_GLYPHS, (odds > SURE_MATCH).sum())]
+        by_suit = np.where((suits > SURE) & (np.arange(4) != card % 4), odds[:, None], -np.inf)
+        others = [column.argmax() for column in by_suit.T if column.max(initial=0) > SURE_MATCH]
         new = replace(named, glyphs=np.concatenate([named.glyphs, cutter(table[others])]))
         overruled = [
             old for old in self.about(deck) if old.rank != new.rank and old.odds(Glyphs.of(named.glyphs)).max() > 0

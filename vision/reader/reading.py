@@ -17,7 +17,8 @@ from .searching import find_anywhere, find_more
 
 MOST_INDICES = 800  # that are read in one picture, the best first, which bounds the time
 ZOOMS = (1.3, 0.8, 1.0, 1.15)  # second looks vary the scale, so that they are new evidence
-SLANTED = 0.75  # a view that squashes cards to less than this share is straightened: a tilt of 41°
+# A view that squashes cards to less than this share is straightened: a tilt of 41°, or 32° in a thorough look.
+SLANTED = (0.75, 0.85)
 MOSTLY = 0.85  # with a smaller share of the clear findings legible, the camera may be very low
 MARGIN = 4  # rank heights around a region that the finder sees too
 LEGIBLE = 0.8  # what looks like no glyph in particular, its likeliest having less chance than this, is often print
@@ -58,7 +59,7 @@ def read_picture(image: np.ndarray, thorough: bool = False, memory: DeckMemory |
     if _legible(indices) < MOSTLY * len(clear):
         try_again(framing.stretched(clear), 1 / SURE)
     for _ in range(1 + thorough):  # a straightened view shows the slant more exactly than the first look does
-        if lens.plane and lens.plane.squash(indices.points[:, 0].mean(0)) < SLANTED:
+        if lens.plane and lens.plane.squash(indices.points[:, 0].mean(0)) < SLANTED[thorough]:
             try_again(framing.straightened(lens.plane, indices[indices.confidence > SURE]), SURE)
     if thorough and len(found):
         return _read(image, find_more(image, found, lens.framing), lens.framing, memory)
