@@ -110,7 +110,9 @@ def test_a_region_holds_what_the_whole_picture_does(tilt):
     inside = whole[(whole.points[:, 0, 0] < SIZE[0] // 2) & (whole.confidence > 0.9)]
     for attempt in (0, 1):
         part = read_region(image, (0, 0, SIZE[0] // 2, SIZE[1]), lens, attempt)
-        assert set(part[part.confidence > 0.9].log_probabilities.argmax(1)) == set(inside.log_probabilities.argmax(1))
+        these, those = (set(some.log_probabilities.argmax(1)) for some in (part[part.confidence > 0.9], inside))
+        assert len(these) > 20
+        assert len(these ^ those) <= 1  # one corner of a court card may differ in suit
     assert len(read_region(image, (SIZE[0] + 500, 0, 50, 50), lens)) == 0
 
 

@@ -9,9 +9,9 @@ from .finding import CLEAR, RANK_SIZE, Framing, find
 from .indices import SURE, Indices, distinct
 
 # Long sides, in pixels, to try. The finder copes with a range of 2.5, so these leave no gap.
-TRIAL_SIDES = (960, 1920, 420, 180)
+TRIAL_SIDES = (1056, 1920, 420, 180)
 LARGEST_ZOOM = 1.5  # of a trial; ranks that need more are too small to read
-GOOD_SIZES = (8.8, 14.5)  # pixels: near enough to the finder's rank size to save a second pass
+GOOD_SIZES = (8.0, 14.5)  # pixels: near enough to the finder's rank size to save a second pass
 PLENTY = 24  # clear findings; a scale that gives this many is near enough to measure the right one from
 FINER, COARSER = 1.35, 0.6  # the scales of a thorough look
 
