@@ -27,6 +27,8 @@ SAME_TRACK = 4.0  # this track has had that name
 DUG_OUT = -5.0  # it was believed to lie under others on a foundation
 NO_NAME = -3.0  # what looks like a card is a stray or a misreading
 
+Seen = Mapping[Card, int]  # each card's number among the tracks, where it is in view
+
 
 @dataclass(frozen=True)
 class Belief:
@@ -38,13 +40,13 @@ class Belief:
     strays: np.ndarray = field(default_factory=lambda: np.zeros((0, 2)))  # (n, 2) cards that are not in the game
 
     @classmethod
-    def of(cls, board: PhysicalBoard, layout: TableLayout, tracks: Tracks, seen: Mapping[Card, int]) -> Belief:
-        """`seen` gives each card's number among the tracks. The others are put where their piles are."""
+    def of(cls, board: PhysicalBoard, layout: TableLayout, tracks: Tracks, seen: Seen) -> Belief:
+        """Cards that are not seen are put where their piles are."""
         where = layout.places[[board.pile_of[card] for card in DECK]]
         where[list(seen)] = tracks.cards.centres[list(seen.values())]
         return cls(board, layout, where).seeing(tracks, seen)
 
-    def seeing(self, tracks: Tracks, seen: Mapping[Card, int]) -> Belief:
+    def seeing(self, tracks: Tracks, seen: Seen) -> Belief:
         cards, numbers = list(seen), list(seen.values())
         ids, readings = self.ids.copy(), self.readings.copy()
         ids[cards], readings[cards] = (
@@ -53,7 +55,7 @@ class Belief:
         )
         return replace(self, ids=ids, readings=readings)
 
-    def with_strays(self, observation: Observation, seen: Mapping[Card, int]) -> Belief:
+    def with_strays(self, observation: Observation, seen: Seen) -> Belief:
         """For when every card is accounted for: what looks like a card and lies apart from them is a stray."""
         cards = observation.tracks.cards
         spare = np.delete(np.arange(len(cards)), list(seen.values()))

@@ -36,6 +36,9 @@ class Role(Enum):
     HOME = auto()
 
 
+ROLES = (Role.COLUMN,) * 8 + (Role.CELL,) * 4 + (Role.HOME,) * 4  # by pile number
+
+
 class Placed(NamedTuple):
     role: Role
     cards: Pile  # from buried to exposed

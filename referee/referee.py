@@ -79,7 +79,9 @@ class Referee:
 
     @property
     def need(self) -> Need:
-        if self.state in (State.STEADY, State.HANDLING):
+        # A hand that lies still may stay for long, so a missing card is looked for beside it.
+        is_looked_for = self._hypothesis and self._hypothesis.missing and not self._observation.moving
+        if self.state == State.STEADY or (self.state == State.HANDLING and not is_looked_for):
             return Need.NOTHING
         lost = not self.belief or self._observation.time - self._explained_at > RESURVEY
         return Need.FRESH_START if lost else Need.SECOND_LOOK
@@ -221,7 +223,8 @@ class Referee:
     def _believe(self, best: Candidate, time: float) -> list[Event]:
         hypothesis = best.hypothesis
         if self._judge and self.belief:
-            events = self._judge.enter(best.explanation, hypothesis.board, time)
+            is_news = hypothesis.board is not self.belief.board
+            events = self._judge.enter(best.explanation, hypothesis.board, time) if is_news else []
         else:
             events = self._begin(hypothesis, time)
         assert self._judge

@@ -15,7 +15,7 @@ from .belief import Belief
 from .foundations import plain_names
 from .game import Game
 from .hypotheses import Hypothesis
-from .layout import Placed, Role, TableLayout
+from .layout import ROLES, Placed, TableLayout
 from .piles import piles_of
 from .problems import Cause, Problem
 from .table import SETTLED, Reading, read_table
@@ -96,10 +96,9 @@ def _still_in_warning(game: Game, observation: Observation) -> Hypothesis | None
     for board in boards_in_warning(game):
         together = [{pile_of[card] for card in pile if card in seen} for pile in board.piles]
         if seen.keys() >= set(board.showing) and max(map(len, together)) == 1:
-            roles = [Role.COLUMN] * 8 + [Role.CELL] * 4 + [Role.HOME] * 4
             placed = [
                 Placed(role, pile, cards.centres[seen[next(card for card in pile if card in seen)]])
-                for role, pile in zip(roles, board.piles, strict=True)
+                for role, pile in zip(ROLES, board.piles, strict=True)
                 if seen.keys() & pile
             ]
             if found := TableLayout().with_piles(placed):
