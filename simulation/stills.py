@@ -36,7 +36,7 @@ def described_table(seed: int, size: tuple[int, int], layout: str = "any") -> tu
         pile = piles[rng.integers(len(piles))]
         depth = int(rng.integers(1, len(pile)))
         foot = deck.rank_boxes[7, 1] + deck.rank_boxes[7, 3] * 0.75
-        push = pile[depth].y - pile[depth - 1].y - rng.uniform(foot, deck.strip)
+        push = pile[depth].y - pile[depth - 1].y - rng.uniform(min(foot, deck.strip), deck.strip)
         pile[depth:] = [replace(placed, y=placed.y - push) for placed in pile[depth:]]
     for pile in table.piles:
         if len(pile) == 1 and rng.random() < 0.15:

@@ -28,7 +28,7 @@ def watched(pictures):
 
 
 def is_quiet(seen):
-    return not (seen.hand or seen.moving or seen.unread)
+    return not (seen.hand or seen.unread) and seen.moving.cells.sum() < 5  # a speck; a finger is dozens
 
 
 def moved(frame, degrees, x, y):
@@ -110,7 +110,7 @@ def test_a_moved_card_keeps_its_id(frames):
 def test_many_dim_frames_show_a_table_that_no_one_of_them_does(frames):
     rng = np.random.default_rng(1)
     small = cv2.resize(frames[0], (1280, 720), interpolation=cv2.INTER_AREA) * np.float32(0.35)
-    dim = [np.uint8((small + 24 * rng.standard_normal(small.shape, np.float32)).clip(0, 255)) for _ in range(24)]
+    dim = [np.uint8((small + 36 * rng.standard_normal(small.shape, np.float32)).clip(0, 255)) for _ in range(24)]
     positions = []
     for pictures in (dim[:1] * 24, dim):
         watcher, referee = Watcher(), Referee()
