@@ -53,7 +53,7 @@ def find_piles(detections: Detections, plane: Plane) -> list[list[ScannedCard]]:
 
 def _overlapping(detections: Detections) -> list[list[int]]:
     within = (abs(detections.offsets(detections.centres)) < SAME_PILE).all(2)
-    touching = within & within.T
+    touching = np.asarray(within & within.T)
     piles, left = [], set(range(len(detections)))
     while left:
         pile = [min(left)]

@@ -171,9 +171,9 @@ class _Design:
         elif self.spare_signs:
             marks.append((self.signs[suit], WIDTH - x, y, *self.sign))
         for mark in marks:
-            self._both_ways(face, *mark, suit)
+            self._both_ways(face, suit, *mark)
 
-    def _both_ways(self, face: np.ndarray, mask: np.ndarray, x: float, y: float, w: float, h: float, suit: int) -> None:
+    def _both_ways(self, face: np.ndarray, suit: int, mask: np.ndarray, x: float, y: float, w: float, h: float) -> None:
         mask = cv2.resize(mask, (max(1, round(w)), max(1, round(h))), interpolation=cv2.INTER_AREA)
         stamp(face, mask, x, y, w, h, self.palette.colours[suit])
         stamp(face, mask[::-1, ::-1], WIDTH - x, self.height - y, w, h, self.palette.colours[suit])
@@ -198,7 +198,7 @@ class _Design:
         top = round(self.frame_top)
         window = face[top:-top, left:-left]
         # Without its pips a figure can stand for any card, so that the suit is never learnt from a robe.
-        figure = self.figures[int(rng.integers(40, 52)) if self.own_court_pips else 40 + 4 * rng.integers(3) + suit]
+        figure = self.figures[int(rng.integers(40, 52) if self.own_court_pips else 40 + 4 * rng.integers(3) + suit)]
         figure = cv2.resize(figure, window.shape[1::-1])
         if rng.random() < 0.3:
             figure = cv2.flip(figure, 1)
@@ -218,7 +218,7 @@ class _Design:
         self._print(window, figure, suit)
         if self.own_court_pips and rng.random() < 0.8:
             x, y = self.inner + self.court_pip[0] / 2 + 3, top + self.court_pip[1] / 2 + self.court_pip_drop
-            self._both_ways(face, self.pips[suit], x if rng.random() < 0.7 else WIDTH - x, y, *self.court_pip, suit)
+            self._both_ways(face, suit, self.pips[suit], x if rng.random() < 0.7 else WIDTH - x, y, *self.court_pip)
 
     def _cloth(self, rng: np.random.Generator) -> np.ndarray:
         """A piece of some robe in other colours, so that no one drawing is learnt by heart."""

@@ -80,7 +80,7 @@ def _patch(rng: np.random.Generator, deck: Deck) -> tuple[bytes, np.ndarray]:
 def _with_other_cards(rng: np.random.Generator, deck: Deck, cards: list[Placed]) -> list[Placed]:
     """Now and then, some are face down or jokers."""
     height = round(deck.height * WIDTH)
-    kind = rng.choice([distractors.back, distractors.joker, None], p=[0.25, 0.15, 0.6])
+    kind = [distractors.back, distractors.joker, None][rng.choice(3, p=[0.25, 0.15, 0.6])]
     if kind is None:
         return cards
     picture, share = cache(partial(kind, rng, height)), 0.3 if kind is distractors.back else 0.1
