@@ -14,8 +14,11 @@ CLOSEST = 0.9  # that two places lie side by side: a card's width, less the erro
 def pitch_of(xs: np.ndarray) -> float:
     gaps = np.diff(np.sort(xs))
     gaps = gaps[gaps > CLOSEST]
-    single = gaps[gaps < min(2, (1 + 1 / 2) * gaps.min(initial=2))]
-    return float(np.median(single)) if len(single) else USUAL_PITCH
+    if not len(gaps):
+        return USUAL_PITCH
+    # Even the narrowest gap may hold empty columns, but no two stand two card widths apart.
+    unit = gaps.min() / (gaps.min() // 2 + 1)
+    return float(np.median(gaps / (gaps / unit).round()))
 
 
 def collide(these: np.ndarray, those: np.ndarray) -> np.ndarray:

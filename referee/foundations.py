@@ -85,7 +85,7 @@ def _divisions(
             for role in Role
         )
         is_spread = np.ptp(cards.centres[pile, 1]) > SAME_PLACE
-        otherwise[top] = max(column, STRAY if is_spread else cell)
+        otherwise[top] = max(column, STRAY) if is_spread else max(column, cell) + (MISREAD_CORNER if pile[1:] else 0)
         turn = abs(cards.angles[top]) % (np.pi / 2)
         tossed[top] = min((min(turn, np.pi / 2 - turn) / ASKEW) ** 2, -STRAY) if len(pile) == 1 else 0
     in_spreads = {names[i] for pile in spreads for i in pile}

@@ -18,7 +18,7 @@ from .proposals import LANE, in_a_lane, propose
 # In card widths.
 SAME_SPOT = 0.5  # a pile this near to a known place lies in it
 PITCH_ERROR = 0.15  # by which a column usually misses an even spacing
-LEVEL_ERROR = 0.35  # by which a column usually starts above or below all its neighbours
+LEVEL_ERROR = 0.35  # by which a column usually starts above or below all the others; more if they are ragged
 # Log odds that a pile has a role, by where it lies.
 IN_ITS_PLACE = 1.0  # one that is known to have that role
 IN_LINE = -1.0  # a new free cell or foundation, in a row or a file with others
@@ -94,17 +94,19 @@ class TableLayout:
         return odds + (ACE_GOES_HOME if role == Role.HOME and cards[-1].rank == 1 else 0)
 
     def _column_odds(self, at: np.ndarray, neighbours: np.ndarray) -> float:
-        odds = IN_ITS_PLACE + (IN_ANOTHERS_PLACE if len(self.columns) and in_a_lane(neighbours, at[None]).any() else 0)
         if not len(self.columns):  # none holds two cards, so all that tells is that they are not the foundations' row
             level = sum(abs(home[1] - at[1]) < SAME_SPOT for home in self.homes.values())
-            return odds + (IN_ANOTHERS_PLACE if level > 1 else 0)
+            return IN_ITS_PLACE + (IN_ANOTHERS_PLACE if level > 1 else 0)
+        # A column needs room to grow, which a file of free cells does not leave.
+        odds = IN_ITS_PLACE + (IN_ANOTHERS_PLACE if in_a_lane(neighbours, at[None]).any() else 0)
+        odds += IN_LINE if in_a_lane(neighbours, at[None], 2 * LANE).any() else 0
         heads, spare = self.columns[self.sure], np.arange(1, 9 - len(self.sure)) * pitch_of(self.columns[:, 0])
         miss = abs(np.concatenate([heads[0, 0] - spare, heads[:, 0], heads[-1, 0] + spare]) - at[0]).min()
-        levels = heads[np.argsort(abs(heads[:, 0] - at[0]))[:4], 1]
+        levels = heads[:, 1]
         beyond = max(0, levels.min() - at[1], at[1] - levels.max())
         # People space columns more freely than they line them up, so only the second error is taken as Gaussian.
         odds -= 2 * np.log1p((miss / PITCH_ERROR) ** 2 / 2)
-        return float(odds - (beyond / (LEVEL_ERROR * (1 + np.ptp(levels)))) ** 2 / 2)
+        return float(odds - (beyond / (LEVEL_ERROR * (1 + np.ptp(levels) / 2))) ** 2 / 2)
 
     def with_piles(self, piles: Sequence[Placed]) -> tuple[PhysicalBoard, TableLayout] | None:
         """The board that these piles make, and the layout that has learned their places. None if they make none."""

@@ -35,7 +35,7 @@ def piles_of(centres: np.ndarray, angles: np.ndarray) -> list[list[int]]:
     flat = [pile for pile in piles if points[pile[-1]][1] - points[pile[0]][1] < FLAT]
     for left, right in combinations(flat, 2):
         if any(
-            abs(points[a][0] - points[b][0]) < SIDEWAYS and abs(points[a][1] - points[b][1]) < FLAT
+            abs(points[a][0] - points[b][0]) < 1 - 2 * LEAST_OVERLAP and abs(points[a][1] - points[b][1]) < FLAT
             for a in left
             for b in right
         ):
