@@ -84,7 +84,7 @@ def detect(indices: Indices, plane: Plane) -> Detections:
     sizes = np.log(replace(indices, points=points).sizes + 1e-9)
     oddness = abs(sizes - np.median(sizes[np.argsort(-indices.score)[: (len(sizes) + 1) // 2]]))
     usual = np.interp(oddness, np.log([ODD_SIZE, IMPOSSIBLE_SIZE]), (1, 0))
-    confidence = indices.confidence * usual * np.minimum(1, indices.score / NOTICED)
+    confidence = indices.confidence * usual * np.minimum(1, indices.score / NOTICED) ** 2
     kept = confidence > 1 - SURE
     indices, marks = replace(indices, confidence=confidence)[kept], points[kept, 0]
     if not len(indices):

@@ -82,7 +82,7 @@ def test_a_wholly_covered_card_is_pointed_at(table):
 def test_a_column_out_of_view_and_poor_light_are_told(table):
     image = photograph(table)
     right = np.flatnonzero((image.min(2) > 170).any(0))[-1]
-    assert "I see 7 columns" in problems(image[:, : right - 190])
+    assert "46 of 52 cards" in problems(image[:, : right - 190])
     assert "more light" in problems(image[:, : right - 190] // 5)
     assert "right side" in problems(image[:, : right - 250])
 
