@@ -12,7 +12,7 @@ from .problems import Cause, Problem
 DARKEST_PAPER = 75  # grey level; below it, noise drowns the suit signs
 SMALLEST_RANK = 9.0  # pixels; below it, the suits blur together
 FEWEST_ROWS = 700  # of the picture: with fewer, a whole table's ranks are that small
-STEEPEST_TILT = 62.0  # degrees from straight down; beyond it, the far ranks are too flat to read
+STEEPEST_TILT = 63.0  # degrees from straight down; beyond it, the far ranks are too flat to read
 GOOD_TILT = 45.0  # degrees: what the player is told to aim for
 CARD_CM = 6.3  # the width of a poker card
 FOCAL_LENGTH = 0.8  # of a usual webcam or phone, as a share of the picture's long side

@@ -8,11 +8,16 @@ from itertools import pairwise
 import numpy as np
 
 from ..engine.cards import DECK, Card
-from ..engine.physical_board import Pile
+from ..engine.physical_board import COLUMN_PILES, Pile
 from ..vision.observation import SAME_PLACE, Tracks, coincide
+from ..vision.plane import distances
 from .belief import Belief, Seen
+from .columns import collide
 from .layout import ROLES, SAME_SPOT, Choice, Placed, Role, likeliest
 from .piles import piles_of
+from .proposals import LANE
+
+LOOSE = 0.5  # card widths of bare table between a column's end and a card that was meant to lie on it
 
 
 def arrangements(belief: Belief, tracks: Tracks, seen: Seen, any_moved: bool) -> Iterator[tuple[Belief, float]]:
@@ -31,7 +36,7 @@ def arrangements(belief: Belief, tracks: Tracks, seen: Seen, any_moved: bool) ->
             where[card] += where[under] - belief.where[under]
     for piles, odds in likeliest(_choices(belief, where, angles, seen)):
         for filled in (_with_foundations_filled(piles, seen, suit) for suit in finishing):
-            if found := belief.layout.with_piles(_fifth_cell_stacked(filled, belief)):
+            if found := belief.layout.with_piles(filled):
                 at = where.copy()
                 for home in (pile for pile in filled if pile.role == Role.HOME):
                     at[[card for card in home.cards if card not in seen]] = home.at
@@ -48,7 +53,11 @@ def _choices(belief: Belief, where: np.ndarray, angles: np.ndarray, seen: Seen) 
     spots = where.copy()
     for home in homes:  # however it is fanned, what is left of it is one pile, where its top card lay
         spots[list(stayed.intersection(home))] = belief.where[home[-1]]
-    piles = [[cards[i] for i in pile] for pile in piles_of(spots[cards], angles[cards])]
+    # In play, a card that is laid a little past a column's end belongs to it, unless it lies in a known place.
+    in_a_place = collide(spots[cards], belief.layout.places[8:][belief.layout.known[8:]])
+    in_a_column = np.array([card in stayed and belief.board.pile_of[card] in COLUMN_PILES for card in cards])
+    slack = LOOSE * np.outer(in_a_column, ~in_a_place)
+    piles = [[cards[i] for i in pile] for pile in piles_of(spots[cards], angles[cards], slack)]
     stacks = np.array([where[pile[0]] for pile in piles if np.ptp(where[pile, 1]) < SAME_PLACE]).reshape(-1, 2)
     choices = [list(_roles(pile, stayed, belief, where, seen, stacks)) for pile in piles]
     return choices + [[(Placed(Role.HOME, home, where[home[-1]]), 0)] for home in face_down]
@@ -74,7 +83,16 @@ def _roles(
         yield options[ROLES[old.pile_of[base]]], 0
         return
     neighbours = stacks[~coincide(stacks, where[pile])]
+    homes = np.array([*belief.layout.homes.values()]).reshape(-1, 2)
     for role, placed in options.items():
+        lower = DECK[placed.cards[0].suit : placed.cards[0] : 4]
+        # A card that cannot be home, far from the foundations, has only been set aside.
+        if (
+            role == Role.HOME
+            and not seen.keys().isdisjoint(lower)
+            and not (distances(homes, placed.at[None]) < LANE).any()
+        ):
+            continue
         yield placed, belief.layout.odds(role, placed.cards, where[placed.cards[0]], neighbours)
 
 
@@ -94,15 +112,3 @@ def _with_foundations_filled(piles: list[Placed], seen: Seen, finished: int | No
         wanted.get(i, ()) + tuple(card for card in pile.cards if card not in taken) for i, pile in enumerate(piles)
     ]
     return [pile._replace(cards=cards) for pile, cards in zip(piles, filled, strict=True) if cards]
-
-
-def _fifth_cell_stacked(piles: list[Placed], belief: Belief) -> list[Placed]:
-    """A card set down beside four full free cells is one too many for the nearest of them."""
-    cells = [pile for pile in piles if pile.role == Role.CELL]
-    if len(cells) != 5:
-        return piles
-    cells.sort(key=lambda pile: np.hypot(*(pile.at - belief.where[pile.cards[0]])))
-    *others, extra = cells
-    others.sort(key=lambda pile: np.hypot(*(pile.at - extra.at)))
-    others[0] = others[0]._replace(cards=others[0].cards + extra.cards)
-    return [pile for pile in piles if pile.role != Role.CELL] + others

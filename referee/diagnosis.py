@@ -63,7 +63,7 @@ def layout_problem(piles: list[Placed], rules: Rules) -> Problem:
     level = np.median([pile.at[1] for pile in columns])
     odd = max(columns, key=lambda pile: abs(pile.at[1] - level))
     if odd.at[1] < level:
-        return Problem(Cause.TWO_IN_A_CELL, odd.cards, tuple(odd.at.tolist()))
+        return Problem(Cause.TWO_IN_A_CELL if odd.cards[1:] else Cause.UNCLEAR_PLACE, odd.cards, tuple(odd.at.tolist()))
     return Problem(Cause.TOO_MANY_COLUMNS, odd.cards[:1], tuple(odd.at.tolist()))
 
 

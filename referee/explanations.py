@@ -1,12 +1,13 @@
 """What may have happened between the game's position and a board, each with the log odds that people do it."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from ..engine.cards import Card, names
 from ..engine.fouls import Foul, judge
-from ..engine.moves import Move
+from ..engine.moves import HOME, Move
 from ..engine.physical_board import PhysicalBoard, place_of
 from ..engine.position import Position
 from .belief import Belief
@@ -49,9 +50,10 @@ def explanations(game: Game, belief: Belief, hypothesis: Hypothesis, interval: I
     if position and game.length_before(board) is not None:
         yield Explanation(Kind.TAKE_BACK, LEGAL if game.warning else TAKE_BACK)
     if game.warning:
-        # One lift from the illegal board is playing on. More may be the cards going back and the game going on.
-        if not belief.board.tidied_like(board).one_move_to(board) and (sequence := legal_sequence(start, board)):
-            yield Explanation(Kind.MOVES, TAKE_BACK + LEGAL, sequence)
+        # The fouling cards were taken on to a legal place, or they went back and the game went on.
+        if sequence := legal_sequence(start, board):
+            is_one_lift = belief.board.tidied_like(board).one_move_to(board)
+            yield Explanation(Kind.ANEW if is_one_lift else Kind.MOVES, TAKE_BACK + LEGAL, sequence)
         if hypothesis.is_witnessed:
             yield Explanation(Kind.ANEW if position else Kind.NOTHING, ILLEGAL)
         return
@@ -72,7 +74,9 @@ def explanations(game: Game, belief: Belief, hypothesis: Hypothesis, interval: I
     if hypothesis.swap:
         yield from _mix_up(start, belief, board, hypothesis.swap)
     if hypothesis.is_witnessed:
-        if sequence := sequence_ending_in_one_move(start, board) or _exchange(start, board):
+        if position and _was_parked(belief, board):
+            yield Explanation(Kind.ANEW, MIX_UP)
+        elif sequence := sequence_ending_in_one_move(start, board) or _exchange(start, board):
             yield Explanation(Kind.MOVES, ILLEGAL + hypothesis.grip_odds, sequence)
         elif position and not hypothesis.missing and not hypothesis.hidden:
             yield Explanation(Kind.ANEW, ANYTHING)
@@ -81,6 +85,19 @@ def explanations(game: Game, belief: Belief, hypothesis: Hypothesis, interval: I
 def tidied(position: Position, board: PhysicalBoard) -> Position:
     """With its columns numbered and its cells lettered as they lie on the board."""
     return PhysicalBoard.of(position).tidied_like(board).position(position.rules) or position
+
+
+def _was_parked(belief: Belief, board: PhysicalBoard) -> bool:
+    """Whether the move is that of an ace which was only called home, and lay where a free cell may well be."""
+    move, layout = belief.board.tidied_like(board).one_move_to(board), belief.layout
+    if not move or move.source != HOME or move.cards[0].rank > 1 or len(layout.cells) == 4:
+        return False
+    others = [home for suit, home in layout.homes.items() if suit != move.cards[0].suit]
+    to_a_cell, to_a_home = (
+        min((math.dist(place, belief.where[move.cards[0]]) for place in places), default=math.inf)
+        for places in (layout.cells, others)
+    )
+    return to_a_cell <= to_a_home
 
 
 def _mix_up(start: Position, belief: Belief, board: PhysicalBoard, pair: tuple[Card, Card]) -> Iterator[Explanation]:

@@ -93,7 +93,7 @@ def _divisions(
     able = [
         top for top in stacks if len(in_spreads.intersection(_under(names[top]))) <= min(2, (names[top] // 4 + 1) / 2)
     ]
-    able = sorted(able, key=lambda top: tossed[top] - as_home[top])[:8]
+    able = sorted(able, key=lambda top: tossed[top] - as_home[top])[:12]
     # A card that is needed is named wherever it lies, so a place counts against a name only so far.
     leeway = np.maximum(otherwise, UNSEEN / 2)[:, None]
     unnamed = (as_stray + tossed).clip(max=0)

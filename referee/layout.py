@@ -11,13 +11,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ..engine.physical_board import PhysicalBoard, Pile
-from ..vision.plane import CARD_HEIGHT, distances
+from ..vision.plane import distances
 from .columns import CLOSEST, all_eight, collide, in_order, number_columns, pitch_of
 from .proposals import LANE, in_a_lane, propose
 
 # In card widths.
 SAME_SPOT = 0.5  # a pile this near to a known place lies in it
-PITCH_ERROR = 0.15  # by which a column usually misses an even spacing
+PITCH_ERROR = 0.2  # by which a column usually misses an even spacing
 LEVEL_ERROR = 0.35  # by which a column usually starts above or below all the others; more if they are ragged
 # Log odds that a pile has a role, by where it lies.
 IN_ITS_PLACE = 1.0  # one that is known to have that role
@@ -89,7 +89,7 @@ class TableLayout:
         odds = IN_LINE if in_line.any() else BY_ITSELF
         if len(self.cells) == 4 if role == Role.CELL else suit in self.homes:
             odds += MOVED
-        if in_a_cell or (abs(self.columns[self.sure] - at) < (SAME_SPOT, CARD_HEIGHT / 2)).all(1).any():
+        if in_a_cell or in_a_lane(point, self.columns[self.sure])[0]:
             odds += IN_ANOTHERS_PLACE
         return odds + (ACE_GOES_HOME if role == Role.HOME and cards[-1].rank == 1 else 0)
 
@@ -102,11 +102,15 @@ class TableLayout:
         odds += IN_LINE if in_a_lane(neighbours, at[None], 2 * LANE).any() else 0
         heads, spare = self.columns[self.sure], np.arange(1, 9 - len(self.sure)) * pitch_of(self.columns[:, 0])
         miss = abs(np.concatenate([heads[0, 0] - spare, heads[:, 0], heads[-1, 0] + spare]) - at[0]).min()
-        levels = heads[:, 1]
+        # It starts about where its neighbours do or, if the row slopes, where the row leads.
+        slope = np.polyfit(*heads.T, 1)[0] if len(heads) > 2 else 0
+        nearest = heads[np.argsort(abs(heads[:, 0] - at[0]))[:3], 1]
+        levels = np.concatenate([nearest, heads[:, 1] + slope * (at[0] - heads[:, 0])])
         beyond = max(0, levels.min() - at[1], at[1] - levels.max())
         # People space columns more freely than they line them up, so only the second error is taken as Gaussian.
         odds -= 2 * np.log1p((miss / PITCH_ERROR) ** 2 / 2)
-        return float(odds - (beyond / (LEVEL_ERROR * (1 + np.ptp(levels) / 2))) ** 2 / 2)
+        off_level = -((beyond / (LEVEL_ERROR * (1 + np.ptp(levels) / 2))) ** 2) / 2
+        return float(odds + (max(off_level, 2 * BY_ITSELF) if 0 < at[1] - levels.max() < LANE else off_level))
 
     def with_piles(self, piles: Sequence[Placed]) -> tuple[PhysicalBoard, TableLayout] | None:
         """The board that these piles make, and the layout that has learned their places. None if they make none."""

@@ -24,7 +24,8 @@ class MoveJudge:
         if explanation.mixed_up:
             events.append(self.rename(explanation.mixed_up, time))
         if explanation.kind == Kind.ANEW:
-            return self.take_up(board, time)
+            moves = explanation.sequence.moves if explanation.sequence else ()
+            return self.take_up(board, time, " ".join(f"Put right: {move.describe()}." for move in moves[-1:]))
         if explanation.kind == Kind.TAKE_BACK:
             position, length = board.position(game.position.rules), game.length_before(board)
             assert position and length is not None

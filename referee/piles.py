@@ -14,8 +14,11 @@ LEAN_DAMPING = 0.7  # added to a pile's length, since two close cards say little
 LEAN_CARDS = 4  # at a pile's end give its lean, so that it may curve
 
 
-def piles_of(centres: np.ndarray, angles: np.ndarray) -> list[list[int]]:
-    """Piles from left to right, each as the numbers of its cards from far to near. `centres` is (n, 2)."""
+def piles_of(centres: np.ndarray, angles: np.ndarray, slack: np.ndarray | None = None) -> list[list[int]]:
+    """Piles from left to right, each as the numbers of its cards from far to near. `centres` is (n, 2).
+
+    `slack` is (n, n): how far the second card may lie beyond the first and still count as on it.
+    """
     points = centres.tolist()
     reaches = (np.where(abs(angles) > np.pi / 4, 1, CARD_HEIGHT) / 2).tolist()  # a card may lie crosswise
     piles: list[list[int]] = []
@@ -23,8 +26,9 @@ def piles_of(centres: np.ndarray, angles: np.ndarray) -> list[list[int]]:
         (x, y), best, nearest = points[card], None, SIDEWAYS
         for pile in piles:
             (x1, y1), (x0, y0) = points[pile[-1]], points[pile[-LEAN_CARDS:][0]]
-            miss = abs(x - x1 - (x1 - x0) / (y1 - y0 + LEAN_DAMPING) * (y - y1))
-            if miss < nearest and y - y1 < reaches[card] + reaches[pile[-1]] - LEAST_OVERLAP:
+            miss = min(abs(x - x1), abs(x - x1 - (x1 - x0) / (y1 - y0 + LEAN_DAMPING) * (y - y1)))
+            gap = y - y1 - reaches[card] - reaches[pile[-1]] + LEAST_OVERLAP
+            if miss < nearest and gap < (0 if slack is None else slack[pile[-1], card]):
                 best, nearest = pile, miss
         if best is None:
             piles.append([card])

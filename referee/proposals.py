@@ -27,13 +27,14 @@ def propose(columns: np.ndarray, cells: np.ndarray, homes: np.ndarray) -> tuple[
     halves = (above[:4], above[4:]) if cells_left else (above[4:], above[:4])
     pitch = min(pitch_of(columns[:, 0]), USUAL_PITCH)
     steps = np.array([(pitch, 0), (-pitch, 0), (0, ROW_STEP), (0, -ROW_STEP)])
-    used = np.vstack([columns, cells, homes, above, columns + (0, 2 * LANE)])
+    # The camera is known to see what is in use. It sees the row above, too, unless the player has chosen other places.
+    used = np.vstack([columns, cells, homes, columns + (0, 2 * LANE), *([] if len(cells) + len(homes) else [above])])
     groups = [cells, homes]
     for kind, half in enumerate(halves):
         while len(known := groups[kind]) < 4:
-            spots = np.vstack([above, (np.vstack([known, above])[:, None] + steps).reshape(-1, 2)])
+            spots = np.vstack([above, (np.vstack([*groups, above])[:, None] + steps).reshape(-1, 2)])
             beyond_the_game = np.maximum(used.min(0) - spots, spots - used.max(0)).clip(0).sum(1)
-            cost = 2 * beyond_the_game + distances(spots, half).min(1)
+            cost = 2 * LANE * beyond_the_game + distances(spots, half).min(1)
             if len(known):
                 cost += 2 * distances(spots, known).min(1)
             taken = collide(spots, np.vstack(groups)) | in_a_lane(spots, columns, 2 * LANE)

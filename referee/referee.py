@@ -31,6 +31,7 @@ from .reporting import Situation, report_of
 SECONDS_PER_LOG_ODDS = 0.075  # so a legal move waits 0.1 s, an illegal one 0.5 s and a lost thread a second
 HOPELESS = -25.0  # log odds; such an explanation is none, however long it leads
 RESURVEY = 2.0  # seconds without an explanation, after which the camera itself may have been moved
+GONE = 5.0  # seconds with most cards out of place and no whole table, after which the belief is given up
 
 
 class State(Enum):
@@ -65,8 +66,8 @@ class Referee:
         self._hypothesis: Hypothesis | None = None  # the likeliest
         self._leader: Hashable = None
         self._led_since = 0.0
-        # When something last explained the table, when nothing was held up, and when the picture was not shaking.
-        self._explained_at = self._judged_at = self._calm_at = 0.0
+        # When last something explained the table, most cards were in place, nothing was held up, and nothing shook.
+        self._explained_at = self._placed_at = self._judged_at = self._calm_at = 0.0
         self._interval = Interval(0.0)
 
     @property
@@ -83,14 +84,19 @@ class Referee:
         is_looked_for = self._hypothesis and self._hypothesis.missing and not self._observation.moving
         if self.state == State.STEADY or (self.state == State.HANDLING and not is_looked_for):
             return Need.NOTHING
-        lost = not self.belief or self._observation.time - self._explained_at > RESURVEY
+        lost = self._is_lost or self._observation.time - self._explained_at > RESURVEY
         return Need.FRESH_START if lost else Need.SECOND_LOOK
+
+    @property
+    def _is_lost(self) -> bool:
+        """Most cards are not where they were: they were gathered up, or the camera is elsewhere."""
+        return not self.belief or not self._hypothesis or self._hypothesis.odds < HOPELESS
 
     def update(self, observation: Observation) -> list[Event]:
         last, time = self._observation, observation.time
         self._observation = observation = replace(observation, tracks=corrected(observation.tracks, self._corrections))
         if self.state == State.STEADY and _same_tracks(last, observation):
-            self._explained_at = self._judged_at = self._calm_at = self._interval.time = time
+            self._explained_at = self._placed_at = self._judged_at = self._calm_at = self._interval.time = time
             return []
         best = self._follow(self.belief, observation) if self.belief else self._search(observation)
         leader = best and not best.hypothesis.is_pending and (best.hypothesis.board.key, best.explanation.kind)
@@ -102,7 +108,11 @@ class Referee:
         self.state = self._state_with(best)
         if not observation.is_shaking:
             self._calm_at = time
-        if best or self.state == State.HANDLING:
+        if best or not self._is_lost:
+            self._placed_at = time
+        elif self.belief and time - self._placed_at > GONE and len(observation.tracks):
+            self.start_over()  # other cards lie there now, so count them as at a first deal
+        if best:
             self._explained_at = time
         if self.state == State.STEADY or events or (best and _is_only_covered(best, observation)):
             self._judged_at = time
@@ -214,7 +224,7 @@ class Referee:
             return State.SEARCHING
         if best and best.explanation.kind != Kind.NOTHING and not best.hypothesis.is_pending:
             return State.DECIDING
-        if hypothesis and (hypothesis.hidden or hypothesis.is_pending):
+        if hypothesis and (hypothesis.hidden or hypothesis.is_pending) and not self._is_lost:
             return State.HANDLING
         if best and not best.hypothesis.missing:
             return State.STEADY if best.hypothesis.belief.where is self.belief.where else State.DECIDING

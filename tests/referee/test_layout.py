@@ -102,3 +102,39 @@ def test_a_stray_that_comes_in_mid_game_is_ignored_too(sit, mid_game):
 def test_an_empty_column_is_a_gap(xs, others, numbers):
     heads = np.column_stack([xs, np.zeros(len(xs))])
     assert number_columns(heads, np.array(others).reshape(-1, 2)) == numbers
+
+
+@pytest.mark.parametrize("offset", [(0.3, 0), (-0.4, 0.3), (0, -0.7), (0, 2)])
+def test_a_card_laid_carelessly_in_an_empty_column_is_in_that_column(sit, board, offset):
+    game = sit(board("2D 8S/4C 7H//9S 2C", "KC"))
+    game.table.starts[2] += offset
+    game.carry("8S", 2)
+    game.carry("7H", 2)
+    assert (game.follow(), game.moves) == (["position", "move", "move"], ["13", "23"])
+
+
+@pytest.mark.parametrize("step", [1.35, 1.55])
+def test_a_card_laid_just_past_a_columns_end_is_on_it(sit, board, step):
+    game = sit(board("2D 8S/4C 7H/3D 9H", "KC KD KH KS"))
+    game.table.step, usual = step, game.table.step
+    game.carry("8S", 2)
+    game.table.step = usual
+    game.carry("7H", 2)
+    assert (game.follow(), game.moves) == (["position", "move", "move"], ["13", "23"])
+
+
+def test_a_card_set_aside_while_the_free_cells_are_full_is_no_foul(sit, board):
+    game = sit(board("2D 8S/3D 9H", "KC KD KH KS"))
+    game.table.starts[15] = (-7.5, 3)
+    game.carry("8S", 15, pause=3)
+    game.carry("8S", 1)
+    assert (game.follow(), game.moves) == (["position", "move"], ["12"])
+
+
+def test_an_ace_that_was_only_called_home_may_go_back_to_a_column(sit, board):
+    game = sit(board("9D AS/3C 2H", "KC"))
+    game.carry("AS", 9)
+    game.carry("9D", 10)
+    game.carry("AS", 1)
+    assert game.follow() == ["position", "move", "move", "position"]
+    assert (game.referee.game.position.columns[1][-1], game.referee.game.played_on) == (Card.parse("AS"), False)

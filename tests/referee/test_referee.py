@@ -38,7 +38,7 @@ def test_with_all_free_cells_full_a_card_beside_the_foundations_is_out_of_order(
     position = board("9D", "KC KD KH KS", home=(2, 0, 2, 2))
     game = sit(position)
     game.carry("9D", 13)
-    assert game.follow()[1] in ("foundation-order", "cell-occupied")
+    assert game.follow() == ["position", "foundation-order"]
 
 
 def test_the_warning_stays_until_the_player_plays_on(sit, mid_game):
@@ -50,6 +50,25 @@ def test_the_warning_stays_until_the_player_plays_on(sit, mid_game):
     game.carry("7D", 10)
     assert game.follow() == ["position", "wrong-rank", "position"]
     assert game.referee.game.played_on
+
+
+def test_a_foul_that_is_put_right_with_the_same_card_does_not_mark_the_game(sit, mid_game):
+    game = sit(mid_game)
+    game.carry("5H", 1)
+    game.carry("5H", 10)
+    assert game.follow() == ["position", "wrong-rank", "position"]
+    assert (game.referee.warning, game.referee.game.played_on) == (None, False)
+
+
+def test_a_warning_does_not_outlive_its_game(sit, mid_game):
+    game = sit(mid_game)
+    game.carry("5H", 1)
+    game.table.lay_out(Position.deal(1))
+    game.table.piles = [pile[:2] for pile in game.table.piles]
+    game.actor.show()
+    game.script.pause(7)
+    assert game.follow() == ["position", "wrong-rank"]
+    assert (game.referee.warning, game.referee.report().following) == (None, False)
 
 
 def test_two_cards_in_a_cell_stay_in_warning_whatever_else_moves(sit, mid_game):

@@ -60,7 +60,7 @@ def test_a_card_that_may_be_in_a_column_or_a_free_cell_is_not_guessed(board):
     cards = detections_of(position)
     lone = cards.probabilities.argmax(1) == Card.parse("9D")
     readings = [
-        read_table(replace(cards, centres=cards.centres - lone[:, None] * (out, 0))) for out in np.arange(0, 0.9, 0.05)
+        read_table(replace(cards, centres=cards.centres - lone[:, None] * (out, 0))) for out in np.arange(0, 1.3, 0.1)
     ]
     outcomes = [
         reading.position.place_of(Card.parse("9D")) if reading.position else reading.problems[0].cause
