@@ -15,7 +15,6 @@ import cv2
 import numpy as np
 from tqdm import tqdm
 
-from freecell_cam.referee.advice import SMALLEST_RANK
 from freecell_cam.referee.referee import Referee
 from freecell_cam.vision.video.observation_log import save_observations
 from freecell_cam.vision.video.watcher import Watcher
@@ -23,6 +22,8 @@ from simulation.film import RATE, film
 from simulation.marking import Marks, mark
 from simulation.script import Script
 from simulation.simulator import simulate
+
+SMALLEST_RANK = 9.0  # pixels, as the manual asks for
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from ..vision.plane import Plane, outlines
 from .problems import Cause, Problem
 
 DARKEST_PAPER = 75  # grey level; below it, noise drowns the suit signs
-SMALLEST_RANK = 9.0  # pixels; below it, the suits blur together
+SMALLEST_RANK = 7.5  # pixels; below it, the suits blur together
 FEWEST_ROWS = 700  # of the picture: with fewer, a whole table's ranks are that small
 STEEPEST_TILT = 63.0  # degrees from straight down; beyond it, the far ranks are too flat to read
 GOOD_TILT = 45.0  # degrees: what the player is told to aim for

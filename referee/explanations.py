@@ -18,10 +18,10 @@ from .sequences import MoveSequence, legal_sequence, sequence_ending_in_one_move
 
 # Log odds. The less likely an explanation, the longer the referee waits before it believes it.
 LEGAL = -1.5  # one or more legal moves
-TAKE_BACK = -2.5
+TAKE_BACK = -2.5  # a return to an earlier position; a legal way back is told as a move
 DETOUR = -3.0  # for each move that leaves no trace, such as parking a card and fetching it back
 MIX_UP = -4.0  # two cards had each other's names; what was read of them before adds to this
-ILLEGAL = -7.0
+ILLEGAL = -7.0  # low enough for a second look to come before the blame
 ANYTHING = -11.0  # more than can be worked out: the thread was lost, or it is a new game
 SECONDS_PER_MOVE = 1.0  # a hand that was over the cards for less cannot have made another
 

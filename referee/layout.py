@@ -100,7 +100,7 @@ class TableLayout:
         # A column needs room to grow, which a file of free cells does not leave.
         odds = IN_ITS_PLACE + (IN_ANOTHERS_PLACE if in_a_lane(neighbours, at[None]).any() else 0)
         odds += IN_LINE if in_a_lane(neighbours, at[None], 2 * LANE).any() else 0
-        heads, spare = self.columns[self.sure], np.arange(1, 9 - len(self.sure)) * pitch_of(self.columns[:, 0])
+        heads, spare = self.columns[self.sure], (np.arange(8 - len(self.sure)) + 1) * pitch_of(self.columns[:, 0])
         miss = abs(np.concatenate([heads[0, 0] - spare, heads[:, 0], heads[-1, 0] + spare]) - at[0]).min()
         # It starts about where its neighbours do or, if the row slopes, where the row leads.
         slope = np.polyfit(*heads.T, 1)[0] if len(heads) > 2 else 0

@@ -13,7 +13,7 @@ import numpy as np
 
 from .reader.indices import Indices
 
-CARD_HEIGHT = 1.45
+CARD_HEIGHT = 1.45  # card widths: between a poker card and a bridge card
 TO_CENTRE = np.array([0.4, 0.58])  # from an upright left-hand rank to its card's centre
 SLACK = 0.06  # card widths; errors beyond this count less and less, since a card may lie askew or be misjudged
 FACING = 1.5  # more indices upside down than upright, from which the player is taken to sit opposite
