@@ -68,23 +68,34 @@ def frames(video: Path, rounds: int) -> None:
     print(f"a 48-megapixel photo: {photo:.0f} ms, {photo / whole:.1f} times a 1080p one")
 
     solve(Position.deal(1))
-    session, watcher, costs, their_costs = Session(Referee(), Coach()), Watcher(), [], []
-    with closing(VideoFile(str(video))) as source:
-        for number, frame in enumerate(source):
-            if number % round(source.rate) == 0:
-                their_costs.append(timed(partial(baseline, frame.pixels), 1))
-                time.sleep(0.05)  # torch's threads spin for a while
-            began = time.perf_counter()
-            session.update(watcher.observe(frame.pixels, frame.time, session.referee.need))
-            costs.append(time.perf_counter() - began)
-    game, theirs = statistics.mean(costs) * 1000, statistics.mean(their_costs)
-    print(f"a game: {game:.1f} ms a frame against {theirs:.0f}, {theirs / game:.0f} times as fast")
+    for name, sway in (("a game", 0), ("a game under a swaying camera", 1)):
+        game, theirs = _game_costs(video, baseline, sway)
+        print(f"{name}: {game:.1f} ms a frame against {theirs:.0f}, {theirs / game:.0f} times as fast")
 
     session, watcher, began = Session(Referee(), Coach()), Watcher(), 0.0
     for number in range(CAMERA_RATE * 25):
         began = time.process_time() if number == CAMERA_RATE * 5 else began
         session.update(watcher.observe(opening[number % 12], number / CAMERA_RATE, session.referee.need))
     print(f"a still table: {(time.process_time() - began) / 20:.1%} of one core")
+
+
+def _game_costs(video: Path, baseline: Callable[[np.ndarray], object], sway: float) -> tuple[float, float]:
+    """Our mean milliseconds a frame, and the baseline's. A `sway` of 1 is 10 pixels and half a degree."""
+    session, watcher, costs, their_costs = Session(Referee(), Coach()), Watcher(), [], []
+    with closing(VideoFile(str(video))) as source:
+        for number, frame in enumerate(source):
+            pixels, (height, width) = frame.pixels, frame.pixels.shape[:2]
+            if sway:
+                turn, x, y = sway * np.sin(frame.time * np.array([2.1, 3.3, 2.7])) * (0.5, 10, 10)
+                motion = cv2.getRotationMatrix2D((width / 2, height / 2), turn, 1) + [[0, 0, x], [0, 0, y]]
+                pixels = cv2.warpAffine(pixels, motion, (width, height), borderMode=cv2.BORDER_REPLICATE)
+            if number % round(2 * source.rate) == 0:
+                their_costs.append(timed(partial(baseline, pixels), 1))
+                time.sleep(0.05)  # torch's threads spin for a while
+            began = time.perf_counter()
+            session.update(watcher.observe(pixels, frame.time, session.referee.need))
+            costs.append(time.perf_counter() - began)
+    return statistics.mean(costs) * 1000, statistics.mean(their_costs)
 
 
 def _baseline() -> Callable[[np.ndarray], object]:
