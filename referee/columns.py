@@ -1,6 +1,7 @@
 """Numbering the columns. An empty one is only a gap, so the eight places must be worked out from the rest."""
 
 from itertools import pairwise
+from statistics import median
 
 import numpy as np
 
@@ -18,7 +19,7 @@ def pitch_of(xs: np.ndarray) -> float:
         return USUAL_PITCH
     # Even the narrowest gap may hold empty columns, but no two stand two card widths apart.
     unit = gaps.min() / (gaps.min() // 2 + 1)
-    return float(np.median(gaps / (gaps / unit).round()))
+    return median((gaps / (gaps / unit).round()).tolist())
 
 
 def collide(these: np.ndarray, those: np.ndarray) -> np.ndarray:

@@ -76,7 +76,7 @@ def _divisions(
     tops = [_top_of_stack(cards, pile, names) for pile in piles]
     stacks = {top: pile for top, pile in zip(tops, piles, strict=True) if top is not None}
     spreads = [pile for top, pile in zip(tops, piles, strict=True) if top is None]
-    layout = known or layout_of(cards.centres[[pile[0] for pile in spreads]])
+    layout = known or layout_of(cards.centres[[pile[0] for pile in spreads] if stacks else []])
     as_home, otherwise, tossed = {}, np.zeros(len(cards)), np.zeros(len(cards))
     for top, pile in stacks.items():
         neighbours = cards.centres[[other for other in stacks if other != top]]

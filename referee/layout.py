@@ -103,7 +103,8 @@ class TableLayout:
         heads, spare = self.columns[self.sure], (np.arange(8 - len(self.sure)) + 1) * pitch_of(self.columns[:, 0])
         miss = abs(np.concatenate([heads[0, 0] - spare, heads[:, 0], heads[-1, 0] + spare]) - at[0]).min()
         # It starts about where its neighbours do or, if the row slopes, where the row leads.
-        slope = np.polyfit(heads[:, 0], heads[:, 1], 1)[0] if len(heads) > 2 else 0
+        across, along = (heads - heads.mean(0)).T
+        slope = across @ along / (across @ across) if len(heads) > 2 else 0
         nearest = heads[np.argsort(abs(heads[:, 0] - at[0]))[:3], 1]
         levels = np.concatenate([nearest, heads[:, 1] + slope * (at[0] - heads[:, 0])])
         beyond = max(0, levels.min() - at[1], at[1] - levels.max())

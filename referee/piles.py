@@ -25,7 +25,10 @@ def piles_of(centres: np.ndarray, angles: np.ndarray, slack: np.ndarray | None =
     for card in sorted(range(len(points)), key=lambda i: points[i][1]):
         (x, y), best, nearest = points[card], None, SIDEWAYS
         for pile in piles:
-            (x1, y1), (x0, y0) = points[pile[-1]], points[pile[-LEAN_CARDS:][0]]
+            x1, y1 = points[pile[-1]]
+            if abs(x - x1) > 2 * SIDEWAYS:
+                continue
+            x0, y0 = points[pile[-LEAN_CARDS:][0]]
             miss = min(abs(x - x1), abs(x - x1 - (x1 - x0) / (y1 - y0 + LEAN_DAMPING) * (y - y1)))
             gap = y - y1 - reaches[card] - reaches[pile[-1]] + LEAST_OVERLAP
             if miss < nearest and gap < (0 if slack is None else slack[pile[-1], card]):

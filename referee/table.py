@@ -119,12 +119,15 @@ def _roles(
     homes = {card.suit: cards.centres[i] for i, card in division.homes.items()}
     layout = known or replace(layout_of(cards.centres[[pile[0] for pile in piles if len(pile) > 1]]), homes=homes)
     stacks = [*division.homes, *(pile[0] for pile in piles if len(pile) == 1)]
-    choices = []
+    choices: list[list[Choice]] = []
     for pile in piles:
         held, at = tuple(named[i] for i in pile), cards.centres[pile[0]]
         neighbours = cards.centres[[i for i in stacks if i != pile[0]]]
-        roles = (Role.COLUMN, Role.CELL) if len(pile) == 1 else (Role.COLUMN,)
-        choices.append([(Placed(role, held, at), layout.odds(role, held, at, neighbours)) for role in roles])
+        if len(pile) > 1:
+            choices.append([(Placed(Role.COLUMN, held, at), 0)])
+        else:
+            roles = (Role.COLUMN, Role.CELL)
+            choices.append([(Placed(role, held, at), layout.odds(role, held, at, neighbours)) for role in roles])
     return choices
 
 
