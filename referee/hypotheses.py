@@ -17,7 +17,7 @@ from .layout import SAME_SPOT
 from .piles import piles_of
 
 MISSING = -2.5  # log odds of a card that should be in plain view and is not; twice that if it has a part in the change
-GRIPPED = -12.0  # log odds of an uncovered card showing no index at one of its ends: fingers are likelier
+GRIPPED = -9.0  # log odds of an uncovered card showing no index at one of its ends: fingers are likelier
 FINGER = 0.45  # card widths; the hand's mask may lack this much, so a card so near to it is not blamed yet
 
 

@@ -59,9 +59,6 @@ class Detections:
         steps = ((points @ (1, 1j))[:, None] - self.centres @ (1, 1j)) * np.exp(1j * self.angles)
         return np.stack([steps.real, steps.imag], axis=2)
 
-    def turned(self) -> Detections:
-        return replace(self, centres=-self.centres, ends=self.ends[:, ::-1], marks=-self.marks)
-
 
 def survey(indices: Indices, mirrored: bool) -> Plane | None:
     """The plane that these indices lie in; None if there are none to trust."""

@@ -85,6 +85,8 @@ class Controls:
         elif pending:
             if key in ENTER and pending.action:
                 self._send(Press(pending.action))
+        elif key == ESCAPE and self.key_list:
+            self.key_list = ()
         elif known := next((known for known in KEYS if key in known.keys), None):
             self._begin(known)
 

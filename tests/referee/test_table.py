@@ -87,7 +87,8 @@ def test_piles_that_fit_no_place_are_told_of(board, pile, cause):
 
 def test_the_last_cards_of_a_game_are_read_from_either_side(board):
     position = board("KS//KD", "KH", home=(13, 12, 12, 12))
-    for detections in (detections_of(position), detections_of(position).turned()):
+    upright = detections_of(position)
+    for detections in (upright, replace(upright, centres=-upright.centres)):
         assert key_of(read_table(detections).position) == key_of(position)
 
 
