@@ -137,7 +137,7 @@ def test_the_solver_benchmark(command, part, said):
 def test_new_samples_can_be_rendered(command, tmp_path, samples, run):
     made = tmp_path / "samples"
     made.mkdir()
-    sh(command, tmp_path)
+    sh(command, tmp_path, PYTHONPATH=str(ROOT))
     assert {path.name for path in made.iterdir()} == {path.name for path in samples.glob("rendered-*")}
     assert run("read", made / "rendered-deal.jpg").out == (made / "rendered-deal.txt").read_text()
 

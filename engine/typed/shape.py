@@ -82,7 +82,7 @@ def _lie_as_rows(piles: list[Line], grid: Grid) -> bool:
     elif len(piles) > 1 and not _could_be_columns(piles):
         likely = True
     elif len(piles) < 8 and padded:
-        likely = not grid[0][0] or _runs_down(piles) >= 0
+        likely = len(piles) == 1 or not grid[0][0] or _runs_down(piles) >= 0
     else:
         likely = _runs_down(piles) >= (CLEAR_LEAD if len(piles) < 8 else 2 * CLEAR_LEAD)
     if likely and not padded:

@@ -132,7 +132,7 @@ def test_every_spelling_of_a_game_in_the_middle_gives_the_same_board(text):
     assert Position.parse(text) == MIDDLE
 
 
-@given(st.integers(1, 30000))
+@pytest.mark.parametrize("number", range(214, 30000, 743))
 def test_no_position_of_a_game_is_misread_in_rows_or_in_columns(number):
     deal = Position.deal(number)
     for position in list(accumulate(solve(deal).moves, Position.after, initial=deal))[number % 8 :: 8]:

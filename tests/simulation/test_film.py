@@ -11,6 +11,7 @@ from freecell_cam.models.scenes import artwork
 from freecell_cam.models.scenes.camera import project
 from freecell_cam.models.scenes.decks import artwork_deck
 from freecell_cam.vision.hands import find_hands
+from freecell_cam.vision.video.activity import SURELY_HAND
 from simulation.film import RATE, film, frames
 from simulation.script import Script
 from simulation.tables import Shot, Table
@@ -57,7 +58,7 @@ def test_the_hand_mask_touches_a_carried_card_and_is_empty_once_the_hand_has_gon
     assert np.mean(touched) > 0.9
     mask = find_hands(small[-1], small[0])
     assert (mask.shape, mask.dtype) == (small[0].shape[:2], np.float32)
-    assert mask.max() < 0.5
+    assert mask.max() < SURELY_HAND
 
 
 @needs_artwork

@@ -140,7 +140,7 @@ class FakeCamera:
             file.write(jpeg[:-2].ljust(self.LENGTH, b"\0") + jpeg[-2:])
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def playwright():
     if not shutil.which("chromium"):
         pytest.skip("Chromium is not installed")
