@@ -78,7 +78,7 @@ def _lie_as_rows(piles: list[Line], grid: Grid) -> bool:
     if (hangs and _has_gaps(grid)) or (padded and any(word.empty for line in piles for word in line.words)):
         return True
     if len(piles) > 8:
-        likely = lengths[0] == lengths[2]
+        likely = padded or lengths[0] == lengths[2]
     elif len(piles) > 1 and not _could_be_columns(piles):
         likely = True
     elif len(piles) < 8 and padded:
