@@ -10,7 +10,7 @@ from .finding import Framing
 from .indices import SURE, Indices, softmax
 
 SETTLED = 0.995  # a crop that is read with less certainty gets a closer look
-WORTH_TURNING = 0.6  # the finder's score from which a rejected finding is tried the other way up
+WORTH_TURNING = 0.6  # the finder's score from which a rejected finding is tried the other way up, and resized
 # Shift across, shift down and size of the further crops, in rank heights.
 NUDGES = ((0.05, 0.08, 0.88), (-0.05, 0.04, 0.95))
 VOTERS = 16  # the best findings, which say whether a picture is mirrored
@@ -44,11 +44,18 @@ def first_look(image: np.ndarray, found: Indices, framing: Framing) -> tuple[Cut
 def closer_looks(cutter: Cutter, found: Indices, answers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each finding's points, put right if they were upside down or in the wrong corner, and its better answer."""
     points, answers = found.points.copy(), answers.copy()
+    sure = found[is_index(answers) > SURE]
     rejected = np.flatnonzero((is_index(answers) < SURE) & (found.score > WORTH_TURNING))
-    turned = 2 * points[rejected, :1] - points[rejected]
-    second = networks.classify(cutter(turned))
-    better = is_index(second) > SURE
-    points[rejected[better]], answers[rejected[better]] = turned[better], second[better]
+    scales = [np.full(len(rejected), -1.0)]  # the other way up
+    if len(sure):  # as large as its nearest fellow: the finder takes a thin glyph and its sign for one
+        nearest = np.linalg.norm(points[rejected, :1] - sure.points[:, 0], axis=2).argmin(1)
+        scales.append(sure.sizes[nearest] / found.sizes[rejected])
+    for scale in scales:
+        rank = found.points[rejected, :1]
+        tried = rank + (found.points[rejected] - rank) * scale[:, None, None]
+        second = networks.classify(cutter(tried))
+        better = is_index(second) > np.maximum(SURE, is_index(answers[rejected]))
+        points[rejected[better]], answers[rejected[better]] = tried[better], second[better]
 
     unsure = _unsure(answers) & (is_index(answers) > 1 - SURE)
     further = networks.classify(cutter(np.concatenate([_nudged(points[unsure], *nudge) for nudge in NUDGES])))
