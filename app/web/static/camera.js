@@ -23,6 +23,8 @@ let stream = null;
 /** @type {Worker | undefined} */
 let encoder;
 let filming = Promise.resolve();
+let isBehind = false; // the last frame took longer than the interval
+let skipped = false; // the last frame was not shown
 /** @type {(bitmap: ImageBitmap) => void} */
 let show = (bitmap) => bitmap.close();
 
@@ -31,7 +33,7 @@ export const isFilming = () => stream !== null;
 /** The name under which this tab was filming before it was reloaded, if it was. */
 export const filmedAs = () => sessionStorage.getItem("filming") ?? "";
 
-/** @param {(bitmap: ImageBitmap) => void} onPicture is given each frame that has been judged, and owns it */
+/** @param {(bitmap: ImageBitmap) => void} onPicture is given frames that have been judged, and owns them */
 export function prepareCamera(onPicture) {
   show = onPicture;
   listCameras();
@@ -151,7 +153,9 @@ async function film() {
       if (frame && !document.hidden && performance.now() - ready < STALE) sending = sendFrame(frame);
       else frame?.bitmap.close();
     }
-    await sleep(began + FRAME_INTERVAL - performance.now());
+    const spare = began + FRAME_INTERVAL - performance.now();
+    isBehind = spare < 0;
+    await sleep(spare);
   }
 }
 
@@ -178,7 +182,10 @@ async function takeFrame() {
 async function sendFrame({ bitmap, jpeg }) {
   try {
     await request("frame", { method: "POST", body: jpeg, signal: AbortSignal.timeout(FRAME_PATIENCE) });
-    show(bitmap);
+    // Without a GPU, showing a frame costs nearly as much as encoding it, and reading matters more.
+    skipped = isBehind && !skipped;
+    if (skipped) bitmap.close();
+    else show(bitmap);
   } catch (error) {
     bitmap.close();
     const status = error instanceof Refusal ? error.status : 0;
