@@ -14,7 +14,8 @@ from ..vision.detections import Detections
 from ..vision.identity import FORBIDDEN, NO_CARD, Naming, name_cards
 from ..vision.observation import SAME_PLACE, coincide
 from ..vision.plane import distances
-from .layout import Placed, Role, TableLayout
+from .layout import IN_ITS_PLACE, Role, TableLayout
+from .lone_cards import column_odds
 from .piles import piles_of
 
 # Log odds.
@@ -62,10 +63,24 @@ def plain_names(cards: Detections) -> dict[Card, int]:
     return {DECK[card]: i for i, card in enumerate(names.tolist()) if card != NO_CARD}
 
 
-def layout_of(heads: np.ndarray) -> TableLayout:
-    """What the spreads with these (n, 2) first cards tell of the layout."""
-    found = TableLayout().with_piles([Placed(Role.COLUMN, (), head) for head in heads]) if len(heads) else None
-    return found[1] if found else TableLayout()
+def _role_odds(
+    cards: Detections, stacks: dict[int, list[int]], heads: np.ndarray, names: np.ndarray, known: TableLayout | None
+) -> Iterator[list[float]]:
+    """For each stack, the log odds of each role. `heads` are the (n, 2) first cards of the spreads."""
+    layout, firsts = known or TableLayout(), cards.centres[[pile[0] for pile in stacks.values()]]
+    leans = column_odds(heads, firsts) if len(heads) and not known else None
+    for number, top in enumerate(stacks):
+        neighbours = cards.centres[[other for other in stacks if other != top]]
+        column, cell, home = (
+            layout.odds(
+                role, (DECK[names[top]],), firsts[number] if role == Role.COLUMN else cards.centres[top], neighbours
+            )
+            for role in Role
+        )
+        if leans is not None:
+            column = min(cell + leans[number], IN_ITS_PLACE)
+            cell, home = column - leans[number], column - leans[number] + home - cell
+        yield [column, cell, home]
 
 
 def _divisions(
@@ -76,14 +91,10 @@ def _divisions(
     tops = [_top_of_stack(cards, pile, names) for pile in piles]
     stacks = {top: pile for top, pile in zip(tops, piles, strict=True) if top is not None}
     spreads = [pile for top, pile in zip(tops, piles, strict=True) if top is None]
-    layout = known or layout_of(cards.centres[[pile[0] for pile in spreads] if stacks else []])
+    roles = _role_odds(cards, stacks, cards.centres[[pile[0] for pile in spreads]], names, known)
     as_home, otherwise, tossed = {}, np.zeros(len(cards)), np.zeros(len(cards))
-    for top, pile in stacks.items():
-        neighbours = cards.centres[[other for other in stacks if other != top]]
-        column, cell, as_home[top] = (
-            layout.odds(role, (DECK[names[top]],), cards.centres[pile[0] if role == Role.COLUMN else top], neighbours)
-            for role in Role
-        )
+    for (top, pile), (column, cell, home) in zip(stacks.items(), roles, strict=True):
+        as_home[top] = home
         is_spread = np.ptp(cards.centres[pile, 1]) > SAME_PLACE
         otherwise[top] = max(column, STRAY) if is_spread else max(column, cell) + (MISREAD_CORNER if pile[1:] else 0)
         turn = abs(cards.angles[top]) % (np.pi / 2)

@@ -12,8 +12,9 @@ from ..engine.rules import STANDARD, Rules
 from ..vision.detections import Detections
 from ..vision.identity import NO_CARD, margins, name_cards
 from .diagnosis import Findings, card_problems, layout_problem
-from .foundations import PLACED, Division, divisions, layout_of
-from .layout import Choice, Placed, Role, TableLayout, likeliest
+from .foundations import PLACED, Division, divisions
+from .layout import MOST_READINGS, Choice, Placed, Role, TableLayout, likeliest
+from .lone_cards import ways_to_lie
 from .piles import piles_of
 from .problems import Cause, Problem
 
@@ -80,7 +81,7 @@ def _reading(
     kept = np.array(list(named), int)
     piles = [kept[pile].tolist() for pile in piles_of(cards.centres[kept], cards.angles[kept])]
     homes = [Placed(Role.HOME, DECK[card.suit : card + 1 : 4], cards.centres[i]) for i, card in division.homes.items()]
-    ways = list(likeliest(_roles(cards, piles, named, division, known)))
+    ways = _roles(cards, piles, named, division, known)
     boards = [(found, odds) for placed, odds in ways if (found := (known or TableLayout()).with_piles(placed + homes))]
     boards = [(found, odds) for found, odds in boards if _position(found[0], foundations, rules) or missing]
     layout = boards[0][0][1] if boards else TableLayout()
@@ -114,21 +115,30 @@ def _foundations(tops: Collection[Card], loose: Collection[Card], finished: Coll
 
 def _roles(
     cards: Detections, piles: list[list[int]], named: dict[int, Card], division: Division, known: TableLayout | None
-) -> list[list[Choice]]:
-    """For each pile that is no foundation: a spread is a column, and a lone card may be in a column or a free cell."""
-    homes = {card.suit: cards.centres[i] for i, card in division.homes.items()}
-    layout = known or replace(layout_of(cards.centres[[pile[0] for pile in piles if len(pile) > 1]]), homes=homes)
-    stacks = [*division.homes, *(pile[0] for pile in piles if len(pile) == 1)]
-    choices: list[list[Choice]] = []
-    for pile in piles:
-        held, at = tuple(named[i] for i in pile), cards.centres[pile[0]]
-        neighbours = cards.centres[[i for i in stacks if i != pile[0]]]
-        if len(pile) > 1:
-            choices.append([(Placed(Role.COLUMN, held, at), 0)])
-        else:
-            roles = (Role.COLUMN, Role.CELL)
-            choices.append([(Placed(role, held, at), layout.odds(role, held, at, neighbours)) for role in roles])
-    return choices
+) -> list[tuple[list[Placed], float]]:
+    """The likely roles of the piles that are no foundations, with their log odds against the best.
+
+    A spread is a column, and a lone card may be in a column or a free cell.
+    """
+
+    def placed(pile: list[int], role: Role) -> Placed:
+        return Placed(role, tuple(named[i] for i in pile), cards.centres[pile[0]])
+
+    spreads = [placed(pile, Role.COLUMN) for pile in piles if len(pile) > 1]
+    lone = [pile[0] for pile in piles if len(pile) == 1]
+    if spreads and not known:
+        heads = np.array([spread.at for spread in spreads])
+        ways = ways_to_lie(heads, cards.centres[lone], cards.centres[list(division.homes)])[:MOST_READINGS]
+        return [
+            (spreads + [placed([i], role) for i, role in zip(lone, roles, strict=True)], odds) for roles, odds in ways
+        ]
+    layout = known or TableLayout(homes={card.suit: cards.centres[i] for i, card in division.homes.items()})
+    choices: list[list[Choice]] = [[(spread, 0)] for spread in spreads]
+    for i in lone:
+        neighbours = cards.centres[[other for other in (*division.homes, *lone) if other != i]]
+        options = (placed([i], role) for role in (Role.COLUMN, Role.CELL))
+        choices.append([(option, layout.odds(*option, neighbours)) for option in options])
+    return list(likeliest(choices))
 
 
 def _position(board: PhysicalBoard, foundations: list[int], rules: Rules) -> Position | None:

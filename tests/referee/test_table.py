@@ -41,6 +41,15 @@ def test_the_cards_tell_free_cells_from_foundations_wherever_they_lie(board, lay
     assert same_table(read_table(detections_of(position, seed, layout)).position, position)
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_places_between_the_columns_do_not_push_lone_cards_out_of_the_row(board, seed):
+    """The 6♥ could pass for the foundation, if the 5♥ were a stray in an empty column."""
+    position = board("9D/5C 2S/8S 3S/7C 4S/9C 5S/TC 6S", "6H", home=(1, 0, 5, 0))
+    columns = (*position.columns[:6], position.columns[6] + position.columns[7][1:], position.columns[7][:1])
+    position = replace(position, columns=columns)
+    assert same_table(read_table(detections_of(position, seed, "middle")).position, position)
+
+
 def test_a_lone_ace_is_called_home(board):
     reading = read_table(detections_of(board("9D//5C", "AS KD", home=(1, 0, 4, 0))))
     assert reading.position.foundations == (1, 0, 4, 1)

@@ -1,0 +1,98 @@
+"""Which lone cards are columns, and which lie in free cells, on a table whose places are not known.
+
+They are decided together: the columns must make one evenly spaced row, which each lone card may help or spoil.
+"""
+
+from itertools import product
+
+import numpy as np
+
+from ..vision.plane import CARD_HEIGHT
+from .columns import CLOSEST
+from .layout import BY_ITSELF, FAR_BEHIND, IN_ANOTHERS_PLACE, IN_ITS_PLACE, IN_LINE, PITCH_ERROR, SAME_SPOT, Role
+from .proposals import LANE, in_a_lane
+
+# In card widths.
+PITCHES = np.linspace(1, 1.8, 21)  # from column to column: touching, to as far apart as people lay them
+NEAT_PITCH_ERROR = 0.08  # of a player who spaces columns with care; it is mostly the error of reading
+FILE = 3 * CARD_HEIGHT  # a place less far below the heads is in a file among the columns, not in a row below them
+RAGGEDEST = 1.7  # from the highest head of a column to the lowest
+# Log odds.
+BENT = -1.5  # that the row slopes, and again that it bends
+KEPT_GAP = -2.0  # that a gap between columns is kept for places; twice that with none of them in use
+OFF_CENTRE = -1.5  # for each column beyond four on one side of such a gap
+MOST_IN_DOUBT = 8  # lone cards, the nearest to the row, which bounds the work
+
+
+def ways_to_lie(heads: np.ndarray, lone: np.ndarray, homes: np.ndarray) -> list[tuple[list[Role], float]]:
+    """For each way, the best first: the role of each of `lone`, and its log odds against the best.
+
+    `heads` are the first cards of the spreads, of which there must be one. All are (n, 2) centres.
+    """
+    off_the_row = abs(lone[:, 1] - np.median(heads[:, 1]))
+    could_be = (off_the_row < RAGGEDEST + PITCH_ERROR) & (abs(lone[:, None, 0] - heads[:, 0]) > SAME_SPOT).all(1)
+    in_doubt = [i for i in np.argsort(off_the_row) if could_be[i]][:MOST_IN_DOUBT]
+    # Where places lie below the spreads, a lone column has no more room than those.
+    others = np.vstack([lone, homes])
+    room = others[in_a_lane(others, heads, np.inf), 1].min(initial=np.inf) - heads[:, 1].max() - CARD_HEIGHT
+    room, ways = min(room, FILE), []
+    for choice in product((False, True), repeat=len(in_doubt)):
+        are_columns = np.zeros(len(lone), bool)
+        are_columns[in_doubt] = choice
+        odds = _odds(np.vstack([heads, lone[are_columns]]), lone[~are_columns], homes, room) if in_doubt else 0
+        ways.append(([Role.COLUMN if is_column else Role.CELL for is_column in are_columns], odds))
+    ways.sort(key=lambda way: -way[1])
+    return [(roles, odds - ways[0][1]) for roles, odds in ways if odds > ways[0][1] - FAR_BEHIND]
+
+
+def column_odds(heads: np.ndarray, lone: np.ndarray) -> np.ndarray:
+    """For each of `lone`, the log odds of being a column against lying in another place."""
+    best = {role: np.full(len(lone), -FAR_BEHIND) for role in (Role.COLUMN, Role.CELL)}
+    for roles, odds in reversed(ways_to_lie(heads, lone, lone[:0])):
+        for number, role in enumerate(roles):
+            best[role][number] = odds
+    return best[Role.COLUMN] - best[Role.CELL]
+
+
+def _odds(heads: np.ndarray, cells: np.ndarray, homes: np.ndarray, room: float) -> float:
+    heads, others = heads[np.argsort(heads[:, 0])], np.vstack([cells, homes])
+    steps = abs(cells[:, None] - others)
+    in_line = (steps < SAME_SPOT).sum(2) == 1
+    # To lie in line with a place far off may be chance.
+    company = np.interp(steps.max(2), (LANE, 2 * LANE), (IN_LINE, BY_ITSELF))
+    odds = IN_ITS_PLACE * len(heads) + np.where(in_line, company, BY_ITSELF).max(1, initial=BY_ITSELF).sum()
+    # A column needs room to grow, which a file of free cells does not leave.
+    odds += IN_ANOTHERS_PLACE * in_a_lane(others, heads).sum() + BY_ITSELF * in_a_lane(others, heads, room).sum()
+    return float(odds + _level_odds(heads) + _spacing_odds(heads, others, room))
+
+
+def _level_odds(heads: np.ndarray) -> float:
+    """Heads lie anywhere in a band, which may slope or bend. The narrower it is, the less of a coincidence."""
+    xs, ys = (heads - heads.mean(0)).T
+    odds = []
+    for terms in range(1, max(1, min(3, len(xs) // 2)) + 1):
+        shape = np.vander(xs, terms)
+        band = max(np.ptp(ys - shape @ np.linalg.lstsq(shape, ys)[0]), SAME_SPOT)
+        odds.append((len(xs) - 1) * np.log(CARD_HEIGHT / 2 / band) + BENT * (terms - 1))
+    return float(max(odds) - (max(0, np.ptp(ys) - RAGGEDEST) / NEAT_PITCH_ERROR) ** 2 / 2)
+
+
+def _spacing_odds(heads: np.ndarray, others: np.ndarray, room: float) -> float:
+    """Each gap is a whole number of pitches, but for one that may be kept for free cells and foundations."""
+    xs, gaps = heads[:, 0], np.diff(heads[:, 0])
+    if not len(gaps):
+        return 0
+    below = others[:, 1] - np.interp(others[:, 0], *heads.T)
+    between = others[(below > -CLOSEST * CARD_HEIGHT) & (below < room), 0, None]
+    is_used = ((between > xs[:-1] + CLOSEST) & (between < xs[1:] - CLOSEST)).any(0)
+    steps = np.maximum(1, (gaps / PITCHES[:, None]).round())  # (pitches, gaps)
+    errors = np.array([NEAT_PITCH_ERROR, PITCH_ERROR])[:, None, None] * np.sqrt(steps)
+    misses = (gaps - steps * PITCHES[:, None]) / errors
+    even = np.log(PITCH_ERROR / errors) - 2 * np.log1p(misses**2 / 2) + IN_ANOTHERS_PLACE * is_used
+    before, after = 1 + steps.cumsum(1) - steps, 1 + steps.sum(1, keepdims=True) - steps.cumsum(1)
+    kept = KEPT_GAP * (2 - is_used) + OFF_CENTRE * np.maximum(0, np.maximum(before, after) - 4)
+    kept = np.where(gaps > 2 * CLOSEST, kept, -np.inf)
+    is_kept = np.eye(len(gaps) + 1, len(gaps), dtype=bool)  # each gap in turn, and last none
+    odds = np.where(is_kept, kept[:, None], even[:, :, None]).sum(3)
+    columns = 1 + np.where(is_kept, 1, steps[:, None]).sum(2)
+    return float((odds + IN_ANOTHERS_PLACE * np.maximum(0, columns - 8)).max())
