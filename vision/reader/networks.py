@@ -19,7 +19,7 @@ CROPS_AT_ONCE = 32  # larger batches fall out of the processor's cache
 @cache
 def _session(name: str) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # or idle threads heat the laptop
+    options.add_session_config_entry("session.force_spinning_stop", "1")  # or idle threads heat the laptop
     options.intra_op_num_threads = min(4, os.cpu_count() or 1)
     options.enable_mem_pattern = False  # input sizes never repeat, and each would keep its own plan
     options.log_severity_level = 3
