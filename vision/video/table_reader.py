@@ -9,7 +9,7 @@ import numpy as np
 from ..conditions import Conditions, measure
 from ..detections import detect, survey
 from ..observation import SAME_PLACE, Mask, coincide
-from ..plane import Plane
+from ..plane import CARD_HEIGHT, Plane
 from ..reader.indices import Indices, distinct
 from ..reader.memory import DeckMemory
 from ..reader.reading import Lens, read_picture, read_region
@@ -31,6 +31,7 @@ class TableReader:
         self.card_width = 0.0  # pixels, at the middle of the cards
         self._memory = memory
         self._indices = Indices.none()
+        self._surveyed = 0  # indices, from which the lens and the plane were worked out
 
     def read(self, image: np.ndarray, to_image: np.ndarray, area: np.ndarray, look: int, afresh: bool) -> None:
         """`to_image` is the (3, 3) map to the pixels of `image`. `look` counts the readings since the last change."""
@@ -43,7 +44,11 @@ class TableReader:
         found = _mapped(found, np.linalg.inv(to_image))
         self._indices = distinct(found[_lying_in(found, area)] + self._indices[~_lying_in(self._indices, area)])
         if afresh:
+            self._surveyed = len(self._indices)
             self._survey(_mapped(self._indices, to_image), to_image)
+        elif len(self._indices) > 2 * self._surveyed:
+            # A few cards, in a dark first frame or early in a deal, do not even show which way up the table is.
+            self.read(image, to_image, area, look, afresh=True)
         if afresh or look:
             in_image = self.plane and Plane(self.plane.matrix @ np.linalg.inv(to_image))
             self.conditions = measure(image, _mapped(self._indices, to_image), in_image)
@@ -59,10 +64,16 @@ class TableReader:
         if self.plane:
             detections = detect(self._indices[~is_hidden], self.plane)
             self.tracker.update(detections, Mask(fresh, self.plane).covers(detections.marks))
-        withheld = np.zeros_like(hidden)
-        x, y = np.clip(self._indices.points[is_hidden, 0].round().astype(int), 0, np.subtract(hidden.shape[::-1], 1)).T
-        withheld[y, x] = True
-        return grown(withheld, 2) & hidden
+        return _spots(self._indices[is_hidden], hidden.shape) & hidden
+
+    def open_cards_at(self, mask: np.ndarray) -> np.ndarray:
+        """Where the indices are of the uncovered cards that the mask touches."""
+        if not self.plane:
+            return np.zeros_like(mask)
+        cards = self.tracker.tracks.cards
+        cards = cards[cards.ends.all(1) & Mask(mask, self.plane).touches(cards.centres)]
+        offsets = cards.offsets(self.plane.from_pixels(self._indices.points[:, 0]))
+        return _spots(self._indices[(abs(offsets) < (1 / 2, CARD_HEIGHT / 2)).all(2).any(1)], mask.shape)
 
     def any_in(self, mask: np.ndarray) -> bool:
         return bool(_lying_in(self._indices, mask).any())
@@ -117,6 +128,14 @@ def _mapped(indices: Indices, matrix: np.ndarray) -> Indices:
 
 def _lying_in(indices: Indices, mask: np.ndarray) -> np.ndarray:
     return Mask(mask, _SAME_GRID).covers(indices.points[:, 0])
+
+
+def _spots(indices: Indices, shape: tuple[int, ...]) -> np.ndarray:
+    """A mask with a spot at each rank."""
+    mask = np.zeros(shape, bool)
+    x, y = np.clip(indices.points[:, 0].round().astype(int), 0, np.subtract(shape[::-1], 1)).T
+    mask[y, x] = True
+    return grown(mask, 2)
 
 
 def _boxes(area: np.ndarray, to_image: np.ndarray) -> Iterator[tuple[int, int, int, int]]:

@@ -34,9 +34,8 @@ class Watcher:
         self._frame = np.zeros((1, 1, 3), np.uint8)
         self._registration = Registration(self._frame)
         self._activity = Activity(self._registration.in_view.shape)
-        self._changed_at = np.zeros(
-            self._registration.in_view.shape
-        )  # when each pixel last changed or was under a hand
+        # When each pixel last changed or was under a hand.
+        self._changed_at = np.zeros(self._registration.in_view.shape)
         self._exposure: LongExposure | None = None
         self._latest = Observation(-np.inf)
         self._glanced_at = self._read_at = self._surveyed_at = -np.inf
@@ -107,7 +106,10 @@ class Watcher:
         at_work = (activity.moving & activity.owed).any() or self._reader.any_in(grown(activity.moving, HALO))
         if is_due and (not at_work or waited > WHILE_AT_WORK):
             activity.find_hand(time)
-            activity.owed |= grown(activity.changed & ~activity.blocked, round(PIP_TO_INDEX * activity.card_width))
+            changed = activity.changed & ~activity.blocked
+            activity.owed |= grown(changed, round(PIP_TO_INDEX * activity.card_width))
+            # When a stack's top card changes, one of its corners may look much as it did.
+            activity.owed |= self._reader.open_cards_at(changed)
             area = activity.owed & ~activity.blocked
             if (activity.unread & ~activity.blocked).any():
                 self._second_looks, self._exposure, self._changed_at[area] = 0, None, time

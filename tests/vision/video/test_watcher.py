@@ -10,6 +10,7 @@ from freecell_cam import Position
 from freecell_cam.app.sources.video_file import VideoFile
 from freecell_cam.referee.referee import Referee
 from freecell_cam.vision.observation import SAME_PLACE
+from freecell_cam.vision.plane import outlines
 from freecell_cam.vision.video import table_reader
 from freecell_cam.vision.video.observation_log import load_observations, save_observations
 from freecell_cam.vision.video.watcher import Watcher
@@ -63,6 +64,19 @@ def test_a_still_table_is_read_once_whatever_the_camera_does(frames, spoil, monk
     monkeypatch.setattr(table_reader, "read_region", lambda *_: pytest.fail("it read again"))
     seen = watched(spoil(frames[n], n) for n in range(10))
     assert [(view.tracks.cards.confidence.round().sum(), is_quiet(view)) for view in seen] == [(52, True)] * 10
+
+
+def test_one_card_does_not_settle_which_way_up_the_table_is(frames):
+    """The table is seen from opposite, which a lone card cannot show."""
+    upright = watched(frames[:1])[0]
+    lowest = upright.tracks.cards.centres[upright.tracks.cards.centres[:, 1].argmax()]
+    shown = np.zeros(frames[0].shape[:2], np.uint8)
+    cv2.fillConvexPoly(shown, upright.plane.to_pixels(outlines(lowest, 0.02)).astype(np.int32), 1)
+    one_card = np.where(shown[..., None], frames[0], frames[0][20, 20])
+    first, *_, last = watched(picture[::-1, ::-1] for picture in [one_card] * 3 + frames[:4])
+    assert len(first.tracks) == 1
+    far, near = last.tracks.cards.ends.sum(0)
+    assert far > 3 * near
 
 
 def test_the_plane_follows_a_swaying_camera(frames):
