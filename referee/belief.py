@@ -15,7 +15,7 @@ from ..vision.observation import SAME_PLACE, Observation, Tracks
 from ..vision.plane import distances
 from .columns import collide
 from .layout import SAME_SPOT, TableLayout
-from .table import SETTLED
+from .table import FORCED, SETTLED
 
 USUAL_STEP = 0.33  # card widths from card to card in a column
 LEAST_READING = 1e-4  # probability below which a reading counts no further against a name
@@ -47,7 +47,11 @@ class Belief:
         return cls(board, layout, where).seeing(tracks, seen)
 
     def seeing(self, tracks: Tracks, seen: Seen) -> Belief:
-        cards, numbers = list(seen), list(seen.values())
+        """A stranger that only lies in a card's place does not become that card, if it plainly reads as another."""
+        cards, numbers = np.array(list(seen), int), np.array(list(seen.values()), int)
+        fits = tracks.cards.probabilities[numbers, cards] > FORCED
+        kept = fits | (self.ids[cards] < 0) | (self.ids[cards] == tracks.ids[numbers])
+        cards, numbers = cards[kept], numbers[kept]
         ids, readings = self.ids.copy(), self.readings.copy()
         ids[cards], readings[cards] = (
             tracks.ids[numbers],

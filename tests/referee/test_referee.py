@@ -117,6 +117,16 @@ def test_swapping_two_plainly_read_cards_is_a_foul(sit, board, play_on):
     assert game.referee.game.played_on == play_on
 
 
+def test_a_swap_is_no_mix_up_though_one_card_is_seen_twice_for_a_moment(sit, board):
+    game = sit(board("9D 7H 4S/2C TH"))
+    with game.actor.reaching():
+        game.actor.swap([0, 1], 1)
+    game.script.pause(4)
+    stale = game.actor.time - 3
+    events = game.follow(misread=lambda time: {"7H": {"TH": 1}} if 2 < time < stale else {})
+    assert events == ["position", "buried-card"]
+
+
 def test_a_card_that_a_hand_touches_is_not_played_however_long_it_is_held(sit, mid_game):
     game, card = sit(mid_game), Card.parse("5H")
     base = game.table.piles[1][-1]
