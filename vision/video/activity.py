@@ -31,6 +31,7 @@ class Activity:
         self._as_read = np.zeros(shape, np.float32)  # contrast
         self._as_searched = np.zeros(shape, np.float32)  # contrast when hands were last looked for
         self._likelihood = np.zeros(shape, np.float32)  # of a hand, as found then
+        self._is_checked = True  # for look-alikes
         self._background = np.zeros((*shape, 3), np.uint8)  # the table without hands
         self._moved_at = np.full(shape, -np.inf)
         self._searched_at = -np.inf
@@ -68,8 +69,18 @@ class Activity:
         self._searched_at = time
         if now.differs_from(self._as_searched, self._noise).any():
             self._as_searched, self._likelihood = now.contrast, find_hands(now.colour, self._background)
+            self._is_checked = False
+        if not self._is_checked and not self.moving.any() and self._likelihood.max() > MAYBE_HAND:
+            self._drop_look_alikes()
         self.hand = self._hands(time)
         cv2.copyTo(now.colour, (~grown(self.blocked, HALO)).view(np.uint8), self._background)
+
+    def _drop_look_alikes(self) -> None:
+        """Wood between two columns may pass for an arm, but it does so in the background too."""
+        without = find_hands(self._background, self._background)
+        is_surer = (self._likelihood > SURELY_HAND) & (without < SURELY_HAND)
+        self._likelihood[grown(without > MAYBE_HAND / 2, 1) & ~is_surer] = 0
+        self._is_checked = True
 
     def _hands(self, time: float) -> np.ndarray:
         """The regions that the network is sure of, and those that carry on a hand of which it was."""
