@@ -5,7 +5,6 @@ from copy import copy
 from dataclasses import replace
 from functools import cache
 from itertools import islice
-from pathlib import Path
 
 import cv2
 import numpy as np
@@ -21,6 +20,7 @@ from .surfaces import surface
 SIZE = (192, 128)
 CARD_WIDTHS = (7.0, 28.0)  # pixels
 TABLES_PER_DECK, SCENES_PER_TABLE = 12, 5  # decks and tables cost more to draw than hands do
+SHARD_SCENES = 2 * TABLES_PER_DECK * SCENES_PER_TABLE
 FIRST_COURT = 40  # card number
 # Channels of a scene.
 PICTURE, BACKGROUND, COVER, NEAR_FINGERTIPS = slice(0, 3), slice(3, 6), 6, 7
@@ -38,17 +38,10 @@ def scenes(rng: np.random.Generator) -> Iterator[np.ndarray]:
                 yield table.scene()
 
 
-def make_shard(folder: Path, seed: int, count: int, number: int) -> None:
-    """Store `count` scenes, made from a seed of their own."""
-    path = folder / f"hands-{number:04}.npy"
-    if path.exists():
-        return
+def shard(seed: int, number: int) -> np.ndarray:
+    """(SHARD_SCENES, h, w, 8), made from a seed of their own."""
     cv2.setNumThreads(1)
-    made = np.stack(list(islice(scenes(np.random.default_rng([seed, number, 3])), count)))
-    partial = path.with_suffix(".partial")
-    with partial.open("wb") as file:
-        np.save(file, made)
-    partial.replace(path)
+    return np.stack(list(islice(scenes(np.random.default_rng([seed, number, 3])), SHARD_SCENES)))
 
 
 def _small(face: np.ndarray) -> np.ndarray:

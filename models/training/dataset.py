@@ -18,7 +18,7 @@ REACH, CARD, VISIBLE, ON_THE_RIGHT, GLYPH, INK = range(6, 12)
 LABEL_LENGTH = 12
 
 
-def make_shard(folder: Path, seed: int, number: int) -> Path:
+def _stored(folder: Path, seed: int, number: int) -> Path:
     path = folder / f"shard-{seed}-{number:05}.npz"
     if not path.exists():
         cv2.setNumThreads(1)
@@ -37,14 +37,14 @@ def make_shard(folder: Path, seed: int, number: int) -> Path:
     return path
 
 
-def load_shard(path: Path) -> tuple[np.ndarray, np.ndarray]:
+def shard(folder: Path, seed: int, number: int) -> tuple[np.ndarray, np.ndarray]:
     """Pictures (n, side, side, 3) and labels (n, SLOTS, LABEL_LENGTH)."""
-    with np.load(path) as shard:
-        jpegs = np.split(shard["jpegs"], shard["ends"][:-1])
+    with np.load(_stored(folder, seed, number)) as stored:
+        jpegs = np.split(stored["jpegs"], stored["ends"][:-1])
         pictures = np.array([cv2.imdecode(jpeg, cv2.IMREAD_COLOR) for jpeg in jpegs])
-        for number in np.flatnonzero(shard["dark"]):  # as the reader shows them
+        for number in np.flatnonzero(stored["dark"]):  # as the reader shows them
             pictures[number] = crops.negative(pictures[number])
-        return pictures, shard["labels"]
+        return pictures, stored["labels"]
 
 
 def _slots(rows: np.ndarray) -> np.ndarray:

@@ -10,6 +10,8 @@ import onnxruntime
 import torch
 from onnxruntime import quantization
 
+AS_THEY_ARE = {"scale": np.array(1, np.float32), "zero_point": np.array(0, np.uint8)}  # for pixels
+
 
 class _Examples(quantization.CalibrationDataReader):
     def __init__(self, batches: Sequence[np.ndarray]) -> None:
@@ -50,11 +52,28 @@ def export(model: torch.nn.Module, batches: Sequence[np.ndarray], path: Path) ->
             per_channel=True,
             reduce_range=True,  # 8-bit weights overflow on processors that have AVX2 but not VNNI
             activation_type=quantization.QuantType.QUInt8,
-            extra_options={"CalibMovingAverage": True, "CalibMovingAverageConstant": 0.1},
+            extra_options={
+                "CalibMovingAverage": True,
+                "CalibMovingAverageConstant": 0.1,
+                "TensorQuantOverrides": {"/Cast_output_0": [AS_THEY_ARE]} if is_grid else {},
+            },
         )
+        if is_grid:
+            onnx.save(_taking_bytes(onnx.load(rounded)), rounded)
         error = np.std(_answer(rounded, batches[0]) - wanted) / np.std(wanted)
         print(f"{path.name}: rounding to 8 bits changes the answers by {error:.1%}", flush=True)
         path.write_bytes(rounded.read_bytes())
+
+
+def _taking_bytes(model: onnx.ModelProto) -> onnx.ModelProto:
+    """The pixels are 8 bits already. Turning them into floats and back would take a tenth of the finder's time."""
+    cast, rounding = (
+        next(node for node in model.graph.node if node.op_type == op) for op in ("Cast", "QuantizeLinear")
+    )
+    assert rounding.input[0] == cast.output[0]
+    rounding.CopyFrom(onnx.helper.make_node("Identity", cast.input, rounding.output))
+    model.graph.node.remove(cast)
+    return model
 
 
 def _exact_nodes(graph: onnx.GraphProto) -> list[str]:

@@ -1,11 +1,7 @@
 """The hand mask: a small U-Net that compares a picture with the table's background."""
 
 import math
-import shutil
-import time
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
-from multiprocessing import get_context
 from pathlib import Path
 
 import cv2
@@ -18,12 +14,12 @@ from torch.nn import functional
 from ..scenes import hands_at_play
 from ..scenes.hands_at_play import BACKGROUND, COVER, NEAR_FINGERTIPS, PICTURE
 from ..scenes.hands_exposure import exposed
+from .loop import DEVICE, Course, Supply, answer, fit
+from .optimiser import Optimiser
 
-SCENES, STEPS = 8_100, 4_750
-SHARD_SCENES = 300
+STEPS = 18_000
+SUPPLY = Supply(first=4, steps_per_shard=140)
 BATCH = 12
-CHECKPOINT_STEPS = 500
-RATE = 4e-3
 FINGERTIP_WEIGHT = 4  # a card counts as held while the mask touches it, so errors there cost the most
 
 
@@ -53,7 +49,7 @@ class HandNet(nn.Module):
         self.narrow = nn.ModuleList([_block(40, 32, side=1), _block(32, 24, side=1), nn.Identity()])
         finest = nn.Sequential(nn.Conv2d(16, 16, 3, padding=1, groups=16, bias=False), _block(16, 16, side=1))
         self.up = nn.ModuleList([_block(32, 32), _block(24, 16), finest])
-        self.head = nn.Conv2d(16, 1, 1)
+        self.last = nn.Conv2d(16, 1, 1)
 
     def forward(self, pixels: torch.Tensor) -> torch.Tensor:
         features, skips = _compared(pixels), []
@@ -63,7 +59,7 @@ class HandNet(nn.Module):
         features = features + self.context(features)
         for narrow, stage, skip in zip(self.narrow, self.up, skips[-2::-1], strict=True):
             features = stage(functional.interpolate(narrow(features), scale_factor=2.0) + skip)
-        return self.head(features)[:, 0]
+        return self.last(features)[:, 0]
 
 
 def _compared(pixels: torch.Tensor) -> torch.Tensor:
@@ -99,58 +95,16 @@ def _batch(rng: np.random.Generator, shards: list[np.ndarray]) -> torch.Tensor:
     return torch.from_numpy(np.stack(chosen))
 
 
-def _loss(model: HandNet, scenes: torch.Tensor) -> torch.Tensor:
+def _losses(rng: np.random.Generator, shards: list[np.ndarray], model: HandNet) -> torch.Tensor:
+    scenes = _batch(rng, shards).to(DEVICE)
     cover, near_tips = functional.avg_pool2d(scenes[:, [COVER, NEAR_FINGERTIPS]] / 255, 2).unbind(1)
-    logits = model(scenes[:, :COVER])
-    return functional.binary_cross_entropy_with_logits(logits, cover, 1 + (FINGERTIP_WEIGHT - 1) * near_tips)
-
-
-@torch.no_grad()
-def _muon_step(weights: torch.Tensor, momentum: torch.Tensor, rate: float) -> None:
-    """Step along the orthogonalised momentum, which takes far fewer steps than Adam does."""
-    momentum.lerp_(weights.grad, 0.08)
-    update = weights.grad.lerp(momentum, 0.92).reshape(len(weights), -1)
-    update = update / (update.norm() + 1e-7)
-    for _ in range(4):
-        gram = update @ update.T
-        update = 3.4445 * update + (2.0315 * gram @ gram - 4.775 * gram) @ update
-    weights.mul_(1 - rate * 0.05).sub_(update.view(weights.shape), alpha=rate * 0.2 * math.sqrt(max(update.shape)))
-
-
-def fit(folder: Path, seed: int, steps: int) -> HandNet:
-    """Train on the folder's shards on one core, going on from its checkpoint if there is one."""
-    torch.manual_seed(seed)
-    torch.set_num_threads(1)
-    torch.set_flush_denormal(True)
-    cv2.setNumThreads(1)
-    shards = [np.load(path, "r") for path in sorted(folder.glob("hands-*.npy"))]
-    model, checkpoint, done = HandNet().to(memory_format=torch.channels_last), folder / "hands.pt", 0
-    if checkpoint.exists():
-        state, done = torch.load(checkpoint)
-        model.load_state_dict(state)
-    momenta = {p: torch.zeros_like(p) for p in model.parameters() if p.ndim == 4 and min(p.shape[:2]) > 1}
-    adam = torch.optim.AdamW([p for p in model.parameters() if p not in momenta], betas=(0.9, 0.98), fused=True)
-    rng, total, began = np.random.default_rng([seed, done]), 0.0, time.monotonic()
-    for step in range(done + 1, steps + 1):
-        rate = adam.param_groups[0]["lr"] = RATE * min(step / 100, 1, (steps + 1 - step) / (0.7 * steps))
-        loss = _loss(model, _batch(rng, shards))
-        model.zero_grad()
-        loss.backward()
-        nn.utils.clip_grad_norm_(model.parameters(), 1)
-        adam.step()
-        for weights, momentum in momenta.items():
-            _muon_step(weights, momentum, rate)
-        total += loss.item() / CHECKPOINT_STEPS
-        if step % CHECKPOINT_STEPS == 0:
-            print(f"hands: step {step} of {steps}, {time.monotonic() - began:.0f} s, loss {total:.4f}", flush=True)
-            total = 0.0
-            torch.save((model.state_dict(), step), checkpoint.with_suffix(".partial"))
-            checkpoint.with_suffix(".partial").replace(checkpoint)
-    return model.to(memory_format=torch.contiguous_format).eval()
+    logits = answer(model, scenes[:, :COVER])
+    return functional.binary_cross_entropy_with_logits(logits, cover, 1 + (FINGERTIP_WEIGHT - 1) * near_tips)[None]
 
 
 def export(model: HandNet, path: Path) -> None:
     """The file is checked at another size than it was traced at, which catches a size frozen into it."""
+    model = model.cpu().to(memory_format=torch.contiguous_format).eval()
     example, other = torch.rand(1, 6, 144, 240) * 255, torch.rand(1, 6, 96, 64) * 255
     unchecked = path.with_suffix(".partial")
     axes = {"pixels": {2: "height", 3: "width"}, "logits": {1: "rows", 2: "columns"}}
@@ -161,16 +115,14 @@ def export(model: HandNet, path: Path) -> None:
     unchecked.replace(path)
 
 
-def make_scenes(folder: Path, seed: int, count: int) -> None:
-    shards = math.ceil(count / SHARD_SCENES)
-    with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
-        list(pool.map(partial(hands_at_play.make_shard, folder, seed, count // shards), range(shards)))
-
-
 def train(work: Path, weights: Path, seed: int, share: float) -> None:
-    """Write hands.onnx into `weights`. `share` is of the full amount of work, and a rerun reuses what `work` holds."""
-    trained = work / "hands.onnx"
-    if not trained.exists():
-        make_scenes(work, seed, math.ceil(SCENES * share))
-        export(fit(work, seed, math.ceil(STEPS * share)), trained)
-    shutil.copyfile(trained, weights / trained.name)
+    steps = math.ceil(STEPS * share)
+    torch.manual_seed(seed)
+    model = HandNet().to(DEVICE, memory_format=torch.channels_last)
+    shards: list[np.ndarray] = []
+    losses, draw = partial(_losses, np.random.default_rng(seed), shards, model), partial(hands_at_play.shard, seed)
+    course = Course(
+        nn.ModuleDict({"hands": model}), [Optimiser(model, trained=False)], losses, draw, shards.append, SUPPLY
+    )
+    fit(course, steps, work / f"hands-{seed}.pt")
+    export(model, weights / "hands.onnx")

@@ -1,10 +1,7 @@
-"""Training the finder and the classifier together, on scenes that are drawn meanwhile."""
+"""Training the finder and the classifier together, since the finder's mistakes are lessons for the classifier."""
 
 import math
-import time
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
-from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
@@ -14,60 +11,36 @@ from torch.nn import functional
 
 from . import classifier, dataset, finder
 from .export import export
+from .loop import DEVICE, Course, Supply, answer, fit
 from .networks import started
 from .optimiser import Optimiser
 from .sampling import Pool
 
-STEPS, SHARDS = 3600, 180
-PICTURES, DECKS = 12, 6  # in a batch, for the finder and for the classifier
-WARM_UP_STEPS = 40
-CHECKPOINT_STEPS = 100
-CALIBRATION_BATCHES = 16
+STEPS = 12_000
+SUPPLY = Supply(first=8, steps_per_shard=30)
+PICTURES, DECKS = 16, 8  # in a batch, for the finder and for the classifier
+CALIBRATION_BATCHES = 32
 
 
 def train(work: Path, weights: Path, seed: int, share: float) -> None:
-    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    steps, shards = math.ceil(STEPS * share), math.ceil(SHARDS * share)
+    steps = math.ceil(STEPS * share)
     torch.manual_seed(seed)
-    torch.set_flush_denormal(True)  # the losses are full of them, and they are slow
-    models = started().to(device, memory_format=torch.channels_last)
-    optimisers = [Optimiser(model) for model in models.values()]
-    checkpoint, done = work / f"reader-{seed}.pt", 0
-    if checkpoint.exists():
-        saved = torch.load(checkpoint, map_location=device)
-        models.load_state_dict(saved["models"])
-        done = saved["step"]
-        torch.manual_seed(seed + done)
+    models = started().to(DEVICE, memory_format=torch.channels_last)
+    optimisers = [Optimiser(model, trained=True) for model in models.values()]
+    pool, draw = Pool(SUPPLY.shards_by(steps) * dataset.SHARD_SCENES, DEVICE), partial(dataset.shard, work, seed)
+    course = Course(models, optimisers, partial(_losses, pool, models), draw, pool.put, SUPPLY)
+    fit(course, steps, work / f"reader-{seed}.pt")
 
-    pool, loaded = Pool(shards * dataset.SHARD_SCENES, device), 0
-    drawing = ProcessPoolExecutor(max(1, torch.get_num_threads() - 1), get_context("spawn"))
-    drawn = drawing.map(partial(dataset.make_shard, work, seed), range(shards))
-    recent, began = [], time.monotonic()
-    try:
-        for step in range(done, steps + 1):
-            # The pool grows with the step, not with the clock, so that a run can be repeated.
-            while loaded < shards * min(1, 0.4 + step / steps):
-                pool.put(loaded * dataset.SHARD_SCENES, *dataset.load_shard(next(drawn)))
-                loaded += 1
-            if step == done:
-                continue
-            recent.append(_gradients(pool, models))
-            for optimiser in optimisers:
-                optimiser.step(min((step - done) / WARM_UP_STEPS, 1, (steps + 1 - step) / (0.7 * steps)))
-            if step % CHECKPOINT_STEPS == 0 or step == steps:
-                mean = " ".join(f"{loss:.4f}" for loss in torch.stack(recent).mean(0).tolist())
-                print(f"reader: step {step} of {steps}, {time.monotonic() - began:.0f} s, losses {mean}", flush=True)
-                recent.clear()
-                torch.save({"models": models.state_dict(), "step": step}, checkpoint.with_suffix(".partial"))
-                checkpoint.with_suffix(".partial").replace(checkpoint)
-    finally:
-        drawing.shutdown(cancel_futures=True)
-    write(models, pool, weights)
+    examples = Pool(SUPPLY.first * dataset.SHARD_SCENES, torch.device("cpu"))
+    for number in range(SUPPLY.first):
+        examples.put(draw(number))
+    torch.manual_seed(seed)
+    _write(models, examples, weights)
 
 
-def write(models: nn.ModuleDict, pool: Pool, weights: Path) -> None:
+def _write(models: nn.ModuleDict, pool: Pool, weights: Path) -> None:
     def examples(pixels: Tensor, channels: int) -> np.ndarray:
-        return functional.pad(pixels, (0, channels - 3)).round().byte().contiguous().cpu().numpy()
+        return functional.pad(pixels, (0, channels - 3)).round().byte().contiguous().numpy()
 
     models["finder"].take_four_channels()
     for name, batch, channels in (("finder", finder.batch, 4), ("classifier", classifier.batch, 3)):
@@ -75,13 +48,11 @@ def write(models: nn.ModuleDict, pool: Pool, weights: Path) -> None:
         export(models[name], batches, weights / f"{name}.onnx")
 
 
-def _gradients(pool: Pool, models: nn.ModuleDict) -> Tensor:
+def _losses(pool: Pool, models: nn.ModuleDict) -> Tensor:
     pictures, cuts = finder.batch(pool, PICTURES), classifier.batch(pool, DECKS)
-    losses = torch.cat(
+    return torch.cat(
         [
-            finder.losses(pool, pictures, models["finder"](pictures.pixels)),
-            classifier.losses(cuts, models["classifier"](cuts.pixels)),
+            finder.losses(pool, pictures, answer(models["finder"], pictures.pixels)),
+            classifier.losses(cuts, answer(models["classifier"], cuts.pixels)),
         ]
     )
-    losses.sum().backward()
-    return losses.detach()

@@ -15,14 +15,14 @@ HIDDEN = 0.4  # with less than this it counts as none; in between, either answer
 
 class Pool:
     def __init__(self, scenes: int, device: torch.device) -> None:
-        self.pixels = torch.zeros((scenes, SIZE, SIZE, 3), dtype=torch.uint8, device=device)
+        self.pixels = torch.empty((scenes, SIZE, SIZE, 3), dtype=torch.uint8, device=device)
         self.labels = torch.zeros((scenes, SLOTS, LABEL_LENGTH), device=device)
         self._decks = 0
 
-    def put(self, start: int, pixels: np.ndarray, labels: np.ndarray) -> None:
-        self.pixels[start : start + len(pixels)] = torch.from_numpy(pixels)
-        self.labels[start : start + len(pixels)] = torch.from_numpy(labels)
-        self._decks = (start + len(pixels)) // SCENES_PER_DECK
+    def put(self, shard: tuple[np.ndarray, np.ndarray]) -> None:
+        slots = slice(self._decks * SCENES_PER_DECK, self._decks * SCENES_PER_DECK + len(shard[0]))
+        self.pixels[slots], self.labels[slots] = map(torch.from_numpy, shard)
+        self._decks = slots.stop // SCENES_PER_DECK
 
     def choose(self, decks: int, each: int) -> Tensor:
         """Scene numbers, `each` in a row from one deck. Scenes with many indices come more often."""
@@ -34,7 +34,7 @@ class Pool:
 
     def sample(self, scenes: Tensor, places: Tensor) -> Tensor:
         """The colours (n, 3, height, width) at `places` (n, height, width, 2), in pixels of each scene."""
-        planes = self.pixels[scenes].permute(0, 3, 1, 2).float() - crops.OUTSIDE
+        planes = self.pixels.index_select(0, scenes).float().sub_(crops.OUTSIDE).permute(0, 3, 1, 2)
         return functional.grid_sample(planes, (places + 0.5) * (2 / SIZE) - 1, align_corners=False) + crops.OUTSIDE
 
 
