@@ -105,11 +105,7 @@ class Watcher:
         is_due = (activity.unread & ~activity.blocked).any()
         at_work = (activity.moving & activity.owed).any() or self._reader.any_in(grown(activity.moving, HALO))
         if is_due and (not at_work or waited > WHILE_AT_WORK):
-            activity.find_hand(time)
-            changed = activity.changed & ~activity.blocked
-            activity.owed |= grown(changed, round(PIP_TO_INDEX * activity.card_width))
-            # When a stack's top card changes, one of its corners may look much as it did.
-            activity.owed |= self._reader.open_cards_at(changed)
+            self._settle_what_is_owed(time)
             area = activity.owed & ~activity.blocked
             if (activity.unread & ~activity.blocked).any():
                 self._second_looks, self._exposure, self._changed_at[area] = 0, None, time
@@ -124,12 +120,21 @@ class Watcher:
         else:
             self._exposure = LongExposure(self._frame, self._registration.to_frame)
         if need != Need.NOTHING and waited > min(FIRST_SECOND_LOOK * (1 + self._second_looks), SLOWEST_SECOND_LOOK):
-            activity.find_hand(time)
+            self._settle_what_is_owed(time)
             self._second_looks += 1
             afresh = need == Need.FRESH_START and time - self._surveyed_at > FRESH_STARTS
             is_local = need == Need.SECOND_LOOK and self._second_looks % 2 == 1
             area = time - self._changed_at < LATELY if is_local else True
-            self._read(~activity.blocked & area, time, afresh)
+            self._read(~activity.blocked & (area | activity.owed), time, afresh)
+
+    def _settle_what_is_owed(self, time: float) -> None:
+        """Before any reading, which would wipe out the changes: the indices of the cards that have changed."""
+        activity = self._activity
+        activity.find_hand(time)
+        changed = activity.changed & ~activity.blocked
+        activity.owed |= grown(changed, round(PIP_TO_INDEX * activity.card_width))
+        # When a stack's top card changes, one of its corners may look much as it did.
+        activity.owed |= self._reader.open_cards_at(changed)
 
     def _read(self, area: np.ndarray, time: float, afresh: bool) -> None:
         activity = self._activity
