@@ -87,8 +87,10 @@ def _weighed(
     involved = {*moved, *(board.supports[card] for board in (old, new) for card in moved)}
     involved |= {pile[-1] for card in moved if (pile := new.piles[old.pile_of[card]])}
     gone_unseen = [card for card in moved if card not in seen]
-    # To have gone home under another card, unseen, is as much to ask as to be missing.
-    assumed = any(card not in unseen and new.pile_of[card] != old.pile_of[card] for card in gone_unseen)
+    # To have gone home under another card, unseen, is as much to ask as to be missing, unless it has plainly left.
+    bare = {card for card, i in seen.items() if observation.tracks.cards.ends[i].all()}
+    under_others = (card for card in gone_unseen if card not in unseen and new.pile_of[card] != old.pile_of[card])
+    assumed = any(old.supports[card] not in bare for card in under_others)
     exposed = {pile[-1] for pile in new.piles if pile}
     ends = observation.tracks.cards.ends[[seen[card] for card in exposed.intersection(moved, seen)]]
     return replace(

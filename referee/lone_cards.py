@@ -91,6 +91,7 @@ def _spacing_odds(heads: np.ndarray, others: np.ndarray, room: float) -> float:
     even = np.log(PITCH_ERROR / errors) - 2 * np.log1p(misses**2 / 2) + IN_ANOTHERS_PLACE * is_used
     before, after = 1 + steps.cumsum(1) - steps, 1 + steps.sum(1, keepdims=True) - steps.cumsum(1)
     kept = KEPT_GAP * (2 - is_used) + OFF_CENTRE * np.maximum(0, np.maximum(before, after) - 4)
+    kept += KEPT_GAP * (gaps < 2 * PITCHES[:, None] + PITCH_ERROR)  # people keep places clear of the columns
     kept = np.where(gaps > 2 * CLOSEST, kept, -np.inf)
     is_kept = np.eye(len(gaps) + 1, len(gaps), dtype=bool)  # each gap in turn, and last none
     odds = np.where(is_kept, kept[:, None], even[:, :, None]).sum(3)

@@ -1,5 +1,6 @@
 """A photo of a FreeCell table as a position, which the player may mend card by card."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -9,11 +10,14 @@ from ..engine.moves import Move
 from ..engine.physical_board import PhysicalBoard
 from ..engine.rules import STANDARD, Rules
 from ..vision.conditions import Conditions, measure
+from ..vision.detections import Detections
 from ..vision.observation import Observation, Tracks
-from ..vision.photo import look_at
+from ..vision.photo import MOST_CARDS, TooManyCardsError, look_at
+from ..vision.plane import TO_CENTRE
 from ..vision.reader.memory import DeckMemory
-from .belief import Belief
+from .belief import USUAL_STEP, Belief
 from .corrections import Correction, corrected
+from .problems import Cause
 from .report import Mark, Report, mark_at
 from .reporting import Situation, reading_problems, report_of
 from .table import read_table
@@ -34,7 +38,8 @@ class PhotoTable:
 
     def report(self) -> Report:
         situation = Situation(self._observation, self._belief, self._reading.seen)
-        return report_of(situation, self._reading, None)
+        report = report_of(situation, self._reading, None)
+        return replace(report, marks=(*report.marks, *self._gaps()))
 
     def card_at(self, point: np.ndarray) -> Mark | None:
         return mark_at(self.report(), point)
@@ -44,9 +49,25 @@ class PhotoTable:
         self._corrections.append(Correction(track_id, card))
         self._read()
 
+    def add(self, at: np.ndarray, card: Card) -> None:
+        """The player says that a card which was not found lies with its centre there."""
+        if len(self._tracks) >= MOST_CARDS:
+            raise TooManyCardsError
+        found = Detections(at[None], np.full((1, 52), 1 / 52), np.ones(1), np.array([[1, 0]]), at[None] - TO_CENTRE)
+        self._tracks = Tracks(np.arange(len(self._tracks) + 1), self._tracks.cards + found)
+        self.correct(len(self._tracks) - 1, card)
+
     def way_of(self, move: Move) -> tuple[np.ndarray, np.ndarray]:
         assert self._belief
         return self._belief.way_of(move)
+
+    def _gaps(self) -> Iterator[Mark]:
+        """Where a card seems to lie that was not found, so that the player can name it."""
+        reading = self._reading
+        for problem in reading.problems:
+            if problem.cause == Cause.COVERED:
+                at = self._tracks.cards.centres[reading.seen[problem.cards[0]]] + (0, USUAL_STEP)
+                yield Mark(-1, at, reading.missing[0] if len(reading.missing) == 1 else None, "unseen")
 
     def _read(self) -> None:
         tracks = corrected(self._tracks, self._corrections)

@@ -39,6 +39,12 @@ class Report:
     problem: Problem | None = None
     destinations: tuple[np.ndarray, ...] = ()  # where the lifted cards may go
     cleared: bool = False  # the cards have been taken away
+    at_home: int = 0  # cards under the foundations' top cards, while a nearly whole table is being read
+
+    @property
+    def counted(self) -> int:
+        """The cards that are accounted for."""
+        return self.at_home + sum(mark.state in ("sure", "doubtful") for mark in self.marks)
 
 
 def mark_at(report: Report, point: np.ndarray) -> Mark | None:

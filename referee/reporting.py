@@ -13,7 +13,7 @@ from ..vision.observation import Observation, Tracks, coincide
 from .advice import advice, cut_side
 from .belief import USUAL_STEP, Belief
 from .dealing import guidance
-from .diagnosis import PLAINLY_READ
+from .diagnosis import MANY, PLAINLY_READ
 from .hypotheses import Hypothesis
 from .layout import TableLayout
 from .problems import Cause, Problem
@@ -40,7 +40,10 @@ def report_of(
     observation, belief, hypothesis = situation.observation, situation.belief, situation.hypothesis
     marks = tuple(_marks(observation.tracks, situation.seen, belief))
     if not belief:
-        return Report(False, observation.plane, marks, problem=_before_the_game(situation, reading, deal))
+        problem = _before_the_game(situation, reading, deal)
+        # Early in a deal, any lone card passes for a foundation.
+        at_home = 52 - len(reading.seen) - len(reading.missing) if reading.seen and len(reading.missing) <= MANY else 0
+        return Report(False, observation.plane, marks, problem=problem, at_home=at_home)
     showing = belief.board.showing
     unseen = [Mark(-1, belief.where[card], card, "unseen") for card in showing if card not in situation.seen]
     left = coincide(belief.where[showing], observation.tracks.cards.centres)

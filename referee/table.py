@@ -31,6 +31,7 @@ class Reading:
     layout: TableLayout = field(default_factory=TableLayout)
     margin: float = 0.0  # log odds by which the least sure name beats the next best naming
     home_odds: float = 0.0  # log odds that foundations lie where these do
+    missing: list[Card] = field(default_factory=list)  # neither seen nor under a foundation's top card
 
 
 def read_table(
@@ -102,6 +103,7 @@ def _reading(
         layout,
         min(leads_by.values(), default=np.inf),
         division.home_odds,
+        missing,
     )
 
 

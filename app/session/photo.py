@@ -27,15 +27,14 @@ class PhotoView:
 def present_photo(table: PhotoTable) -> PhotoView:
     """It searches for the solution."""
     report, position, coach = table.report(), table.position, Coach()
-    counted = sum(mark.state in ("sure", "doubtful") for mark in report.marks)
     if not position:
-        return PhotoView(View(setting_up(report).banner, scene_of(report), counted=counted))
+        return PhotoView(View(setting_up(report).banner, scene_of(report), counted=report.counted))
     hint = coach.hint(position)
     banner = Banner("hint", hint.headline, hint.detail) if hint else NO_WIN[coach.outlook(position)]
     scene = scene_of(report, position, arrow_along(table.way_of(hint.move), "hint") if hint else None)
     diagram = diagram_of(position, report.places, hint.move if hint else None, "hint")
     panel = Panel("The board", diagram, run_limit=run_limit_of(position))
-    view = View(banner, scene, panel, phase="playing", counted=counted)
+    view = View(banner, scene, panel, phase="playing", counted=report.counted)
     return PhotoView(view, tuple(_slides(table, position, hint)) if hint else ())
 
 

@@ -27,7 +27,7 @@ DEALING_BEGUN = 9  # cards; the last game's summary gives way to a new deal afte
 
 def present(session: Session) -> View:
     report, game = session.referee.report(), session.game
-    counted = sum(mark.state in ("sure", "doubtful") for mark in report.marks)
+    counted = report.counted
     if game and session.phase == "playing" and (report.following or report.cleared):
         view = _playing(session, game, report)
     elif game and (session.phase == "gathering" or (session.summing_up and counted < DEALING_BEGUN)):

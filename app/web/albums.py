@@ -2,7 +2,10 @@
 
 import asyncio
 from dataclasses import dataclass
+from typing import Annotated
 
+import msgspec
+import numpy as np
 from aiohttp import web
 
 from ...engine.cards import Card
@@ -21,6 +24,14 @@ from ..session.view import Figure, Slide, Summary, Tone
 from ..store.games import Archive
 from ..store.statistics import statistics
 from .pictures import Picture
+
+OnTheTable = Annotated[float, msgspec.Meta(ge=-100, le=100)]  # card widths
+
+
+class Mend(msgspec.Struct, forbid_unknown_fields=True):
+    track_id: int  # negative for a card that was not found
+    at: tuple[OnTheTable, OnTheTable]
+    card: str | None  # None for what is not a card
 
 
 class PhotoDesk:
@@ -42,10 +53,14 @@ class PhotoDesk:
             raise web.HTTPUnprocessableEntity(text=str(refusal)) from None
         return await self._present(self._held[1])
 
-    async def correct(self, screen: str, track_id: int, card: str | None) -> PhotoView:
+    async def correct(self, screen: str, mend: Mend) -> PhotoView:
         table = self._of(screen)[0]
         try:
-            await asyncio.to_thread(table.correct, track_id, None if card is None else Card.parse(card))
+            card = None if mend.card is None else Card.parse(mend.card)
+            if mend.track_id >= 0:
+                await asyncio.to_thread(table.correct, mend.track_id, card)
+            elif card is not None:
+                await asyncio.to_thread(table.add, np.array(mend.at), card)
         except ValueError as refusal:
             raise web.HTTPUnprocessableEntity(text=str(refusal)) from None
         return await self._present(table)

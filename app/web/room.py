@@ -61,6 +61,7 @@ class State:
     source: str  # the name of the camera, video or stream that the command named, if any
     rules: Rules
     phones_welcome: bool
+    speaker: str  # the one screen that gives sounds and speech; all do if it is empty
     tunes: dict[str, list[tuple[int, float, float]]]
 
 
@@ -70,6 +71,7 @@ class Room:
     ) -> None:
         self.coach, self.screens, self.feed = coach, Screens(), Feed()
         self.source_name, self.phones_welcome = "", False
+        self.last_used = ""  # the screen. It has been tapped, so its browser lets it sound
         self._settings, self._report = settings, report
         archive = Archive()
         # A camera's game is saved, and waits while a video plays in a session of its own.
@@ -102,7 +104,8 @@ class Room:
         self.publish()
 
     def state(self) -> bytes:
-        state = State(present(self.session), self.feed, self.source_name, self.rules, self.phones_welcome, TUNES)
+        view, speaker = present(self.session), self.last_used if self.last_used in self.screens else ""
+        state = State(view, self.feed, self.source_name, self.rules, self.phones_welcome, speaker, TUNES)
         return msgspec.json.encode(state)
 
     def publish(self) -> None:

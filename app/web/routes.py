@@ -11,7 +11,7 @@ import msgspec
 from aiohttp import web
 
 from ..errors import UserError
-from ..session.commands import Command, Correct
+from ..session.commands import Command
 from ..sources.frames import FrameSource
 from . import albums
 from .access import Gate
@@ -77,11 +77,14 @@ class Routes:
         return await self._room.screens.stream(request, _screen(request), self._room.state())
 
     async def _command(self, request: web.Request) -> web.Response:
+        self._room.last_used = request.query.get("screen", "")
         self._room.obey(await _message(request, Command))
         return web.Response(status=204)
 
     async def _feed(self, request: web.Request) -> web.Response:
         room, change = self._room, await _message(request, FeedChange)
+        if change.to != "hidden":
+            room.last_used = request.query.get("screen", "")
         match change.to:
             case "camera":
                 room.take_camera(_screen(request), request.secure, change.resumes)
@@ -130,9 +133,9 @@ class Routes:
             return _json(await self._photos.read(_screen(request), data, self._room.rules, self._room.memory))
 
     async def _correct_photo(self, request: web.Request) -> web.Response:
-        correction = await _message(request, Correct)
+        mend = await _message(request, albums.Mend)
         async with self._photos.busy:
-            return _json(await self._photos.correct(_screen(request), correction.track_id, correction.card))
+            return _json(await self._photos.correct(_screen(request), mend))
 
     async def _send_photo(self, request: web.Request) -> web.Response:
         return self._photos.picture(_screen(request)).response()

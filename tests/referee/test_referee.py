@@ -127,6 +127,22 @@ def test_a_swap_is_no_mix_up_though_one_card_is_seen_twice_for_a_moment(sit, boa
     assert events == ["position", "buried-card"]
 
 
+def test_an_ace_and_its_two_may_go_to_a_new_foundation_behind_one_hand(sit, board):
+    game = sit(board("9D AS/3C 2S"))
+    with game.actor.reaching():
+        game.actor.carry([Card.parse("AS")], 15)
+        game.actor.carry([Card.parse("2S")], 15)
+    game.script.pause(2)
+    referee, hand_gone = Referee(), game.actor.time - 2
+    events = [
+        event
+        for seen in observations(game.script, CLEAN)
+        if not 1.9 < seen.time < hand_gone
+        for event in referee.update(seen)
+    ]
+    assert [str(event.move) for event in events[1:]] == ["1h", "2h"]
+
+
 def test_a_card_that_a_hand_touches_is_not_played_however_long_it_is_held(sit, mid_game):
     game, card = sit(mid_game), Card.parse("5H")
     base = game.table.piles[1][-1]

@@ -12,7 +12,7 @@ const board = find("#board");
 export function setMode(mode) {
   board.dataset.mode = mode;
   for (const part of findAll("[data-for]")) part.hidden = !part.dataset.for?.includes(mode);
-  for (const part of findAll("#count, #stage-offer, #summary, #tips")) part.hidden = true;
+  for (const part of findAll("#count, #stage-offer, #summary, #tips, #mending")) part.hidden = true;
   showNotice("");
   showFacts(null);
   showDiagram(null);

@@ -67,7 +67,7 @@ export function answerTo(dialog) {
 }
 
 /** @param {string} question */
-function ask(question) {
+export function ask(question) {
   find("#question-title").textContent = question;
   return answerTo(find("#question", HTMLDialogElement));
 }
@@ -90,8 +90,9 @@ function onKey(event) {
   if (!(target instanceof Element) || document.querySelector("dialog[open]:not(#menu)")) return;
   if (target.matches("input, select") || (["Enter", " "].includes(key) && target.matches("button, a"))) return;
   if (board.dataset.mode !== "table") {
-    if (!(key in STEPS)) return;
-    step(STEPS[key]);
+    if (key in STEPS) step(STEPS[key]);
+    else if (key.toUpperCase() === "K" && board.dataset.mode === "photo") find("[data-page=correct]").click();
+    else return;
   } else {
     const name = { " ": "Space", "/": "?" }[key] ?? (key.length === 1 ? key.toUpperCase() : key);
     const named = (/** @type {Element} */ each) => each.getAttribute("aria-keyshortcuts")?.split(" ").includes(name);

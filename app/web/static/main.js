@@ -2,11 +2,11 @@
 
 import { setMode } from "./board.js";
 import * as camera from "./camera.js";
-import { answerTo, onPress, prepareControls, showControls } from "./controls.js";
+import { answerTo, ask, onPress, prepareControls, showControls } from "./controls.js";
 import { alertOf, find, findAll } from "./dom.js";
 import { showGames, showReplay } from "./games.js";
 import { invitePhone } from "./phone.js";
-import { askForPhoto, correctPhoto, hasPhoto, preparePhoto, showPhoto } from "./photo.js";
+import { askForPhoto, correctPhoto, hasPhoto, lacksCards, preparePhoto, showPhoto } from "./photo.js";
 import { openPicker } from "./picker.js";
 import { follow, screenName, send } from "./server.js";
 import { prepareSettings, showSettings } from "./settings.js";
@@ -82,8 +82,8 @@ function onState(next) {
   if (trouble) alertOf();
   trouble = null;
   // Each cue is given once, and none from before this page was opened or the camera was changed.
-  if (feed.kind === before?.feed.kind && next.view.cue.number > before.view.cue.number)
-    giveCue(next.view.cue, next.tunes);
+  const isNew = feed.kind === before?.feed.kind && next.view.cue.number > before.view.cue.number;
+  if (isNew && [screenName, ""].includes(next.speaker)) giveCue(next.view.cue, next.tunes);
   if (!before) return arrive(next);
   if (feed.kind === before.feed.kind && feed.screen === before.feed.screen) return render();
   if (feed.screen !== screenName) camera.stopFilming(); // there is one camera at a time
@@ -110,11 +110,18 @@ async function feedFrom(to) {
   if (to === "none") go("start");
 }
 
+async function stop() {
+  const isAnothers = Boolean(state?.feed.screen) && !camera.isFilming();
+  if (isAnothers && !(await ask("Stop the other device's camera?"))) return;
+  camera.stopFilming(); // whether or not the server answers
+  await feedFrom("none");
+}
+
 /** @param {Label} [label] */
 function correct(label) {
-  openPicker(label, (trackId, card) => {
+  openPicker(label, ({ track_id, at }, card) => {
     const sent =
-      page === "photo" ? correctPhoto(trackId, card) : send("command", { do: "correct", track_id: trackId, card });
+      page === "photo" ? correctPhoto(track_id, at, card) : send("command", { do: "correct", track_id, card });
     sent.catch(alertOf);
   });
 }
@@ -142,7 +149,7 @@ prepareControls({
   torch: camera.toggleTorch,
   "full-screen": () =>
     document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen(),
-  stop: () => feedFrom("none"),
+  stop,
 });
 onPress(find("#use-camera"), async () => {
   await camera.startFilming();
@@ -161,7 +168,8 @@ onPress(find("#stage-button"), () => {
 });
 onPress(find("#overlay", SVGSVGElement), (event) => {
   const label = labelUnder(event);
-  if (label) correct(label);
+  // A card can be added only to a photo that lacks one.
+  if (label && (labels().includes(label) || (page === "photo" && lacksCards()))) correct(label);
 });
 onPress(find("#diagram"), ({ target }) => {
   const card = target instanceof HTMLElement && target.dataset.card;
@@ -180,5 +188,6 @@ addEventListener("hashchange", turnPage);
 watchPictures(() => page === "table" && !camera.isFilming(), showPicture);
 follow(onState, (banner) => {
   trouble = banner;
+  if (page === "table") alertOf(); // the banner says it
   render();
 });

@@ -1,12 +1,12 @@
 // A hint from a photo.
 
-import { showBanner, showCount, showDiagram, showFacts, showNotice } from "./board.js";
+import { showBanner, showCount, showDiagram, showFacts } from "./board.js";
 import { alertOf, find } from "./dom.js";
 import { pictureIn, request, send } from "./server.js";
 import { showSlides } from "./slides.js";
 import { showPicture, showScene } from "./stage.js";
 
-/** @import {PhotoView} from "./types.js" */
+/** @import {PhotoView, Point} from "./types.js" */
 
 const MOST_BYTES = 40_000_000; // as on the server, but said here before the upload
 const input = find("#photo-file", HTMLInputElement);
@@ -16,6 +16,7 @@ let photo = null;
 let changed = () => {};
 
 export const hasPhoto = () => photo !== null;
+export const lacksCards = () => photo !== null && photo !== "reading" && photo.answer.view.phase !== "playing";
 
 /** @param {() => void} onChange is called when there is something else to show */
 export function preparePhoto(onChange) {
@@ -34,9 +35,9 @@ export function askForPhoto(withCamera) {
   input.click();
 }
 
-/** @param {number} trackId @param {string | null} card */
-export async function correctPhoto(trackId, card) {
-  const response = await send("photo", { do: "correct", track_id: trackId, card }, "PATCH");
+/** @param {number} trackId negative for a card that was not found @param {Point} at @param {string | null} card */
+export async function correctPhoto(trackId, at, card) {
+  const response = await send("photo", { track_id: trackId, at, card }, "PATCH");
   if (photo && photo !== "reading") photo.answer = await response.json();
   changed();
 }
@@ -54,8 +55,10 @@ export async function showPhoto() {
   showCount(whole ? null : view.counted);
   showFacts(view.panel);
   showDiagram(view.panel?.diagram ?? null);
-  showScene(view.scene, whole, !whole);
-  showNotice(whole || !view.scene?.labels.length ? "" : "Tap a card to correct it.");
+  // A card that was not found may lie anywhere, unless its place is marked.
+  const marked = view.scene?.labels.filter((label) => label.state === "unseen").length ?? 0;
+  showScene(view.scene, whole || view.counted + marked >= 52, !whole);
+  find("#mending").hidden = whole || !view.scene?.labels.length;
   showSlides("The solution", solution, (index) => {
     // After its first move the solution has left the photo behind.
     showScene(view.scene && index ? { ...view.scene, arrow: null } : view.scene, true, false);

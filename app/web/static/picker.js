@@ -12,7 +12,7 @@ const subject = find("#picked", HTMLSelectElement);
 /** @type {Label[]} */
 let choices = [];
 let rank = "A";
-/** @type {(trackId: number, card: string | null) => void} */
+/** @type {(label: Label, card: string | null) => void} */
 let correct = () => {};
 
 const rankButtons = RANKS.map((each) => {
@@ -31,6 +31,7 @@ find("#not-a-card").addEventListener("click", () => settle(null));
 subject.addEventListener("change", showSubject);
 dialog.addEventListener("keydown", (event) => {
   if (event.target === subject || event.ctrlKey || event.metaKey || event.altKey) return;
+  event.stopPropagation(); // the dialog may close, and the table would then take the suit's letter for its own key
   const key = event.key.toUpperCase().replace(/^[01]$/, "T");
   if (RANKS.includes(key)) chooseRank(key);
   else if (key in SIGNS) settle(rank + key);
@@ -39,11 +40,12 @@ dialog.addEventListener("keydown", (event) => {
 
 /**
  * @param {Label | undefined} label with none, the player chooses from a list that has the doubtful cards first
- * @param {(trackId: number, card: string | null) => void} onCorrect null says that it is not a card
+ * @param {(label: Label, card: string | null) => void} onCorrect null says that it is not a card
  */
 export function openPicker(label, onCorrect) {
   const isSure = (/** @type {Label} */ { state }) => Number(state === "sure" || state === "safe");
   choices = [...labels()].sort((a, b) => isSure(a) - isSure(b) || a.at[0] - b.at[0]);
+  if (label && !choices.includes(label)) choices.unshift(label);
   if (!choices.length) throw new Error("No card has been found yet, so there is none to correct.");
   correct = onCorrect;
   subject.replaceChildren(...choices.map((each) => html("option", {}, described(each))));
@@ -79,5 +81,5 @@ function chooseRank(chosen) {
 /** @param {string | null} card */
 function settle(card) {
   dialog.close();
-  correct(choices[subject.selectedIndex].track_id, card);
+  correct(choices[subject.selectedIndex], card);
 }

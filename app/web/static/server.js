@@ -49,15 +49,18 @@ export function send(path, message, method = "POST") {
  */
 export async function follow(onState, onTrouble) {
   for (let failures = 0; ; failures += 1) {
+    let heard = performance.now();
     try {
       for await (const state of states()) {
         failures = 0;
+        heard = performance.now();
         onState(state);
       }
     } catch (error) {
       if (!(error instanceof Refusal)) reportError(error);
       else if (error.status) onTrouble({ tone: "unsure", text: "This screen is not let in.", detail: error.message });
-      else if (failures) onTrouble({ tone: "unsure", text: GONE, detail: GONE_REMEDY });
+      else if (failures || performance.now() - heard > SILENCE / 2)
+        onTrouble({ tone: "unsure", text: GONE, detail: GONE_REMEDY });
     }
     await sleep(RETRY);
   }

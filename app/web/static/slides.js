@@ -20,8 +20,8 @@ export function prepareSlides() {
 
 /** @param {string} title @param {Slide[]} slides @param {(index: number) => void} onStep */
 export function showSlides(title, slides, onStep = () => {}) {
+  if (slides !== deck.slides) present = 0;
   deck = { title, slides, onStep };
-  present = 0;
   step(0);
 }
 

@@ -62,14 +62,21 @@ export function showScene(scene, straight, labelAll) {
 
 export const labels = () => shown.scene?.labels ?? [];
 
-/** The topmost card at a place on the screen. @param {MouseEvent} event @returns {Label | undefined} */
+/**
+ * The topmost card at a place on the screen or, with none there, one that was not found.
+ * @param {MouseEvent} event
+ * @returns {Label | undefined}
+ */
 export function labelUnder({ clientX, clientY }) {
   if (!fromTable) return undefined;
   const { left, top } = stage.getBoundingClientRect();
   const [x, y] = apply(inverse(fromTable), [clientX - left, clientY - top]);
-  return labels()
-    .filter(({ at }) => Math.abs(x - at[0]) < 0.55 && Math.abs(y - at[1]) < CARD_HEIGHT / 2)
-    .pop();
+  const there = labels().filter(({ at }) => Math.abs(x - at[0]) < 0.55 && Math.abs(y - at[1]) < CARD_HEIGHT / 2);
+  // All that shows of a column's first card is its far edge.
+  const heads = labels().filter(({ at }) => Math.abs(x - at[0]) < 0.55 && at[1] > y && at[1] - y < CARD_HEIGHT);
+  /** @type {Point} */
+  const at = heads.length ? [heads[0].at[0], y + CARD_HEIGHT / 2 - 0.1] : [x, y];
+  return there.pop() ?? { track_id: -1, at, card: null, state: "unread", text: "?" };
 }
 
 /** Draws the corner of the card with that centre, upright. @param {HTMLCanvasElement} canvas @param {Point} centre */

@@ -28,7 +28,7 @@
  * @typedef {{cells: number, relaxed: boolean, from_foundation: boolean}} Rules
  * @typedef {[pitch: number, seconds: number, loudness: number]} Note
  * @typedef {{view: View, feed: Feed, source: string, rules: Rules, phones_welcome: boolean,
- *   tunes: Record<string, Note[]>}} State
+ *   speaker: string, tunes: Record<string, Note[]>}} State
  * @typedef {{view: View, solution: Slide[]}} PhotoView
  * @typedef {{name: string, started: string, tone: Tone, title: string, outcome: string}} PastGame
  * @typedef {{figures: Figure[], games: PastGame[]}} GameRecord

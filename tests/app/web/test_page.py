@@ -4,9 +4,11 @@ import re
 
 import cv2
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 from freecell_cam import Card, Position
+from freecell_cam.referee.photo import PhotoTable
 
 NOTE_SOUNDS = """
 window.heard = [];
@@ -108,8 +110,19 @@ def test_a_phone_films_over_https_while_a_laptop_shows(serve, launch, tables, un
     press(laptop, "Nudge")
     until(lambda: server.events("nudge"))
     banner(phone).to_contain_text(server.events("nudge")[0]["text"].partition(":")[0])
+    for page in (phone, laptop):
+        page.evaluate(f"() => {{ {NOTE_SOUNDS} }}")
+    laptop.keyboard.press("v")
+    expect(phone.get_by_text("Speech is on.")).to_be_visible()
     press(phone, "Hint")
-    banner(laptop).to_contain_text("Move ")
+    spoken = []
+    for page in (phone, laptop):
+        banner(page).to_contain_text("Move ")
+        spoken.append(any(str(each).startswith("Move") for each in page.evaluate("heard")))
+    assert spoken == [True, False]
+    laptop.keyboard.press("q")
+    expect(laptop.get_by_text("Stop the other device's camera?")).to_be_visible()
+    laptop.keyboard.press("Escape")
 
     phone.evaluate(SET_HIDDEN, True)
     banner(laptop).to_contain_text("The phone is locked")
@@ -153,6 +166,43 @@ def test_a_photo_is_mended_and_solved_by_keyboard(server, launch, samples):
     expect(pile).to_contain_text(card.name)
     page.keyboard.type(str(Card(card ^ 3)))
     expect(page.locator("#diagram .pile", has_text=card.name).and_(pile)).to_have_count(0)
+
+
+@pytest.mark.parametrize("depth", [0, 3])
+def test_a_card_that_was_not_found_in_a_photo_is_named_by_tapping_it(server, launch, samples, tmp_path, depth):
+    image = cv2.imread(str(samples / "rendered-deal.jpg"))
+    table = PhotoTable(image)
+    card, after = table.position.columns[2][depth : depth + 2]
+    centres = {mark.card: mark.centre for mark in table.report().marks}
+    (left, far), near = centres[card] - (0.5, 0.72), centres[after][1] - 0.72
+    strip = table.plane.to_pixels(np.array([(left, far), (left + 1, far), (left + 1, near), (left, near)]))
+    cv2.imwrite(str(tmp_path / "photo.png"), cv2.fillConvexPoly(image, strip.astype(np.int32), (225, 225, 225)))
+
+    page = launch().open(server.url)
+    page.locator("#photo-file").set_input_files(tmp_path / "photo.png")
+    expect(page.locator("#count-text")).to_have_text("51 of 52 cards")
+    labels = [page.locator("#overlay .tag", has_text=each.name) for each in table.position.columns[2][depth + 1 :][:2]]
+    expect(labels[0]).to_be_visible()
+    below, further = (np.array(centre_of(label)) for label in labels)
+    page.mouse.click(*2 * below - further)
+    page.keyboard.type(str(card))
+    banner(page).to_contain_text("to win")
+    expect(page.get_by_role("img", name="column 3:")).to_contain_text(
+        re.compile(".*".join(each.name for each in table.position.columns[2]))
+    )
+
+
+def test_typing_a_suit_presses_no_key_of_the_table_and_the_camera_stops_without_the_server(serve, launch, until):
+    server = serve()
+    page = launch().open(server.url)
+    film(page)
+    page.keyboard.press("k")
+    page.keyboard.press("Tab")
+    page.keyboard.type("KD")
+    expect(page.locator("dialog[open]")).to_have_count(0)  # D alone asks for a new game
+    server.process.kill()
+    page.keyboard.press("q")
+    until(lambda: page.evaluate("!document.querySelector('video').srcObject.active"))
 
 
 def test_house_rules_and_settings_are_kept(server, launch, until):
