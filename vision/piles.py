@@ -48,7 +48,9 @@ def find_piles(detections: Detections, plane: Plane) -> list[list[ScannedCard]]:
     real = np.flatnonzero((naming.cards != NO_CARD) | (detections.confidence > SURE_DOUBLE))
     piles = [_ordered(detections, real[pile].tolist()) for pile in _overlapping(detections[real])]
     piles.sort(key=lambda pile: detections.centres[pile[0], 0])
-    return [[scanned(i) for i in pile] for pile in piles]
+    found = [[scanned(i) for i in pile] for pile in piles]
+    # Nothing covers a lone card's suit. A doubtful rank with none is print.
+    return [pile for pile in found if pile[1:] or pile[0].card[1] not in "br" or pile[0].confidence > SURE_DOUBLE]
 
 
 def _overlapping(detections: Detections) -> list[list[int]]:

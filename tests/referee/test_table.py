@@ -126,6 +126,14 @@ def test_scan_gives_the_colour_of_a_covered_suit():
     assert [card.card for card in find_piles(detections, Plane(np.eye(3)))[2][:3]] == ["9r", "9S", "9r"]
 
 
+def test_scan_takes_a_doubtful_rank_that_lies_alone_with_no_suit_for_print(board):
+    cards = detections_of(board("9D 5C", "KD"))
+    lone = cards[cards.probabilities.argmax(1) == Card.parse("KD")]
+    lone = replace(lone, confidence=np.array([0.75]))
+    found = [find_piles(each, Plane(np.eye(3))) for each in (lone, with_suits_covered(lone, "KD"))]
+    assert [len(piles) for piles in found] == [1, 0]
+
+
 def test_an_unread_ace_does_not_turn_a_free_cell_into_a_foundation(board):
     detections = detections_of(board("9D 5C AH 8S/KD QD", "2H"))
     assert read_table(detections[detections.probabilities.argmax(1) != Card.parse("AH")]).position is None

@@ -10,7 +10,7 @@ from .finding import Framing
 from .indices import SURE, Indices, softmax
 
 SETTLED = 0.995  # a crop that is read with less certainty gets a closer look
-WORTH_TURNING = 0.6  # the finder's score from which a rejected finding is tried the other way up, and resized
+WORTH_TURNING = 0.6  # the finder's score from which a rejected finding is tried in other poses
 # Shift across, shift down and size of the further crops, in rank heights.
 NUDGES = ((0.05, 0.08, 0.88), (-0.05, 0.04, 0.95))
 VOTERS = 16  # the best findings, which say whether a picture is mirrored
@@ -46,21 +46,27 @@ def closer_looks(cutter: Cutter, found: Indices, answers: np.ndarray) -> tuple[n
     points, answers = found.points.copy(), answers.copy()
     sure = found[is_index(answers) > SURE]
     rejected = np.flatnonzero((is_index(answers) < SURE) & (found.score > WORTH_TURNING))
-    scales = [np.full(len(rejected), -1.0)]  # the other way up
-    if len(sure):  # as large as its nearest fellow: the finder takes a thin glyph and its sign for one
-        nearest = np.linalg.norm(points[rejected, :1] - sure.points[:, 0], axis=2).argmin(1)
-        scales.append(sure.sizes[nearest] / found.sizes[rejected])
-    for scale in scales:
-        rank = found.points[rejected, :1]
-        tried = rank + (found.points[rejected] - rank) * scale[:, None, None]
-        second = networks.classify(cutter(tried))
+    tried = _other_poses(found[rejected], sure)  # (poses, rejected, 4, 2)
+    seconds = networks.classify(cutter(tried.reshape(-1, 4, 2)))
+    for poses, second in zip(tried, np.split(seconds, len(tried)), strict=True):
         better = is_index(second) > np.maximum(SURE, is_index(answers[rejected]))
-        points[rejected[better]], answers[rejected[better]] = tried[better], second[better]
+        points[rejected[better]], answers[rejected[better]] = poses[better], second[better]
 
     unsure = _unsure(answers) & (is_index(answers) > 1 - SURE)
     further = networks.classify(cutter(np.concatenate([_nudged(points[unsure], *nudge) for nudge in NUDGES])))
     answers[unsure] = np.mean([answers[unsure], *np.split(further, len(NUDGES))], axis=0)
     return _in_their_corners(points, answers, cutter.mirrored), answers
+
+
+def _other_poses(rejected: Indices, sure: Indices) -> np.ndarray:
+    """The other way up; as large as its nearest fellow; and lying as that does, where the finder misjudges a slant."""
+    ranks = rejected.points[:, :1]
+    own = rejected.points - ranks
+    if not len(sure):
+        return (ranks - own)[None]
+    fellows = sure[np.linalg.norm(ranks - sure.points[:, 0], axis=2).argmin(1)]
+    resized = own * (fellows.sizes / rejected.sizes)[:, None, None]
+    return ranks + np.stack([-own, resized, fellows.points - fellows.points[:, :1]])
 
 
 def is_index(answers: np.ndarray) -> np.ndarray:
