@@ -47,6 +47,11 @@ class Activity:
     def unread(self) -> np.ndarray:
         return self.changed | self.owed | self.withheld
 
+    @property
+    def is_murky(self) -> bool:
+        """Whether noise may hide one card taking another's place."""
+        return self._previous is not None and self._previous.is_murky(self._noise)
+
     def update(self, thumbnail: Thumbnail, in_view: np.ndarray, time: float) -> None:
         if self._previous:
             if noise := thumbnail.noise_against(self._previous):  # a repeated frame says nothing about it

@@ -9,7 +9,7 @@ import numpy as np
 from ..conditions import Conditions, measure
 from ..detections import detect, survey
 from ..observation import SAME_PLACE, Mask, coincide
-from ..plane import CARD_HEIGHT, Plane
+from ..plane import Plane, outlines
 from ..reader.indices import Indices, distinct
 from ..reader.memory import DeckMemory
 from ..reader.reading import Lens, read_picture, read_region
@@ -64,16 +64,21 @@ class TableReader:
         if self.plane:
             detections = detect(self._indices[~is_hidden], self.plane)
             self.tracker.update(detections, Mask(fresh, self.plane).covers(detections.marks))
-        return _spots(self._indices[is_hidden], hidden.shape) & hidden
+        withheld = np.zeros_like(hidden)
+        x, y = np.clip(self._indices.points[is_hidden, 0].round().astype(int), 0, np.subtract(hidden.shape[::-1], 1)).T
+        withheld[y, x] = True
+        return grown(withheld, 2) & hidden
 
     def open_cards_at(self, mask: np.ndarray) -> np.ndarray:
-        """Where the indices are of the uncovered cards that the mask touches."""
-        if not self.plane:
-            return np.zeros_like(mask)
-        cards = self.tracker.tracks.cards
-        cards = cards[cards.ends.all(1) & Mask(mask, self.plane).touches(cards.centres)]
-        offsets = cards.offsets(self.plane.from_pixels(self._indices.points[:, 0]))
-        return _spots(self._indices[(abs(offsets) < (1 / 2, CARD_HEIGHT / 2)).all(2).any(1)], mask.shape)
+        """The area of the uncovered cards that the mask touches."""
+        area, cards = np.zeros(mask.shape, np.uint8), self.tracker.tracks.cards
+        if self.plane:
+            touched = cards[cards.ends.all(1) & Mask(mask, self.plane).touches(cards.centres)]
+            turns, centres = np.exp(-1j * touched.angles)[:, None], (touched.centres @ (1, 1j))[:, None]
+            for corners in centres + turns * (outlines(np.zeros(2), SAME_PLACE / 2) @ (1, 1j)):
+                pixels = self.plane.to_pixels(np.column_stack([corners.real, corners.imag]))
+                cv2.fillConvexPoly(area, pixels.round().astype(np.int32), 1)
+        return area.view(bool)
 
     def any_in(self, mask: np.ndarray) -> bool:
         return bool(_lying_in(self._indices, mask).any())
@@ -128,14 +133,6 @@ def _mapped(indices: Indices, matrix: np.ndarray) -> Indices:
 
 def _lying_in(indices: Indices, mask: np.ndarray) -> np.ndarray:
     return Mask(mask, _SAME_GRID).covers(indices.points[:, 0])
-
-
-def _spots(indices: Indices, shape: tuple[int, ...]) -> np.ndarray:
-    """A mask with a spot at each rank."""
-    mask = np.zeros(shape, bool)
-    x, y = np.clip(indices.points[:, 0].round().astype(int), 0, np.subtract(shape[::-1], 1)).T
-    mask[y, x] = True
-    return grown(mask, 2)
 
 
 def _boxes(area: np.ndarray, to_image: np.ndarray) -> Iterator[tuple[int, int, int, int]]:

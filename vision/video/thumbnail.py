@@ -47,6 +47,10 @@ class Thumbnail:
     def is_black(self) -> bool:
         return bool(self.colour.max() < BLACK)
 
+    def is_murky(self, noise: float) -> bool:
+        """Whether even on the lightest card this noise counts beside what compression does."""
+        return bool(NOISE_SPREADS * noise / self.light.max() > COMPRESSION / 2)
+
     def noise_against(self, other: Thumbnail) -> float:
         """The standard deviation, in grey levels, of the difference between two frames that mostly show the same."""
         some = np.s_[::3, ::3]

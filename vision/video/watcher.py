@@ -81,6 +81,9 @@ class Watcher:
         self._frame = frame
         activity.update(thumbnail, self._registration.in_view, time)
         self._changed_at[activity.hand] = time
+        if activity.is_murky and activity.moving.any():  # so any card that a hand could have taken is read again
+            at_work = activity.blocked & grown(activity.moving, round(activity.card_width))
+            activity.owed |= reader.open_cards_at(at_work)
         self._read_what_is_due(time, need)
         if not reader.plane:
             return Observation(time, moving=Mask(_halved(activity.moving)), conditions=reader.conditions)
