@@ -3,6 +3,7 @@
 They are decided together: the columns must make one evenly spaced row, which each lone card may help or spoil.
 """
 
+from collections.abc import Iterator
 from itertools import product
 
 import numpy as np
@@ -24,25 +25,37 @@ OFF_CENTRE = -1.5  # for each column beyond four on one side of such a gap
 MOST_IN_DOUBT = 8  # lone cards, the nearest to the row, which bounds the work
 
 
-def ways_to_lie(heads: np.ndarray, lone: np.ndarray, homes: np.ndarray) -> list[tuple[list[Role], float]]:
+def ways_to_lie(heads: np.ndarray, lone: np.ndarray, homes: np.ndarray) -> list[tuple[tuple[Role, ...], float]]:
     """For each way, the best first: the role of each of `lone`, and its log odds against the best.
 
     `heads` are the first cards of the spreads, of which there must be one. All are (n, 2) centres.
     """
+    if not len(lone):
+        return [((), 0.0)]
+    # Under a camera at the table's corner, all rows seem to slope alike.
+    xs, ys = (heads - heads.mean(0)).T
+    slope = xs @ ys / max(xs @ xs, CLOSEST)
+    views = [(0.0, 0.0), (slope, BENT)] if abs(slope) > NEAT_PITCH_ERROR else [(0.0, 0.0)]
+    best: dict[tuple[Role, ...], float] = {}
+    for slope, view_odds in views:
+        for roles, odds in _ways(*(points @ [[1, -slope], [0, 1]] for points in (heads, lone, homes))):
+            best[roles] = max(best.get(roles, -np.inf), odds + view_odds)
+    ways = sorted(best.items(), key=lambda way: -way[1])
+    return [(roles, odds - ways[0][1]) for roles, odds in ways if odds > ways[0][1] - FAR_BEHIND]
+
+
+def _ways(heads: np.ndarray, lone: np.ndarray, homes: np.ndarray) -> Iterator[tuple[tuple[Role, ...], float]]:
     off_the_row = abs(lone[:, 1] - np.median(heads[:, 1]))
     could_be = (off_the_row < RAGGEDEST + PITCH_ERROR) & (abs(lone[:, None, 0] - heads[:, 0]) > SAME_SPOT).all(1)
     in_doubt = [i for i in np.argsort(off_the_row) if could_be[i]][:MOST_IN_DOUBT]
     # Where places lie below the spreads, a lone column has no more room than those.
     others = np.vstack([lone, homes])
     room = others[in_a_lane(others, heads, np.inf), 1].min(initial=np.inf) - heads[:, 1].max() - CARD_HEIGHT
-    room, ways = min(room, FILE), []
     for choice in product((False, True), repeat=len(in_doubt)):
         are_columns = np.zeros(len(lone), bool)
         are_columns[in_doubt] = choice
-        odds = _odds(np.vstack([heads, lone[are_columns]]), lone[~are_columns], homes, room) if in_doubt else 0
-        ways.append(([Role.COLUMN if is_column else Role.CELL for is_column in are_columns], odds))
-    ways.sort(key=lambda way: -way[1])
-    return [(roles, odds - ways[0][1]) for roles, odds in ways if odds > ways[0][1] - FAR_BEHIND]
+        odds = _odds(np.vstack([heads, lone[are_columns]]), lone[~are_columns], homes, min(room, FILE))
+        yield tuple(Role.COLUMN if is_column else Role.CELL for is_column in are_columns), odds
 
 
 def column_odds(heads: np.ndarray, lone: np.ndarray) -> np.ndarray:

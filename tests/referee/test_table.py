@@ -50,6 +50,13 @@ def test_places_between_the_columns_do_not_push_lone_cards_out_of_the_row(board,
     assert same_table(read_table(detections_of(position, seed, "middle")).position, position)
 
 
+@pytest.mark.parametrize("slope", [-0.4, 0.4])
+def test_rows_may_seem_to_slope(board, slope):
+    position = board("9D/8C/5C 4D", "3S KD 6H", home=(1, 0, 4, 0))
+    cards = detections_of(position)
+    assert same_table(read_table(replace(cards, centres=cards.centres @ [[1, slope], [0, 1]])).position, position)
+
+
 def test_a_lone_ace_is_called_home(board):
     reading = read_table(detections_of(board("9D//5C", "AS KD", home=(1, 0, 4, 0))))
     assert reading.position.foundations == (1, 0, 4, 1)

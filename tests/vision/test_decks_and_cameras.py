@@ -9,53 +9,20 @@ import pytest
 
 from freecell_cam import Card, Position
 from freecell_cam.app.store.decks import load_decks, save_decks
-from freecell_cam.models.glyphs import BLUE, GREEN, ORANGE, PLAIN, RED, by_rank
+from freecell_cam.models.glyphs import BLUE, GREEN, ORANGE, PLAIN, RED
 from freecell_cam.models.scenes import artwork
-from freecell_cam.models.scenes.camera import Optics, project, viewpoint
+from freecell_cam.models.scenes.camera import project
 from freecell_cam.models.scenes.canvas import Placed
-from freecell_cam.models.scenes.decks import artwork_deck, designed_deck
-from freecell_cam.models.scenes.palettes import USUAL_INKS, random_palette
-from freecell_cam.models.scenes.surfaces import surface
-from freecell_cam.vision.photo import look_at, scan_photo
+from freecell_cam.models.scenes.decks import artwork_deck
+from freecell_cam.models.scenes.palettes import USUAL_INKS
+from freecell_cam.vision.photo import look_at
 from freecell_cam.vision.reader.memory import DeckMemory
 from freecell_cam.vision.reader.reading import read_picture, read_region
-from simulation.tables import Shot, Table, framed
+from simulation.deals import GREEK, SIZE, Scene, deck_of
 
 pytestmark = pytest.mark.skipif(
     not (artwork.SHEETS.exists() and shutil.which("rsvg-convert")), reason="the card artwork is not installed"
 )
-SIZE = (1600, 900)
-GREEK = "Ω Φ Σ Ψ"
-
-
-def deck_of(lettering="A J Q K", inks=USUAL_INKS, dark=False, seed=1):
-    rng = np.random.default_rng(seed)
-    return designed_deck(rng, by_rank(lettering), random_palette(rng, inks, dark), held_out=True)
-
-
-class Scene:
-    """A deal, or the given cards, and a photograph of it."""
-
-    def __init__(self, deck, tilt=15, step=None, deal=1, cards=None):
-        rng = np.random.default_rng(deal)
-        table = Table(rng, deck.height, deck.strip, sloppy=0.2)
-        table.step = step or table.step
-        table.lay_out(Position.deal(deal))
-        self.cards = cards or table.placed()
-        self.view = framed(viewpoint(0, np.radians(tilt), 0, 12), table.corners(7), SIZE)
-        shot = Shot(deck, surface(rng, SIZE, "wood"), self.view, Optics.random(rng, SIZE, 12, 0), 0.4)
-        self.image = shot.render(rng, self.cards, shot.whole)
-
-    def misread(self, memory=None):
-        """The cards that are not the likeliest reading at their places, each with the points of its indices."""
-        indices, _ = read_picture(self.image, memory=memory)
-        centres = project(np.linalg.inv(self.view), indices.points[:, 3])
-        apart = np.linalg.norm(centres[:, None] - [(placed.x, placed.y) for placed in self.cards], axis=2)
-        own = {placed.card: indices[apart.argmin(1) == i] for i, placed in enumerate(self.cards)}
-        return {card: seen.points for card, seen in own.items() if seen.log_probabilities.sum(0).argmax() != card}
-
-    def piles(self, memory=None):
-        return [[card.card for card in pile] for pile in scan_photo(self.image, memory)]
 
 
 def columns(deal=1):
@@ -125,12 +92,7 @@ def test_too_many_cards_are_refused(run, tmp_path):
 
 @pytest.fixture(scope="module")
 def lessons():
-    """What a player teaches by naming one misread card after another."""
-    scene, memory = Scene(deck_of(GREEK)), DeckMemory()
-    for _ in range(5):
-        for card, points in list(scene.misread(memory).items())[:1]:
-            memory.learn(scene.image, points, card)
-    return memory.lessons
+    return Scene(deck_of(GREEK)).taught(corrections=5).lessons
 
 
 def test_a_strange_lettering_is_learned_and_known_at_the_next_launch(lessons):
