@@ -14,8 +14,9 @@ from ..vision.identity import FORBIDDEN, NO_CARD, name_cards
 from ..vision.observation import SAME_PLACE, Observation, Tracks
 from ..vision.plane import distances
 from .columns import collide
+from .foundations import FORCED
 from .layout import SAME_SPOT, TableLayout
-from .table import FORCED, SETTLED
+from .table import SETTLED
 
 USUAL_STEP = 0.33  # card widths from card to card in a column
 LEAST_READING = 1e-4  # probability below which a reading counts no further against a name

@@ -24,6 +24,7 @@ STRAY = -7.0  # that what is surely a card is none of this deck's
 MISREAD_CORNER = -2.0  # that a lone corner, placed where another card is, belongs to that card
 PLACED = 1.0  # by which the piles' roles must beat the next best that make another board
 ASKEW = np.radians(12)  # the usual turn of a card in play, at most; what lies further round was tossed aside
+FORCED = 2e-3  # probability; a name with less was only forced on a double or a stranger
 COULD_BE = 0.01  # probability of a name, above which a card that peeks from a stack may have it
 TINY = 1e-12  # keeps a logarithm finite
 
@@ -47,7 +48,8 @@ def divisions(cards: Detections, known: TableLayout | None) -> list[Division]:
         1 - cards.confidence + np.exp(np.where(crowded & (cards.ends.sum(1) == 1), MISREAD_CORNER, STRAY))
     )
     names = name_cards(evidence - UNSEEN, as_stray).cards
-    names = np.where(names == NO_CARD, evidence.argmax(1), names)
+    is_forced = (names == NO_CARD) | (cards.probabilities[np.arange(len(cards)), names] < FORCED)
+    names = np.where(is_forced, evidence.argmax(1), names)
     found = list(_divisions(cards, known, evidence, as_stray, names))
     # Knowing the foundations rules names out, and a card with a new name may be a foundation too.
     best, renamed = max(found, key=lambda division: division.odds), names.copy()

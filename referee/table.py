@@ -12,13 +12,12 @@ from ..engine.rules import STANDARD, Rules
 from ..vision.detections import Detections
 from ..vision.identity import NO_CARD, margins, name_cards
 from .diagnosis import Findings, card_problems, layout_problem
-from .foundations import PLACED, Division, divisions
+from .foundations import FORCED, PLACED, Division, divisions
 from .layout import MOST_READINGS, Choice, Placed, Role, TableLayout, likeliest
 from .lone_cards import ways_to_lie
 from .piles import piles_of
 from .problems import Cause, Problem
 
-FORCED = 2e-3  # probability; a name with less was only forced on a double or a stranger
 SETTLED = 4.0  # log odds by which each name must beat the next best naming: 55 to 1
 
 

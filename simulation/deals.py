@@ -21,7 +21,7 @@ SIZE = (1600, 900)
 GREEK = "Ω Φ Σ Ψ"  # a lettering that training never sees
 
 
-def deck_of(lettering: str = "A J Q K", inks: tuple[str, ...] = USUAL_INKS, dark: bool = False, seed: int = 1) -> Deck:
+def deck_of(lettering: str = "A J Q K", inks: tuple[int, ...] = USUAL_INKS, dark: bool = False, seed: int = 1) -> Deck:
     rng = np.random.default_rng(seed)
     return designed_deck(rng, by_rank(lettering), random_palette(rng, inks, dark), held_out=True)
 

@@ -122,6 +122,12 @@ def test_the_tables_benchmark(command):
 
 
 @slow
+@runs("python -m benchmarks.decks")
+def test_the_decks_benchmark(command):
+    assert "Greek, dealt anew" in sh(f"{command} --decks 1")
+
+
+@slow
 @needs("fc-solve")
 @runs("python -m benchmarks.solver PART")
 @pytest.mark.parametrize(

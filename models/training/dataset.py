@@ -42,8 +42,8 @@ def shard(folder: Path, seed: int, number: int) -> tuple[np.ndarray, np.ndarray]
     with np.load(_stored(folder, seed, number)) as stored:
         jpegs = np.split(stored["jpegs"], stored["ends"][:-1])
         pictures = np.array([cv2.imdecode(jpeg, cv2.IMREAD_COLOR) for jpeg in jpegs])
-        for number in np.flatnonzero(stored["dark"]):  # as the reader shows them
-            pictures[number] = crops.negative(pictures[number])
+        for dark in np.flatnonzero(stored["dark"]):  # as the reader shows them
+            pictures[dark] = crops.negative(pictures[dark])
         return pictures, stored["labels"]
 
 

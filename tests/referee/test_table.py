@@ -71,6 +71,14 @@ def test_a_card_of_another_deck_is_ignored_when_the_deck_is_whole_without_it(boa
     assert cards.centres[reading.strays, 0] == pytest.approx([7], abs=0.1)
 
 
+def test_a_foundation_is_not_renamed_to_make_room_for_its_double(board):
+    position = board("9D 5C", "KD", home=(1, 0, 4, 0))
+    cards = detections_of(position, strays=[Placed(int(Card.parse("4H")), 7, 3, 0.6)])
+    probabilities = cards.probabilities.copy()
+    probabilities[(probabilities.argmax(1) == Card.parse("4H")) & (cards.centres[:, 0] < 6), Card.parse("3H")] = 1e-3
+    assert same_table(read_table(replace(cards, probabilities=probabilities)).position, position)
+
+
 def test_a_card_that_may_be_in_a_column_or_a_free_cell_is_not_guessed(board):
     position = board("9D/5C 2S/8S 3S")
     cards = detections_of(position)
