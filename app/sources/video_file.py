@@ -29,7 +29,7 @@ class VideoFile:
         self.length = int(count) if 0 < count < 1e9 else None
         frames = self._decode()
         firsts = list(islice(frames, 2))
-        self._frames = chain(firsts, frames)
+        self._frames = chain(iter(firsts), frames)  # an iterator lets go of them
         self._next = next(self._frames, None)
         self._began: float | None = None
         # FFmpeg takes a photo for a video of one frame, and a text file for a film of a terminal.
