@@ -81,6 +81,19 @@ class Belief:
         """Log odds that these two had each other's names, by what was read of them then."""
         return float(_swap_gains(self.readings[[one, other]][:, [one, other]])[0, 1])
 
+    def righted(self, tracks: Tracks) -> Tracks:
+        """A lone corner that peeks from under a foundation's top card does not show on which side its card lies."""
+        cards = tracks.cards
+        likeliest, at_home = cards.probabilities.argmax(1), np.zeros(52, bool)
+        at_home[[card for number in HOME_PILES for card in self.board.piles[number]]] = True
+        is_peeking = at_home[likeliest] & (cards.ends.sum(1) == 1)
+        if not is_peeking.any():
+            return tracks
+        across = np.column_stack([np.cos(cards.angles), -np.sin(cards.angles)])
+        other = cards.centres + 2 * across * ((cards.marks - cards.centres) * across).sum(1, keepdims=True)
+        fits = is_peeking & (np.linalg.norm(other - self.where[likeliest], axis=1) < SAME_PLACE)
+        return Tracks(tracks.ids, replace(cards, centres=np.where(fits[:, None], other, cards.centres)))
+
     def name(self, tracks: Tracks) -> dict[Card, int]:
         """Each card's number among the tracks, where it is in view."""
         cards = tracks.cards

@@ -97,7 +97,9 @@ class Referee:
 
     def update(self, observation: Observation) -> list[Event]:
         last, time = self._observation, observation.time
-        self._observation = observation = replace(observation, tracks=corrected(observation.tracks, self._corrections))
+        tracks = corrected(observation.tracks, self._corrections)
+        tracks = self.belief.righted(tracks) if self.belief else tracks
+        self._observation = observation = replace(observation, tracks=tracks)
         if self.state == State.STEADY and _same_tracks(last, observation) and not self._doubles.in_doubt(last.time):
             self._explained_at = self._placed_at = self._judged_at = self._calm_at = self._interval.time = time
             return []

@@ -2,12 +2,15 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from freecell_cam import Card, Move, Position, Rules
 from freecell_cam.engine.physical_board import PhysicalBoard
 from freecell_cam.referee.referee import Referee, State
 from freecell_cam.referee.sequences import legal_sequence
+from freecell_cam.vision.detections import Detections
+from freecell_cam.vision.observation import Tracks
 from simulation import disturbances
 from simulation.illegal_moves import illegal_moves
 from simulation.marking import mark
@@ -141,6 +144,21 @@ def test_an_ace_and_its_two_may_go_to_a_new_foundation_behind_one_hand(sit, boar
         for event in referee.update(seen)
     ]
     assert [str(event.move) for event in events[1:]] == ["1h", "2h"]
+
+
+def test_a_corner_that_peeks_from_a_foundation_is_no_move_on_whichever_side_it_is_put(sit, mid_game):
+    game, referee, two = sit(mid_game), Referee(), Card.parse("2H")
+    game.carry("3H", 14)
+    x, y = game.table.starts[14]
+    corner = Detections(
+        np.array([(x - 0.8, y)]), np.eye(52)[[two]], np.ones(1), np.array([(1, 0)]), np.array([(x - 0.4, y - 0.58)])
+    )
+    events = []
+    for seen in observations(game.script, CLEAN):
+        if seen.time > 2 and two not in seen.tracks.cards.probabilities.argmax(1):
+            seen = replace(seen, tracks=Tracks(np.append(seen.tracks.ids, 99), seen.tracks.cards + corner))
+        events += referee.update(seen)
+    assert [(str(event.move), event.foul) for event in events[1:]] == [("6h", None)]
 
 
 def test_a_card_that_a_hand_touches_is_not_played_however_long_it_is_held(sit, mid_game):
