@@ -40,6 +40,13 @@ def as_image(png):
     return cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_COLOR)
 
 
+def scanned(code):
+    """OpenCV's readers each miss some codes at some sizes."""
+    sizes = (cv2.resize(code, None, fx=scale, fy=scale) for scale in (1, 1.5, 2, 3))
+    readers = (cv2.QRCodeDetector(), cv2.QRCodeDetectorAruco())
+    return next(filter(None, (reader.detectAndDecode(image)[0] for image in sizes for reader in readers)), "")
+
+
 def centre_of(locator):
     box = locator.bounding_box()
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
@@ -99,7 +106,7 @@ def test_a_phone_films_over_https_while_a_laptop_shows(serve, launch, tables, un
     laptop = browser.open(server.url)
     press(laptop, "Use a phone")
     expect(laptop.get_by_text("not private")).to_be_visible()
-    address = cv2.QRCodeDetector().detectAndDecode(as_image(laptop.locator("#code").screenshot()))[0]
+    address = until(lambda: scanned(as_image(laptop.locator("#code").screenshot())))
     assert re.fullmatch(rf"https://127\.0\.0\.1:\d+/\?token={server.token}", address)
 
     phone = browser.open(address, 375, 667, has_touch=True)
