@@ -55,7 +55,7 @@ class Thumbnail:
         """The standard deviation, in grey levels, of the difference between two frames that mostly show the same."""
         some = np.s_[::3, ::3]
         sample = (abs(self.contrast[some] - other.contrast[some]) * self.light[some]).ravel()
-        return MEDIAN_TO_SPREAD * float(np.partition(sample, len(sample) // 2)[len(sample) // 2])
+        return MEDIAN_TO_SPREAD * float(np.sort(sample)[len(sample) // 2])  # np.median is slow among ties
 
     def differs_from(self, contrast: np.ndarray, noise: float) -> np.ndarray:
         """A mask."""
