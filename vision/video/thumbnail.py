@@ -48,8 +48,8 @@ class Thumbnail:
         return bool(self.colour.max() < BLACK)
 
     def is_murky(self, noise: float) -> bool:
-        """Whether even on the lightest card this noise counts beside what compression does."""
-        return bool(NOISE_SPREADS * noise / self.light.max() > COMPRESSION / 2)
+        """Whether even on the lightest card this noise hides more than compression does."""
+        return bool(NOISE_SPREADS * noise / self.light.max() > COMPRESSION)
 
     def noise_against(self, other: Thumbnail) -> float:
         """The standard deviation, in grey levels, of the difference between two frames that mostly show the same."""
