@@ -52,11 +52,11 @@ def read_picture(image: np.ndarray, thorough: bool = False, memory: DeckMemory |
         nonlocal found, indices, lens
         again = find(image, framing)
         reading = _read(image, again, framing, memory)
-        if _legible(reading[0]) > gain * _legible(indices):
+        if _is_ranked(reading[0]).sum() > gain * _is_ranked(indices).sum():
             found, (indices, lens) = again, reading
 
     clear = found[found.score > CLEAR]
-    if _legible(indices) < MOSTLY * len(clear):
+    if _is_ranked(indices).sum() < MOSTLY * len(clear):
         try_again(framing.stretched(clear), 1 / SURE)
     for _ in range(1 + thorough):  # a straightened view shows the slant more exactly than the first look does
         if lens.plane and lens.plane.squash(indices.points[:, 0].mean(0)) < SLANTED[thorough]:
@@ -66,10 +66,9 @@ def read_picture(image: np.ndarray, thorough: bool = False, memory: DeckMemory |
     return indices, lens
 
 
-def _legible(indices: Indices) -> int:
-    """How many have a rank beyond doubt."""
-    ranks = np.exp(indices.log_probabilities).reshape(-1, 13, 4).sum(2).max(1)
-    return int((indices.confidence * ranks > SURE).sum())
+def _is_ranked(indices: Indices) -> np.ndarray:
+    """Which have a rank beyond doubt."""
+    return indices.confidence * np.exp(indices.log_probabilities).reshape(-1, 13, 4).sum(2).max(1) > SURE
 
 
 def _read(image: np.ndarray, found: Indices, framing: Framing, memory: DeckMemory | None) -> tuple[Indices, Lens]:
@@ -78,7 +77,7 @@ def _read(image: np.ndarray, found: Indices, framing: Framing, memory: DeckMemor
     points, answers = closer_looks(cutter, found, answers)
     sure = is_index(answers) > SURE
     lens = Lens(framing, cutter.mirrored, Lettering.of(answers[sure]), DeckLook.of(cutter, points[sure]))
-    indices = _named(cutter, Indices.unread(points, found.score), answers, lens, memory)
+    indices = _one_to_a_glyph(_named(cutter, Indices.unread(points, found.score), answers, lens, memory))
     return indices, replace(lens, plane=survey(indices, lens.mirrored))
 
 
@@ -92,7 +91,13 @@ def read_region(
     found = found[np.flatnonzero(((found.points[:, 0] >= low) & (found.points[:, 0] < high)).all(1))[:MOST_INDICES]]
     cutter = Cutter(image, lens.mirrored, framing.dark)
     points, answers = closer_looks(cutter, found, networks.classify(cutter(found.points)))
-    return _named(cutter, Indices.unread(points, found.score), answers, lens, memory)
+    return _one_to_a_glyph(_named(cutter, Indices.unread(points, found.score), answers, lens, memory))
+
+
+def read_again(image: np.ndarray, known: Indices, lens: Lens, memory: DeckMemory | None = None) -> Indices:
+    """What now shows at each of these places. It needs no finder, and so costs little."""
+    cutter = Cutter(image, lens.mirrored, lens.framing.dark)
+    return _named(cutter, known, networks.classify(cutter(known.points)), lens, memory)
 
 
 def _named(cutter: Cutter, found: Indices, answers: np.ndarray, lens: Lens, memory: DeckMemory | None) -> Indices:
@@ -103,16 +108,20 @@ def _named(cutter: Cutter, found: Indices, answers: np.ndarray, lens: Lens, memo
         confidence = np.maximum(confidence, matches.sum(1) * (found.score > CLEAR))
     legible = np.maximum(ranks.max(1), softmax(answers[:, : glyphs.NOT_AN_INDEX])[:, glyphs.STRANGE])
     cards = np.log((ranks[:, :, None] * suits[:, None]).reshape(-1, 52) + 1e-12)
-    read = Indices(found.points, found.score, confidence * np.minimum(1, legible / LEGIBLE), cards)
-    return _one_to_a_glyph(read[read.confidence > 1 - SURE])
+    return Indices(found.points, found.score, confidence * np.minimum(1, legible / LEGIBLE), cards)
 
 
 def _one_to_a_glyph(read: Indices) -> Indices:
-    """Both halves of a wide 10 may be found, or a glyph both ways up. The best reading stays."""
-    read = read[np.argsort(-read.score * read.confidence, kind="stable")]
-    steps = np.stack(crops.axes(read.points), axis=1)
-    across, along = abs((read.points[:, 0] - read.points[:, None, 0]) @ np.linalg.pinv(steps)).transpose(2, 0, 1)
+    """Both halves of a wide 10 may be found, a glyph both ways up, or the suit sign beside it. The best one stays."""
+    read = read[read.confidence > 1 - SURE]
+    is_ranked = _is_ranked(read)
+    order = np.argsort(-read.score * read.confidence - is_ranked, kind="stable")
+    read, is_ranked = read[order], is_ranked[order]
+    ranks, right, down = (vectors @ (1, 1j) for vectors in (read.points[:, 0], *crops.axes(read.points)))
+    steps, area = ranks - ranks[:, None], abs((right.conj() * down).imag)[:, None] + 1e-9
+    across, along = (abs((steps * other.conj()[:, None]).imag) / area for other in (down, right))
     overlaps = np.triu((along < ONE_GLYPH[0]) & (across < ONE_GLYPH[1]), 1)
     # In a fan or a sloppy stack, though, two clear indices do stand side by side.
     clear = (read.score > CLEAR) & (read.confidence > SURE)
-    return read[~(overlaps & ~(clear & (across > SIDE_BY_SIDE))).any(0)]
+    is_its_sign = is_ranked[:, None] & ~is_ranked & (along < ONE_GLYPH[0]) & (across < 2 * ONE_GLYPH[1])
+    return read[~((overlaps & ~(clear & (across > SIDE_BY_SIDE))) | is_its_sign).any(0)]

@@ -11,6 +11,7 @@ from .thumbnail import Thumbnail, grown
 
 AT_REST = 0.06  # seconds without motion before a place may be read: one frame of a slow camera
 HAND_INTERVAL = 0.2  # seconds between searches for a hand while it moves, when motion marks it anyway
+RENEWAL = 3.0  # seconds in which the background follows the picture; a dim arm, missed once, must not become part of it
 FURNITURE = 40.0  # seconds; no living hand keeps so still, but a mug or a false mask does
 # The network's probabilities. Fingertips get little, and so do court cards and wood, which never get much.
 MAYBE_HAND, SURELY_HAND = 0.4, 0.85
@@ -32,7 +33,7 @@ class Activity:
         self._as_searched = np.zeros(shape, np.float32)  # contrast when hands were last looked for
         self._likelihood = np.zeros(shape, np.float32)  # of a hand, as found then
         self._is_checked = True  # for look-alikes
-        self._background = np.zeros((*shape, 3), np.uint8)  # the table without hands
+        self._background = np.zeros((*shape, 3), np.float32)  # the table without hands
         self._moved_at = np.full(shape, -np.inf)
         self._searched_at = -np.inf
         self._noises: deque[float] = deque(maxlen=NOISE_FRAMES)
@@ -47,10 +48,9 @@ class Activity:
     def unread(self) -> np.ndarray:
         return self.changed | self.owed | self.withheld
 
-    @property
-    def is_murky(self) -> bool:
-        """Whether noise may hide one card taking another's place."""
-        return self._previous is not None and self._previous.is_murky(self._noise)
+    def stirred_since(self, time: float) -> np.ndarray:
+        """What has not been at rest all along."""
+        return self._moved_at > time - AT_REST
 
     def update(self, thumbnail: Thumbnail, in_view: np.ndarray, time: float) -> None:
         if self._previous:
@@ -59,7 +59,7 @@ class Activity:
                 self._noise = statistics.median(self._noises)
             self._moved_at[thumbnail.differs_from(self._previous.contrast, self._noise) & in_view] = time
         else:
-            self._background = thumbnail.colour.copy()
+            self._background = thumbnail.colour.astype(np.float32)
         self._previous = thumbnail
         self.moving = time - self._moved_at < AT_REST
         self.changed = thumbnail.differs_from(self._as_read, self._noise) & in_view
@@ -71,14 +71,14 @@ class Activity:
         now = self._previous
         if not now or self._searched_at == time:
             return
-        self._searched_at = time
+        renewed, self._searched_at = min(1, abs(time - self._searched_at) / RENEWAL), time
         if now.differs_from(self._as_searched, self._noise).any():
             self._as_searched, self._likelihood = now.contrast, find_hands(now.colour, self._background)
             self._is_checked = False
         if not self._is_checked and not self.moving.any() and self._likelihood.max() > MAYBE_HAND:
             self._drop_look_alikes()
         self.hand = self._hands(time)
-        cv2.copyTo(now.colour, (~grown(self.blocked, HALO)).view(np.uint8), self._background)
+        cv2.accumulateWeighted(now.colour, self._background, renewed, (~grown(self.blocked, HALO)).view(np.uint8))
 
     def _drop_look_alikes(self) -> None:
         """Wood between two columns may pass for an arm, but it does so in the background too."""
@@ -102,7 +102,10 @@ class Activity:
             reaches_in = left == 0 or top == 0 or left + width == columns or top + height == rows
             is_a_speck = not reaches_in and area < SMALLEST_HAND * self.card_width**2
             is_alive = time - self._moved_at[region].max() < FURNITURE
-            if (carries_on or self._likelihood[region].max() > SURELY_HAND) and is_alive and not is_a_speck:
+            # A dark arm in a dim room gets no pixel of which the network is sure, but a great many likely ones.
+            is_an_arm = reaches_in and (2 * self._likelihood[region] - 1).sum() > self.card_width**2 > 0
+            is_sure = is_an_arm or self._likelihood[region].max() > SURELY_HAND
+            if (carries_on or is_sure) and is_alive and not is_a_speck:
                 hand |= region
         return hand
 

@@ -39,10 +39,12 @@ class Registration:
         thumbnail = Thumbnail.of(frame, self.to_frame)
         if thumbnail.is_black:
             return thumbnail
-        if len(self._landmarks) and cv2.norm(thumbnail.contrast, self._as_held, cv2.NORM_INF) < COMPRESSION:
+        x, y = self._landmarks[:, 0].astype(int).T
+        looks_other = grown(cv2.absdiff(thumbnail.contrast, self._as_held) > COMPRESSION / 2, 1)[y, x]
+        if np.count_nonzero(~looks_other) > WORN * len(looks_other):
             self._held_at = time
             return thumbnail
-        motion, share = self._motion(_texture(thumbnail), hand)
+        motion, share = self._motion(_texture(thumbnail), self._landmarks[~hand[y, x]])
         if motion is not None and self._reach(motion) > LEAST_MOTION:
             self.to_frame = self.to_frame @ motion
             thumbnail = Thumbnail.of(frame, self.to_frame)
@@ -58,10 +60,8 @@ class Registration:
             self._landmarks = self._landmarks[:0] if found is None else found.reshape(-1, 1, 2)
         return thumbnail
 
-    def _motion(self, texture: np.ndarray, hand: np.ndarray) -> tuple[np.ndarray | None, float]:
+    def _motion(self, texture: np.ndarray, landmarks: np.ndarray) -> tuple[np.ndarray | None, float]:
         """The (3, 3) map from the key picture to this one, if most landmarks agree on one, and the share that do."""
-        x, y = self._landmarks[:, 0].astype(int).T
-        landmarks = self._landmarks[~hand[y, x]]
         if len(landmarks) < FEWEST_LANDMARKS:
             return None, 0
         places, status, _ = cv2.calcOpticalFlowPyrLK(

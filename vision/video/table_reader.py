@@ -9,10 +9,11 @@ import numpy as np
 from ..conditions import Conditions, measure
 from ..detections import detect, survey
 from ..observation import SAME_PLACE, Mask, coincide
-from ..plane import Plane, outlines
-from ..reader.indices import Indices, distinct
+from ..plane import TO_CENTRE, Plane, distances, outlines
+from ..reader.finding import CLEAR
+from ..reader.indices import SAME_INDEX, SURE, Indices, distinct
 from ..reader.memory import DeckMemory
-from ..reader.reading import Lens, read_picture, read_region
+from ..reader.reading import Lens, read_again, read_picture, read_region
 from .thumbnail import grown
 from .tracker import Tracker
 
@@ -42,13 +43,16 @@ class TableReader:
         else:
             found, self.lens = read_picture(image, look % 2 == 1, self._memory)
         found = _mapped(found, np.linalg.inv(to_image))
-        self._indices = distinct(found[_lying_in(found, area)] + self._indices[~_lying_in(self._indices, area)])
+        found, is_inside = found[_lying_in(found, area)], _lying_in(self._indices, area)
+        overlooked = self._overlooked(image, to_image, self._indices[is_inside], found)
+        self._indices = distinct(found + overlooked + self._indices[~is_inside])
         if afresh:
             self._surveyed = len(self._indices)
             self._survey(_mapped(self._indices, to_image), to_image)
         elif len(self._indices) > 2 * self._surveyed:
             # A few cards, in a dark first frame or early in a deal, do not even show which way up the table is.
             self.read(image, to_image, area, look, afresh=True)
+            return
         if afresh or look:
             in_image = self.plane and Plane(self.plane.matrix @ np.linalg.inv(to_image))
             self.conditions = measure(image, _mapped(self._indices, to_image), in_image)
@@ -69,16 +73,17 @@ class TableReader:
         withheld[y, x] = True
         return grown(withheld, 2) & hidden
 
-    def open_cards_at(self, mask: np.ndarray) -> np.ndarray:
-        """The area of the uncovered cards that the mask touches."""
-        area, cards = np.zeros(mask.shape, np.uint8), self.tracker.tracks.cards
-        if self.plane:
-            touched = cards[cards.ends.all(1) & Mask(mask, self.plane).touches(cards.centres)]
-            turns, centres = np.exp(-1j * touched.angles)[:, None], (touched.centres @ (1, 1j))[:, None]
-            for corners in centres + turns * (outlines(np.zeros(2), SAME_PLACE / 2) @ (1, 1j)):
-                pixels = self.plane.to_pixels(np.column_stack([corners.real, corners.imag]))
-                cv2.fillConvexPoly(area, pixels.round().astype(np.int32), 1)
-        return area.view(bool)
+    def outdated(self, image: np.ndarray, to_image: np.ndarray, area: np.ndarray) -> np.ndarray:
+        """A mask of the cards that have an index in this area which no longer reads as it did.
+
+        In a thumbnail a rank is two pixels high, so one card may take another's place without a change there.
+        """
+        known = self._indices[_lying_in(self._indices, area) & (self._indices.confidence > SURE)]
+        mask = np.zeros(area.shape, np.uint8)
+        for rank, _, middle, centre in known.points[~_agree(known, self._read_again(image, to_image, known))]:
+            corners = centre + outlines(np.zeros(2), SAME_PLACE) / TO_CENTRE @ (middle - rank, centre - middle)
+            cv2.fillConvexPoly(mask, corners.round().astype(np.int32), 1)
+        return mask.view(bool)
 
     def any_in(self, mask: np.ndarray) -> bool:
         return bool(_lying_in(self._indices, mask).any())
@@ -97,6 +102,18 @@ class TableReader:
         if there.any():
             self._memory.learn(image, _mapped(self._indices[there], to_image).points, card)
         return bool(there.any())
+
+    def _overlooked(self, image: np.ndarray, to_image: np.ndarray, known: Indices, found: Indices) -> Indices:
+        """The clear indices that the finder has missed this time, though they are still there."""
+        apart = distances(known.points[:, 0], found.points[:, 0]).min(1, initial=np.inf)
+        lost = known[(apart > SAME_INDEX * known.heights) & (known.score > CLEAR) & (known.confidence > SURE)]
+        again = self._read_again(image, to_image, lost)
+        return again[_agree(lost, again)]
+
+    def _read_again(self, image: np.ndarray, to_image: np.ndarray, known: Indices) -> Indices:
+        if not (self.lens and len(known)):
+            return known
+        return replace(read_again(image, _mapped(known, to_image), self.lens, self._memory), points=known.points)
 
     def _tracks_in(self, mask: np.ndarray) -> np.ndarray:
         marks = self.tracker.tracks.cards.marks
@@ -125,6 +142,11 @@ class TableReader:
         middle = plane.from_pixels(ranks.mean(0))
         steps = plane.to_pixels(middle + np.eye(2)) - plane.to_pixels(middle)
         self.card_width = float(np.linalg.norm(steps, axis=1).max())
+
+
+def _agree(before: Indices, now: Indices) -> np.ndarray:
+    """For each index, whether it more likely than not reads as it did."""
+    return now.confidence * np.exp((before.log_probabilities + now.log_probabilities) / 2).sum(1) > 1 / 2
 
 
 def _mapped(indices: Indices, matrix: np.ndarray) -> Indices:

@@ -29,7 +29,9 @@ class Thumbnail:
         """`to_frame` is the (3, 3) affine map from the thumbnail's pixels to the frame's."""
         width, height = size_for(frame)
         # Sampled at twice the size and then averaged, which is far quicker than averaging the whole frame.
-        if not np.array_equal(to_frame, scaling(frame.shape[1] / width, frame.shape[0] / height)):
+        while max(frame.shape) >= 8 * LONG_SIDE:  # with gaps between the samples, print would flicker as it sways
+            frame, to_frame = cv2.resize(frame, None, fx=1 / 2, fy=1 / 2), scaling(1 / 2, 1 / 2) @ to_frame
+        if not np.allclose(to_frame, scaling(frame.shape[1] / width, frame.shape[0] / height)):
             flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
             from_double = (to_frame @ scaling(1 / 2, 1 / 2))[:2]
             double = cv2.warpAffine(
@@ -46,10 +48,6 @@ class Thumbnail:
     @property
     def is_black(self) -> bool:
         return bool(self.colour.max() < BLACK)
-
-    def is_murky(self, noise: float) -> bool:
-        """Whether even on the lightest card this noise hides more than compression does."""
-        return bool(NOISE_SPREADS * noise / self.light.max() > COMPRESSION)
 
     def noise_against(self, other: Thumbnail) -> float:
         """The standard deviation, in grey levels, of the difference between two frames that mostly show the same."""

@@ -21,6 +21,7 @@ from .thumbnail import grown, scaling
 
 # In seconds.
 GLANCE = 0.06  # between frames that are looked at; a faster camera adds nothing
+IDLE_GLANCE = 0.25  # likewise, once two such waits have shown nothing; a hand takes longer to reach a card
 WHILE_AT_WORK = 0.7  # between readings while something moves over the cards, and keeps uncovering more to read
 FIRST_SECOND_LOOK, SLOWEST_SECOND_LOOK = 0.25, 4.0  # the wait between them grows while nothing changes
 FRESH_STARTS = 1.2  # between readings that assume nothing, each of which costs as much as several others
@@ -38,15 +39,19 @@ class Watcher:
         self._changed_at = np.zeros(self._registration.in_view.shape)
         self._exposure: LongExposure | None = None
         self._latest = Observation(-np.inf)
-        self._glanced_at = self._read_at = self._surveyed_at = -np.inf
+        self._glanced_at = self._read_at = self._settled_at = self._surveyed_at = -np.inf
+        self._stirred_at = 0.0  # when the camera or anything in view last moved
         self._second_looks = 0
 
     def observe(self, frame: np.ndarray, time: float, need: Need = Need.NOTHING) -> Observation:
         if frame.shape != self._frame.shape or self._registration.is_far_off:
             self._start_anew(frame)
-        if not 0 <= time - self._glanced_at < GLANCE:
-            self._glanced_at = time
-            self._latest = self._glance(frame, time, need)
+        is_idle = need == Need.NOTHING and time - self._stirred_at > 2 * IDLE_GLANCE
+        if not 0 <= time - self._glanced_at < (IDLE_GLANCE if is_idle else GLANCE):
+            to_frame = self._registration.to_frame
+            self._glanced_at, self._latest = time, self._glance(frame, time, need)
+            if self._latest.moving or self._latest.unread or self._registration.to_frame is not to_frame:
+                self._stirred_at = time
         return replace(self._latest, time=time)
 
     def teach(self, track_id: int, card: int) -> None:
@@ -81,9 +86,6 @@ class Watcher:
         self._frame = frame
         activity.update(thumbnail, self._registration.in_view, time)
         self._changed_at[activity.hand] = time
-        if activity.is_murky and activity.moving.any():  # so any card that a hand could have taken is read again
-            at_work = activity.blocked & grown(activity.moving, round(activity.card_width))
-            activity.owed |= reader.open_cards_at(at_work)
         self._read_what_is_due(time, need)
         if not reader.plane:
             return Observation(time, moving=Mask(_halved(activity.moving)), conditions=reader.conditions)
@@ -107,7 +109,8 @@ class Watcher:
         activity, waited = self._activity, time - self._read_at
         is_due = (activity.unread & ~activity.blocked).any()
         at_work = (activity.moving & activity.owed).any() or self._reader.any_in(grown(activity.moving, HALO))
-        if is_due and (not at_work or waited > WHILE_AT_WORK):
+        has_come_to_rest = not activity.moving.any() and activity.stirred_since(self._settled_at).any()
+        if has_come_to_rest or (is_due and (not at_work or waited > WHILE_AT_WORK)):
             self._settle_what_is_owed(time)
             area = activity.owed & ~activity.blocked
             if (activity.unread & ~activity.blocked).any():
@@ -134,10 +137,11 @@ class Watcher:
         """Before any reading, which would wipe out the changes: the indices of the cards that have changed."""
         activity = self._activity
         activity.find_hand(time)
-        changed = activity.changed & ~activity.blocked
-        activity.owed |= grown(changed, round(PIP_TO_INDEX * activity.card_width))
-        # When a stack's top card changes, one of its corners may look much as it did.
-        activity.owed |= self._reader.open_cards_at(changed)
+        activity.owed |= grown(activity.changed & ~activity.blocked, round(PIP_TO_INDEX * activity.card_width))
+        passed = grown(activity.stirred_since(self._settled_at) | activity.changed, round(activity.card_width))
+        to_check = passed & ~activity.blocked & ~activity.owed
+        activity.owed |= self._reader.outdated(self._frame, self._registration.to_frame, to_check)
+        self._settled_at = time
 
     def _read(self, area: np.ndarray, time: float, afresh: bool) -> None:
         activity = self._activity

@@ -1,6 +1,7 @@
 """The watcher, on frames of the rendered demo that are spoiled as real cameras spoil them."""
 
 from itertools import islice
+from unittest import mock
 
 import cv2
 import numpy as np
@@ -9,10 +10,12 @@ import pytest
 from freecell_cam import Position
 from freecell_cam.app.sources.video_file import VideoFile
 from freecell_cam.referee.referee import Referee
-from freecell_cam.vision.observation import SAME_PLACE
+from freecell_cam.vision.observation import SAME_PLACE, coincide
 from freecell_cam.vision.plane import outlines
-from freecell_cam.vision.video import table_reader
+from freecell_cam.vision.reader.indices import Indices
+from freecell_cam.vision.video import table_reader, thumbnail
 from freecell_cam.vision.video.observation_log import load_observations, save_observations
+from freecell_cam.vision.video.thumbnail import Thumbnail
 from freecell_cam.vision.video.watcher import Watcher
 
 WITH_HAND = 47  # a frame's number
@@ -119,6 +122,41 @@ def test_a_moved_card_keeps_its_id(frames):
     first, last = (view.tracks[np.argsort(view.tracks.ids)] for view in (seen[0], seen[-1]))
     assert last.ids.tolist() == first.ids.tolist()
     assert (np.linalg.norm(last.cards.centres - first.cards.centres, axis=1) > 0.5).sum() == 1
+
+
+def test_a_card_that_changes_too_little_for_the_thumbnail_is_read_again_once_something_has_passed_it(frames):
+    """Only its glyph is painted over, with that of another card."""
+    first = watched(frames[:1])[0]
+    cards = first.tracks.cards
+    buried = np.flatnonzero(cards.ends.sum(1) == 1)
+    one = buried[0]
+    other = next(i for i in buried if (cards.probabilities[i].argmax() - cards.probabilities[one].argmax()) in (4, -4))
+    (x, y), (u, v) = first.plane.to_pixels(cards.marks[[one, other]]).round().astype(int)
+    changed = frames[0].copy()
+    changed[y - 12 : y + 12, x - 9 : x + 9] = frames[0][v - 12 : v + 12, u - 9 : u + 9]
+    passed = cv2.circle(changed.copy(), (int(x) - 90, int(y)), 14, (0, 0, 0), -1)
+
+    def ranks_there(pictures):
+        last = watched(pictures)[-1].tracks.cards
+        return (last.probabilities[coincide(last.marks, cards.marks[[one]])].argmax(1) // 4).tolist()
+
+    before, after = cards.probabilities[[one, other]].argmax(1) // 4
+    with mock.patch.object(thumbnail, "COMPRESSION", 0.3):
+        assert ranks_there([frames[0]] + [changed] * 4) == [before]
+        assert ranks_there([frames[0], passed] + [changed] * 4) == [after]
+
+
+def test_an_index_that_the_finder_overlooks_is_kept_while_it_reads_the_same(frames, monkeypatch):
+    monkeypatch.setattr(table_reader, "read_region", lambda *_: Indices.none())
+    last = watched([frames[0], *frames[WITH_HAND : WITH_HAND + 2]] + [frames[0]] * 4)[-1]
+    assert len(last.tracks) >= 50  # but for those that the hand's card was read in place of
+
+
+def test_a_still_table_is_glanced_at_less_often_and_a_hand_is_still_seen_at_once(frames):
+    with mock.patch.object(Thumbnail, "of", wraps=Thumbnail.of) as glance:
+        seen = watched([frames[0]] * 100 + [frames[WITH_HAND]] * 4)
+    assert glance.call_count < 65
+    assert seen[-1].hand
 
 
 def test_many_dim_frames_show_a_table_that_no_one_of_them_does(frames):
