@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -47,6 +48,11 @@ class Belief:
         where[list(seen)] = tracks.cards.centres[list(seen.values())]
         return cls(board, layout, where).seeing(tracks, seen)
 
+    @cached_property
+    def _is_home(self) -> np.ndarray:
+        """(52,) bool."""
+        return np.array([self.board.pile_of[card] in HOME_PILES for card in DECK])
+
     def seeing(self, tracks: Tracks, seen: Seen) -> Belief:
         """A stranger that only lies in a card's place does not become that card, if it plainly reads as another."""
         cards, numbers = np.array(list(seen), int), np.array(list(seen.values()), int)
@@ -67,6 +73,8 @@ class Belief:
         if not len(spare) and not len(self.strays):
             return self
         found = cards.centres[spare[cards.confidence[spare] > 1 / 2]]
+        # What turns up in one of the game's places is more likely a card whose leaving has not been seen yet.
+        found = found[collide(found, self.strays) | ~collide(found, self.layout.places)]
         still_there = observation.disturbs(self.strays) | collide(self.strays, cards.centres[spare])
         strays = np.vstack([found, self.strays[still_there & ~collide(self.strays, found)]])
         return replace(self, strays=strays[~collide(strays, self.where)])
@@ -84,9 +92,8 @@ class Belief:
     def righted(self, tracks: Tracks) -> Tracks:
         """A lone corner that peeks from under a foundation's top card does not show on which side its card lies."""
         cards = tracks.cards
-        likeliest, at_home = cards.probabilities.argmax(1), np.zeros(52, bool)
-        at_home[[card for number in HOME_PILES for card in self.board.piles[number]]] = True
-        is_peeking = at_home[likeliest] & (cards.ends.sum(1) == 1)
+        likeliest = cards.probabilities.argmax(1)
+        is_peeking = self._is_home[likeliest] & (cards.ends.sum(1) == 1)
         if not is_peeking.any():
             return tracks
         across = np.column_stack([np.cos(cards.angles), -np.sin(cards.angles)])
@@ -97,9 +104,8 @@ class Belief:
     def name(self, tracks: Tracks) -> dict[Card, int]:
         """Each card's number among the tracks, where it is in view."""
         cards = tracks.cards
-        in_place, elsewhere = np.full(52, STAYED), np.full(52, SHOULD_SHOW)
-        at_home = [card for number in HOME_PILES for card in self.board.piles[number]]
-        in_place[at_home], elsewhere[at_home] = STAYED_HOME, DUG_OUT
+        in_place = np.where(self._is_home, STAYED_HOME, STAYED)
+        elsewhere = np.where(self._is_home, DUG_OUT, SHOULD_SHOW)
         elsewhere[self.board.showing] = SHOULD_SHOW
         stayed = distances(cards.centres, self.where) < SAME_PLACE
         odds = np.log(cards.probabilities * cards.confidence[:, None] + LEAST_READING)

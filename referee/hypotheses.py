@@ -1,6 +1,6 @@
 """Hypotheses of how the cards now lie, each weighed against what is seen and what is hidden."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -88,11 +88,9 @@ def _weighed(
     involved |= {pile[-1] for card in moved if (pile := new.piles[old.pile_of[card]])}
     gone_unseen = [card for card in moved if card not in seen]
     # To have gone home under another card, unseen, is as much to ask as to be missing, unless it has plainly left.
-    bare = {card for card, i in seen.items() if observation.tracks.cards.ends[i].all()}
     under_others = (card for card in gone_unseen if card not in unseen and new.pile_of[card] != old.pile_of[card])
-    assumed = any(old.supports[card] not in bare for card in under_others)
+    assumed = any(not _lies_bare(old.supports[card], seen, observation) for card in under_others)
     exposed = {pile[-1] for pile in new.piles if pile}
-    ends = observation.tracks.cards.ends[[seen[card] for card in exposed.intersection(moved, seen)]]
     return replace(
         hypothesis,
         odds=hypothesis.odds + MISSING * (len(involved.intersection(missing)) + assumed),
@@ -101,9 +99,18 @@ def _weighed(
         and (involved | exposed).isdisjoint(unseen)
         and all(new.pile_of[card] == HOME_PILES[card.suit] for card in gone_unseen)
         and not observation.hand.touches(after.where[moved], FINGER).any(),
-        grip_odds=0 if ends.all() else GRIPPED,
+        grip_odds=grip_odds(exposed.intersection(moved), seen, observation),
         swap=_swap(before, after, seen, moved),
     )
+
+
+def grip_odds(uncovered: Collection[Card], seen: Seen, observation: Observation) -> float:
+    """Log odds that no fingers lie on these cards."""
+    return 0 if all(_lies_bare(card, seen, observation) for card in uncovered if card in seen) else GRIPPED
+
+
+def _lies_bare(card: Card | str, seen: Seen, observation: Observation) -> bool:
+    return isinstance(card, Card) and card in seen and bool(observation.tracks.cards.ends[seen[card]].all())
 
 
 def _is_pending(

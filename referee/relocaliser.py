@@ -14,7 +14,7 @@ from ..vision.observation import Observation
 from .belief import Belief
 from .foundations import plain_names
 from .game import Game
-from .hypotheses import Hypothesis
+from .hypotheses import Hypothesis, grip_odds
 from .layout import ROLES, Placed, TableLayout
 from .piles import piles_of
 from .problems import Cause, Problem
@@ -49,10 +49,12 @@ class Relocaliser:
             if reading.position:
                 position, layout = _numbered_like(reading.position, reading.layout, game)
                 belief = Belief.of(PhysicalBoard.of(position), layout, tracks, reading.seen)
-                odds = (SURE_READING if reading.margin >= SETTLED else CLOSE_READING) + min(
-                    0, reading.home_odds if known else 0
+                odds = SURE_READING if reading.margin >= SETTLED else CLOSE_READING
+                self._hypothesis = Hypothesis(
+                    replace(belief, strays=tracks.cards.centres[reading.strays]),
+                    odds + min(0, reading.home_odds if known else 0),
+                    grip_odds=grip_odds([pile[-1] for pile in belief.board.piles if pile], reading.seen, observation),
                 )
-                self._hypothesis = Hypothesis(replace(belief, strays=tracks.cards.centres[reading.strays]), odds)
             elif game and game.warning:
                 self._hypothesis = _still_in_warning(game, observation)
         if (
