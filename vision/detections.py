@@ -112,8 +112,18 @@ def _doubting_the_impossible(detections: Detections, marks: np.ndarray, members:
     np.fill_diagonal(shows_through, False)
     confidence = detections.confidence
     outweighed = (shows_through & shows_through.T & (confidence[:, None] < confidence)).any(1)
-    # The power leaves a card that is itself beyond doubt as it is.
-    return replace(detections, confidence=np.where(outweighed, confidence**50, confidence))
+    confidence = np.where(outweighed, confidence**50, confidence)  # the power spares what is itself beyond doubt
+    return replace(detections, confidence=np.where(_is_a_turned_corner(detections), confidence / 3, confidence))
+
+
+def _is_a_turned_corner(detections: Detections) -> np.ndarray:
+    """For each, whether it is only another card's second corner, read the wrong way up: a 6 makes a good 9."""
+    offsets = detections.offsets(detections.marks)
+    across_from = offsets.diagonal().T * (-1, 1)  # where each card would have another index, level with its first
+    is_there = np.linalg.norm(offsets - across_from, axis=2) < 2 * CENTRE_ERROR
+    far, near = detections.ends.T
+    is_opposed = (far[:, None] > 0) != (far > 0)
+    return (far + near == 1) & (is_there & is_opposed & ((near[:, None] > 0) | (near > 1))).any(1)
 
 
 def _corners(on_the_left: np.ndarray, middles: np.ndarray, to_middle: np.ndarray, alike: np.ndarray) -> np.ndarray:

@@ -16,6 +16,7 @@ from .reader.indices import Indices
 CARD_HEIGHT = 1.45  # card widths: between a poker card and a bridge card
 TO_CENTRE = np.array([0.4, 0.58])  # from an upright left-hand rank to its card's centre
 SLACK = 0.06  # card widths; errors beyond this count less and less, since a card may lie askew or be misjudged
+PATIENCE = np.array([6, 3, 1.5, 1, 1])  # times that, in each Gauss–Newton step
 FACING = 1.5  # more indices upside down than upright, from which the player is taken to sit opposite
 IN_LINE = np.radians(14)  # a card that is turned by less than this lies along the columns
 # How hard the fit is held to a view from straight above, for scale and shear and for perspective. A few cards in
@@ -95,7 +96,8 @@ def fit_plane(
     if lines is not None:
         tops, feet = _mapped(start, lines).transpose(1, 0, 2)
         measures.append(_measures(tops, feet, _SIDEWAYS, 0, MEASURED))
-    plane = Plane(_refined(np.concatenate(measures), np.stack([middle, centre])) @ start)
+    patience = PATIENCE[::2] if lines is None else PATIENCE  # without lines it is only a first guess
+    plane = Plane(_refined(np.concatenate(measures), np.stack([middle, centre]), patience) @ start)
     # Exposed cards show as many indices one way up as the other; buried ones show which way the player sits.
     return plane.turned() if plane.downness(indices).sum() < -FACING else plane
 
@@ -138,11 +140,11 @@ def _measures(
     return rows
 
 
-def _refined(measures: np.ndarray, spines: np.ndarray) -> np.ndarray:
+def _refined(measures: np.ndarray, spines: np.ndarray, patience: np.ndarray) -> np.ndarray:
     """The homography that best meets the measures. `spines` (2, n, 2) run down the middle of each index's card."""
     ends, ways, wanted = measures[:, :4].reshape(-1, 2, 2), measures[:, 4:6], measures[:, 6]
     matrix, moved = np.eye(3), np.zeros(6)
-    for slack in SLACK * np.array([6, 3, 1.5, 1, 1]):  # Gauss–Newton steps, each less patient with outliers
+    for slack in SLACK * patience:
         tails, heads = _mapped(matrix, ends).transpose(1, 0, 2)
         step = heads - tails
         tops, feet = _mapped(matrix, spines)
@@ -158,7 +160,7 @@ def _refined(measures: np.ndarray, spines: np.ndarray) -> np.ndarray:
         slopes = np.hstack([along[:, :1] * step, along[:, 1:] * step, tail * tails - head * heads])
         trust = slopes.T * (weights**2 / (1 + (error / slack) ** 2))
         change = -np.linalg.solve(trust @ slopes + STIFFNESS, trust @ error + STIFFNESS @ moved)
-        matrix, moved = (np.eye(3) + np.pad(change.reshape(3, 2), ((0, 0), (0, 1)))) @ matrix, moved + change
+        matrix, moved = matrix + change.reshape(3, 2) @ matrix[:2], moved + change
     return matrix
 
 

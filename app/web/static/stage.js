@@ -71,9 +71,10 @@ export function labelUnder({ clientX, clientY }) {
   if (!fromTable) return undefined;
   const { left, top } = stage.getBoundingClientRect();
   const [x, y] = apply(inverse(fromTable), [clientX - left, clientY - top]);
-  const there = labels().filter(({ at }) => Math.abs(x - at[0]) < 0.55 && Math.abs(y - at[1]) < CARD_HEIGHT / 2);
+  const column = labels().filter(({ at }) => Math.abs(x - at[0]) < 0.55);
+  const there = column.filter(({ at }) => Math.abs(y - at[1]) < CARD_HEIGHT / 2);
   // All that shows of a column's first card is its far edge.
-  const heads = labels().filter(({ at }) => Math.abs(x - at[0]) < 0.55 && at[1] > y && at[1] - y < CARD_HEIGHT);
+  const heads = column.filter(({ at }) => at[1] > y && at[1] - y < CARD_HEIGHT);
   /** @type {Point} */
   const at = heads.length ? [heads[0].at[0], y + CARD_HEIGHT / 2 - 0.1] : [x, y];
   return there.pop() ?? { track_id: -1, at, card: null, state: "unread", text: "?" };
