@@ -131,8 +131,7 @@ def _corners(on_the_left: np.ndarray, middles: np.ndarray, to_middle: np.ndarray
 
     Each card's centre is at its `middles` plus or minus `to_middle`, as x + iy.
     """
-    if on_the_left.mean() > TWO_CORNERS:
-        return np.ones_like(on_the_left)
+    on_the_left = on_the_left | (on_the_left.mean() > TWO_CORNERS)
     step = np.where(on_the_left, to_middle, -to_middle)
     others = alike * (1 - np.eye(len(alike)))
     own, opposite = (
