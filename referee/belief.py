@@ -108,6 +108,9 @@ class Belief:
         elsewhere = np.where(self._is_home, DUG_OUT, SHOULD_SHOW)
         elsewhere[self.board.showing] = SHOULD_SHOW
         stayed = distances(cards.centres, self.where) < SAME_PLACE
+        for home in self.board.piles[12:]:  # while its top card or a later one lies there, no other has left it
+            if home and cards.probabilities[stayed[:, home[-1]], home[-1] :: 4].sum().round():
+                elsewhere[list(home[:-1])] = FORBIDDEN
         odds = np.log(cards.probabilities * cards.confidence[:, None] + LEAST_READING)
         odds += np.where(stayed, in_place, elsewhere) + SAME_TRACK * (tracks.ids[:, None] == self.ids)
         odds[cards.confidence == 0] = FORBIDDEN  # the player has said so

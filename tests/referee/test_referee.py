@@ -288,7 +288,7 @@ def test_a_lost_thread_is_found_again_within_two_seconds(disturbance, seed):
     assert events[-1]["time"] - script.truth[-1]["clear"] <= 2
 
 
-def glimpse(beside, across, **readings):
+def glimpse(beside, across, confidence=0.7, **readings):
     """One more corner, faintly seen beside a card after the game has begun."""
 
     def alter(cards, time):
@@ -296,7 +296,7 @@ def glimpse(beside, across, **readings):
         probabilities = extra.probabilities * 0 + 1e-4
         probabilities[:, [Card.parse(name) for name in readings]] = list(readings.values())
         moved = {name: getattr(extra, name) + (across, 0) for name in ("centres", "marks")}
-        return cards + replace(extra, probabilities=probabilities, confidence=extra.confidence * 0.7, **moved)
+        return cards + replace(extra, probabilities=probabilities, confidence=extra.confidence * confidence, **moved)
 
     return alter
 
@@ -308,6 +308,17 @@ def test_a_glimpse_of_a_card_buried_in_a_foundation_does_not_hide_a_foul(sit, bo
     _, foul = (event for observation in seen for event in referee.update(observation))
     assert foul.foul.rule == "wrong-rank"
     assert foul.time < game.actor.time - 1.2  # within 0.8 s of the hand leaving
+
+
+def test_a_corner_misread_as_a_card_deep_in_a_foundation_is_not_dug_out_of_it(sit, board):
+    game, referee = sit(board("9D 5H/9H", "KS", home=(12, 0, 0, 12))), Referee()
+    game.script.pause(3)
+    seen = list(observations(game.script, CLEAN, glimpse("KS", 0.3, 1, AC=1)))
+    events = [event for observation in seen[:8] for event in referee.update(observation)]
+    (misread,) = seen[-1].tracks.ids[seen[-1].tracks.cards.probabilities[:, Card.parse("AC")] > 0.9]
+    referee.belief.ids[Card.parse("AC")] = misread  # as when the ace was followed on its way home
+    events += [event for observation in seen[8:] for event in referee.update(observation)]
+    assert ([event.kind for event in events], referee.state) == (["position"], State.STEADY)
 
 
 def test_a_peeking_card_with_its_suit_hidden_is_not_taken_for_its_twin(sit, board):
