@@ -23,7 +23,7 @@ REACH, GAME_REACH = 3.0, 6.0
 LOW_CAMERA = 2.0  # how much a camera at 60° squashes the table
 INK = 0.7  # print is darker than this share of the paper next to it
 BLANK = 24  # pixels around it that the finder gets to see as well
-PIXELS_AT_ONCE = 1_000_000  # a larger picture is taken in strips, which bounds the memory
+PIXELS_AT_ONCE = 600_000  # a larger picture is taken in strips, which bounds the memory
 CONTEXT = 64  # pixels by which strips overlap on each side: as far as the finder looks
 
 
