@@ -108,12 +108,13 @@ class _Table:
             before.lay(placed, self.paper)
             now.lay(replace(placed, x=placed.x + rng.normal(0, 0.15), y=placed.y + rng.normal(0, 0.15)), self.paper)
         picture, background = now.picture().astype(np.float32), before.picture().astype(np.float32)
+        background += (picture - background) * max(0, between(-1, 1))  # it follows the cards slowly
         cover, tips = np.zeros((2, *SIZE[::-1]), np.float32)
         for _ in range(rng.choice([0, 1, 2], p=[0.65, 0.28, 0.07])):  # a hand that has gone, or a part or trace of it
             stale = background.copy()
             _paint(rng, stale, self.hand, self._reach(self._anywhere()), _streak(rng, 0))
             share = np.clip(field(rng, SIZE, 5, 4) * 8 + 4, 0, 1)[..., None] if rng.random() < 0.3 else 1
-            background += (stale - background) * share * min(1, between(0.3, 4))
+            background += (stale - background) * share * min(1, between(0.1, 2.5))
         if rng.random() < 0.25:  # the shadow of someone who is out of the picture
             shape = self.hand.seen(self._reach(self._anywhere()) @ shift(0, 0, between(1, 3)), SIZE)[1]
             _shade(rng, picture if rng.random() < 0.55 else background, shape / np.float32(255), self.card_width)
@@ -224,9 +225,12 @@ def _cloth(rng: np.random.Generator, size: tuple[int, int]) -> np.ndarray:
         dyes = [any_colour(rng) if kind < 0.15 else _skin_tone(rng) for _ in range(2)]
         ramp = np.linspace(dyes[0], dyes[1], 256).astype(np.uint8)[None]
         return cv2.LUT(cv2.cvtColor(cv2.extractChannel(cloth, 1), cv2.COLOR_GRAY2BGR), ramp)
-    if kind < 0.45:  # creases and marbling
+    if kind < 0.38:  # one strong dye, against which a dark hand has little contrast
+        dye = rng.permutation([rng.uniform(0, 30), rng.uniform(10, 110), rng.uniform(110, 240)])
+        return cv2.convertScaleAbs(cloth.mean(2, keepdims=True) / max(cloth.mean(), 1) * dye)
+    if kind < 0.52:  # creases and marbling
         bumps = field(rng, size, *rng.integers(3, 40, 2).tolist())
-        shade = 1 + (abs(bumps) - 0.8 if kind < 0.38 else bumps) * rng.uniform(0.05, 0.3)
+        shade = 1 + (abs(bumps) - 0.8 if kind < 0.45 else bumps) * rng.uniform(0.05, 0.3)
         return cv2.convertScaleAbs(cloth * shade[..., None])
     return cloth
 

@@ -102,10 +102,7 @@ class Activity:
             reaches_in = left == 0 or top == 0 or left + width == columns or top + height == rows
             is_a_speck = not reaches_in and area < SMALLEST_HAND * self.card_width**2
             is_alive = time - self._moved_at[region].max() < FURNITURE
-            # A dark arm in a dim room gets no pixel of which the network is sure, but a great many likely ones.
-            is_an_arm = reaches_in and (2 * self._likelihood[region] - 1).sum() > self.card_width**2 > 0
-            is_sure = is_an_arm or self._likelihood[region].max() > SURELY_HAND
-            if (carries_on or is_sure) and is_alive and not is_a_speck:
+            if (carries_on or self._likelihood[region].max() > SURELY_HAND) and is_alive and not is_a_speck:
                 hand |= region
         return hand
 
