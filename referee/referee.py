@@ -18,6 +18,7 @@ from ..engine.rules import STANDARD, Rules
 from ..vision.observation import Need, Observation, coincide
 from .belief import Belief
 from .corrections import Correction, corrected
+from .doubles import Doubles
 from .events import Event
 from .explanations import Explanation, Kind, explanations
 from .game import Game
@@ -69,6 +70,7 @@ class Referee:
         # When last something explained the table, most cards were in place, nothing was held up, and nothing shook.
         self._explained_at = self._placed_at = self._judged_at = self._calm_at = 0.0
         self._interval = Interval(0.0)
+        self._doubles = Doubles()
 
     @property
     def game(self) -> Game | None:
@@ -83,7 +85,8 @@ class Referee:
         # A hand that lies still may stay for long, so a missing card is looked for beside it.
         is_looked_for = self._hypothesis and self._hypothesis.missing and not self._observation.moving
         if self.state == State.STEADY or (self.state == State.HANDLING and not is_looked_for):
-            return Need.NOTHING
+            is_doubled = self.state == State.STEADY and self._doubles.in_doubt(self._observation.time)
+            return Need.SECOND_LOOK if is_doubled else Need.NOTHING
         lost = self._is_lost or self._observation.time - self._explained_at > RESURVEY
         return Need.FRESH_START if lost else Need.SECOND_LOOK
 
@@ -97,7 +100,7 @@ class Referee:
         tracks = corrected(observation.tracks, self._corrections)
         tracks = self.belief.righted(tracks) if self.belief else tracks
         self._observation = observation = replace(observation, tracks=tracks)
-        if self.state == State.STEADY and _same_tracks(last, observation):
+        if self.state == State.STEADY and _same_tracks(last, observation) and not self._doubles.in_doubt(last.time):
             self._explained_at = self._placed_at = self._judged_at = self._calm_at = self._interval.time = time
             return []
         best = self._follow(self.belief, observation) if self.belief else self._search(observation)
@@ -198,6 +201,7 @@ class Referee:
 
     def _follow(self, belief: Belief, observation: Observation) -> Candidate | None:
         self._seen = belief.name(observation.tracks)
+        self._doubles.note(observation, belief, self._seen)
         found = sorted(hypotheses(belief, self._seen, observation), key=lambda hypothesis: -hypothesis.odds)
         if found:
             self._interval.note(observation, belief.where, self._seen, found[0])
@@ -240,7 +244,8 @@ class Referee:
         else:
             events = self._begin(hypothesis, time)
         assert self._judge
-        self.belief, self.deal = hypothesis.belief, None
+        self.belief = self._doubles.settled(hypothesis.belief, self.belief or hypothesis.belief, time)
+        self.deal = None
         if not hypothesis.hidden:
             self._judge.fix_order()
         if events or not (hypothesis.hidden or hypothesis.missing):

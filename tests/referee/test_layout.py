@@ -6,6 +6,7 @@ import pytest
 from freecell_cam import Card, Position
 from freecell_cam.models.scenes.canvas import Placed
 from freecell_cam.referee.columns import collide, number_columns
+from freecell_cam.vision.observation import Need
 from simulation import disturbances
 from simulation.layouts import LAYOUTS
 
@@ -88,6 +89,15 @@ def test_a_stray_that_comes_in_mid_game_is_ignored_too(sit, mid_game):
     game.script.pause(4)
     assert game.follow() == ["position"]
     assert sum(mark.state == "stray" for mark in game.referee.report().marks) == 1
+
+
+def test_a_card_that_turns_up_twice_is_looked_at_again_for_a_while(sit, mid_game):
+    game, needs = sit(mid_game), {}
+    game.table.strays.append(Placed(int(Card.parse("9H")), 7.5, 3, 0.6))
+    game.actor.show()
+    game.script.pause(5)
+    game.follow(at={time: lambda referee, time=time: needs.update({time: referee.need}) for time in (1.5, 3.0, 6.5)})
+    assert list(needs.values()) == [Need.NOTHING, Need.SECOND_LOOK, Need.NOTHING]
 
 
 def test_a_card_whose_old_place_is_read_late_is_no_stray(sit, mid_game):

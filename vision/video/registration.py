@@ -24,6 +24,7 @@ class Registration:
         self.at_rest = scaling(frame.shape[1] / width, frame.shape[0] / height)
         self.to_frame = self.at_rest  # (3, 3), from the thumbnail's pixels to the latest frame's
         self.in_view = np.ones((height, width), bool)  # the part of the thumbnail that the latest frame shows
+        self.breaks = 0  # times that the landmarks were lost, and the camera may have moved unnoticed
         self._corners = np.array([(0, 0, 1), (width, 0, 1), (width, height, 1), (0, height, 1)], float).T
         self._key = np.zeros((height, width), np.uint8)
         self._landmarks: np.ndarray = np.zeros((0, 1, 2), np.float32)
@@ -44,7 +45,11 @@ class Registration:
         if np.count_nonzero(~looks_other) > WORN * len(looks_other):
             self._held_at = time
             return thumbnail
-        motion, share = self._motion(_texture(thumbnail), self._landmarks[~hand[y, x]])
+        # A knock needs coarse levels too, but on those a checked cloth leads the flow astray.
+        for levels in (0, 2):
+            motion, share = self._motion(_texture(thumbnail), self._landmarks[~hand[y, x]], levels)
+            if motion is not None:
+                break
         if motion is not None and self._reach(motion) > LEAST_MOTION:
             self.to_frame = self.to_frame @ motion
             thumbnail = Thumbnail.of(frame, self.to_frame)
@@ -55,17 +60,18 @@ class Registration:
             self._as_held, self._held_at = thumbnail.contrast, time
         elif time - self._held_at > RENEWAL:
             self._key, self._held_at = _texture(thumbnail), time
+            self.breaks += motion is None
             bare = (self.in_view & ~grown(hand, WINDOW)).view(np.uint8)
             found = cv2.goodFeaturesToTrack(self._key, LANDMARKS, LANDMARK_QUALITY, WINDOW, mask=bare)
             self._landmarks = self._landmarks[:0] if found is None else found.reshape(-1, 1, 2)
         return thumbnail
 
-    def _motion(self, texture: np.ndarray, landmarks: np.ndarray) -> tuple[np.ndarray | None, float]:
+    def _motion(self, texture: np.ndarray, landmarks: np.ndarray, levels: int) -> tuple[np.ndarray | None, float]:
         """The (3, 3) map from the key picture to this one, if most landmarks agree on one, and the share that do."""
         if len(landmarks) < FEWEST_LANDMARKS:
             return None, 0
         places, status, _ = cv2.calcOpticalFlowPyrLK(
-            self._key, texture, landmarks, landmarks.copy(), winSize=(WINDOW, WINDOW), maxLevel=2
+            self._key, texture, landmarks, landmarks.copy(), winSize=(WINDOW, WINDOW), maxLevel=levels
         )
         found = np.flatnonzero(status)
         if len(found) < FEWEST_LANDMARKS:

@@ -18,6 +18,7 @@ from .thumbnail import grown
 from .tracker import Tracker
 
 FACING_VOTES = 5  # indices by which one way up must outnumber the other, to turn a known table round
+TOO_FEW = 0.75  # share of the indices that gave a plane; those left late in a game would give a worse one
 _SAME_GRID = Plane(np.eye(3))
 
 
@@ -33,6 +34,7 @@ class TableReader:
         self._memory = memory
         self._indices = Indices.none()
         self._surveyed = 0  # indices, from which the lens and the plane were worked out
+        self._plane_rests_on = 0  # the most indices that have borne it out
 
     def read(self, image: np.ndarray, to_image: np.ndarray, area: np.ndarray, look: int, afresh: bool) -> None:
         """`to_image` is the (3, 3) map to the pixels of `image`. `look` counts the readings since the last change."""
@@ -78,7 +80,7 @@ class TableReader:
 
         In a thumbnail a rank is two pixels high, so one card may take another's place without a change there.
         """
-        known = self._indices[_lying_in(self._indices, area) & (self._indices.confidence > SURE)]
+        known = self._indices[_lying_in(self._indices, area) & (self._indices.confidence.round() > 0)]
         mask = np.zeros(area.shape, np.uint8)
         for rank, _, middle, centre in known.points[~_agree(known, self._read_again(image, to_image, known))]:
             corners = centre + outlines(np.zeros(2), SAME_PLACE) / TO_CENTRE @ (middle - rank, centre - middle)
@@ -92,6 +94,10 @@ class TableReader:
         """The thumbnail's field has moved. `to_old` is the (3, 3) map from its new pixels to its old ones."""
         self.plane = self.plane and Plane(self.plane.matrix @ to_old)
         self._indices = Indices.none()
+
+    def doubt_plane(self) -> None:
+        """The camera may have moved, so any survey is better than the last."""
+        self._plane_rests_on = 0
 
     def teach(self, image: np.ndarray, to_image: np.ndarray, track_id: int, card: int) -> bool:
         """Whether there was a glyph to learn."""
@@ -127,6 +133,9 @@ class TableReader:
             self.lens = None
             return
         plane, ranks = Plane(surveyed.matrix @ to_image), self._indices.points[:, 0]
+        if self.plane and len(ranks) < TOO_FEW * self._plane_rests_on:
+            return
+        self._plane_rests_on = max(self._plane_rests_on, len(ranks))
         if self.plane:
             old, new = self.plane.from_pixels(ranks), plane.from_pixels(ranks)
             opposed = ((old - old.mean(0)) * (new - new.mean(0))).sum() < 0
@@ -146,7 +155,9 @@ class TableReader:
 
 def _agree(before: Indices, now: Indices) -> np.ndarray:
     """For each index, whether it more likely than not reads as it did."""
-    return now.confidence * np.exp((before.log_probabilities + now.log_probabilities) / 2).sum(1) > 1 / 2
+    return (
+        now.confidence * np.exp((before.log_probabilities + now.log_probabilities) / 2).sum(1) > before.confidence / 2
+    )
 
 
 def _mapped(indices: Indices, matrix: np.ndarray) -> Indices:

@@ -9,6 +9,7 @@ import numpy as np
 
 LONG_SIDE = 240  # pixels, as the hand network takes them; a card is then 8 to 26 wide
 NEIGHBOURHOOD = 9  # pixels over which light is taken to be even: about a card's width
+SOFTNESS = 0.55  # pixels; print that is finer than this would change with the least error of registration
 BLACK = 22  # grey level; a frame with nothing brighter shows nothing, and darker parts get no more gain
 # What a pixel's contrast may differ by without a change.
 NOISE_SPREADS = 4.0  # standard deviations of the measured noise, which chance passes only in specks
@@ -29,7 +30,7 @@ class Thumbnail:
         """`to_frame` is the (3, 3) affine map from the thumbnail's pixels to the frame's."""
         width, height = size_for(frame)
         # Sampled at twice the size and then averaged, which is far quicker than averaging the whole frame.
-        while max(frame.shape) >= 8 * LONG_SIDE:  # with gaps between the samples, print would flicker as it sways
+        while max(frame.shape) >= 4 * LONG_SIDE:  # with gaps between the samples, print would flicker as it sways
             frame, to_frame = cv2.resize(frame, None, fx=1 / 2, fy=1 / 2), scaling(1 / 2, 1 / 2) @ to_frame
         if not np.allclose(to_frame, scaling(frame.shape[1] / width, frame.shape[0] / height)):
             flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
@@ -42,6 +43,7 @@ class Thumbnail:
         colour = cv2.resize(double, (width, height), interpolation=cv2.INTER_AREA)
         # Brightness alone: on a saturated cloth the weakest colour channel is mostly noise.
         grey = cv2.cvtColor(colour, cv2.COLOR_BGR2GRAY).astype(np.float32)
+        grey = cv2.GaussianBlur(grey, (3, 3), SOFTNESS)
         mean = cv2.blur(grey, (NEIGHBOURHOOD, NEIGHBOURHOOD))
         return cls(colour, mean + BLACK, (grey - mean) / (mean + BLACK))
 

@@ -77,7 +77,9 @@ class Watcher:
 
     def _glance(self, frame: np.ndarray, time: float, need: Need) -> Observation:
         activity, reader = self._activity, self._reader
-        thumbnail = self._registration.follow(frame, time, activity.hand)
+        breaks, thumbnail = self._registration.breaks, self._registration.follow(frame, time, activity.hand)
+        if self._registration.breaks > breaks:
+            reader.doubt_plane()
         if thumbnail.is_black:
             conditions = replace(reader.conditions, size=frame.shape[1::-1], brightness=0)
             return Observation(

@@ -1,5 +1,6 @@
 """The watcher, on frames of the rendered demo that are spoiled as real cameras spoil them."""
 
+import math
 from itertools import islice
 from unittest import mock
 
@@ -67,6 +68,13 @@ def test_a_still_table_is_read_once_whatever_the_camera_does(frames, spoil, monk
     monkeypatch.setattr(table_reader, "read_region", lambda *_: pytest.fail("it read again"))
     seen = watched(spoil(frames[n], n) for n in range(10))
     assert [(view.tracks.cards.confidence.round().sum(), is_quiet(view)) for view in seen] == [(52, True)] * 10
+
+
+def test_a_swaying_camera_is_followed_over_a_checked_cloth():
+    rows, columns = np.mgrid[:1080, :1920]
+    checks = sum((rows * math.cos(turn) + columns * math.sin(turn)) // 32 % 2 for turn in (0.5, 0.5 + math.pi / 2))
+    cloth = cv2.merge([np.uint8(230 - checks * dye) for dye in (100, 100, 20)])
+    assert not any(view.moving for view in watched(swaying(cloth, number / 2) for number in range(12)))
 
 
 def test_one_card_does_not_settle_which_way_up_the_table_is(frames):
