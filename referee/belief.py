@@ -15,6 +15,7 @@ from ..vision.identity import FORBIDDEN, NO_CARD, name_cards
 from ..vision.observation import SAME_PLACE, Observation, Tracks
 from ..vision.plane import distances
 from .columns import collide
+from .diagnosis import TWIN
 from .foundations import FORCED
 from .layout import SAME_SPOT, TableLayout
 from .table import SETTLED
@@ -73,8 +74,6 @@ class Belief:
         if not len(spare) and not len(self.strays):
             return self
         found = cards.centres[spare[cards.confidence[spare] > 1 / 2]]
-        # What turns up in one of the game's places is more likely a card whose leaving has not been seen yet.
-        found = found[collide(found, self.strays) | ~collide(found, self.layout.places)]
         still_there = observation.disturbs(self.strays) | collide(self.strays, cards.centres[spare])
         strays = np.vstack([found, self.strays[still_there & ~collide(self.strays, found)]])
         return replace(self, strays=strays[~collide(strays, self.where)])
@@ -87,7 +86,7 @@ class Belief:
 
     def mix_up_odds(self, one: Card, other: Card) -> float:
         """Log odds that these two had each other's names, by what was read of them then."""
-        return float(_swap_gains(self.readings[[one, other]][:, [one, other]])[0, 1])
+        return float(_gains(self.readings[[one, other]][:, [one, other]]).sum())
 
     def righted(self, tracks: Tracks) -> Tracks:
         """A lone corner that peeks from under a foundation's top card does not show on which side its card lies."""
@@ -111,7 +110,9 @@ class Belief:
         for home in self.board.piles[12:]:  # while its top card or a later one lies there, no other has left it
             if home and cards.probabilities[stayed[:, home[-1]], home[-1] :: 4].sum().round():
                 elsewhere[list(home[:-1])] = FORBIDDEN
-        odds = np.log(cards.probabilities * cards.confidence[:, None] + LEAST_READING)
+        # Where a card lay, its twin in the other suit of its colour is more often a misreading than a newcomer.
+        readings = cards.probabilities + TWIN * stayed * cards.probabilities[:, np.arange(52) ^ 3]
+        odds = np.log(readings * cards.confidence[:, None] + LEAST_READING)
         odds += np.where(stayed, in_place, elsewhere) + SAME_TRACK * (tracks.ids[:, None] == self.ids)
         odds[cards.confidence == 0] = FORBIDDEN  # the player has said so
         is_stray = distances(cards.centres, self.strays).min(1, initial=np.inf) < SAME_SPOT
@@ -121,7 +122,8 @@ class Belief:
         )
         names = names[numbers]
         # Two names that were given on poor evidence give way once the cards have been read well.
-        gains = _swap_gains(np.log(cards.probabilities[numbers][:, names] + LEAST_READING**2))
+        gains = _gains(np.log(cards.probabilities[numbers][:, names] + LEAST_READING**2))
+        gains = np.where(np.minimum(gains, gains.T) > -SETTLED / 2, gains + gains.T, 0)  # and neither speaks against it
         if gains.max(initial=0) > SETTLED:
             pair = list(np.unravel_index(gains.argmax(), gains.shape))
             names[pair] = names[pair[::-1]]
@@ -135,7 +137,6 @@ class Belief:
         return self.where[list(move.cards)], self.where[under[-1]] + spread if under else self.layout.places[number]
 
 
-def _swap_gains(readings: np.ndarray) -> np.ndarray:
-    """From the (n, n) log probability of each track having each one's name: what each pair gains by swapping."""
-    gains = readings - np.diag(readings)[:, None]
-    return gains + gains.T
+def _gains(readings: np.ndarray) -> np.ndarray:
+    """From the (n, n) log probability of each track having each one's name: what it would gain by taking that name."""
+    return readings - np.diag(readings)[:, None]

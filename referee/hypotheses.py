@@ -57,7 +57,8 @@ def hypotheses(belief: Belief, seen: Seen, observation: Observation) -> Iterator
     is_itself = tracks.ids[numbers] == belief.ids[cards]
     reading = np.where(is_itself, 1, tracks.cards.probabilities[numbers, cards])
     sureness = np.where(moved, reading * tracks.cards.confidence[numbers] + LEAST_READING, 1).clip(max=1)
-    doubtful = ~held & (sureness < PLAINLY_READ)
+    is_upside_down = (tracks.cards.ends[numbers] == (0, 1)).all(1)  # a lone corner so is often another card's
+    doubtful = ~held & ((sureness < PLAINLY_READ) | (moved & is_upside_down))
     variants = [(~held, np.log(sureness[~held]).sum())]
     if doubtful.any():
         variants.append(

@@ -44,6 +44,17 @@ def test_with_all_free_cells_full_a_card_beside_the_foundations_is_out_of_order(
     assert game.follow() == ["position", "foundation-order"]
 
 
+def test_a_run_in_a_free_cell_is_a_foul_though_it_reaches_the_column_below(sit, board):
+    game = sit(board("9D 2C/3D 7C 6H", "KC"))
+    with game.actor.reaching():
+        game.actor.carry([Card.parse("7C"), Card.parse("6H")], 9)
+        under = min(game.table.piles[:8], key=lambda pile: abs(pile[0].x - game.table.starts[9, 0]) if pile else 9)
+        game.table.piles[9][1] = replace(game.table.piles[9][1], y=under[0].y - 1.2)
+        game.actor.show()
+    game.script.pause(2)
+    assert game.follow() == ["position", "one-card-only"]
+
+
 def test_the_warning_stays_until_the_player_plays_on(sit, mid_game):
     game = sit(mid_game)
     game.carry("5H", 1, pause=20)
