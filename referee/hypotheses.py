@@ -18,7 +18,7 @@ from .piles import piles_of
 
 MISSING = -2.5  # log odds of a card that should be in plain view and is not; twice that if it has a part in the change
 GRIPPED = -9.0  # log odds of an uncovered card showing no index at one of its ends: fingers are likelier
-FINGER = 0.45  # card widths; the hand's mask may lack this much, so a card so near to it is not blamed yet
+FINGER = 0.45  # card widths; the hand's mask may lack this much, and twice that at the fingertips
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,7 @@ def _weighed(
         is_witnessed=not in_hand
         and (involved | exposed).isdisjoint(unseen)
         and all(new.pile_of[card] == HOME_PILES[card.suit] for card in gone_unseen)
-        and not observation.hand.touches(after.where[moved], FINGER).any(),
+        and not observation.hand.touches(np.vstack([after.where[moved], after.where[moved] + (0, FINGER)]), FINGER).any(),
         grip_odds=grip_odds(exposed.intersection(moved), seen, observation),
         swap=_swap(before, after, seen, moved),
     )

@@ -101,8 +101,10 @@ class Activity:
             carries_on = (region & self.hand).any() and 2 * area > np.count_nonzero(self.hand)
             reaches_in = left == 0 or top == 0 or left + width == columns or top + height == rows
             is_a_speck = not reaches_in and area < SMALLEST_HAND * self.card_width**2
-            is_alive = time - self._moved_at[region].max() < FURNITURE
-            if (carries_on or self._likelihood[region].max() > SURELY_HAND) and is_alive and not is_a_speck:
+            still_for = time - self._moved_at[region].max()
+            # Fingers alone look less like a hand, but little else comes in over the picture's edge.
+            enough = (MAYBE_HAND + SURELY_HAND) / 2 if reaches_in and still_for < 2 * HAND_INTERVAL else SURELY_HAND
+            if (carries_on or self._likelihood[region].max() > enough) and still_for < FURNITURE and not is_a_speck:
                 hand |= region
         return hand
 
