@@ -35,9 +35,8 @@ DOWN = slice(5, 7)  # cosine and sine of that angle
 # Logarithms of: the rank's height in cells; the way down to the card's centre, over that height; and the length
 # of `axes`' step to the right, over that height.
 LENGTHS = slice(7, 10)
-SHEAR = 10  # radians by which "across" is off the square
-SIDE = 11  # logit: the card's middle is to the left of the upright rank
-FINDER_OUTPUTS = 12
+SIDE = 10  # logit: the card's middle is to the left of the upright rank
+SKEW = slice(11, 13)  # AXIS plus the same for "across": nothing, unless a slanted view puts the corner off the square
 
 
 def negative(image: np.ndarray) -> np.ndarray:

@@ -99,7 +99,9 @@ def _weighed(
         is_witnessed=not in_hand
         and (involved | exposed).isdisjoint(unseen)
         and all(new.pile_of[card] == HOME_PILES[card.suit] for card in gone_unseen)
-        and not observation.hand.touches(np.vstack([after.where[moved], after.where[moved] + (0, FINGER)]), FINGER).any(),
+        and not observation.hand.touches(
+            np.vstack([after.where[moved], after.where[moved] + (0, FINGER)]), FINGER
+        ).any(),
         grip_odds=grip_odds(exposed.intersection(moved), seen, observation),
         swap=_swap(before, after, seen, moved),
     )

@@ -27,7 +27,8 @@ def batch(pool: Pool, decks: int) -> Batch:
     scenes = pool.choose(decks, 2)
     labels = pool.labels[scenes]
     letters = labels[..., GLYPH] >= len(glyphs.NUMBERS)  # each is rarer than a number
-    indices = pick(labels, readable(labels) * (1.0 + letters), INDICES)
+    black = (labels[..., CARD] + 1) % 4 < 2  # a court's small club is the hardest thing to tell from a spade
+    indices = pick(labels, readable(labels) * (1.0 + letters + (letters & black)), INDICES)
     chosen = torch.cat([indices, _others(labels, indices[:, :OTHERS])], 1)
     luck = torch.rand_like(chosen[..., CARD])
     is_index = readable(chosen) & (torch.arange(INDICES + OTHERS, device=luck.device) < INDICES)

@@ -14,6 +14,7 @@ from .sampling import Pool, cross, partly_shown, pick, readable, recoloured
 
 SIDE = 144
 RANK_SIZE, SIZE_SPREAD = 11.0, 0.27  # pixels, and the spread of its logarithm
+SKEW_SPREAD = 0.11  # radians by which each side of a straightened card is turned towards the other
 NEAR = 8.5  # pixels from a rank at which a cell's score falls to nothing; the nearest cell is within 5.7
 WORTH_MINING = -3.5  # logit of a score
 
@@ -42,8 +43,8 @@ def batch(pool: Pool, count: int) -> Batch:
 
 
 def _steps(aim: Tensor) -> Tensor:
-    """Turned, perhaps mirrored, perhaps straightened as the reader does for a low camera, and scaled."""
-    luck, normal = torch.rand((4, len(aim)), device=aim.device), torch.randn((2, len(aim)), device=aim.device)
+    """Turned, perhaps mirrored, perhaps straightened as the reader does for a low camera, sheared, and scaled."""
+    luck, normal = torch.rand((4, len(aim)), device=aim.device), torch.randn((3, len(aim)), device=aim.device)
     same = torch.eye(2, device=aim.device)
     axes = torch.stack([aim[:, RIGHT], aim[:, DOWN]], 1)
     area = cross(aim[:, RIGHT], aim[:, DOWN])
@@ -53,11 +54,14 @@ def _steps(aim: Tensor) -> Tensor:
     mirror = torch.where(luck[2] < 0.25, -1.0, 1.0)
     turn = torch.stack([angle.cos() * mirror, angle.sin() * mirror, -angle.sin(), angle.cos()], 1).view(-1, 2, 2)
     shrink = area.clamp(min=36).sqrt() / (RANK_SIZE * (normal[1].clamp(-1.9, 2.4) * SIZE_SPREAD).exp())
-    return turn @ torch.where((luck[3] < 0.6)[:, None, None], squash, same) * shrink.clamp(0.6, 2.0)[:, None, None]
+    straightened = (luck[3] < 0.6)[:, None, None]
+    skew = (normal[2].clamp(-2, 2) * SKEW_SPREAD)[:, None, None]
+    skewed = (same * skew.cosh() + same.flip(0) * skew.sinh()) @ squash
+    return turn @ torch.where(straightened, skewed, same) * shrink.clamp(0.6, 2.0)[:, None, None]
 
 
 def losses(pool: Pool, shown: Batch, answer: Tensor) -> Tensor:
-    """For the score, the place and the pose. It also notes each picture's worst false finding in the pool."""
+    """For the score, the place, the pose and the skew. It also notes each picture's worst false finding in the pool."""
     labels, answer = pool.labels[shown.scenes], answer.flatten(1, 2)
     (a, b), (c, d) = (row.unbind(1) for row in shown.steps.unbind(1))
     handedness = (a * d - b * c)[:, None, None]
@@ -79,7 +83,6 @@ def losses(pool: Pool, shown: Batch, answer: Tensor) -> Tensor:
     right, down = own[..., RIGHT] @ inverse * handedness.sign(), own[..., DOWN] @ inverse
     width, height = right.norm(dim=2).clamp(min=1), down.norm(dim=2).clamp(min=1)
     unit = down / height[..., None]
-    x, y = unit.unbind(2)
     lengths = torch.stack([height / crops.CELL, own[..., REACH].clamp(min=1), width / height], 2).log()
     offset = ((own[..., CENTRE] - shown.origins) @ inverse - cells) / crops.CELL
     side = ((own[..., ON_THE_RIGHT] > 0) ^ (handedness[:, 0] < 0)).float()
@@ -87,13 +90,21 @@ def losses(pool: Pool, shown: Batch, answer: Tensor) -> Tensor:
     # Their sums are the errors in a rank's width, in the way down and in the way across, on which the plane rests.
     tall, reach, wide = (answer[..., crops.LENGTHS] - lengths).unbind(2)
     pose = (
-        (answer[..., crops.AXIS] - torch.stack([x * x - y * y, 2 * x * y], 2)).abs().sum(2)
+        (answer[..., crops.AXIS] - _doubled(down)).abs().sum(2)
         + (answer[..., crops.DOWN] - unit).square().sum(2) * 0.5
         + (tall.abs() + (tall + wide).abs() + (tall + reach).abs() + 2.5 * (tall + reach + wide).abs())
-        + (answer[..., crops.SHEAR] - torch.atan2((right * unit).sum(2), cross(right, unit) + 1e-6)).abs() * 1.5
         + functional.binary_cross_entropy_with_logits(answer[..., crops.SIDE], side, reduction="none") * 0.3
     )
-    return torch.stack([1.5 * surprise.sum(), (place * wanted).sum(), (pose * wanted).sum()]) / (wanted.sum() + 1)
+    # Squared, since most corners are nearly square: under an absolute error, calling them all so is a resting point.
+    skew = (answer[..., crops.SKEW] - _doubled(down) - _doubled(right)).square().sum(2) * 5
+    sums = [1.5 * surprise.sum(), *((loss * wanted).sum() for loss in (place, pose, skew))]
+    return torch.stack(sums) / (wanted.sum() + 1)
+
+
+def _doubled(ways: Tensor) -> Tensor:
+    """The cosine and sine of twice each one's angle."""
+    x, y = functional.normalize(ways, dim=-1).unbind(-1)
+    return torch.stack([x * x - y * y, 2 * x * y], -1)
 
 
 def _mine(pool: Pool, shown: Batch, cells: Tensor, answer: Tensor, from_any: Tensor) -> None:

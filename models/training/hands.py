@@ -15,9 +15,10 @@ from ..scenes import hands_at_play
 from ..scenes.hands_at_play import BACKGROUND, COVER, NEAR_FINGERTIPS, PICTURE
 from ..scenes.hands_exposure import exposed
 from .loop import DEVICE, Course, Supply, answer, fit
+from .networks import started
 from .optimiser import Optimiser
 
-STEPS = 18_000
+STEPS = 15_000
 SUPPLY = Supply(first=4, steps_per_shard=140)
 BATCH = 12
 FINGERTIP_WEIGHT = 4  # a card counts as held while the mask touches it, so errors there cost the most
@@ -71,7 +72,7 @@ def _compared(pixels: torch.Tensor) -> torch.Tensor:
     for _ in range(2):
         weight = 1 / ((ratio - gain).abs().sum(1, keepdim=True) + 0.05)
         gain = (ratio * weight).sum((2, 3), keepdim=True) / weight.sum((2, 3), keepdim=True)
-    level = 0.5 * coarse[:, :3].mean((1, 2, 3), keepdim=True) + 20
+    level = 0.5 * coarse[:, :3].mean((1, 2, 3), keepdim=True) + 10
     picture, background = pixels[:, :3] / level, pixels[:, 3:] * (gain.exp() / level)
     difference = (picture - background).abs()
     total = difference[:, :1] + difference[:, 1:2] + difference[:, 2:]
@@ -95,14 +96,14 @@ def _batch(rng: np.random.Generator, shards: list[np.ndarray]) -> torch.Tensor:
     return torch.from_numpy(np.stack(chosen))
 
 
-def _losses(rng: np.random.Generator, shards: list[np.ndarray], model: HandNet) -> torch.Tensor:
+def _losses(rng: np.random.Generator, shards: list[np.ndarray], model: nn.Module) -> torch.Tensor:
     scenes = _batch(rng, shards).to(DEVICE)
     cover, near_tips = functional.avg_pool2d(scenes[:, [COVER, NEAR_FINGERTIPS]] / 255, 2).unbind(1)
     logits = answer(model, scenes[:, :COVER])
     return functional.binary_cross_entropy_with_logits(logits, cover, 1 + (FINGERTIP_WEIGHT - 1) * near_tips)[None]
 
 
-def export(model: HandNet, path: Path) -> None:
+def export(model: nn.Module, path: Path) -> None:
     """The file is checked at another size than it was traced at, which catches a size frozen into it."""
     model = model.cpu().to(memory_format=torch.contiguous_format).eval()
     example, other = torch.rand(1, 6, 144, 240) * 255, torch.rand(1, 6, 96, 64) * 255
@@ -118,11 +119,10 @@ def export(model: HandNet, path: Path) -> None:
 def train(work: Path, weights: Path, seed: int, share: float) -> None:
     steps = math.ceil(STEPS * share)
     torch.manual_seed(seed)
-    model = HandNet().to(DEVICE, memory_format=torch.channels_last)
+    models = started(hands=HandNet()).to(DEVICE, memory_format=torch.channels_last)
+    model = models["hands"]
     shards: list[np.ndarray] = []
     losses, draw = partial(_losses, np.random.default_rng(seed), shards, model), partial(hands_at_play.shard, seed)
-    course = Course(
-        nn.ModuleDict({"hands": model}), [Optimiser(model, trained=False)], losses, draw, shards.append, SUPPLY
-    )
+    course = Course(models, [Optimiser(model, gentle=False)], losses, draw, shards.append, SUPPLY)
     fit(course, steps, work / f"hands-{seed}.pt")
     export(model, weights / "hands.onnx")

@@ -9,7 +9,7 @@ from torch.nn import functional
 
 from .. import crops
 
-START = Path(__file__).with_name("start.npz")  # the layers that were trained on ordinary decks: see the model card
+START = Path(__file__).with_name("start.npz")  # the weights that training goes on from: see the model card
 
 
 def _conv(inputs: int, outputs: int, stride: int = 1, kernel: int = 3, padded: bool = True) -> nn.Module:
@@ -35,17 +35,21 @@ class Finder(nn.Module):
         self.neck = _conv(48, 32)
         self.score = nn.Sequential(_conv(32, 32), _conv(32, 32))
         self.last_score = nn.Conv2d(32, 1, 1)
-        self.new_pose = nn.Sequential(_conv(144, 64, kernel=1), _conv(64, 48, kernel=1))
-        self.last_pose = nn.Conv2d(48, crops.FINDER_OUTPUTS - 1, 1)
-        nn.init.normal_(self.last_pose.weight, std=0.01)
+        self.pose = nn.Sequential(_conv(144, 64, kernel=1), _conv(64, 48, kernel=1))
+        self.last_pose = nn.Conv2d(48, crops.SKEW.start - 1, 1)
+        # The layers above have learnt to ignore a slant, so its branch starts before them.
+        self.new_skew = nn.Sequential(_conv(48, 32, 2), _conv(32, 32), _conv(32, 32))
+        self.last_skew = nn.Conv2d(32, 2, 1)
+        nn.init.normal_(self.last_skew.weight, std=0.01)
 
     def forward(self, pixels: torch.Tensor) -> torch.Tensor:
         """(n, height, width, 3) to (n, rows, columns, outputs)."""
         fine = self.fine(self.stem(pixels.permute(0, 3, 1, 2).float()))
         both = torch.cat([functional.interpolate(self.coarse(fine), scale_factor=2.0), fine], 1)
         neck = self.neck(self.joined(both))
-        pose = self.last_pose(self.new_pose(torch.cat([both, neck], 1)))
-        return torch.cat([self.last_score(self.score(neck)), pose], 1).permute(0, 2, 3, 1)
+        pose = self.last_pose(self.pose(torch.cat([both, neck], 1)))
+        skew = functional.interpolate(self.last_skew(self.new_skew(fine)), scale_factor=2.0)
+        return torch.cat([self.last_score(self.score(neck)), pose, skew], 1).permute(0, 2, 3, 1)
 
     def take_four_channels(self) -> None:
         """It ignores the fourth. ONNX Runtime's quick 8-bit convolution needs a multiple of four."""
@@ -66,7 +70,7 @@ class Classifier(nn.Module):
         self.deep = _conv(96, 128, 2)
         self.dense = _conv(128, 192, padded=False)
         # The deep layers have learnt to ignore ink and style, so a second branch starts before them.
-        self.new_branch = nn.Sequential(_conv(96, 48, 2), _conv(48, 160, padded=False))
+        self.branch = nn.Sequential(_conv(96, 48, 2), _conv(48, 160, padded=False))
         self.last = nn.Conv2d(192 + 160, crops.OUTPUTS, 1)
 
     def forward(self, pixels: torch.Tensor) -> torch.Tensor:
@@ -75,12 +79,12 @@ class Classifier(nn.Module):
         centred = rows - rows.mean(1).reshape(-1, crops.WIDTH, 3).mean(1, keepdim=True).repeat(1, 1, crops.WIDTH)
         levelled = centred / (centred.abs().mean((1, 2), keepdim=True) + 3)
         features = self.layers(levelled.reshape(-1, crops.HEIGHT, crops.WIDTH, 3).permute(0, 3, 1, 2))
-        return self.last(torch.cat([self.dense(self.deep(features)), self.new_branch(features)], 1)).flatten(1)
+        return self.last(torch.cat([self.dense(self.deep(features)), self.branch(features)], 1)).flatten(1)
 
 
-def started() -> nn.ModuleDict:
-    """Both networks, with the weights that training starts from."""
-    models = nn.ModuleDict({"finder": Finder(), "classifier": Classifier()})
+def started(**networks: nn.Module) -> nn.ModuleDict:
+    """With the weights that training starts from."""
+    models = nn.ModuleDict(networks)
     with np.load(START) as start:
         models.load_state_dict({name: torch.from_numpy(values) for name, values in start.items()}, strict=False)
     return models

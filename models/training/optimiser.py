@@ -6,21 +6,21 @@ from torch import Tensor, nn
 LARGEST_GRADIENT = 10.0
 ADAM_RATE = 1e-3
 MOMENTUM = 0.92
-# The largest step, as a share of a filter's size. Layers that start trained move less, or they would forget.
-TRAINED_STEP, NEW_STEP = 0.003, 0.01
+# The largest step, as a share of a filter's size. Gentle ones keep what a layer has learnt.
+GENTLE_STEP, FULL_STEP = 0.003, 0.01
 
 
 class Optimiser:
     """Each filter keeps its size, in place of weight decay."""
 
-    def __init__(self, model: nn.Module, trained: bool) -> None:
-        """In a `trained` model, the layers that are not have names that begin with "new"."""
+    def __init__(self, model: nn.Module, gentle: bool) -> None:
+        """If `gentle`, only the layers whose names begin with "new" take full steps."""
         self._model = model
         learning = {name: weights for name, weights in model.named_parameters() if weights.requires_grad}
         names = [name for name, weights in learning.items() if weights.ndim == 4 and not name.startswith("last")]
         self._filters = []
         for name in names:
-            weights, step = learning.pop(name), TRAINED_STEP if trained and not name.startswith("new") else NEW_STEP
+            weights, step = learning.pop(name), GENTLE_STEP if gentle and not name.startswith("new") else FULL_STEP
             self._filters.append((weights, torch.zeros_like(weights), weights.norm().item(), step))
         self._adam = torch.optim.AdamW(learning.values(), betas=(0.9, 0.98), weight_decay=0, fused=True)
 

@@ -12,27 +12,28 @@ from torch.nn import functional
 from . import classifier, dataset, finder
 from .export import export
 from .loop import DEVICE, Course, Supply, answer, fit
-from .networks import started
+from .networks import Classifier, Finder, started
 from .optimiser import Optimiser
 from .sampling import Pool
 
-STEPS = 12_000
-SUPPLY = Supply(first=8, steps_per_shard=30)
+STEPS = 15_000
+FIRST_SHARDS, STEPS_PER_SHARD = 400, 80
 PICTURES, DECKS = 16, 8  # in a batch, for the finder and for the classifier
-CALIBRATION_BATCHES = 32
+CALIBRATION_SHARDS, CALIBRATION_BATCHES = 8, 32
 
 
 def train(work: Path, weights: Path, seed: int, share: float) -> None:
-    steps = math.ceil(STEPS * share)
+    steps, supply = math.ceil(STEPS * share), Supply(math.ceil(FIRST_SHARDS * share), STEPS_PER_SHARD)
     torch.manual_seed(seed)
-    models = started().to(DEVICE, memory_format=torch.channels_last)
-    optimisers = [Optimiser(model, trained=True) for model in models.values()]
-    pool, draw = Pool(SUPPLY.shards_by(steps) * dataset.SHARD_SCENES, DEVICE), partial(dataset.shard, work, seed)
-    course = Course(models, optimisers, partial(_losses, pool, models), draw, pool.put, SUPPLY)
+    models = started(finder=Finder(), classifier=Classifier()).to(DEVICE, memory_format=torch.channels_last)
+    optimisers = [Optimiser(model, gentle=True) for model in models.values()]
+    pool, draw = Pool(supply.shards_by(steps) * dataset.SHARD_SCENES, DEVICE), partial(dataset.shard, work, seed)
+    course = Course(models, optimisers, partial(_losses, pool, models), draw, pool.put, supply)
     fit(course, steps, work / f"reader-{seed}.pt")
 
-    examples = Pool(SUPPLY.first * dataset.SHARD_SCENES, torch.device("cpu"))
-    for number in range(SUPPLY.first):
+    shards = range(min(CALIBRATION_SHARDS, supply.first))
+    examples = Pool(len(shards) * dataset.SHARD_SCENES, torch.device("cpu"))
+    for number in shards:
         examples.put(draw(number))
     torch.manual_seed(seed)
     _write(models, examples, weights)

@@ -39,9 +39,10 @@ def find(image: np.ndarray, least_score: float) -> tuple[np.ndarray, np.ndarray]
     cells = grid[rows, columns].astype(float)
     centre = (columns + 1j * rows + 0.5 + 0.5j + cells[:, crops.OFFSET] @ (1, 1j)) * crops.CELL
     axis = np.exp(0.5j * np.angle(cells[:, crops.AXIS] @ (1, 1j)))
+    across = np.exp(0.5j * np.angle(cells[:, crops.SKEW] @ (1, 1j) - axis**2))
     down = axis * np.where((cells[:, crops.DOWN] @ (1, 1j) / axis).real < 0, -1, 1)
     tall, reach, wide = np.exp(cells[:, crops.LENGTHS].T)
-    right = -1j * down * np.exp(1j * cells[:, crops.SHEAR]) * wide
+    right = across * np.where((down / across).imag < 0, -wide, wide)
     down, right = down * tall * crops.CELL, right * tall * crops.CELL
     middle = centre + right * reach / crops.DOWN_PER_ACROSS * np.where(cells[:, crops.SIDE] > 0, -1, 1)
     points = np.stack([centre, centre + down, middle, middle + down * reach], axis=1)
