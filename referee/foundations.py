@@ -14,7 +14,7 @@ from ..vision.detections import Detections
 from ..vision.identity import FORBIDDEN, NO_CARD, Naming, name_cards
 from ..vision.observation import SAME_PLACE, coincide
 from ..vision.plane import distances
-from .layout import IN_ITS_PLACE, Role, TableLayout
+from .layout import BY_ITSELF, IN_ITS_PLACE, Role, TableLayout, company_odds
 from .lone_cards import column_odds
 from .piles import piles_of
 
@@ -99,8 +99,10 @@ def _divisions(
         as_home[top] = home
         is_spread = np.ptp(cards.centres[pile, 1]) > SAME_PLACE
         otherwise[top] = max(column, STRAY) if is_spread else max(column, cell) + (MISREAD_CORNER if pile[1:] else 0)
-        turn = abs(cards.angles[top]) % (np.pi / 2)
-        tossed[top] = min((min(turn, np.pi / 2 - turn) / ASKEW) ** 2, -STRAY) if len(pile) == 1 else 0
+        others = cards.centres[[other for other in stacks if other != top]]
+        tossed[top] = _tossed_odds(cards.centres[top], cards.angles[top], others) if len(pile) == 1 else 0
+    in_columns = [i for pile in spreads for i in pile if cards.ends[i].sum() > 1]
+    tossed[in_columns] = BY_ITSELF  # a stray seldom gets in there, and two corners are seldom misread alike
     in_spreads = {names[i] for pile in spreads for i in pile}
     # A pile is no foundation if most of the cards that should be under it lie in the columns.
     able = [
@@ -127,6 +129,13 @@ def _divisions(
         odds += naming.log_odds + (otherwise - leeway[:, 0])[loose][naming.cards != NO_CARD].sum()
         best = max(best, odds)
         yield Division(homes, loose.tolist(), log_odds, as_stray[loose], naming, odds, home_odds)
+
+
+def _tossed_odds(at: np.ndarray, angle: float, others: np.ndarray) -> float:
+    """By how much a lone card is likelier a stray for lying askew, and out of line with the (n, 2) other stacks."""
+    turn = abs(angle) % (np.pi / 2)
+    is_by_itself = len(others) > 1 and company_odds(at[None], others)[0] <= BY_ITSELF
+    return min((min(turn, np.pi / 2 - turn) / ASKEW) ** 2 - BY_ITSELF * is_by_itself, -STRAY)
 
 
 def _under(card: int) -> range:

@@ -84,9 +84,7 @@ class TableLayout:
         in_a_cell = distances(point, self.cells).min(initial=np.inf) < SAME_SPOT
         if in_a_cell if role == Role.CELL else suit in self.homes and np.hypot(*(at - self.homes[suit])) < SAME_SPOT:
             return IN_ITS_PLACE
-        others = np.vstack([self.cells, *self.homes.values(), neighbours])
-        in_line = (abs(others - at) < SAME_SPOT).sum(1) == 1
-        odds = IN_LINE if in_line.any() else BY_ITSELF
+        odds = float(company_odds(point, np.vstack([self.cells, *self.homes.values(), neighbours]))[0])
         if len(self.cells) == 4 if role == Role.CELL else suit in self.homes:
             odds += MOVED
         if in_a_cell or in_a_lane(point, self.columns[self.sure])[0]:
@@ -157,6 +155,13 @@ class TableLayout:
             return numbers, places, range(min(numbers[0], self.sure.start), max(numbers[-1] + 1, self.sure.stop))
         numbers = number_columns(heads, others)
         return numbers, all_eight(numbers, heads, pitch), range(numbers[0], numbers[-1] + 1)
+
+
+def company_odds(places: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """For each of the (n, 2) new free cells or foundations. To lie in line with a place far off may be chance."""
+    steps = abs(places[:, None] - others)
+    odds = np.interp(steps.max(2), (LANE, 2 * LANE), (IN_LINE, BY_ITSELF))
+    return np.where((steps < SAME_SPOT).sum(2) == 1, odds, BY_ITSELF).max(1, initial=BY_ITSELF)
 
 
 Choice = tuple[Placed, float]  # a role that a pile may have, and its log odds

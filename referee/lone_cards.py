@@ -10,8 +10,8 @@ import numpy as np
 
 from ..vision.plane import CARD_HEIGHT
 from .columns import CLOSEST
-from .layout import BY_ITSELF, FAR_BEHIND, IN_ANOTHERS_PLACE, IN_ITS_PLACE, IN_LINE, PITCH_ERROR, SAME_SPOT, Role
-from .proposals import LANE, in_a_lane
+from .layout import BY_ITSELF, FAR_BEHIND, IN_ANOTHERS_PLACE, IN_ITS_PLACE, PITCH_ERROR, SAME_SPOT, Role, company_odds
+from .proposals import in_a_lane
 
 # In card widths.
 PITCHES = np.linspace(1, 1.8, 21)  # from column to column: touching, to as far apart as people lay them
@@ -69,11 +69,7 @@ def column_odds(heads: np.ndarray, lone: np.ndarray) -> np.ndarray:
 
 def _odds(heads: np.ndarray, cells: np.ndarray, homes: np.ndarray, room: float) -> float:
     heads, others = heads[np.argsort(heads[:, 0])], np.vstack([cells, homes])
-    steps = abs(cells[:, None] - others)
-    in_line = (steps < SAME_SPOT).sum(2) == 1
-    # To lie in line with a place far off may be chance.
-    company = np.interp(steps.max(2), (LANE, 2 * LANE), (IN_LINE, BY_ITSELF))
-    odds = IN_ITS_PLACE * len(heads) + np.where(in_line, company, BY_ITSELF).max(1, initial=BY_ITSELF).sum()
+    odds = IN_ITS_PLACE * len(heads) + company_odds(cells, others).sum()
     # A column needs room to grow, which a file of free cells does not leave.
     odds += IN_ANOTHERS_PLACE * in_a_lane(others, heads).sum() + BY_ITSELF * in_a_lane(others, heads, room).sum()
     return float(odds + _level_odds(heads) + _spacing_odds(heads, others, room))

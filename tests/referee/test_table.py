@@ -71,6 +71,12 @@ def test_a_card_of_another_deck_is_ignored_when_the_deck_is_whole_without_it(boa
     assert cards.centres[reading.strays, 0] == pytest.approx([7], abs=0.1)
 
 
+def test_a_stray_that_lies_straight_but_far_off_is_not_taken_for_a_foundation(board):
+    position = board("9D 5C", "KD", home=(1, 0, 5, 2))
+    cards = detections_of(position, strays=[Placed(int(Card.parse("3H")), 7.5, 3)])
+    assert same_table(read_table(cards).position, position)
+
+
 def test_a_foundation_is_not_renamed_to_make_room_for_its_double(board):
     position = board("9D 5C", "KD", home=(1, 0, 4, 0))
     cards = detections_of(position, strays=[Placed(int(Card.parse("4H")), 7, 3, 0.6)])
