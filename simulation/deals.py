@@ -27,7 +27,10 @@ def deck_of(lettering: str = "A J Q K", inks: tuple[int, ...] = USUAL_INKS, dark
 
 
 class Scene:
-    """A deal, or the given cards, and a photograph of it. `tilt` is in degrees, and `step` in card widths."""
+    """A deal, or the given cards, and a photograph of it.
+
+    `step` is in card widths. `tilt` is in degrees, as is the camera's `bearing` round the table from the player.
+    """
 
     def __init__(
         self,
@@ -37,6 +40,7 @@ class Scene:
         deal: int = 1,
         cards: Sequence[Placed] = (),
         size: tuple[int, int] = SIZE,
+        bearing: float = 0,
     ) -> None:
         rng = np.random.default_rng(deal)
         table = Table(rng, deck.height, deck.strip, sloppy=0.2)
@@ -44,14 +48,18 @@ class Scene:
         self.position = Position.deal(deal)
         table.lay_out(self.position)
         self.cards = cards or table.placed()
-        self.view = framed(viewpoint(0, np.radians(tilt), 0, 12), table.corners(7), size)
+        self._rank_to_centre = deck.height / 2 - deck.rank_boxes[7, 1]
+        turn = np.radians(bearing)
+        self.view = framed(viewpoint(turn, np.radians(tilt), turn, 12), table.corners(7), size)
         shot = Shot(deck, surface(rng, size, "wood"), self.view, Optics.random(rng, size, 12, 0), 0.4)
         self.image = shot.render(rng, self.cards, shot.whole)
 
     def misread(self, memory: DeckMemory | None = None) -> dict[int, np.ndarray]:
         """The cards that are not the likeliest reading at their places, each with the points of its indices."""
         indices, _ = read_picture(self.image, memory=memory)
-        centres = project(np.linalg.inv(self.view), indices.points[:, 3])
+        rank, below, middle, _ = project(np.linalg.inv(self.view), indices.points).transpose(1, 0, 2)
+        # The finder only guesses how far down a card goes, which in a column may point at the next one.
+        centres = np.column_stack([middle[:, 0], rank[:, 1] + np.sign(below - rank)[:, 1] * self._rank_to_centre])
         apart = np.linalg.norm(centres[:, None] - [(placed.x, placed.y) for placed in self.cards], axis=2)
         own = {placed.card or 0: indices[apart.argmin(1) == i] for i, placed in enumerate(self.cards)}
         return {card: seen.points for card, seen in own.items() if seen.log_probabilities.sum(0).argmax() != card}

@@ -117,13 +117,15 @@ def _doubting_the_impossible(detections: Detections, marks: np.ndarray, members:
 
 
 def _is_a_turned_corner(detections: Detections) -> np.ndarray:
-    """For each, whether it is only another card's second corner, read the wrong way up: a 6 makes a good 9."""
-    offsets = detections.offsets(detections.marks)
-    across_from = offsets.diagonal().T * (-1, 1)  # where each card would have another index, level with its first
-    is_there = np.linalg.norm(offsets - across_from, axis=2) < 2 * CENTRE_ERROR
-    far, near = detections.ends.T
-    is_opposed = (far[:, None] > 0) != (far > 0)
-    return (far + near == 1) & (is_there & is_opposed & ((near[:, None] > 0) | (near > 1))).any(1)
+    """For each, whether it is only a corner of another card, read the wrong way up or sideways: a 6 makes a good 9."""
+    offsets, (far, near) = detections.offsets(detections.marks), detections.ends.T
+    at_a_corner = np.linalg.norm(abs(offsets) - TO_CENTRE, axis=2) < 2 * CENTRE_ERROR
+    # That end of the other card shows an index of its own. Of two lone corners, the upright one is believed.
+    is_reversed = np.where(offsets[..., 1] < 0, np.outer(far == 0, far > 0), np.outer(near == 0, near * far > 0))
+    standing = detections.confidence - abs(detections.angles) * LEAST_CHANCE
+    is_crosswise = abs(np.cos(detections.angles[:, None] - detections.angles)) < 1 / 2
+    is_lone = (far + near == 1)[:, None]
+    return (at_a_corner & np.where(is_crosswise, standing[:, None] < standing, is_lone & is_reversed)).any(1)
 
 
 def _corners(on_the_left: np.ndarray, middles: np.ndarray, to_middle: np.ndarray, alike: np.ndarray) -> np.ndarray:

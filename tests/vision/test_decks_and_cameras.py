@@ -50,6 +50,15 @@ def test_a_low_camera_is_straightened_and_its_tilt_is_measured():
     assert abs(feet - heads)[:, 0].max() < 0.15
 
 
+@pytest.mark.parametrize("bearing", [-40, 40])
+def test_the_plane_is_level_under_a_camera_at_the_corner_of_the_table(bearing):
+    scene = Scene(artwork_deck("atlasnye"), tilt=50, bearing=bearing, size=(1920, 1080))
+    left, right = look_at(scene.image, thorough=False).plane.from_pixels(
+        project(scene.view, np.array([(-4, 0), (4, 0)]))
+    )
+    assert abs((right - left)[1] / (right - left)[0]) < 0.1
+
+
 def test_tight_columns_are_read():
     assert Scene(artwork_deck("tigullio"), step=0.26).piles() == columns()
 

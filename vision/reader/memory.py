@@ -66,6 +66,10 @@ class Lesson:
         """The log odds that each of these is the taught glyph."""
         return LIKENESS_ODDS * (self._likeness(seen) - self._even_odds)
 
+    def shows(self, cuts: np.ndarray) -> bool:
+        """Whether one of these crops is of the very glyph that was taught."""
+        return bool(self._likeness(Glyphs.of(cuts)).max() > SAME_GLYPH)
+
     def _likeness(self, seen: Glyphs) -> np.ndarray:
         return ((seen.shapes @ self._known.shapes.T).max(1) + 2 * (seen.pixels @ self._known.pixels.T).max(1)) / 3
 
@@ -105,9 +109,8 @@ class DeckMemory:
         by_suit = np.where((suits > SURE) & (np.arange(4) != card % 4), odds[:, None], -np.inf)
         others = [column.argmax() for column in by_suit.T if column.max(initial=0) > SURE_MATCH]
         new = replace(named, glyphs=np.concatenate([named.glyphs, cutter(table[others])]))
-        overruled = [
-            old for old in self.about(deck) if old.rank != new.rank and old.odds(Glyphs.of(named.glyphs)).max() > 0
-        ]
+        # A lesson on a glyph that is merely similar stays: the two will each claim their own.
+        overruled = [old for old in self.about(deck) if old.rank != new.rank and old.shows(named.glyphs)]
         self.lessons = (*(old for old in self.lessons if old not in overruled), new)[-MOST_LESSONS:]
 
     def forget(self) -> None:

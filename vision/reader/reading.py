@@ -121,7 +121,8 @@ def _one_to_a_glyph(read: Indices) -> Indices:
     steps, area = ranks - ranks[:, None], abs((right.conj() * down).imag)[:, None] + 1e-9
     across, along = (abs((steps * other.conj()[:, None]).imag) / area for other in (down, right))
     overlaps = np.triu((along < ONE_GLYPH[0]) & (across < ONE_GLYPH[1]), 1)
-    # In a fan or a sloppy stack, though, two clear indices do stand side by side.
-    clear = (read.score > CLEAR) & (read.confidence > SURE)
+    # In a fan or a sloppy stack, though, the clear indices of two cards do stand side by side.
+    cards = read.log_probabilities.argmax(1)
+    clear = (read.score > CLEAR) & (read.confidence > SURE) & (cards != cards[:, None])
     is_its_sign = is_ranked[:, None] & ~is_ranked & (along < ONE_GLYPH[0]) & (across < 2 * ONE_GLYPH[1])
     return read[~((overlaps & ~(clear & (across > SIDE_BY_SIDE))) | is_its_sign).any(0)]
