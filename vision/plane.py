@@ -53,6 +53,11 @@ class Plane:
         longest, shortest = np.linalg.svd(steps, compute_uv=False)
         return float(shortest / longest)
 
+    def magnification(self, pixel: np.ndarray) -> float:
+        """How many times as large as at the plane's origin, amid the cards, things look at this pixel."""
+        here, there = np.array([pixel, self.to_pixels(np.zeros(2))]) @ self.matrix[2, :2] + self.matrix[2, 2]
+        return float(max(here / there, 0) ** 1.5)
+
     def tilt(self, pixel: np.ndarray) -> float:
         """Degrees between straight down and the camera's line of sight to this pixel. Good to about 5° above 40°."""
         return float(np.degrees(np.arccos(self.squash(pixel))))

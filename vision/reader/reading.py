@@ -87,6 +87,8 @@ def read_region(
     """The indices whose ranks lie in `box`: left, top, width and height in pixels. Each attempt has its scale."""
     low, high, margin = np.array(box[:2]), np.add(box[:2], box[2:]), MARGIN * lens.rank_height
     framing = lens.framing.scaled(ZOOMS[(attempt - 1) % len(ZOOMS)] if attempt else 1)
+    if lens.plane and not framing.plane:  # even under a mild tilt, a long column ends in much larger cards
+        framing = framing.scaled(1 / max(1, lens.plane.magnification((low + high) / 2)))
     found = find(image, framing, np.array([low - margin, high + margin]), GAME_REACH)
     found = found[np.flatnonzero(((found.points[:, 0] >= low) & (found.points[:, 0] < high)).all(1))[:MOST_INDICES]]
     cutter = Cutter(image, lens.mirrored, framing.dark)

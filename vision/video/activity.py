@@ -108,6 +108,16 @@ class Activity:
                 hand |= region
         return hand
 
+    def note_cards(self, cards: np.ndarray) -> None:
+        """A hand that lies wholly on plainly read cards is none. They join the background, so it is not found again."""
+        assert self._previous
+        _, regions = cv2.connectedComponents(grown(self.hand, HALO).view(np.uint8))
+        for number in np.unique(regions[cards & self.hand]):
+            region = regions == number
+            if not (region & self.hand & ~grown(cards, HALO)).any():
+                self._background[region], self._likelihood[region] = self._previous.colour[region], 0
+                self.hand = self.hand & ~region
+
     def note_read(self, area: np.ndarray) -> None:
         assert self._previous
         self._as_read = np.where(area, self._previous.contrast, self._as_read)

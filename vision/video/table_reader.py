@@ -36,23 +36,28 @@ class TableReader:
         self._surveyed = 0  # indices, from which the lens and the plane were worked out
         self._plane_rests_on = 0  # the most indices that have borne it out
 
+    @property
+    def _is_upside_down(self) -> bool:
+        sure = self._indices[self._indices.confidence > SURE]
+        return self.plane is not None and self.plane.downness(sure).sum() < -max(FACING_VOTES, len(sure) / 4)
+
     def read(self, image: np.ndarray, to_image: np.ndarray, area: np.ndarray, look: int, afresh: bool) -> None:
         """`to_image` is the (3, 3) map to the pixels of `image`. `look` counts the readings since the last change."""
         afresh = afresh or self.lens is None
         if self.lens and not afresh:
-            boxes = _boxes(area, to_image)
-            found = sum((read_region(image, box, self.lens, look, self._memory) for box in boxes), Indices.none())
+            found = self._read_area(image, to_image, area, look)
         else:
             found, self.lens = read_picture(image, look % 2 == 1, self._memory)
-        found = _mapped(found, np.linalg.inv(to_image))
-        found, is_inside = found[_lying_in(found, area)], _lying_in(self._indices, area)
+            found = _brought_into(area, found, to_image)
+        is_inside = _lying_in(self._indices, area)
         overlooked = self._overlooked(image, to_image, self._indices[is_inside], found)
         self._indices = distinct(found + overlooked + self._indices[~is_inside])
         if afresh:
             self._surveyed = len(self._indices)
             self._survey(_mapped(self._indices, to_image), to_image)
-        elif len(self._indices) > 2 * self._surveyed:
+        elif len(self._indices) > 2 * self._surveyed or self._is_upside_down:
             # A few cards, in a dark first frame or early in a deal, do not even show which way up the table is.
+            self.doubt_plane()
             self.read(image, to_image, area, look, afresh=True)
             return
         if afresh or look:
@@ -81,11 +86,14 @@ class TableReader:
         In a thumbnail a rank is two pixels high, so one card may take another's place without a change there.
         """
         known = self._indices[_lying_in(self._indices, area) & (self._indices.confidence.round() > 0)]
-        mask = np.zeros(area.shape, np.uint8)
-        for rank, _, middle, centre in known.points[~_agree(known, self._read_again(image, to_image, known))]:
-            corners = centre + outlines(np.zeros(2), SAME_PLACE) / TO_CENTRE @ (middle - rank, centre - middle)
-            cv2.fillConvexPoly(mask, corners.round().astype(np.int32), 1)
-        return mask.view(bool)
+        return _cards_of(known[~_agree(known, self._read_again(image, to_image, known))], area.shape)
+
+    def run_in(self, image: np.ndarray, to_image: np.ndarray, area: np.ndarray) -> np.ndarray:
+        """A mask of the cards whose indices show plainly in this area, if they are several. They are not kept."""
+        found = self._read_area(image, to_image, area, 0)
+        found = found[(found.score > CLEAR) & (found.confidence > SURE)]
+        is_a_run = len(set(found.log_probabilities.argmax(1))) > 1
+        return _cards_of(found if is_a_run else Indices.none(), area.shape)
 
     def any_in(self, mask: np.ndarray) -> bool:
         return bool(_lying_in(self._indices, mask).any())
@@ -108,6 +116,11 @@ class TableReader:
         if there.any():
             self._memory.learn(image, _mapped(self._indices[there], to_image).points, card)
         return bool(there.any())
+
+    def _read_area(self, image: np.ndarray, to_image: np.ndarray, area: np.ndarray, look: int) -> Indices:
+        lens, boxes = self.lens, _boxes(area, to_image)
+        parts = [read_region(image, box, lens, look, self._memory) for box in boxes] if lens else []
+        return _brought_into(area, sum(parts, Indices.none()), to_image)
 
     def _overlooked(self, image: np.ndarray, to_image: np.ndarray, known: Indices, found: Indices) -> Indices:
         """The clear indices that the finder has missed this time, though they are still there."""
@@ -158,6 +171,21 @@ def _agree(before: Indices, now: Indices) -> np.ndarray:
     return (
         now.confidence * np.exp((before.log_probabilities + now.log_probabilities) / 2).sum(1) > before.confidence / 2
     )
+
+
+def _cards_of(indices: Indices, shape: tuple[int, ...]) -> np.ndarray:
+    """A mask of their whole cards."""
+    mask = np.zeros(shape, np.uint8)
+    for rank, _, middle, centre in indices.points:
+        corners = centre + outlines(np.zeros(2), SAME_PLACE) / TO_CENTRE @ (middle - rank, centre - middle)
+        cv2.fillConvexPoly(mask, corners.round().astype(np.int32), 1)
+    return mask.view(bool)
+
+
+def _brought_into(area: np.ndarray, in_image: Indices, to_image: np.ndarray) -> Indices:
+    """Those that lie in the area, in its pixels."""
+    found = _mapped(in_image, np.linalg.inv(to_image))
+    return found[_lying_in(found, area)]
 
 
 def _mapped(indices: Indices, matrix: np.ndarray) -> Indices:

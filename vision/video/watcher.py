@@ -128,6 +128,8 @@ class Watcher:
         else:
             self._exposure = LongExposure(self._frame, self._registration.to_frame)
         if need != Need.NOTHING and waited > min(FIRST_SECOND_LOOK * (1 + self._second_looks), SLOWEST_SECOND_LOOK):
+            if activity.hand.any() and not activity.moving.any():  # a new run may be taken for a sleeve
+                activity.note_cards(self._reader.run_in(self._frame, self._registration.to_frame, activity.blocked))
             self._settle_what_is_owed(time)
             self._second_looks += 1
             afresh = need == Need.FRESH_START and time - self._surveyed_at > FRESH_STARTS

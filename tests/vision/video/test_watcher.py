@@ -11,10 +11,10 @@ import pytest
 from freecell_cam import Position
 from freecell_cam.app.sources.video_file import VideoFile
 from freecell_cam.referee.referee import Referee
-from freecell_cam.vision.observation import SAME_PLACE, coincide
+from freecell_cam.vision.observation import SAME_PLACE, Need, coincide
 from freecell_cam.vision.plane import outlines
 from freecell_cam.vision.reader.indices import Indices
-from freecell_cam.vision.video import table_reader, thumbnail
+from freecell_cam.vision.video import activity, table_reader, thumbnail
 from freecell_cam.vision.video.observation_log import load_observations, save_observations
 from freecell_cam.vision.video.thumbnail import Thumbnail
 from freecell_cam.vision.video.watcher import Watcher
@@ -90,6 +90,34 @@ def test_one_card_does_not_settle_which_way_up_the_table_is(frames):
     assert far > 3 * near
 
 
+def test_a_table_that_was_surveyed_upside_down_is_turned_once_its_cards_show(frames, monkeypatch):
+    survey, turns = table_reader.survey, iter([True])
+    monkeypatch.setattr(table_reader, "survey", lambda *a: survey(*a).turned() if next(turns, False) else survey(*a))
+    first, *_, last = watched(frames[30:])
+    assert [view.tracks.cards.ends.sum(0).argmax() for view in (first, last)] == [1, 0]
+
+
+def test_cards_that_are_taken_for_a_sleeve_are_read_when_they_are_looked_for(frames, monkeypatch):
+    """The network is made to see a hand wherever the picture differs from its background."""
+
+    def any_change(picture, background):
+        return np.float32(cv2.blur(abs(picture - background).max(2), (3, 3)) > 40)
+
+    monkeypatch.setattr(activity, "find_hands", any_change)
+    before = frames[0].copy()
+    cards = watched(frames[:1])[0]
+    run = cards.tracks.cards.centres[cards.tracks.cards.centres[:, 0] < cards.tracks.cards.centres[:, 0].min() + 0.5]
+    for outline in cards.plane.to_pixels(outlines(run[run[:, 1] > np.median(run[:, 1])], 0)):
+        cv2.fillConvexPoly(before, outline.astype(np.int32), frames[0][20, 20].tolist())
+    counts = []
+    for need in (Need.NOTHING, Need.SECOND_LOOK):
+        watcher = Watcher()
+        watcher.observe(before, 0)
+        counts.append(len([watcher.observe(frames[0], number / 10, need) for number in range(1, 20)][-1].tracks))
+    assert counts[0] < 51
+    assert counts[1] == 52
+
+
 def test_the_plane_follows_a_swaying_camera(frames):
     first, last = watched([frames[0], moved(frames[1], 0, 12, -8)])
     centres = first.tracks.cards.centres
@@ -137,8 +165,8 @@ def test_a_card_that_changes_too_little_for_the_thumbnail_is_read_again_once_som
     first = watched(frames[:1])[0]
     cards = first.tracks.cards
     buried = np.flatnonzero(cards.ends.sum(1) == 1)
-    one = buried[0]
-    other = next(i for i in buried if (cards.probabilities[i].argmax() - cards.probabilities[one].argmax()) in (4, -4))
+    names = cards.probabilities.argmax(1)
+    one, other = next((i, j) for i in buried for j in buried if names[i] - names[j] == 4)
     (x, y), (u, v) = first.plane.to_pixels(cards.marks[[one, other]]).round().astype(int)
     changed = frames[0].copy()
     changed[y - 12 : y + 12, x - 9 : x + 9] = frames[0][v - 12 : v + 12, u - 9 : u + 9]
