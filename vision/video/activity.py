@@ -16,6 +16,7 @@ FURNITURE = 40.0  # seconds; no living hand keeps so still, but a mug or a false
 # The network's probabilities. Fingertips get little, and so do court cards and wood, which never get much.
 MAYBE_HAND, SURELY_HAND = 0.4, 0.85
 SMALLEST_HAND = 0.25  # square card widths, for one that is far off and half found
+ON_CARDS = 0.75  # share of a region; a real hand comes with an arm, or at least with knuckles beside the card
 NOISE_FRAMES = 9  # over which the noise is measured: a knock or a blur lasts for fewer than half of them
 HALO = 2  # pixels around a hand or a motion, in which an index may be half covered
 
@@ -109,12 +110,12 @@ class Activity:
         return hand
 
     def note_cards(self, cards: np.ndarray) -> None:
-        """A hand that lies wholly on plainly read cards is none. They join the background, so it is not found again."""
+        """A hand that lies mostly on plainly read cards is none. They join the background, so it is not found again."""
         assert self._previous
         _, regions = cv2.connectedComponents(grown(self.hand, HALO).view(np.uint8))
         for number in np.unique(regions[cards & self.hand]):
             region = regions == number
-            if not (region & self.hand & ~grown(cards, HALO)).any():
+            if grown(cards, HALO)[region & self.hand].mean() > ON_CARDS:
                 self._background[region], self._likelihood[region] = self._previous.colour[region], 0
                 self.hand = self.hand & ~region
 
