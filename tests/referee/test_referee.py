@@ -332,6 +332,21 @@ def test_a_corner_misread_as_a_card_deep_in_a_foundation_is_not_dug_out_of_it(si
     assert ([event.kind for event in events], referee.state) == (["position"], State.STEADY)
 
 
+def test_a_run_is_not_blamed_while_its_last_card_seems_to_lie_in_its_old_place_too(sit, board):
+    game, ten = sit(board("2D JS TD/QH")), Card.parse("TD")
+    game.carry("JS TD", 1, pause=4)
+    ghosts = []
+
+    def haunted(cards, time):
+        ghosts.append(cards[cards.probabilities.argmax(1) == ten])
+        is_elsewhere = len(ghosts[-1]) and abs(ghosts[-1].centres - ghosts[0].centres).max() > 0.5
+        return cards + ghosts[0] if is_elsewhere and time < game.actor.time - 1.5 else cards
+
+    referee = Referee()
+    events = [event for seen in observations(game.script, CLEAN, haunted) for event in referee.update(seen)]
+    assert [(len(event.move.cards), event.foul) for event in events[1:]] == [(2, None)]
+
+
 def test_a_peeking_card_with_its_suit_hidden_is_not_taken_for_its_twin(sit, board):
     game, referee = sit(board("9D QS/9H", home=(12, 0, 0, 11))), Referee()
     game.carry("QS", 15)

@@ -103,6 +103,9 @@ class TableReader:
         self.plane = self.plane and Plane(self.plane.matrix @ to_old)
         self._indices = Indices.none()
 
+    def forget_in(self, mask: np.ndarray) -> None:
+        self._indices = self._indices[~_lying_in(self._indices, mask)]
+
     def doubt_plane(self) -> None:
         """The camera may have moved, so any survey is better than the last."""
         self._plane_rests_on = 0
@@ -123,11 +126,14 @@ class TableReader:
         return _brought_into(area, sum(parts, Indices.none()), to_image)
 
     def _overlooked(self, image: np.ndarray, to_image: np.ndarray, known: Indices, found: Indices) -> Indices:
-        """The clear indices that the finder has missed this time, though they are still there."""
+        """The clear indices that the finder has missed, though they read as before. Each is spared only once.
+
+        The classifier alone is too easily pleased: where a 10♦ lay, it may read that in another card's pips.
+        """
         apart = distances(known.points[:, 0], found.points[:, 0]).min(1, initial=np.inf)
         lost = known[(apart > SAME_INDEX * known.heights) & (known.score > CLEAR) & (known.confidence > SURE)]
         again = self._read_again(image, to_image, lost)
-        return again[_agree(lost, again)]
+        return replace(again, score=again.score * CLEAR)[_agree(lost, again) & (again.confidence > SURE)]
 
     def _read_again(self, image: np.ndarray, to_image: np.ndarray, known: Indices) -> Indices:
         if not (self.lens and len(known)):

@@ -155,6 +155,7 @@ class Watcher:
         if afresh or not self._reader.lens:
             self._surveyed_at = time
         disturbed = activity.unread | activity.blocked
+        self._reader.forget_in(grown(activity.changed, 1) & area)
         self._reader.read(image, to_image, area, self._second_looks, afresh)
         activity.note_read(area)
         activity.card_width = self._reader.card_width
