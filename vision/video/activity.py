@@ -109,6 +109,12 @@ class Activity:
                 hand |= region
         return hand
 
+    def renew_background(self) -> None:
+        """Against the old one, much of a new view would look like a hand."""
+        assert self._previous
+        self._background = self._previous.colour.astype(np.float32)
+        self.hand, self._likelihood = np.zeros_like(self.hand), np.zeros_like(self._likelihood)
+
     def note_cards(self, cards: np.ndarray) -> None:
         """A hand that lies mostly on plainly read cards is none. They join the background, so it is not found again."""
         assert self._previous

@@ -24,7 +24,7 @@ class Registration:
         self.at_rest = scaling(frame.shape[1] / width, frame.shape[0] / height)
         self.to_frame = self.at_rest  # (3, 3), from the thumbnail's pixels to the latest frame's
         self.in_view = np.ones((height, width), bool)  # the part of the thumbnail that the latest frame shows
-        self.breaks = 0  # times that the landmarks were lost, and the camera may have moved unnoticed
+        self.is_lost = False  # the landmarks did not agree on the latest frame
         self._corners = np.array([(0, 0, 1), (width, 0, 1), (width, height, 1), (0, height, 1)], float).T
         self._key = np.zeros((height, width), np.uint8)
         self._landmarks: np.ndarray = np.zeros((0, 1, 2), np.float32)
@@ -37,7 +37,7 @@ class Registration:
 
     def follow(self, frame: np.ndarray, time: float, hand: np.ndarray) -> Thumbnail:
         """The frame's thumbnail, in line with all those before. `hand` masks what is no part of the table."""
-        thumbnail = Thumbnail.of(frame, self.to_frame)
+        thumbnail, self.is_lost = Thumbnail.of(frame, self.to_frame), False
         if thumbnail.is_black:
             return thumbnail
         x, y = self._landmarks[:, 0].astype(int).T
@@ -50,6 +50,7 @@ class Registration:
             motion, share = self._motion(_texture(thumbnail), self._landmarks[~hand[y, x]], levels)
             if motion is not None:
                 break
+        self.is_lost = motion is None
         if motion is not None and self._reach(motion) > LEAST_MOTION:
             self.to_frame = self.to_frame @ motion
             thumbnail = Thumbnail.of(frame, self.to_frame)
@@ -60,7 +61,6 @@ class Registration:
             self._as_held, self._held_at = thumbnail.contrast, time
         elif time - self._held_at > RENEWAL:
             self._key, self._held_at = _texture(thumbnail), time
-            self.breaks += motion is None
             bare = (self.in_view & ~grown(hand, WINDOW)).view(np.uint8)
             found = cv2.goodFeaturesToTrack(self._key, LANDMARKS, LANDMARK_QUALITY, WINDOW, mask=bare)
             self._landmarks = self._landmarks[:0] if found is None else found.reshape(-1, 1, 2)

@@ -10,7 +10,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from ..observation import Mask, Need, Observation
+from ..observation import SHAKING, Mask, Need, Observation
 from ..plane import Plane
 from ..reader.memory import DeckMemory
 from .activity import HALO, Activity
@@ -77,9 +77,7 @@ class Watcher:
 
     def _glance(self, frame: np.ndarray, time: float, need: Need) -> Observation:
         activity, reader = self._activity, self._reader
-        breaks, thumbnail = self._registration.breaks, self._registration.follow(frame, time, activity.hand)
-        if self._registration.breaks > breaks:
-            reader.doubt_plane()
+        thumbnail = self._registration.follow(frame, time, activity.hand)
         if thumbnail.is_black:
             conditions = replace(reader.conditions, size=frame.shape[1::-1], brightness=0)
             return Observation(
@@ -87,6 +85,10 @@ class Watcher:
             )
         self._frame = frame
         activity.update(thumbnail, self._registration.in_view, time)
+        # An arm can hide the landmarks too, but it changes less than a camera that is turned or tilted.
+        if self._registration.is_lost and max(activity.moving.mean(), activity.changed.mean() / 2) > SHAKING:
+            activity.renew_background()
+            reader.doubt_plane()
         self._changed_at[activity.hand] = time
         self._read_what_is_due(time, need)
         if not reader.plane:

@@ -70,11 +70,32 @@ def test_a_still_table_is_read_once_whatever_the_camera_does(frames, spoil, monk
     assert [(view.tracks.cards.confidence.round().sum(), is_quiet(view)) for view in seen] == [(52, True)] * 10
 
 
-def test_a_swaying_camera_is_followed_over_a_checked_cloth():
+@pytest.fixture
+def checked_cloth():
     rows, columns = np.mgrid[:1080, :1920]
     checks = sum((rows * math.cos(turn) + columns * math.sin(turn)) // 32 % 2 for turn in (0.5, 0.5 + math.pi / 2))
-    cloth = cv2.merge([np.uint8(230 - checks * dye) for dye in (100, 100, 20)])
-    assert not any(view.moving for view in watched(swaying(cloth, number / 2) for number in range(12)))
+    return cv2.merge([np.uint8(230 - checks * dye) for dye in (100, 100, 20)])
+
+
+@pytest.fixture
+def any_change_is_a_hand(monkeypatch):
+    def find_hands(picture, background):
+        return np.float32(cv2.blur(abs(picture - background).max(2), (3, 3)) > 40)
+
+    monkeypatch.setattr(activity, "find_hands", find_hands)
+
+
+def test_a_swaying_camera_is_followed_over_a_checked_cloth(checked_cloth):
+    assert not any(view.moving for view in watched(swaying(checked_cloth, number / 2) for number in range(12)))
+
+
+def test_a_new_view_is_not_compared_with_the_old_background(frames, checked_cloth, any_change_is_a_hand):
+    table = np.where(frames[0].max(2, keepdims=True) > 160, frames[0], checked_cloth)
+    table[200:900, 200:1700] = frames[0][200:900, 200:1700]
+    tilted = cv2.warpPerspective(table, np.array([[1, 0.15, 0], [0, 1.1, 0], [0, 1.5e-4, 1]]), (1920, 1080))
+    last = watched([table] * 2 + [tilted] * 4)[-1]
+    assert len(last.tracks)
+    assert not last.hand
 
 
 def test_one_card_does_not_settle_which_way_up_the_table_is(frames):
@@ -97,13 +118,7 @@ def test_a_table_that_was_surveyed_upside_down_is_turned_once_its_cards_show(fra
     assert [view.tracks.cards.ends.sum(0).argmax() for view in (first, last)] == [1, 0]
 
 
-def test_cards_that_are_taken_for_a_sleeve_are_read_when_they_are_looked_for(frames, monkeypatch):
-    """The network is made to see a hand wherever the picture differs from its background."""
-
-    def any_change(picture, background):
-        return np.float32(cv2.blur(abs(picture - background).max(2), (3, 3)) > 40)
-
-    monkeypatch.setattr(activity, "find_hands", any_change)
+def test_cards_that_are_taken_for_a_sleeve_are_read_when_they_are_looked_for(frames, any_change_is_a_hand):
     before = frames[0].copy()
     cards = watched(frames[:1])[0]
     run = cards.tracks.cards.centres[cards.tracks.cards.centres[:, 0] < cards.tracks.cards.centres[:, 0].min() + 0.5]
