@@ -90,10 +90,10 @@ def test_a_swaying_camera_is_followed_over_a_checked_cloth(checked_cloth):
 
 
 def test_a_new_view_is_not_compared_with_the_old_background(frames, checked_cloth, any_change_is_a_hand):
-    table = np.where(frames[0].max(2, keepdims=True) > 160, frames[0], checked_cloth)
+    table = checked_cloth
     table[200:900, 200:1700] = frames[0][200:900, 200:1700]
     tilted = cv2.warpPerspective(table, np.array([[1, 0.15, 0], [0, 1.1, 0], [0, 1.5e-4, 1]]), (1920, 1080))
-    last = watched([table] * 2 + [tilted] * 4)[-1]
+    last = watched(noisy_in_blue(picture, number) for number, picture in enumerate([table] * 4 + [tilted] * 4))[-1]
     assert len(last.tracks)
     assert not last.hand
 
