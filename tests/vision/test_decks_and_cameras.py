@@ -48,6 +48,8 @@ def test_a_low_camera_is_straightened_and_its_tilt_is_measured():
     assert look.plane.tilt(project(scene.view, np.zeros(2))) == pytest.approx(58, abs=6)
     heads, feet = (look.plane.from_pixels(project(scene.view, np.array([(-4, y), (4, y)]))) for y in (0, 2))
     assert abs(feet - heads)[:, 0].max() < 0.15
+    far, near = (look.plane.magnification(project(scene.view, np.array([0, y]))) for y in (-2, 4))
+    assert far < 1 < 1.3 < near
 
 
 @pytest.mark.parametrize("bearing", [-40, 40])

@@ -1,25 +1,23 @@
 """The indices that are known to lie on the table, kept up to date region by region, and the tracks made of them."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
-import cv2
 import numpy as np
 
 from ..conditions import Conditions, measure
 from ..detections import detect, survey
 from ..observation import SAME_PLACE, Mask, coincide
-from ..plane import TO_CENTRE, Plane, distances, outlines
+from ..plane import Plane, distances
 from ..reader.finding import CLEAR
 from ..reader.indices import SAME_INDEX, SURE, Indices, distinct
 from ..reader.memory import DeckMemory
 from ..reader.reading import Lens, read_again, read_picture, read_region
+from .areas import boxes_of, brought_into, cards_of, lying_in, mapped
 from .thumbnail import grown
 from .tracker import Tracker
 
 FACING_VOTES = 5  # indices by which one way up must outnumber the other, to turn a known table round
 TOO_FEW = 0.75  # share of the indices that gave a plane; those left late in a game would give a worse one
-_SAME_GRID = Plane(np.eye(3))
 
 
 class TableReader:
@@ -48,13 +46,13 @@ class TableReader:
             found = self._read_area(image, to_image, area, look)
         else:
             found, self.lens = read_picture(image, look % 2 == 1, self._memory)
-            found = _brought_into(area, found, to_image)
-        is_inside = _lying_in(self._indices, area)
+            found = brought_into(area, found, to_image)
+        is_inside = lying_in(self._indices, area)
         overlooked = self._overlooked(image, to_image, self._indices[is_inside], found)
         self._indices = distinct(found + overlooked + self._indices[~is_inside])
         if afresh:
             self._surveyed = len(self._indices)
-            self._survey(_mapped(self._indices, to_image), to_image)
+            self._survey(mapped(self._indices, to_image), to_image)
         elif len(self._indices) > 2 * self._surveyed or self._is_upside_down:
             # A few cards, in a dark first frame or early in a deal, do not even show which way up the table is.
             self.doubt_plane()
@@ -62,7 +60,7 @@ class TableReader:
             return
         if afresh or look:
             in_image = self.plane and Plane(self.plane.matrix @ np.linalg.inv(to_image))
-            self.conditions = measure(image, _mapped(self._indices, to_image), in_image)
+            self.conditions = measure(image, mapped(self._indices, to_image), in_image)
 
     def track(self, fresh: np.ndarray, disturbed: np.ndarray, hidden: np.ndarray) -> np.ndarray:
         """Update the tracks, given what was just read, what was disturbed before that, and what is still hidden.
@@ -71,7 +69,7 @@ class TableReader:
         unchanged, they need no new reading.
         """
         self.tracker.end_stays(self._tracks_in(disturbed))
-        is_hidden = _lying_in(self._indices, hidden)
+        is_hidden = lying_in(self._indices, hidden)
         if self.plane:
             detections = detect(self._indices[~is_hidden], self.plane)
             self.tracker.update(detections, Mask(fresh, self.plane).covers(detections.marks))
@@ -85,18 +83,18 @@ class TableReader:
 
         In a thumbnail a rank is two pixels high, so one card may take another's place without a change there.
         """
-        known = self._indices[_lying_in(self._indices, area) & (self._indices.confidence.round() > 0)]
-        return _cards_of(known[~_agree(known, self._read_again(image, to_image, known))], area.shape)
+        known = self._indices[lying_in(self._indices, area) & (self._indices.confidence.round() > 0)]
+        return cards_of(known[~_agree(known, self._read_again(image, to_image, known))], area.shape)
 
     def run_in(self, image: np.ndarray, to_image: np.ndarray, area: np.ndarray) -> np.ndarray:
         """A mask of the cards whose indices show plainly in this area, if they are several. They are not kept."""
         found = self._read_area(image, to_image, area, 0)
         found = found[(found.score > CLEAR) & (found.confidence > SURE)]
         is_a_run = len(set(found.log_probabilities.argmax(1))) > 1
-        return _cards_of(found if is_a_run else Indices.none(), area.shape)
+        return cards_of(found if is_a_run else Indices.none(), area.shape)
 
     def any_in(self, mask: np.ndarray) -> bool:
-        return bool(_lying_in(self._indices, mask).any())
+        return bool(lying_in(self._indices, mask).any())
 
     def shift(self, to_old: np.ndarray) -> None:
         """The thumbnail's field has moved. `to_old` is the (3, 3) map from its new pixels to its old ones."""
@@ -104,7 +102,7 @@ class TableReader:
         self._indices = Indices.none()
 
     def forget_in(self, mask: np.ndarray) -> None:
-        self._indices = self._indices[~_lying_in(self._indices, mask)]
+        self._indices = self._indices[~lying_in(self._indices, mask)]
 
     def doubt_plane(self) -> None:
         """The camera may have moved, so any survey is better than the last."""
@@ -117,13 +115,13 @@ class TableReader:
             return False
         there = coincide(self.plane.from_pixels(self._indices.points[:, 0]), marks)
         if there.any():
-            self._memory.learn(image, _mapped(self._indices[there], to_image).points, card)
+            self._memory.learn(image, mapped(self._indices[there], to_image).points, card)
         return bool(there.any())
 
     def _read_area(self, image: np.ndarray, to_image: np.ndarray, area: np.ndarray, look: int) -> Indices:
-        lens, boxes = self.lens, _boxes(area, to_image)
+        lens, boxes = self.lens, boxes_of(area, to_image)
         parts = [read_region(image, box, lens, look, self._memory) for box in boxes] if lens else []
-        return _brought_into(area, sum(parts, Indices.none()), to_image)
+        return brought_into(area, sum(parts, Indices.none()), to_image)
 
     def _overlooked(self, image: np.ndarray, to_image: np.ndarray, known: Indices, found: Indices) -> Indices:
         """The clear indices that the finder has missed, though they read as before. Each is spared only once.
@@ -138,7 +136,7 @@ class TableReader:
     def _read_again(self, image: np.ndarray, to_image: np.ndarray, known: Indices) -> Indices:
         if not (self.lens and len(known)):
             return known
-        return replace(read_again(image, _mapped(known, to_image), self.lens, self._memory), points=known.points)
+        return replace(read_again(image, mapped(known, to_image), self.lens, self._memory), points=known.points)
 
     def _tracks_in(self, mask: np.ndarray) -> np.ndarray:
         marks = self.tracker.tracks.cards.marks
@@ -177,36 +175,3 @@ def _agree(before: Indices, now: Indices) -> np.ndarray:
     return (
         now.confidence * np.exp((before.log_probabilities + now.log_probabilities) / 2).sum(1) > before.confidence / 2
     )
-
-
-def _cards_of(indices: Indices, shape: tuple[int, ...]) -> np.ndarray:
-    """A mask of their whole cards."""
-    mask = np.zeros(shape, np.uint8)
-    for rank, _, middle, centre in indices.points:
-        corners = centre + outlines(np.zeros(2), SAME_PLACE) / TO_CENTRE @ (middle - rank, centre - middle)
-        cv2.fillConvexPoly(mask, corners.round().astype(np.int32), 1)
-    return mask.view(bool)
-
-
-def _brought_into(area: np.ndarray, in_image: Indices, to_image: np.ndarray) -> Indices:
-    """Those that lie in the area, in its pixels."""
-    found = _mapped(in_image, np.linalg.inv(to_image))
-    return found[_lying_in(found, area)]
-
-
-def _mapped(indices: Indices, matrix: np.ndarray) -> Indices:
-    return replace(indices, points=Plane(matrix).from_pixels(indices.points))
-
-
-def _lying_in(indices: Indices, mask: np.ndarray) -> np.ndarray:
-    return Mask(mask, _SAME_GRID).covers(indices.points[:, 0])
-
-
-def _boxes(area: np.ndarray, to_image: np.ndarray) -> Iterator[tuple[int, int, int, int]]:
-    """Left, top, width and height in the image, of each band of the area that stands apart from the others."""
-    edges = np.flatnonzero(np.diff(grown(area, 2).any(0), prepend=False, append=False))
-    for start, stop in edges.reshape(-1, 2).tolist():
-        left, top, width, height = cv2.boundingRect(np.ascontiguousarray(area[:, start:stop]).view(np.uint8))
-        corners = (start + left - 1, top - 1) + np.mgrid[0:2, 0:2].reshape(2, -1).T * (width + 1, height + 1)
-        x, y, w, h = cv2.boundingRect(Plane(to_image).from_pixels(corners).astype(np.int32))
-        yield x, y, w, h

@@ -71,6 +71,7 @@ class Watcher:
             self._reader.shift(np.linalg.solve(old.to_frame, self._registration.to_frame))
         else:
             self._reader.lens = self._reader.plane = None
+        self._reader.doubt_plane()
         self._activity, self._exposure = Activity(self._registration.in_view.shape), None
         self._changed_at = np.zeros(self._registration.in_view.shape)
         self._frame, self._glanced_at = frame, -np.inf
