@@ -22,7 +22,7 @@ def exposed(rng: np.random.Generator, picture: np.ndarray, background: np.ndarra
     for image, grain in ((picture, noise), (background, noise * rng.random())):  # a background is a mean of frames
         curve = np.linspace(0, 1, 256, dtype=np.float32) ** np.exp(gamma + rng.normal(0, 0.12) * change).item()
         colourful = saturation + rng.normal(0, 0.1) * change
-        seen = cv2.LUT(cv2.transform(image, np.eye(3) * colourful + (1 - colourful) / 3), curve * 255)
+        seen: np.ndarray = cv2.LUT(cv2.transform(image, np.eye(3) * colourful + (1 - colourful) / 3), curve * 255)
         own = field(rng, COARSE, 4, 3)[..., None] * 0.2 + rng.normal(0, 0.25, 3) + rng.normal(0, 0.4)
         light = np.exp(lamp + own * change)
         if rng.random() < 0.08:

@@ -42,8 +42,7 @@ class Thumbnail:
             double = cv2.resize(frame, (2 * width, 2 * height))
         colour = cv2.resize(double, (width, height), interpolation=cv2.INTER_AREA)
         # Brightness alone: on a saturated cloth the weakest colour channel is mostly noise.
-        grey = cv2.cvtColor(colour, cv2.COLOR_BGR2GRAY).astype(np.float32)
-        grey = cv2.GaussianBlur(grey, (3, 3), SOFTNESS)
+        grey = cv2.GaussianBlur(cv2.cvtColor(colour, cv2.COLOR_BGR2GRAY).astype(np.float32), (3, 3), SOFTNESS)
         mean = cv2.blur(grey, (NEIGHBOURHOOD, NEIGHBOURHOOD))
         return cls(colour, mean + BLACK, (grey - mean) / (mean + BLACK))
 
