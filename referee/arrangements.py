@@ -56,9 +56,10 @@ def _choices(belief: Belief, where: np.ndarray, angles: np.ndarray, seen: Seen) 
     # In play, a card that is laid a little past a column's end belongs to it, unless it lies in a known place.
     in_a_place = collide(spots[cards], belief.layout.places[8:][belief.layout.known[8:]])
     in_a_column = np.array([card in stayed and belief.board.pile_of[card] in COLUMN_PILES for card in cards])
-    # One that is laid over the far edge of a column does not.
-    is_a_head = in_a_column & [belief.board.supports[card] == "column" for card in cards]
-    slack = LOOSE * (np.outer(in_a_column, ~in_a_place) * 1.0 - np.outer(~in_a_column, is_a_head))
+    # A pile that has stayed where it was does not come to lie on another, however close that is.
+    has_stayed, numbers = np.isin(cards, list(stayed)), np.array([belief.board.pile_of[card] for card in cards])
+    is_a_base = has_stayed & [not isinstance(belief.board.supports[card], Card) for card in cards]
+    slack = np.where((numbers[:, None] != numbers) & is_a_base, -LOOSE, LOOSE * np.outer(in_a_column, ~in_a_place))
     piles = [[cards[i] for i in pile] for pile in piles_of(spots[cards], angles[cards], slack)]
     stacks = np.array([where[pile[0]] for pile in piles if np.ptp(where[pile, 1]) < SAME_PLACE]).reshape(-1, 2)
     choices = [list(_roles(pile, stayed, belief, where, seen, stacks)) for pile in piles]

@@ -77,7 +77,8 @@ def explanations(game: Game, belief: Belief, hypothesis: Hypothesis, interval: I
         if position and _was_parked(belief, board):
             yield Explanation(Kind.ANEW, MIX_UP)
         elif sequence := sequence_ending_in_one_move(start, board) or _exchange(start, board):
-            yield Explanation(Kind.MOVES, ILLEGAL + hypothesis.grip_odds, sequence)
+            if hypothesis.is_let_go:
+                yield Explanation(Kind.MOVES, ILLEGAL, sequence)
         elif position and not hypothesis.missing and not hypothesis.hidden:
             yield Explanation(Kind.ANEW, ANYTHING)
 

@@ -17,7 +17,6 @@ from .layout import SAME_SPOT
 from .piles import piles_of
 
 MISSING = -2.5  # log odds of a card that should be in plain view and is not; twice that if it has a part in the change
-GRIPPED = -9.0  # log odds of an uncovered card showing no index at one of its ends: fingers are likelier
 FINGER = 0.45  # card widths; the hand's mask may lack this much, and twice that at the fingertips
 
 
@@ -30,7 +29,7 @@ class Hypothesis:
     in_hand: tuple[Card, ...] = ()  # lifted and not let go, so taken to lie where they did
     is_pending: bool = False  # it moves a card that a hand may yet prove to have or to hide
     is_witnessed: bool = True  # every card that could excuse an illegal move is seen, and no hand is near the move
-    grip_odds: float = 0.0  # log odds that the moved cards were let go, should a hand have been overlooked
+    is_let_go: bool = True  # the moved cards show no sign of fingers, should a hand have been overlooked
     swap: tuple[Card, Card] | None = None  # the first lies just where the second did: they may have been mixed up
 
     @property
@@ -103,14 +102,14 @@ def _weighed(
         and not observation.hand.touches(
             np.vstack([after.where[moved], after.where[moved] + (0, FINGER)]), FINGER
         ).any(),
-        grip_odds=grip_odds(exposed.intersection(moved), seen, observation),
+        is_let_go=are_let_go(exposed.intersection(moved), seen, observation),
         swap=_swap(before, after, seen, moved),
     )
 
 
-def grip_odds(uncovered: Collection[Card], seen: Seen, observation: Observation) -> float:
-    """Log odds that no fingers lie on these cards."""
-    return 0 if all(_lies_bare(card, seen, observation) for card in uncovered if card in seen) else GRIPPED
+def are_let_go(uncovered: Collection[Card], seen: Seen, observation: Observation) -> bool:
+    """An uncovered card that shows no index at one of its ends most likely has fingers there."""
+    return all(_lies_bare(card, seen, observation) for card in uncovered if card in seen)
 
 
 def _lies_bare(card: Card | str, seen: Seen, observation: Observation) -> bool:

@@ -14,7 +14,7 @@ from ..vision.observation import Observation
 from .belief import Belief
 from .foundations import plain_names
 from .game import Game
-from .hypotheses import Hypothesis, grip_odds
+from .hypotheses import Hypothesis, are_let_go
 from .layout import ROLES, Placed, TableLayout
 from .piles import piles_of
 from .problems import Cause, Problem
@@ -53,7 +53,7 @@ class Relocaliser:
                 self._hypothesis = Hypothesis(
                     replace(belief, strays=tracks.cards.centres[reading.strays]),
                     odds + min(0, reading.home_odds if known else 0),
-                    grip_odds=grip_odds([pile[-1] for pile in belief.board.piles if pile], reading.seen, observation),
+                    is_let_go=are_let_go([pile[-1] for pile in belief.board.piles if pile], reading.seen, observation),
                 )
             elif game and game.warning:
                 self._hypothesis = _still_in_warning(game, observation)

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from ..conditions import Conditions, measure
-from ..detections import detect, survey
+from ..detections import ODD_SIZE, detect, survey
 from ..observation import SAME_PLACE, Mask, coincide
-from ..plane import Plane, distances
+from ..plane import TO_CENTRE, Plane, distances
 from ..reader.finding import CLEAR
 from ..reader.indices import SAME_INDEX, SURE, Indices, distinct
 from ..reader.memory import DeckMemory
@@ -35,9 +35,15 @@ class TableReader:
         self._plane_rests_on = 0  # the most indices that have borne it out
 
     @property
-    def _is_upside_down(self) -> bool:
+    def _plane_misfits(self) -> bool:
+        """Whether most cards lie upside down in it, or are far from their size."""
         sure = self._indices[self._indices.confidence > SURE]
-        return self.plane is not None and self.plane.downness(sure).sum() < -max(FACING_VOTES, len(sure) / 4)
+        if not self.plane or len(sure) < FACING_VOTES:
+            return False
+        rank, _, _, centre = self.plane.from_pixels(sure.points).transpose(1, 0, 2)
+        size = np.median(np.linalg.norm(centre - rank, axis=1)) / np.hypot(*TO_CENTRE)
+        is_upside_down = self.plane.downness(sure).sum() < -max(FACING_VOTES, len(sure) / 4)
+        return bool(is_upside_down or not 1 / ODD_SIZE < size < ODD_SIZE)
 
     def read(self, image: np.ndarray, to_image: np.ndarray, area: np.ndarray, look: int, afresh: bool) -> None:
         """`to_image` is the (3, 3) map to the pixels of `image`. `look` counts the readings since the last change."""
@@ -53,7 +59,7 @@ class TableReader:
         if afresh:
             self._surveyed = len(self._indices)
             self._survey(mapped(self._indices, to_image), to_image)
-        elif len(self._indices) > 2 * self._surveyed or self._is_upside_down:
+        elif len(self._indices) > 2 * self._surveyed or self._plane_misfits:
             # A few cards, in a dark first frame or early in a deal, do not even show which way up the table is.
             self.doubt_plane()
             self.read(image, to_image, area, look, afresh=True)

@@ -12,7 +12,7 @@ from freecell_cam import Position
 from freecell_cam.app.sources.video_file import VideoFile
 from freecell_cam.referee.referee import Referee
 from freecell_cam.vision.observation import SAME_PLACE, Need, coincide
-from freecell_cam.vision.plane import outlines
+from freecell_cam.vision.plane import Plane, outlines
 from freecell_cam.vision.reader.indices import Indices
 from freecell_cam.vision.video import activity, table_reader, thumbnail
 from freecell_cam.vision.video.observation_log import load_observations, save_observations
@@ -111,11 +111,18 @@ def test_one_card_does_not_settle_which_way_up_the_table_is(frames):
     assert far > 3 * near
 
 
-def test_a_table_that_was_surveyed_upside_down_is_turned_once_its_cards_show(frames, monkeypatch):
-    survey, turns = table_reader.survey, iter([True])
-    monkeypatch.setattr(table_reader, "survey", lambda *a: survey(*a).turned() if next(turns, False) else survey(*a))
-    first, *_, last = watched(frames[30:])
-    assert [view.tracks.cards.ends.sum(0).argmax() for view in (first, last)] == [1, 0]
+@pytest.mark.parametrize("scale", [-1, 0.7])
+def test_a_plane_that_is_upside_down_or_out_of_scale_is_surveyed_again(frames, scale, monkeypatch):
+    right = watched(frames[30:31])[0].tracks.cards
+    survey, scales = table_reader.survey, iter([scale])
+
+    def wrong_at_first(*arguments):
+        return Plane(np.diag([by := next(scales, 1), by, 1]) @ survey(*arguments).matrix)
+
+    monkeypatch.setattr(table_reader, "survey", wrong_at_first)
+    last = watched(frames[30:])[-1].tracks.cards
+    assert np.ptp(last.centres[:, 0]) == pytest.approx(np.ptp(right.centres[:, 0]), rel=0.05)
+    assert last.ends.sum(0).argmax() == 0
 
 
 def test_cards_that_are_taken_for_a_sleeve_are_read_when_they_are_looked_for(frames, any_change_is_a_hand):
