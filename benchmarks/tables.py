@@ -39,7 +39,7 @@ def outcome(name: str, layout: str, misses: Path | None, seed: int) -> str:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tables", type=int, default=500)
-    parser.add_argument("--first", type=int, default=30_000, help="the first seed; tune on lower ones")
+    parser.add_argument("--first", type=int, default=50_000, help="the first seed; tune on lower ones")
     parser.add_argument("--layout", choices=["any", "top", *LAYOUTS], default="any", help="where the eight places lie")
     parser.add_argument("--size", choices=SIZES, help="both, if not given")
     parser.add_argument("--misses", type=Path, help="a folder for the pictures that were not read exactly")

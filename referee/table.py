@@ -19,6 +19,7 @@ from .piles import piles_of
 from .problems import Cause, Problem
 
 SETTLED = 4.0  # log odds by which each name must beat the next best naming: 55 to 1
+GLIMPSE = 0.1  # probability of a reading that is too faint to go by, and too strong to ignore
 
 
 @dataclass(frozen=True)
@@ -87,6 +88,10 @@ def _reading(
     layout = boards[0][0][1] if boards else TableLayout()
     findings = Findings(cards, named, piles, division.homes, boards[0][0][0] if boards else None)
     problems = card_problems(findings, missing, [i for i in unnamed if missing or i not in strays], unsure)
+    if strict and not problems:
+        lone = {i: card for i, card in (named | division.homes).items() if i in apart}
+        suspects = _may_be_strays(cards, lone, [i for i in unnamed if i not in apart])
+        problems = [findings.problem(Cause.UNSURE, i, lone[i]) for i in suspects]
     if not problems and not boards:
         problems = [layout_problem(ways[0][0], rules)]
     for (board, _), odds in boards[1:2] if strict and not problems else ():
@@ -104,6 +109,13 @@ def _reading(
         division.home_odds,
         missing,
     )
+
+
+def _may_be_strays(cards: Detections, lone: dict[int, Card], unnamed: list[int]) -> list[int]:
+    """Lone cards that read as another rank than they were given, or whose name is also glimpsed in some pile."""
+    ranks = cards.probabilities.reshape(-1, 13, 4).sum(2)
+    glimpsed = (cards.probabilities * cards.confidence[:, None])[unnamed].max(0, initial=0)
+    return [i for i, card in lone.items() if ranks[i, card.rank - 1] < GLIMPSE or glimpsed[card] > GLIMPSE]
 
 
 def _foundations(tops: Collection[Card], loose: Collection[Card], finished: Collection[int]) -> list[int]:

@@ -77,6 +77,13 @@ def test_a_stray_that_lies_straight_but_far_off_is_not_taken_for_a_foundation(bo
     assert same_table(read_table(cards).position, position)
 
 
+def test_a_stray_does_not_stand_in_for_its_double_that_is_poorly_read(board):
+    cards = detections_of(board("9D 5C", "KD", home=(1, 0, 4, 0)), strays=[Placed(int(Card.parse("5C")), 7, 3, 0.2)])
+    is_real = (cards.probabilities.argmax(1) == Card.parse("5C")) & (cards.centres[:, 0] < 6)
+    reading = read_table(replace(cards, confidence=np.where(is_real, 0.15, cards.confidence)))
+    assert (reading.position, reading.problems[0].cause) == (None, Cause.UNSURE)
+
+
 def test_a_foundation_is_not_renamed_to_make_room_for_its_double(board):
     position = board("9D 5C", "KD", home=(1, 0, 4, 0))
     cards = detections_of(position, strays=[Placed(int(Card.parse("4H")), 7, 3, 0.6)])
