@@ -11,7 +11,7 @@ import numpy as np
 from ...models import crops
 from ..plane import TO_CENTRE, Plane
 from . import networks
-from .indices import Indices, distinct
+from .indices import SURE, Indices, distinct
 
 RANK_SIZE = 11.0  # pixels: pictures are scaled so that the finder sees ranks of this size
 LARGEST_SIDE = 3200  # pixels of the finder's input, which bounds its time
@@ -50,6 +50,11 @@ class Framing:
 
     def scaled(self, factor: float) -> Framing:
         return replace(self, zoom=self.zoom * factor, card_width=self.card_width * factor)
+
+
+def is_clear(read: Indices) -> np.ndarray:
+    """For each, whether both networks are sure that it is an index."""
+    return (read.score > CLEAR) & (read.confidence > SURE)
 
 
 def find(image: np.ndarray, framing: Framing, box: np.ndarray | None = None, reach: float = REACH) -> Indices:

@@ -9,7 +9,7 @@ from ..detections import survey
 from ..plane import Plane
 from . import networks
 from .classifying import Cutter, closer_looks, first_look, is_index
-from .finding import CLEAR, GAME_REACH, RANK_SIZE, Framing, find
+from .finding import CLEAR, GAME_REACH, RANK_SIZE, Framing, find, is_clear
 from .indices import SURE, Indices, softmax
 from .lettering import Lettering
 from .memory import DeckLook, DeckMemory, Glyphs, taught
@@ -125,6 +125,6 @@ def _one_to_a_glyph(read: Indices) -> Indices:
     overlaps = np.triu((along < ONE_GLYPH[0]) & (across < ONE_GLYPH[1]), 1)
     # In a fan or a sloppy stack, though, the clear indices of two cards do stand side by side.
     cards = read.log_probabilities.argmax(1)
-    clear = (read.score > CLEAR) & (read.confidence > SURE) & (cards != cards[:, None])
+    clear = is_clear(read) & (cards != cards[:, None])
     is_its_sign = is_ranked[:, None] & ~is_ranked & (along < ONE_GLYPH[0]) & (across < 2 * ONE_GLYPH[1])
     return read[~((overlaps & ~(clear & (across > SIDE_BY_SIDE))) | is_its_sign).any(0)]

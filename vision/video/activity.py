@@ -119,9 +119,10 @@ class Activity:
         """A hand that lies mostly on plainly read cards is none. They join the background, so it is not found again."""
         assert self._previous
         _, regions = cv2.connectedComponents(grown(self.hand, HALO).view(np.uint8))
+        near_cards = grown(cards, HALO)
         for number in np.unique(regions[cards & self.hand]):
             region = regions == number
-            if grown(cards, HALO)[region & self.hand].mean() > ON_CARDS:
+            if near_cards[region & self.hand].mean() > ON_CARDS:
                 self._background[region], self._likelihood[region] = self._previous.colour[region], 0
                 self.hand = self.hand & ~region
 

@@ -12,13 +12,14 @@ from ..reader.indices import Indices
 from .thumbnail import grown
 
 _SAME_GRID = Plane(np.eye(3))
+_OUTLINE = outlines(np.zeros(2), SAME_PLACE) / TO_CENTRE  # in steps from a rank to its card's centre, across and down
 
 
 def cards_of(indices: Indices, shape: tuple[int, ...]) -> np.ndarray:
     """A mask of their whole cards."""
     mask = np.zeros(shape, np.uint8)
     for rank, _, middle, centre in indices.points:
-        corners = centre + outlines(np.zeros(2), SAME_PLACE) / TO_CENTRE @ (middle - rank, centre - middle)
+        corners = centre + _OUTLINE @ (middle - rank, centre - middle)
         cv2.fillConvexPoly(mask, corners.round().astype(np.int32), 1)
     return mask.view(bool)
 

@@ -45,9 +45,10 @@ class Registration:
         if np.count_nonzero(~looks_other) > WORN * len(looks_other):
             self._held_at = time
             return thumbnail
+        texture, landmarks = _texture(thumbnail), self._landmarks[~hand[y, x]]
         # A knock needs coarse levels too, but on those a checked cloth leads the flow astray.
         for levels in (0, 2):
-            motion, share = self._motion(_texture(thumbnail), self._landmarks[~hand[y, x]], levels)
+            motion, share = self._motion(texture, landmarks, levels)
             if motion is not None:
                 break
         self.is_lost = motion is None

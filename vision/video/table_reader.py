@@ -8,7 +8,7 @@ from ..conditions import Conditions, measure
 from ..detections import ODD_SIZE, detect, survey
 from ..observation import SAME_PLACE, Mask, coincide
 from ..plane import TO_CENTRE, Plane, distances
-from ..reader.finding import CLEAR
+from ..reader.finding import CLEAR, is_clear
 from ..reader.indices import SAME_INDEX, SURE, Indices, distinct
 from ..reader.memory import DeckMemory
 from ..reader.reading import Lens, read_again, read_picture, read_region
@@ -95,7 +95,7 @@ class TableReader:
     def run_in(self, image: np.ndarray, to_image: np.ndarray, area: np.ndarray) -> np.ndarray:
         """A mask of the cards whose indices show plainly in this area, if they are several. They are not kept."""
         found = self._read_area(image, to_image, area, 0)
-        found = found[(found.score > CLEAR) & (found.confidence > SURE)]
+        found = found[is_clear(found)]
         is_a_run = len(set(found.log_probabilities.argmax(1))) > 1
         return cards_of(found if is_a_run else Indices.none(), area.shape)
 
@@ -135,7 +135,7 @@ class TableReader:
         The classifier alone is too easily pleased: where a 10♦ lay, it may read that in another card's pips.
         """
         apart = distances(known.points[:, 0], found.points[:, 0]).min(1, initial=np.inf)
-        lost = known[(apart > SAME_INDEX * known.heights) & (known.score > CLEAR) & (known.confidence > SURE)]
+        lost = known[(apart > SAME_INDEX * known.heights) & is_clear(known)]
         again = self._read_again(image, to_image, lost)
         return replace(again, score=again.score * CLEAR)[_agree(lost, again) & (again.confidence > SURE)]
 
@@ -177,7 +177,7 @@ class TableReader:
 
 
 def _agree(before: Indices, now: Indices) -> np.ndarray:
-    """For each index, whether it more likely than not reads as it did."""
+    """For each index, whether it reads as it did, with at least half the confidence that it had."""
     return (
         now.confidence * np.exp((before.log_probabilities + now.log_probabilities) / 2).sum(1) > before.confidence / 2
     )

@@ -29,7 +29,7 @@ class Thumbnail:
     def of(cls, frame: np.ndarray, to_frame: np.ndarray) -> Thumbnail:
         """`to_frame` is the (3, 3) affine map from the thumbnail's pixels to the frame's."""
         width, height = size_for(frame)
-        # Sampled at twice the size and then averaged, which is far quicker than averaging the whole frame.
+        # Sampled at twice the size and then averaged, since OpenCV averages quickly only when it halves.
         while max(frame.shape) >= 4 * LONG_SIDE:  # with gaps between the samples, print would flicker as it sways
             frame, to_frame = cv2.resize(frame, None, fx=1 / 2, fy=1 / 2), scaling(1 / 2, 1 / 2) @ to_frame
         if not np.allclose(to_frame, scaling(frame.shape[1] / width, frame.shape[0] / height)):
