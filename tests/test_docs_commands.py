@@ -118,7 +118,9 @@ def test_the_filmed_games_benchmark(command):
 @slow
 @runs("python -m benchmarks.tables")
 def test_the_tables_benchmark(command):
-    assert sh(f"{command} --tables 2").count("2 of 2 exact") == 2
+    printed = sh(f"{command} --tables 2")
+    assert "1080p: 2 of 2 exact" in printed
+    assert printed.count(" 0 wrong") == 2
 
 
 @slow
