@@ -8,11 +8,8 @@ from itertools import combinations
 import numpy as np
 
 from .plane import TO_CENTRE, Plane, fit_plane
-from .reader.indices import SURE, Indices, softmax
+from .reader.indices import IMPOSSIBLE_SIZE, ODD_SIZE, SURE, Indices, softmax
 
-# An index is seldom more than this many times as large or small as its fellows, and never the second figure.
-# What is, is print or a pip.
-ODD_SIZE, IMPOSSIBLE_SIZE = 1.25, 1.55
 NOTICED = 0.9  # the finder's score below which a finding is often print, however it reads
 CENTRE_ERROR = 0.1  # card widths by which two corners usually disagree on where their card lies
 SAME_PLACE_ODDS = 5.0  # log odds that two corners share a card, if they agree exactly on where it lies
@@ -81,7 +78,9 @@ def detect(indices: Indices, plane: Plane) -> Detections:
     sizes = np.log(replace(indices, points=points).sizes + 1e-9)
     oddness = abs(sizes - np.median(sizes[np.argsort(-indices.score)[: (len(sizes) + 1) // 2]]))
     usual = np.interp(oddness, np.log([ODD_SIZE, IMPOSSIBLE_SIZE]), (1, 0))
-    confidence = indices.confidence * usual * np.minimum(1, indices.score / NOTICED) ** 2
+    noticed = np.minimum(1, indices.score / NOTICED) ** 2
+    is_sure = indices.confidence * usual * noticed > SURE
+    confidence = indices.confidence * usual * np.where(_is_in_line(points, points[is_sure]), 1, noticed)
     kept = confidence > 1 - SURE
     indices, marks = replace(indices, confidence=confidence)[kept], points[kept, 0]
     if not len(indices):
@@ -92,17 +91,30 @@ def detect(indices: Indices, plane: Plane) -> Detections:
         members[number, group] = 1
     angles = np.angle(members @ (1j * downs.conj()) ** 2) / 2
     upright = (1j * downs.conj() * np.exp(-1j * angles @ members)).real > 0
-    evidence = np.log(np.exp(indices.log_probabilities) + LEAST_CHANCE) * indices.confidence[:, None]
+    evidence = np.log(np.exp(indices.log_probabilities) + LEAST_CHANCE)
+    # A doubt that it is a card at all is no doubt of its name, so a card's surest corner counts in full.
+    weights = members * indices.confidence
+    weights /= weights.max(1, keepdims=True)
     count, far = members.sum(1, keepdims=True), members @ upright
     detections = Detections(
         centres=members @ centres / count,
-        probabilities=softmax(members @ evidence / count**SHARED_FAULTS),
+        probabilities=softmax(weights @ evidence / count**SHARED_FAULTS),
         confidence=1 - np.exp(members @ np.log(1 - indices.confidence + 1e-9)),
         ends=np.column_stack([far, count[:, 0] - far]).astype(int),
         marks=marks[np.where(members, marks[:, 0] - 1000 * upright, np.inf).argmin(1)],
         angles=angles,
     )
     return _doubting_the_impossible(detections, marks, members)
+
+
+def _is_in_line(points: np.ndarray, sure: np.ndarray) -> np.ndarray:
+    """Which indices lie in a column with a sure one, and the same way up, as print seldom does. Both are (n, 4, 2)."""
+    (ranks, downs), (sure_ranks, sure_downs) = (
+        (each[:, 0] @ (1, 1j), np.exp(1j * np.angle((each[:, 3] - each[:, 2]) @ (1, 1j)))) for each in (points, sure)
+    )
+    steps, is_parallel = (ranks[:, None] - sure_ranks) / sure_downs, (downs[:, None] / sure_downs).real > PARALLEL
+    is_next = (abs(steps.real) > IN_COLUMN[0]) & (abs(steps.real) < IN_COLUMN[1])
+    return (is_parallel & is_next & (abs(steps.imag) < CENTRE_ERROR)).any(1)
 
 
 def _doubting_the_impossible(detections: Detections, marks: np.ndarray, members: np.ndarray) -> Detections:
@@ -120,8 +132,12 @@ def _is_a_turned_corner(detections: Detections) -> np.ndarray:
     """For each, whether it is only a corner of another card, read the wrong way up or sideways: a 6 makes a good 9."""
     offsets, (far, near) = detections.offsets(detections.marks), detections.ends.T
     at_a_corner = np.linalg.norm(abs(offsets) - TO_CENTRE, axis=2) < 2 * CENTRE_ERROR
+    steps = detections.offsets(detections.centres)
+    is_open = ~((abs(steps) < IN_COLUMN).all(2) & (steps[..., 1] > CENTRE_ERROR) & ~at_a_corner).any(0)
     # That end of the other card shows an index of its own. Of two lone corners, the upright one is believed.
-    is_reversed = np.where(offsets[..., 1] < 0, np.outer(far == 0, far > 0), np.outer(near == 0, near * far > 0))
+    is_reversed = np.where(
+        offsets[..., 1] < 0, np.outer(far == 0, far > 0), np.outer(near == 0, is_open & (near * far > 0))
+    )
     standing = detections.confidence - abs(detections.angles) * LEAST_CHANCE
     is_crosswise = abs(np.cos(detections.angles[:, None] - detections.angles)) < 1 / 2
     is_lone = (far + near == 1)[:, None]

@@ -1,5 +1,7 @@
 """Joining indices into cards, with no pixels."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -36,3 +38,17 @@ def test_a_card_of_which_only_the_near_corner_shows_is_a_card():
 def test_a_stray_with_four_corners_is_one_card_among_a_deck_with_two():
     corners = [(0j, 1j, True), (0.8 + 0j, 1j, False), (0.8 + 1.16j, -1j, True), (1.16j, -1j, False)]
     assert believed(*(index("QC", *corner) for corner in corners)) == ["QC"]
+
+
+def test_a_faint_finding_is_believed_in_a_column_and_not_apart_from_one():
+    def with_faint(rank):
+        return believed(index("6S", 0j, 1j), replace(index("5D", rank, 1j), score=np.full(1, 0.5)))
+
+    assert with_faint(0.35j) == ["5D", "6S"]
+    assert with_faint(-2 + 0.35j) == ["6S"]
+
+
+def test_a_doubt_that_it_is_a_card_is_no_doubt_of_its_name():
+    cards = detect(replace(index("6S", 0j, 1j), confidence=np.full(1, 0.6)), Plane(np.eye(3)))
+    assert cards.confidence[0] == pytest.approx(0.6)
+    assert cards.probabilities[0, Card.parse("6S")] > 0.99

@@ -9,6 +9,9 @@ import numpy as np
 from ...models import crops
 
 SAME_INDEX = 0.55  # rank heights between two findings of one index; the ranks of a tight fan are 0.7 apart
+# An index is seldom more than this many times as large or small as its fellows, and never the second figure.
+# What is, is print or a pip.
+ODD_SIZE, IMPOSSIBLE_SIZE = 1.25, 1.55
 SURE = 0.9  # confidence from which an index is trusted to measure the table and the deck by
 
 
