@@ -15,13 +15,14 @@ OUTSIDE = 114  # the grey that stands in for what lies beyond a picture's edge
 # From a rank, its card's centre lies about this many times as far down as across, whatever the deck.
 DOWN_PER_ACROSS = 1.45
 
-# The classifier's answer. All but the last two parts are logits.
+# The classifier's answer.
 GLYPHS = slice(0, glyphs.NOT_AN_INDEX + 1)
 SUITS = slice(GLYPHS.stop, GLYPHS.stop + 4)
 INKS = slice(SUITS.stop, SUITS.stop + len(glyphs.INKS))
 MIRRORED = INKS.stop
 ON_THE_RIGHT = MIRRORED + 1  # the index is in its card's right-hand corner
-SHAPE = slice(ON_THE_RIGHT + 1, ON_THE_RIGHT + 33)  # points the same way for crops of one glyph, known or not
+LOGITS = slice(0, ON_THE_RIGHT + 1)  # all of the above, which is the skimmer's whole answer
+SHAPE = slice(LOGITS.stop, LOGITS.stop + 32)  # points the same way for crops of one glyph, known or not
 STYLE = slice(SHAPE.stop, SHAPE.stop + 24)  # its mean over a few crops points the same way for one deck
 OUTPUTS = STYLE.stop
 SHARPNESS, EVEN_ODDS = 20.0, 0.7  # the log odds of a match are SHARPNESS × (cosine − EVEN_ODDS)
@@ -52,6 +53,11 @@ def axes(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     share = np.linalg.norm(down, axis=1) / np.maximum(np.linalg.norm(points[:, 3] - points[:, 2], axis=1), 1e-6)
     side = np.where(across[:, 0] * down[:, 1] >= across[:, 1] * down[:, 0], 1, -1)
     return across * (side * share * DOWN_PER_ACROSS)[:, None], down
+
+
+def on_the_right(points: np.ndarray, mirrored: bool) -> np.ndarray:
+    """For each index (n, 4, 2), whether it is in its card's right-hand corner."""
+    return (((points[:, 2] - points[:, 0]) * axes(points)[0]).sum(1) < 0) != mirrored
 
 
 def cut(image: np.ndarray, points: np.ndarray, mirrored: bool = False) -> np.ndarray:

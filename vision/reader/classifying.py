@@ -6,13 +6,16 @@ import numpy as np
 
 from ...models import crops, glyphs
 from . import networks
-from .finding import Framing
-from .indices import SURE, Indices, softmax
+from .finding import CLEAR, Framing
+from .indices import ODD_SIZE, SURE, Indices, softmax
 
 SETTLED = 0.995  # a crop that is read with less certainty gets a closer look
 WORTH_TURNING = 0.6  # the finder's score from which a rejected finding is tried in other poses
 # Shift across, shift down and size of the further crops, in rank heights.
 NUDGES = ((0.05, 0.08, 0.88), (-0.05, 0.04, 0.95))
+# Across and down, in rank heights: the finder may take in a rank's sign as well, or only half of a wide rank.
+SHIFTS = ((0, 0), (0, -0.25), (-0.25, 0), (0.25, 0))
+FELLOWS = 5  # the nearest sure indices, whose median size is the usual one there
 VOTERS = 16  # the best findings, which say whether a picture is mirrored
 FINDER_SIDE_ODDS = 1.0  # log odds that the finder has an index in the right corner of its card
 
@@ -43,30 +46,53 @@ def first_look(image: np.ndarray, found: Indices, framing: Framing) -> tuple[Cut
 
 def closer_looks(cutter: Cutter, found: Indices, answers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each finding's points, put right if they were upside down or in the wrong corner, and its better answer."""
-    points, answers = found.points.copy(), answers.copy()
-    sure = found[is_index(answers) > SURE]
-    rejected = np.flatnonzero((is_index(answers) < SURE) & (found.score > WORTH_TURNING))
-    tried = _other_poses(found[rejected], sure)  # (poses, rejected, 4, 2)
-    seconds = networks.classify(cutter(tried.reshape(-1, 4, 2)))
-    for poses, second in zip(tried, np.split(seconds, len(tried)), strict=True):
-        better = is_index(second) > np.maximum(SURE, is_index(answers[rejected]))
-        points[rejected[better]], answers[rejected[better]] = poses[better], second[better]
-
+    points, answers = _in_better_poses(cutter, found, answers)
     unsure = _unsure(answers) & (is_index(answers) > 1 - SURE)
     further = networks.classify(cutter(np.concatenate([_nudged(points[unsure], *nudge) for nudge in NUDGES])))
     answers[unsure] = np.mean([answers[unsure], *np.split(further, len(NUDGES))], axis=0)
     return _in_their_corners(points, answers, cutter.mirrored), answers
 
 
-def _other_poses(rejected: Indices, sure: Indices) -> np.ndarray:
-    """The other way up; as large as its nearest fellow; and lying as that does, where the finder misjudges a slant."""
-    ranks = rejected.points[:, :1]
-    own = rejected.points - ranks
+def _in_better_poses(cutter: Cutter, found: Indices, answers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The finder may misjudge a glyph's size or turn, but all of a deck's indices have one size, and most lie alike."""
+    points, answers, clarity = found.points.copy(), answers.copy(), _clarity(answers)
+    fellows = _usual_poses(found, found[(clarity > SURE) & (found.score > CLEAR)])
+    clarity[abs(np.log(fellows.sizes / found.sizes)) > np.log(ODD_SIZE)] = 0
+    doubtful = np.flatnonzero((clarity < SURE) & (found.score > WORTH_TURNING))
+    tried = _other_poses(found[doubtful], fellows[doubtful])
+    seconds = networks.classify(cutter(tried.reshape(-1, 4, 2)))
+    enough = 1 - (1 - SURE) / len(tried)  # each pose is one more chance for print to pass as an index
+    for poses, second in zip(tried, np.split(seconds, len(tried)), strict=True):
+        better = _clarity(second) > np.maximum(enough, clarity[doubtful])
+        mended = doubtful[better]
+        points[mended], answers[mended], clarity[mended] = poses[better], second[better], _clarity(second[better])
+    return points, answers
+
+
+def _usual_poses(found: Indices, sure: Indices) -> Indices:
+    """Each finding, lying as the nearest sure one does, and as large as the nearest few."""
     if not len(sure):
-        return (ranks - own)[None]
-    fellows = sure[np.linalg.norm(ranks - sure.points[:, 0], axis=2).argmin(1)]
-    resized = own * (fellows.sizes / rejected.sizes)[:, None, None]
-    return ranks + np.stack([-own, resized, fellows.points - fellows.points[:, :1]])
+        return found
+    ranks = found.points[:, :1]
+    order = np.linalg.norm(ranks - sure.points[:, 0], axis=2).argsort(1)[:, :FELLOWS]
+    nearest = sure[order[:, 0]]
+    scale = np.median(sure.sizes[order], axis=1) / nearest.sizes
+    return replace(found, points=ranks + (nearest.points - nearest.points[:, :1]) * scale[:, None, None])
+
+
+def _other_poses(found: Indices, usual: Indices) -> np.ndarray:
+    """(poses, n, 4, 2): the other way up; of the usual size, here or close by; and in the usual pose, at any turn."""
+    ranks, scale = found.points[:, :1], (usual.sizes / found.sizes)[:, None, None]
+    resized = ranks + (found.points - ranks) * scale
+    axes = np.stack(crops.axes(usual.points), axis=1)
+    on_the_card = (usual.points - ranks) @ np.linalg.pinv(axes)
+    turned = [ranks + on_the_card @ np.linalg.matrix_power([[0, 1], [-1, 0]], turns) @ axes for turns in range(4)]
+    return np.stack([2 * ranks - found.points, *(_nudged(resized, *shift, 1) for shift in SHIFTS), *turned])
+
+
+def _clarity(answers: np.ndarray) -> np.ndarray:
+    """The chance of each one's likeliest glyph."""
+    return softmax(answers[:, crops.GLYPHS])[:, : glyphs.NOT_AN_INDEX].max(1)
 
 
 def is_index(answers: np.ndarray) -> np.ndarray:
@@ -74,8 +100,7 @@ def is_index(answers: np.ndarray) -> np.ndarray:
 
 
 def _unsure(answers: np.ndarray) -> np.ndarray:
-    glyph = softmax(answers[:, crops.GLYPHS])[:, : glyphs.NOT_AN_INDEX].max(1)
-    return glyph * softmax(answers[:, crops.SUITS]).max(1) < SETTLED
+    return _clarity(answers) * softmax(answers[:, crops.SUITS]).max(1) < SETTLED
 
 
 def _nudged(points: np.ndarray, across: float, along: float, size: float) -> np.ndarray:
@@ -86,7 +111,7 @@ def _nudged(points: np.ndarray, across: float, along: float, size: float) -> np.
 def _in_their_corners(points: np.ndarray, answers: np.ndarray, mirrored: bool) -> np.ndarray:
     """Both networks have a view on which side of an index its card lies."""
     across = points[:, 2] - points[:, 0]
-    on_the_right = ((across * crops.axes(points)[0]).sum(1) < 0) != mirrored
+    on_the_right = crops.on_the_right(points, mirrored)
     overruled = answers[:, crops.ON_THE_RIGHT] * np.where(on_the_right, 1, -1) < -FINDER_SIDE_ODDS
     points[overruled, 2:] -= 2 * across[overruled, None]
     return points

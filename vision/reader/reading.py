@@ -14,6 +14,7 @@ from .indices import SURE, Indices, softmax
 from .lettering import Lettering
 from .memory import DeckLook, DeckMemory, Glyphs, taught
 from .searching import find_anywhere, find_more
+from .signs import Signs
 
 MOST_INDICES = 800  # that are read in one picture, the best first, which bounds the time
 ZOOMS = (1.3, 0.8, 1.0, 1.15)  # second looks vary the scale, so that they are new evidence
@@ -35,6 +36,7 @@ class Lens:
     lettering: Lettering
     deck: DeckLook
     plane: Plane | None = None  # in which the picture's indices lay
+    signs: tuple[Signs, ...] = ()  # only from a thorough look
 
     @property
     def rank_height(self) -> float:
@@ -62,7 +64,7 @@ def read_picture(image: np.ndarray, thorough: bool = False, memory: DeckMemory |
         if lens.plane and lens.plane.squash(indices.points[:, 0].mean(0)) < SLANTED[thorough]:
             try_again(framing.straightened(lens.plane, indices[indices.confidence > SURE]), SURE)
     if thorough and len(found):
-        return _read(image, find_more(image, found, lens.framing), lens.framing, memory)
+        return _read(image, find_more(image, found, lens.framing), lens.framing, memory, thorough)
     return indices, lens
 
 
@@ -71,12 +73,16 @@ def _is_ranked(indices: Indices) -> np.ndarray:
     return indices.confidence * np.exp(indices.log_probabilities).reshape(-1, 13, 4).sum(2).max(1) > SURE
 
 
-def _read(image: np.ndarray, found: Indices, framing: Framing, memory: DeckMemory | None) -> tuple[Indices, Lens]:
+def _read(
+    image: np.ndarray, found: Indices, framing: Framing, memory: DeckMemory | None, thorough: bool = False
+) -> tuple[Indices, Lens]:
     found = found[np.arange(min(len(found), MOST_INDICES))]
     cutter, answers = first_look(image, found, framing)
     points, answers = closer_looks(cutter, found, answers)
     sure = is_index(answers) > SURE
     lens = Lens(framing, cutter.mirrored, Lettering.of(answers[sure]), DeckLook.of(cutter, points[sure]))
+    if thorough:
+        lens = replace(lens, signs=Signs.of(cutter, points[sure], lens.lettering.read(answers[sure])[2]))
     indices = _one_to_a_glyph(_named(cutter, Indices.unread(points, found.score), answers, lens, memory))
     return indices, replace(lens, plane=survey(indices, lens.mirrored))
 
@@ -104,6 +110,8 @@ def read_again(image: np.ndarray, known: Indices, lens: Lens, memory: DeckMemory
 
 def _named(cutter: Cutter, found: Indices, answers: np.ndarray, lens: Lens, memory: DeckMemory | None) -> Indices:
     confidence, ranks, suits = lens.lettering.read(answers)
+    for signs in lens.signs:
+        suits = signs.weigh(cutter, found.points, suits)
     if memory and (lessons := memory.about(lens.deck)):
         matches = taught(lessons, Glyphs.of(cutter(found.points), answers))
         ranks = matches + ranks * (1 - matches.sum(1, keepdims=True))

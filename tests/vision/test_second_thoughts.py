@@ -1,0 +1,57 @@
+"""What the rest of a table tells of an index that is hard to read alone."""
+
+import shutil
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from freecell_cam.models.scenes import artwork
+from freecell_cam.vision.reader import networks
+from freecell_cam.vision.reader.classifying import Cutter, closer_looks
+from freecell_cam.vision.reader.finding import is_clear
+from freecell_cam.vision.reader.reading import read_picture
+from freecell_cam.vision.reader.signs import Signs
+from simulation.deals import Scene, deck_of
+
+pytestmark = pytest.mark.skipif(
+    not (artwork.SHEETS.exists() and shutil.which("rsvg-convert")), reason="the card artwork is not installed"
+)
+
+
+@pytest.fixture(scope="module")
+def table():
+    image = Scene(deck_of()).image
+    indices, lens = read_picture(image)
+    return Cutter(image, False, False), indices[is_clear(indices)], lens
+
+
+@pytest.mark.parametrize("factor", [0.5, 1.9, 1j], ids=["too small", "too large", "sideways"])
+def test_a_finding_in_a_wrong_pose_is_read_as_its_fellows_lie(table, factor):
+    cutter, indices, lens = table
+    ranks = indices.log_probabilities.argmax(1) // 4
+    fours = np.flatnonzero(ranks == 3)
+    points = indices.points @ (1, 1j)
+    points[fours] = points[fours, :1] + (points[fours] - points[fours, :1]) * factor
+    found = replace(indices, points=np.stack([points.real, points.imag], 2))
+    mended, answers = closer_looks(cutter, found, networks.classify(cutter(found.points)))
+    confidence, read, _ = lens.lettering.read(answers[fours])
+    assert (confidence * read[:, 3] > 0.9).all()
+    assert (np.linalg.norm(mended - indices.points, axis=2)[fours, 1] < indices.heights[fours] / 3).all()
+
+
+def test_the_decks_own_signs_settle_the_suits_of_its_court_cards(table):
+    cutter, indices, _ = table
+    ranks, suits = divmod(indices.log_probabilities.argmax(1), 4)
+    chances, is_court = np.eye(4)[suits], ranks > 9
+    chances[is_court] = (chances + chances[:, ::-1])[is_court] / 2
+    for signs in Signs.of(cutter, indices.points, chances):
+        chances = signs.weigh(cutter, indices.points, chances)
+    assert is_court.sum() >= 12
+    assert (chances.argmax(1) == suits).all()
+    assert np.median(chances[is_court].max(1)) > 0.95
+
+
+def test_no_signs_are_learned_from_too_few_examples(table):
+    cutter, indices, _ = table
+    assert Signs.of(cutter, indices.points, np.full((len(indices), 4), 0.25)) == ()
