@@ -50,7 +50,7 @@ class Belief:
         return cls(board, layout, where).seeing(tracks, seen)
 
     @cached_property
-    def _is_home(self) -> np.ndarray:
+    def is_home(self) -> np.ndarray:
         """(52,) bool."""
         return np.array([self.board.pile_of[card] in HOME_PILES for card in DECK])
 
@@ -92,7 +92,7 @@ class Belief:
         """A lone corner that peeks from under a foundation's top card does not show on which side its card lies."""
         cards = tracks.cards
         likeliest = cards.probabilities.argmax(1)
-        is_peeking = self._is_home[likeliest] & (cards.ends.sum(1) == 1)
+        is_peeking = self.is_home[likeliest] & (cards.ends.sum(1) == 1)
         if not is_peeking.any():
             return tracks
         across = np.column_stack([np.cos(cards.angles), -np.sin(cards.angles)])
@@ -103,8 +103,8 @@ class Belief:
     def name(self, tracks: Tracks) -> dict[Card, int]:
         """Each card's number among the tracks, where it is in view."""
         cards = tracks.cards
-        in_place = np.where(self._is_home, STAYED_HOME, STAYED)
-        elsewhere = np.where(self._is_home, DUG_OUT, SHOULD_SHOW)
+        in_place = np.where(self.is_home, STAYED_HOME, STAYED)
+        elsewhere = np.where(self.is_home, DUG_OUT, SHOULD_SHOW)
         elsewhere[self.board.showing] = SHOULD_SHOW
         stayed = distances(cards.centres, self.where) < SAME_PLACE
         for home in self.board.piles[12:]:  # while its top card or a later one lies there, no other has left it

@@ -98,7 +98,7 @@ def _weighed(
         is_witnessed=not in_hand
         and (involved | exposed).isdisjoint(unseen)
         and all(new.pile_of[card] == HOME_PILES[card.suit] for card in gone_unseen)
-        and not _lie_under_a_stranger(after.where[moved], seen, observation)
+        and not _lie_under_a_stranger(after.where[moved], before, seen, observation)
         and not observation.hand.touches(
             np.vstack([after.where[moved], after.where[moved] + (0, FINGER)]), FINGER
         ).any(),
@@ -116,10 +116,11 @@ def _lies_bare(card: Card | str, seen: Seen, observation: Observation) -> bool:
     return isinstance(card, Card) and card in seen and bool(observation.tracks.cards.ends[seen[card]].all())
 
 
-def _lie_under_a_stranger(centres: np.ndarray, seen: Seen, observation: Observation) -> bool:
+def _lie_under_a_stranger(centres: np.ndarray, before: Belief, seen: Seen, observation: Observation) -> bool:
     """Whether a whole card with no name lies there. It may have come along, while its old place is misread."""
     cards = observation.tracks.cards
     is_a_stranger = cards.ends.all(1) & (cards.confidence * cards.probabilities.max(1) > PLAINLY_READ)
+    is_a_stranger &= ~before.is_home[cards.probabilities.argmax(1)]  # those peek from a fanned foundation
     is_a_stranger[list(seen.values())] = False
     return bool(collide(cards.centres[is_a_stranger], centres).any())
 

@@ -172,6 +172,16 @@ def test_a_corner_that_peeks_from_a_foundation_is_no_move_on_whichever_side_it_i
     assert [(str(event.move), event.foul) for event in events[1:]] == [("6h", None)]
 
 
+def test_a_wrong_card_on_a_fanned_foundation_is_blamed_whatever_peeks_from_under_it(sit, mid_game):
+    game, referee = sit(mid_game), Referee()
+    game.carry("9H", 14)
+    at = np.array([game.table.starts[14]]) - (0.3, 0)
+    misread = Detections(at, np.eye(52)[[Card.parse("AC")]], np.ones(1), np.array([(1, 1)]), at - (0.4, 0.58))
+    seen = observations(game.script, CLEAN, lambda cards, time: cards + misread if time > 2 else cards)
+    _, move = (event for observation in seen for event in referee.update(observation))
+    assert (str(move.move), move.foul.rule) == ("2h", "foundation-order")
+
+
 def test_a_card_that_a_hand_touches_is_not_played_however_long_it_is_held(sit, mid_game):
     game, card = sit(mid_game), Card.parse("5H")
     base = game.table.piles[1][-1]
