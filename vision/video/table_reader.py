@@ -33,17 +33,20 @@ class TableReader:
         self._indices = Indices.none()
         self._surveyed = 0  # indices, from which the lens and the plane were worked out
         self._plane_rests_on = 0  # the most indices that have borne it out
+        self._usual_reach = float(np.hypot(*TO_CENTRE))  # the finder misjudges some decks by a third
+
+    @property
+    def _could_survey(self) -> bool:
+        return len(self._indices) >= TOO_FEW * self._plane_rests_on
 
     @property
     def _plane_misfits(self) -> bool:
         """Whether most cards lie upside down in it, or are far from their size."""
         sure = self._indices[self._indices.confidence > SURE]
-        if not self.plane or len(sure) < FACING_VOTES:
+        if not self.plane or len(sure) < FACING_VOTES or not self._could_survey:
             return False
-        rank, _, _, centre = self.plane.from_pixels(sure.points).transpose(1, 0, 2)
-        size = np.median(np.linalg.norm(centre - rank, axis=1)) / np.hypot(*TO_CENTRE)
         is_upside_down = self.plane.downness(sure).sum() < -max(FACING_VOTES, len(sure) / 4)
-        return bool(is_upside_down or not 1 / ODD_SIZE < size < ODD_SIZE)
+        return bool(is_upside_down or not 1 / ODD_SIZE < self._reach() / self._usual_reach < ODD_SIZE)
 
     def read(self, image: np.ndarray, to_image: np.ndarray, area: np.ndarray, look: int, afresh: bool) -> None:
         """`to_image` is the (3, 3) map to the pixels of `image`. `look` counts the readings since the last change."""
@@ -61,8 +64,8 @@ class TableReader:
             self._survey(mapped(self._indices, to_image), to_image)
         elif len(self._indices) > 2 * self._surveyed or self._plane_misfits:
             # A few cards, in a dark first frame or early in a deal, do not even show which way up the table is.
-            self.doubt_plane()
             self.read(image, to_image, area, look, afresh=True)
+            self._usual_reach = self._reach()
             return
         if afresh or look:
             in_image = self.plane and Plane(self.plane.matrix @ np.linalg.inv(to_image))
@@ -144,6 +147,14 @@ class TableReader:
             return known
         return replace(read_again(image, mapped(known, to_image), self.lens, self._memory), points=known.points)
 
+    def _reach(self) -> float:
+        """Card widths from a rank to its card's centre, as the finder has it."""
+        points = self._indices.points[self._indices.confidence > SURE]
+        if not (self.plane and len(points)):
+            return self._usual_reach
+        rank, _, _, centre = self.plane.from_pixels(points).transpose(1, 0, 2)
+        return float(np.median(np.linalg.norm(centre - rank, axis=1)))
+
     def _tracks_in(self, mask: np.ndarray) -> np.ndarray:
         marks = self.tracker.tracks.cards.marks
         return Mask(mask, self.plane).covers(marks) if self.plane else np.ones(len(marks), bool)
@@ -156,7 +167,7 @@ class TableReader:
             self.lens = None
             return
         plane, ranks = Plane(surveyed.matrix @ to_image), self._indices.points[:, 0]
-        if self.plane and len(ranks) < TOO_FEW * self._plane_rests_on:
+        if self.plane and not self._could_survey:
             return
         self._plane_rests_on = max(self._plane_rests_on, len(ranks))
         if self.plane:

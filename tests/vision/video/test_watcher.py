@@ -125,6 +125,18 @@ def test_a_plane_that_is_upside_down_or_out_of_scale_is_surveyed_again(frames, s
     assert last.ends.sum(0).argmax() == 0
 
 
+def test_a_deck_whose_size_the_finder_misjudges_is_not_surveyed_at_every_move(frames, monkeypatch):
+    survey, surveys = table_reader.survey, []
+
+    def always_too_small(*arguments):
+        surveys.append(Plane(np.diag([0.7, 0.7, 1]) @ survey(*arguments).matrix))
+        return surveys[-1]
+
+    monkeypatch.setattr(table_reader, "survey", always_too_small)
+    watched(frames[30:])
+    assert len(surveys) == 2
+
+
 def test_cards_that_are_taken_for_a_sleeve_are_read_when_they_are_looked_for(frames, any_change_is_a_hand):
     before = frames[0].copy()
     cards = watched(frames[:1])[0]
