@@ -195,7 +195,7 @@ def test_training_writes_networks(command, clone, trainer, tmp_path):
     import onnxruntime
 
     sh(f"{command} --share 0.0005 --weights {tmp_path}", clone, trainer)
-    for name in ("finder", "classifier"):
+    for name in ("finder", "classifier", "skimmer"):
         made, shipped = (onnxruntime.InferenceSession(f / f"{name}.onnx") for f in (tmp_path, ROOT / "models/weights"))
         assert made.get_inputs()[0].shape == shipped.get_inputs()[0].shape
 

@@ -3,9 +3,9 @@
 import argparse
 from pathlib import Path
 
-from . import hands, reader
+from . import hands, reader, skimmer
 
-PARTS = {"reader": reader.train, "hands": hands.train}
+PARTS = {"reader": reader.train, "skimmer": skimmer.train, "hands": hands.train}
 
 
 def main() -> None:

@@ -89,11 +89,16 @@ def losses(shown: Batch, answer: Tensor) -> Tensor:
     return torch.stack([*_naming(answer, shown.targets.flatten(0, 1)), *matching])
 
 
+def heads(answer: Tensor) -> list[Tensor]:
+    """The logits of each target but the rank."""
+    flags = [functional.pad(answer[:, flag, None], (1, 0)) for flag in (crops.MIRRORED, crops.ON_THE_RIGHT)]
+    return [answer[:, crops.GLYPHS], answer[:, crops.SUITS], answer[:, crops.INKS], *flags]
+
+
 def _naming(answer: Tensor, targets: Tensor) -> list[Tensor]:
-    heads = [answer[:, crops.GLYPHS], answer[:, crops.SUITS], answer[:, crops.INKS]]
-    heads += [functional.pad(answer[:, flag, None], (1, 0)) for flag in (crops.MIRRORED, crops.ON_THE_RIGHT)]
     glyph, suit, *rest = (
-        functional.cross_entropy(head, targets[:, i], reduction="sum") / len(targets) for i, head in enumerate(heads)
+        functional.cross_entropy(head, targets[:, i], reduction="sum") / len(targets)
+        for i, head in enumerate(heads(answer))
     )
     return [glyph, suit, 0.2 * torch.stack(rest).sum()]
 

@@ -10,6 +10,7 @@ import onnxruntime
 import torch
 from onnxruntime import quantization
 
+CALIBRATION_SHARDS, CALIBRATION_BATCHES = 8, 32  # of the examples that set the ranges
 AS_THEY_ARE = {"scale": np.array(1, np.float32), "zero_point": np.array(0, np.uint8)}  # for pixels
 
 
@@ -19,6 +20,11 @@ class _Examples(quantization.CalibrationDataReader):
 
     def get_next(self) -> dict[str, np.ndarray] | None:
         return next(({"pixels": batch} for batch in self._batches), None)
+
+
+def as_bytes(pixels: torch.Tensor, channels: int = 3) -> np.ndarray:
+    """Pictures (n, height, width, 3) as the written networks take them."""
+    return torch.nn.functional.pad(pixels, (0, channels - 3)).round().byte().contiguous().cpu().numpy()
 
 
 def export(model: torch.nn.Module, batches: Sequence[np.ndarray], path: Path) -> None:

@@ -1,4 +1,4 @@
-"""The designs of the finder and the classifier. Each takes pictures as OpenCV holds them, from 0 to 255."""
+"""The designs of the reader's networks. Each takes pictures as OpenCV holds them, from 0 to 255."""
 
 from pathlib import Path
 
@@ -74,12 +74,35 @@ class Classifier(nn.Module):
         self.last = nn.Conv2d(192 + 160, crops.OUTPUTS, 1)
 
     def forward(self, pixels: torch.Tensor) -> torch.Tensor:
-        """(n, height, width, 3) to (n, outputs). Each crop is levelled, so the lamp matters less."""
-        rows = pixels.flatten(2).float()  # whole rows are much quicker to subtract than single pixels
-        centred = rows - rows.mean(1).reshape(-1, crops.WIDTH, 3).mean(1, keepdim=True).repeat(1, 1, crops.WIDTH)
-        levelled = centred / (centred.abs().mean((1, 2), keepdim=True) + 3)
-        features = self.layers(levelled.reshape(-1, crops.HEIGHT, crops.WIDTH, 3).permute(0, 3, 1, 2))
+        """(n, height, width, 3) to (n, outputs)."""
+        features = self.layers(_levelled(pixels))
         return self.last(torch.cat([self.dense(self.deep(features)), self.branch(features)], 1)).flatten(1)
+
+
+class Skimmer(nn.Module):
+    """Gives the classifier's logits for a plain crop, with a quarter of the arithmetic."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.layers = nn.Sequential(
+            _conv(3, 16, 2, kernel=5),
+            *(_conv(16, 32, 2), _Residual(_conv(32, 32))),
+            *(_conv(32, 64, 2), _Residual(_conv(64, 64))),
+            *(_conv(64, 96, 2), _conv(96, 160, padded=False)),
+        )
+        self.last = nn.Conv2d(160, crops.LOGITS.stop, 1)
+
+    def forward(self, pixels: torch.Tensor) -> torch.Tensor:
+        """(n, height, width, 3) to (n, logits)."""
+        return self.last(self.layers(_levelled(pixels))).flatten(1)
+
+
+def _levelled(pixels: torch.Tensor) -> torch.Tensor:
+    """Crops (n, 3, height, width) of one brightness and contrast, so that the lamp matters less."""
+    rows = pixels.flatten(2).float()  # whole rows are much quicker to subtract than single pixels
+    centred = rows - rows.mean(1).reshape(-1, crops.WIDTH, 3).mean(1, keepdim=True).repeat(1, 1, crops.WIDTH)
+    levelled = centred / (centred.abs().mean((1, 2), keepdim=True) + 3)
+    return levelled.reshape(-1, crops.HEIGHT, crops.WIDTH, 3).permute(0, 3, 1, 2)
 
 
 def started(**networks: nn.Module) -> nn.ModuleDict:

@@ -4,13 +4,11 @@ import math
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from . import classifier, dataset, finder
-from .export import export
+from .export import CALIBRATION_BATCHES, CALIBRATION_SHARDS, as_bytes, export
 from .loop import DEVICE, Course, Supply, answer, fit
 from .networks import Classifier, Finder, started
 from .optimiser import Optimiser
@@ -19,7 +17,6 @@ from .sampling import Pool
 STEPS = 15_000
 FIRST_SHARDS, STEPS_PER_SHARD = 400, 80
 PICTURES, DECKS = 16, 8  # in a batch, for the finder and for the classifier
-CALIBRATION_SHARDS, CALIBRATION_BATCHES = 8, 32
 
 
 def train(work: Path, weights: Path, seed: int, share: float) -> None:
@@ -31,21 +28,11 @@ def train(work: Path, weights: Path, seed: int, share: float) -> None:
     course = Course(models, optimisers, partial(_losses, pool, models), draw, pool.put, supply)
     fit(course, steps, work / f"reader-{seed}.pt")
 
-    shards = range(min(CALIBRATION_SHARDS, supply.first))
-    examples = Pool(len(shards) * dataset.SHARD_SCENES, torch.device("cpu"))
-    for number in shards:
-        examples.put(draw(number))
+    examples = Pool.of([draw(number) for number in range(min(CALIBRATION_SHARDS, supply.first))])
     torch.manual_seed(seed)
-    _write(models, examples, weights)
-
-
-def _write(models: nn.ModuleDict, pool: Pool, weights: Path) -> None:
-    def examples(pixels: Tensor, channels: int) -> np.ndarray:
-        return functional.pad(pixels, (0, channels - 3)).round().byte().contiguous().numpy()
-
     models["finder"].take_four_channels()
     for name, batch, channels in (("finder", finder.batch, 4), ("classifier", classifier.batch, 3)):
-        batches = [examples(batch(pool, 4).pixels, channels) for _ in range(CALIBRATION_BATCHES)]
+        batches = [as_bytes(batch(examples, 4).pixels, channels) for _ in range(CALIBRATION_BATCHES)]
         export(models[name], batches, weights / f"{name}.onnx")
 
 

@@ -19,6 +19,14 @@ class Pool:
         self.labels = torch.zeros((scenes, SLOTS, LABEL_LENGTH), device=device)
         self._decks = 0
 
+    @classmethod
+    def of(cls, shards: list[tuple[np.ndarray, np.ndarray]]) -> "Pool":
+        """On the processor."""
+        pool = cls(sum(len(pictures) for pictures, _ in shards), torch.device("cpu"))
+        for shard in shards:
+            pool.put(shard)
+        return pool
+
     def put(self, shard: tuple[np.ndarray, np.ndarray]) -> None:
         slots = slice(self._decks * SCENES_PER_DECK, self._decks * SCENES_PER_DECK + len(shard[0]))
         self.pixels[slots], self.labels[slots] = map(torch.from_numpy, shard)

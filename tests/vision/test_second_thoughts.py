@@ -6,9 +6,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from freecell_cam.models import crops
 from freecell_cam.models.scenes import artwork
 from freecell_cam.vision.reader import networks
-from freecell_cam.vision.reader.classifying import Cutter, closer_looks
+from freecell_cam.vision.reader.classifying import Cutter, answers_to, closer_looks
 from freecell_cam.vision.reader.finding import is_clear
 from freecell_cam.vision.reader.reading import read_picture
 from freecell_cam.vision.reader.signs import Signs
@@ -34,7 +35,7 @@ def test_a_finding_in_a_wrong_pose_is_read_as_its_fellows_lie(table, factor):
     points = indices.points @ (1, 1j)
     points[fours] = points[fours, :1] + (points[fours] - points[fours, :1]) * factor
     found = replace(indices, points=np.stack([points.real, points.imag], 2))
-    mended, answers = closer_looks(cutter, found, networks.classify(cutter(found.points)))
+    mended, answers = closer_looks(cutter, found, answers_to(cutter(found.points)))
     confidence, read, _ = lens.lettering.read(answers[fours])
     assert (confidence * read[:, 3] > 0.9).all()
     assert (np.linalg.norm(mended - indices.points, axis=2)[fours, 1] < indices.heights[fours] / 3).all()
@@ -55,3 +56,14 @@ def test_the_decks_own_signs_settle_the_suits_of_its_court_cards(table):
 def test_no_signs_are_learned_from_too_few_examples(table):
     cutter, indices, _ = table
     assert Signs.of(cutter, indices.points, np.full((len(indices), 4), 0.25)) == ()
+
+
+def test_the_classifier_answers_only_what_the_skimmer_is_unsure_of(table):
+    cutter, indices, _ = table
+    plain = cutter(indices.points)
+    cuts = np.concatenate([plain, plain[:8] // 2 + plain[8:16] // 2])
+    answers, thorough = answers_to(cuts), networks.classify(cuts)[:, crops.LOGITS]
+    is_the_classifiers = np.isclose(answers, thorough).all(1)
+    assert is_the_classifiers[: len(plain)].mean() < 0.25 < is_the_classifiers[len(plain) :].mean()
+    for part in (crops.GLYPHS, crops.SUITS):
+        assert (answers[:, part].argmax(1) == thorough[:, part].argmax(1))[: len(plain)].all()

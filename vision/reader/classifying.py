@@ -33,34 +33,51 @@ class Cutter:
         return crops.negative(cuts.reshape(-1, crops.WIDTH, 3)).reshape(cuts.shape) if self.dark and len(cuts) else cuts
 
 
-def first_look(image: np.ndarray, found: Indices, framing: Framing) -> tuple[Cutter, np.ndarray]:
+def answers_to(cuts: np.ndarray, thorough: bool = False) -> np.ndarray:
+    """The logits of each crop: the skimmer's where it is sure, unless `thorough`, and else the classifier's."""
+    if thorough:
+        return networks.classify(cuts)[:, crops.LOGITS]
+    answers = networks.skim(cuts)
+    unsure = _unsure(answers)
+    answers[unsure] = answers_to(cuts[unsure], thorough=True)
+    return answers
+
+
+def first_look(
+    image: np.ndarray, found: Indices, framing: Framing, thorough: bool = False
+) -> tuple[Cutter, np.ndarray]:
     """The findings vote on whether the picture is mirrored. Returns the cutter that suits it, and their answers."""
     cutter = Cutter(image, False, framing.dark)
-    answers = networks.classify(cutter(found.points))
+    answers = answers_to(cutter(found.points), thorough)
     votes = softmax(np.pad(answers[:VOTERS, crops.MIRRORED, None], ((0, 0), (1, 0))))[:, 1]
     if votes.sum() <= len(votes) / 2:
         return cutter, answers
     cutter = replace(cutter, mirrored=True)
-    return cutter, networks.classify(cutter(found.points))
+    return cutter, answers_to(cutter(found.points), thorough)
 
 
-def closer_looks(cutter: Cutter, found: Indices, answers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def closer_looks(
+    cutter: Cutter, found: Indices, answers: np.ndarray, thorough: bool = False
+) -> tuple[np.ndarray, np.ndarray]:
     """Each finding's points, put right if they were upside down or in the wrong corner, and its better answer."""
-    points, answers = _in_better_poses(cutter, found, answers)
+    points, answers = _in_better_poses(cutter, found, answers, thorough)
     unsure = _unsure(answers) & (is_index(answers) > 1 - SURE)
-    further = networks.classify(cutter(np.concatenate([_nudged(points[unsure], *nudge) for nudge in NUDGES])))
+    further = answers_to(cutter(np.concatenate([_nudged(points[unsure], *nudge) for nudge in NUDGES])), thorough=True)
     answers[unsure] = np.mean([answers[unsure], *np.split(further, len(NUDGES))], axis=0)
     return _in_their_corners(points, answers, cutter.mirrored), answers
 
 
-def _in_better_poses(cutter: Cutter, found: Indices, answers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _in_better_poses(
+    cutter: Cutter, found: Indices, answers: np.ndarray, thorough: bool
+) -> tuple[np.ndarray, np.ndarray]:
     """The finder may misjudge a glyph's size or turn, but all of a deck's indices have one size, and most lie alike."""
     points, answers, clarity = found.points.copy(), answers.copy(), _clarity(answers)
     fellows = _usual_poses(found, found[(clarity > SURE) & (found.score > CLEAR)])
     clarity[abs(np.log(fellows.sizes / found.sizes)) > np.log(ODD_SIZE)] = 0
     doubtful = np.flatnonzero((clarity < SURE) & (found.score > WORTH_TURNING))
     tried = _other_poses(found[doubtful], fellows[doubtful])
-    seconds = networks.classify(cutter(tried.reshape(-1, 4, 2)))
+    cuts = cutter(tried.reshape(-1, 4, 2))
+    seconds = answers_to(cuts, thorough) if thorough else networks.skim(cuts)
     enough = 1 - (1 - SURE) / len(tried)  # each pose is one more chance for print to pass as an index
     for poses, second in zip(tried, np.split(seconds, len(tried)), strict=True):
         better = _clarity(second) > np.maximum(enough, clarity[doubtful])
@@ -87,7 +104,7 @@ def _other_poses(found: Indices, usual: Indices) -> np.ndarray:
     axes = np.stack(crops.axes(usual.points), axis=1)
     on_the_card = (usual.points - ranks) @ np.linalg.pinv(axes)
     turned = [ranks + on_the_card @ np.linalg.matrix_power([[0, 1], [-1, 0]], turns) @ axes for turns in range(4)]
-    return np.stack([2 * ranks - found.points, *(_nudged(resized, *shift, 1) for shift in SHIFTS), *turned])
+    return np.stack([2 * ranks - found.points, *(_nudged(resized, x, y, 1) for x, y in SHIFTS), *turned])
 
 
 def _clarity(answers: np.ndarray) -> np.ndarray:

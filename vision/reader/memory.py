@@ -49,9 +49,8 @@ class Glyphs:
     pixels: np.ndarray
 
     @classmethod
-    def of(cls, cuts: np.ndarray, answers: np.ndarray | None = None) -> "Glyphs":
-        answers = networks.classify(cuts) if answers is None else answers
-        return cls(_unit(answers[:, crops.SHAPE]), _pixels(cuts))
+    def of(cls, cuts: np.ndarray) -> "Glyphs":
+        return cls(_unit(networks.classify(cuts)[:, crops.SHAPE]), _pixels(cuts))
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +104,7 @@ class DeckMemory:
         deck = DeckLook.of(cutter, np.concatenate([points, table[sure]]))
         named = Lesson(card // 4, cutter(points), cutter(table[is_rival]), deck)
         # The same glyph on the other three cards, in other inks and lights, makes it easier to know again.
-        odds = named.odds(Glyphs.of(cutter(table), answers))
+        odds = named.odds(Glyphs.of(cutter(table)))
         by_suit = np.where((suits > SURE) & (np.arange(4) != card % 4), odds[:, None], -np.inf)
         others = [column.argmax() for column in by_suit.T if column.max(initial=0) > SURE_MATCH]
         new = replace(named, glyphs=np.concatenate([named.glyphs, cutter(table[others])]))

@@ -51,9 +51,18 @@ def find(image: np.ndarray, least_score: float) -> tuple[np.ndarray, np.ndarray]
 
 def classify(cuts: np.ndarray) -> np.ndarray:
     """One row for each crop (n, HEIGHT, WIDTH, 3), laid out as `crops` says."""
+    return _answers("classifier", cuts, crops.OUTPUTS)
+
+
+def skim(cuts: np.ndarray) -> np.ndarray:
+    """Only the logits, and for a third of the cost. They can be trusted where they are sure."""
+    return _answers("skimmer", cuts, crops.LOGITS.stop)
+
+
+def _answers(name: str, cuts: np.ndarray, length: int) -> np.ndarray:
     batches = (cuts[start : start + CROPS_AT_ONCE] for start in range(0, len(cuts), CROPS_AT_ONCE))
-    answers = [_session("classifier").run(None, {"pixels": batch})[0] for batch in batches]
-    return np.concatenate([np.zeros((0, crops.OUTPUTS)), *answers])
+    answers = [_session(name).run(None, {"pixels": batch})[0] for batch in batches]
+    return np.concatenate([np.zeros((0, length)), *answers])
 
 
 def segment_hands(pixels: np.ndarray) -> np.ndarray:

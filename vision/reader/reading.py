@@ -7,8 +7,7 @@ import numpy as np
 from ...models import crops, glyphs
 from ..detections import survey
 from ..plane import Plane
-from . import networks
-from .classifying import Cutter, closer_looks, first_look, is_index
+from .classifying import Cutter, answers_to, closer_looks, first_look, is_index
 from .finding import CLEAR, GAME_REACH, RANK_SIZE, Framing, find, is_clear
 from .indices import SURE, Indices, softmax
 from .lettering import Lettering
@@ -77,8 +76,8 @@ def _read(
     image: np.ndarray, found: Indices, framing: Framing, memory: DeckMemory | None, thorough: bool = False
 ) -> tuple[Indices, Lens]:
     found = found[np.arange(min(len(found), MOST_INDICES))]
-    cutter, answers = first_look(image, found, framing)
-    points, answers = closer_looks(cutter, found, answers)
+    cutter, answers = first_look(image, found, framing, thorough)
+    points, answers = closer_looks(cutter, found, answers, thorough)
     sure = is_index(answers) > SURE
     lens = Lens(framing, cutter.mirrored, Lettering.of(answers[sure]), DeckLook.of(cutter, points[sure]))
     if thorough:
@@ -98,14 +97,14 @@ def read_region(
     found = find(image, framing, np.array([low - margin, high + margin]), GAME_REACH)
     found = found[np.flatnonzero(((found.points[:, 0] >= low) & (found.points[:, 0] < high)).all(1))[:MOST_INDICES]]
     cutter = Cutter(image, lens.mirrored, framing.dark)
-    points, answers = closer_looks(cutter, found, networks.classify(cutter(found.points)))
+    points, answers = closer_looks(cutter, found, answers_to(cutter(found.points), attempt > 0), attempt > 0)
     return _one_to_a_glyph(_named(cutter, Indices.unread(points, found.score), answers, lens, memory))
 
 
 def read_again(image: np.ndarray, known: Indices, lens: Lens, memory: DeckMemory | None = None) -> Indices:
     """What now shows at each of these places. It needs no finder, and so costs little."""
     cutter = Cutter(image, lens.mirrored, lens.framing.dark)
-    return _named(cutter, known, networks.classify(cutter(known.points)), lens, memory)
+    return _named(cutter, known, answers_to(cutter(known.points)), lens, memory)
 
 
 def _named(cutter: Cutter, found: Indices, answers: np.ndarray, lens: Lens, memory: DeckMemory | None) -> Indices:
@@ -113,7 +112,7 @@ def _named(cutter: Cutter, found: Indices, answers: np.ndarray, lens: Lens, memo
     for signs in lens.signs:
         suits = signs.weigh(cutter, found.points, suits)
     if memory and (lessons := memory.about(lens.deck)):
-        matches = taught(lessons, Glyphs.of(cutter(found.points), answers))
+        matches = taught(lessons, Glyphs.of(cutter(found.points)))
         ranks = matches + ranks * (1 - matches.sum(1, keepdims=True))
         confidence = np.maximum(confidence, matches.sum(1) * (found.score > CLEAR))
     legible = np.maximum(ranks.max(1), softmax(answers[:, : glyphs.NOT_AN_INDEX])[:, glyphs.STRANGE])

@@ -67,7 +67,7 @@ class Signs:
         rows = _rows(_patches(_inks(cutter, points[doubtful]), self.spot), self.mean)
         variances = self.noise + (rows @ self.spread * rows).sum(1)
         misses = ((rows @ self.weights)[:, None] - (1, -1)) ** 2 / variances[:, None]
-        both, suits = np.ix_(doubtful, self.twins), suits.copy()
+        both, suits = (doubtful[:, None], self.twins), suits.copy()
         weighed = suits[both] * (TAILS + misses) ** -((TAILS + 1) / 2)
         suits[both] = weighed * (suits[both].sum(1) / weighed.sum(1))[:, None]
         return suits
