@@ -11,7 +11,7 @@ import numpy as np
 from ..engine.cards import DECK, Card
 from ..engine.moves import HOME, PLACES, Move
 from ..engine.physical_board import COLUMN_PILES, HOME_PILES, PhysicalBoard
-from ..vision.identity import FORBIDDEN, NO_CARD, name_cards
+from ..vision.identity import FORBIDDEN, LEAST_READING, NO_CARD, name_cards
 from ..vision.observation import SAME_PLACE, Observation, Tracks
 from ..vision.plane import distances
 from .columns import collide
@@ -21,7 +21,6 @@ from .layout import SAME_SPOT, TableLayout
 from .table import SETTLED
 
 USUAL_STEP = 0.33  # card widths from card to card in a column
-LEAST_READING = 1e-4  # probability below which a reading counts no further against a name
 # Log odds that favour a name for a track.
 STAYED = 9.0  # the card, or the stray, was believed to lie just there
 STAYED_HOME = 5.5  # less on a foundation, where the next card comes to lie in the same place

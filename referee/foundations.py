@@ -11,7 +11,7 @@ import numpy as np
 
 from ..engine.cards import DECK, Card
 from ..vision.detections import Detections
-from ..vision.identity import FORBIDDEN, NO_CARD, Naming, name_cards
+from ..vision.identity import FORBIDDEN, NO_CARD, STRAY, Naming, name_cards
 from ..vision.observation import SAME_PLACE, coincide
 from ..vision.plane import distances
 from .layout import BY_ITSELF, IN_ITS_PLACE, Role, TableLayout, company_odds
@@ -20,7 +20,6 @@ from .piles import piles_of
 
 # Log odds.
 UNSEEN = -4.0  # that a card on the table is not seen
-STRAY = -7.0  # that what is surely a card is none of this deck's
 MISREAD_CORNER = -2.0  # that a lone corner, placed where another card is, belongs to that card
 PLACED = 1.0  # by which the piles' roles must beat the next best that make another board
 ASKEW = np.radians(12)  # the usual turn of a card in play, at most; what lies further round was tossed aside

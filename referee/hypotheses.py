@@ -7,10 +7,11 @@ import numpy as np
 
 from ..engine.cards import DECK, Card
 from ..engine.physical_board import HOME_PILES, PhysicalBoard
+from ..vision.identity import LEAST_READING
 from ..vision.observation import SAME_PLACE, Observation
 from ..vision.plane import distances
 from .arrangements import arrangements
-from .belief import LEAST_READING, NO_NAME, Belief, Seen
+from .belief import NO_NAME, Belief, Seen
 from .columns import collide
 from .diagnosis import PLAINLY_READ
 from .layout import SAME_SPOT

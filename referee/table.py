@@ -11,7 +11,7 @@ from ..engine.position import Position
 from ..engine.rules import STANDARD, Rules
 from ..vision.detections import Detections
 from ..vision.identity import NO_CARD, margins, name_cards
-from .diagnosis import Findings, card_problems, layout_problem
+from .diagnosis import PLAINLY_READ, Findings, card_problems, layout_problem
 from .foundations import FORCED, PLACED, Division, divisions
 from .layout import MOST_READINGS, Choice, Placed, Role, TableLayout, likeliest
 from .lone_cards import ways_to_lie
@@ -19,7 +19,6 @@ from .piles import piles_of
 from .problems import Cause, Problem
 
 SETTLED = 4.0  # log odds by which each name must beat the next best naming: 55 to 1
-GLIMPSE = 0.1  # probability of a reading that is too faint to go by, and too strong to ignore
 
 
 @dataclass(frozen=True)
@@ -115,7 +114,9 @@ def _may_be_strays(cards: Detections, lone: dict[int, Card], unnamed: list[int])
     """Lone cards that read as another rank than they were given, or whose name is also glimpsed in some pile."""
     ranks = cards.probabilities.reshape(-1, 13, 4).sum(2)
     glimpsed = (cards.probabilities * cards.confidence[:, None])[unnamed].max(0, initial=0)
-    return [i for i, card in lone.items() if ranks[i, card.rank - 1] < GLIMPSE or glimpsed[card] > GLIMPSE]
+    return [
+        i for i, card in lone.items() if ranks[i, card.rank - 1] < 1 - PLAINLY_READ or glimpsed[card] > 1 - PLAINLY_READ
+    ]
 
 
 def _foundations(tops: Collection[Card], loose: Collection[Card], finished: Collection[int]) -> list[int]:

@@ -7,10 +7,10 @@ from itertools import combinations
 
 import numpy as np
 
+from .identity import LEAST_READING
 from .plane import TO_CENTRE, Plane, fit_plane
-from .reader.indices import IMPOSSIBLE_SIZE, ODD_SIZE, SURE, Indices, softmax
+from .reader.indices import CLEAR, IMPOSSIBLE_SIZE, ODD_SIZE, SURE, Indices, softmax
 
-NOTICED = 0.9  # the finder's score below which a finding is often print, however it reads
 CENTRE_ERROR = 0.1  # card widths by which two corners usually disagree on where their card lies
 SAME_PLACE_ODDS = 5.0  # log odds that two corners share a card, if they agree exactly on where it lies
 MISREAD = 0.04  # odds that two corners of one card differ in rank, or in suit, against two cards doing so
@@ -19,7 +19,6 @@ TWO_CORNERS = 0.85  # share of indices on the left from which the deck is taken 
 PARALLEL = 0.8  # the least cosine between two corners of one card
 LIKELY = 0.95  # chance from which a corner's reading is taken as it stands
 WELL_INSIDE = (0.32, 0.5)  # card widths from a card's centre: clear of its edges and of its own indices
-LEAST_CHANCE = 1e-4  # one corner alone never rules a card out
 SHARED_FAULTS = 0.35  # n corners share their print and their light, so they count as n ** (1 - this) witnesses
 IN_COLUMN = (0.25, 1.2)  # card widths, to the side and along, within which two cards show how their column runs
 
@@ -59,7 +58,7 @@ class Detections:
 
 def survey(indices: Indices, mirrored: bool) -> Plane | None:
     """The plane that these indices lie in; None if there are none to trust."""
-    good = indices[(indices.confidence > SURE) & (indices.score >= NOTICED * indices.score.max(initial=0))]
+    good = indices[(indices.confidence > SURE) & (indices.score >= CLEAR * indices.score.max(initial=0))]
     if not len(good):
         return None
     rough = fit_plane(good, mirrored)
@@ -78,7 +77,7 @@ def detect(indices: Indices, plane: Plane) -> Detections:
     sizes = np.log(replace(indices, points=points).sizes + 1e-9)
     oddness = abs(sizes - np.median(sizes[np.argsort(-indices.score)[: (len(sizes) + 1) // 2]]))
     usual = np.interp(oddness, np.log([ODD_SIZE, IMPOSSIBLE_SIZE]), (1, 0))
-    noticed = np.minimum(1, indices.score / NOTICED) ** 2
+    noticed = np.minimum(1, indices.score / CLEAR) ** 2
     is_sure = indices.confidence * usual * noticed > SURE
     confidence = indices.confidence * usual * np.where(_is_in_line(points, points[is_sure]), 1, noticed)
     kept = confidence > 1 - SURE
@@ -91,7 +90,7 @@ def detect(indices: Indices, plane: Plane) -> Detections:
         members[number, group] = 1
     angles = np.angle(members @ (1j * downs.conj()) ** 2) / 2
     upright = (1j * downs.conj() * np.exp(-1j * angles @ members)).real > 0
-    evidence = np.log(np.exp(indices.log_probabilities) + LEAST_CHANCE)
+    evidence = np.log(np.exp(indices.log_probabilities) + LEAST_READING)
     # A doubt that it is a card at all is no doubt of its name, so a card's surest corner counts in full.
     weights = members * indices.confidence
     weights /= weights.max(1, keepdims=True)
@@ -138,7 +137,7 @@ def _is_a_turned_corner(detections: Detections) -> np.ndarray:
     is_reversed = np.where(
         offsets[..., 1] < 0, np.outer(far == 0, far > 0), np.outer(near == 0, is_open & (near * far > 0))
     )
-    standing = detections.confidence - abs(detections.angles) * LEAST_CHANCE
+    standing = detections.confidence - abs(detections.angles) * LEAST_READING
     is_crosswise = abs(np.cos(detections.angles[:, None] - detections.angles)) < 1 / 2
     is_lone = (far + near == 1)[:, None]
     return (at_a_corner & np.where(is_crosswise, standing[:, None] < standing, is_lone & is_reversed)).any(1)

@@ -6,7 +6,9 @@ import lap
 import numpy as np
 
 NO_CARD = -1
-FORBIDDEN = -1e3
+FORBIDDEN = -1e3  # log odds
+STRAY = -7.0  # log odds that what is surely a card is none of this deck's
+LEAST_READING = 1e-4  # probability below which a reading counts no further against a name
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,11 @@ import numpy as np
 
 from ..engine.cards import DECK, RANKS
 from .detections import Detections
-from .identity import NO_CARD, margins, name_cards
+from .identity import NO_CARD, STRAY, margins, name_cards
 from .plane import CARD_HEIGHT, Plane
+from .reader.indices import SURE
 
 SAME_PILE = (0.62, CARD_HEIGHT * 0.9)  # card widths, across and along both, within which two cards overlap
-DOUBLE_ODDS = -7.0  # log odds that a picture holds a card twice
-SURE_DOUBLE = 0.9  # confidence from which a card is reported although it lies elsewhere too
 SQUARED = 0.12  # card widths; a pile that spreads less is ordered by how many corners show
 SETTLED = 0.98  # the chance granted to a name that the other cards leave as the only one
 BOTH_SUITS = 0.2  # the least chance of each, for a card to be named by its colour alone
@@ -31,7 +30,7 @@ def find_piles(detections: Detections, plane: Plane) -> list[list[ScannedCard]]:
     detections = detections[detections.confidence > 0.5]
     evidence = np.log(detections.probabilities + 1e-9)
     # A doubtful detection gives up its name easily, and so casts little doubt on a sure one.
-    as_double = evidence.max(1, initial=-99) + np.log(1 - detections.confidence + np.exp(DOUBLE_ODDS))
+    as_double = evidence.max(1, initial=-99) + np.log(1 - detections.confidence + np.exp(STRAY))
     naming = name_cards(evidence, as_double)
     certainty = 1 / (1 + np.exp(-margins(evidence, as_double, naming)))
     pixels = plane.to_pixels(detections.marks).round().astype(int)
@@ -45,12 +44,12 @@ def find_piles(detections: Detections, plane: Plane) -> list[list[ScannedCard]]:
         return ScannedCard(word, round(float(chance * detections.confidence[i]), 4), *pixels[i].tolist())
 
     # A doubtful detection of a card that lies elsewhere is a bit of a court figure, or of a covered index.
-    real = np.flatnonzero((naming.cards != NO_CARD) | (detections.confidence > SURE_DOUBLE))
+    real = np.flatnonzero((naming.cards != NO_CARD) | (detections.confidence > SURE))
     piles = [_ordered(detections, real[pile].tolist()) for pile in _overlapping(detections[real])]
     piles.sort(key=lambda pile: detections.centres[pile[0], 0])
     found = [[scanned(i) for i in pile] for pile in piles]
     # Nothing covers a lone card's suit. A doubtful rank with none is print.
-    return [pile for pile in found if pile[1:] or pile[0].card[1] not in "br" or pile[0].confidence > SURE_DOUBLE]
+    return [pile for pile in found if pile[1:] or pile[0].card[1] not in "br" or pile[0].confidence > SURE]
 
 
 def _overlapping(detections: Detections) -> list[list[int]]:

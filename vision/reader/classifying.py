@@ -6,8 +6,8 @@ import numpy as np
 
 from ...models import crops, glyphs
 from . import networks
-from .finding import CLEAR, Framing
-from .indices import ODD_SIZE, SURE, Indices, softmax
+from .finding import Framing
+from .indices import CLEAR, ODD_SIZE, SURE, Indices, softmax
 
 SETTLED = 0.995  # a crop that is read with less certainty gets a closer look
 WORTH_TURNING = 0.6  # the finder's score from which a rejected finding is tried in other poses

@@ -11,11 +11,10 @@ import numpy as np
 from ...models import crops
 from ..plane import TO_CENTRE, Plane
 from . import networks
-from .indices import SURE, Indices, distinct
+from .indices import CLEAR, SURE, Indices, distinct
 
 RANK_SIZE = 11.0  # pixels: pictures are scaled so that the finder sees ranks of this size
 LARGEST_SIDE = 3200  # pixels of the finder's input, which bounds its time
-CLEAR = 0.9  # the score of a finding that is nearly always an index
 LEAST_SCORE = 0.2  # low, since the classifier is the better judge of what is an index
 MOST_FINDINGS = 4000  # cells of the finder's grid that are kept, which bounds the time
 # Card widths around the known cards that a straightened view takes in: at first, and in a game, where piles grow.

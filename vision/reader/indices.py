@@ -12,6 +12,7 @@ SAME_INDEX = 0.55  # rank heights between two findings of one index; the ranks o
 # An index is seldom more than this many times as large or small as its fellows, and never the second figure.
 # What is, is print or a pip.
 ODD_SIZE, IMPOSSIBLE_SIZE = 1.25, 1.55
+CLEAR = 0.9  # the finder's score of what is nearly always an index; below it, a finding is often print
 SURE = 0.9  # confidence from which an index is trusted to measure the table and the deck by
 
 

@@ -9,8 +9,7 @@ import numpy as np
 
 from ...models import crops
 from . import classifying, networks
-from .finding import CLEAR
-from .indices import SURE, softmax
+from .indices import CLEAR, SURE, softmax
 from .searching import find_anywhere
 
 SAMPLES = 16  # crops by which a deck is recognised

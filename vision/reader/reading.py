@@ -8,8 +8,8 @@ from ...models import crops, glyphs
 from ..detections import survey
 from ..plane import Plane
 from .classifying import Cutter, answers_to, closer_looks, first_look, is_index
-from .finding import CLEAR, GAME_REACH, RANK_SIZE, Framing, find, is_clear
-from .indices import SURE, Indices, softmax
+from .finding import GAME_REACH, RANK_SIZE, Framing, find, is_clear
+from .indices import CLEAR, SURE, Indices, softmax
 from .lettering import Lettering
 from .memory import DeckLook, DeckMemory, Glyphs, taught
 from .searching import find_anywhere, find_more

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from .classifying import first_look, is_index
-from .finding import CLEAR, RANK_SIZE, Framing, find
-from .indices import SURE, Indices, distinct
+from .finding import RANK_SIZE, Framing, find
+from .indices import CLEAR, SURE, Indices, distinct
 
 # Long sides, in pixels, to try. The finder copes with a range of 2.5, so these leave no gap.
 TRIAL_SIDES = (1056, 1920, 420, 180)

@@ -8,8 +8,8 @@ from ..conditions import Conditions, measure
 from ..detections import detect, survey
 from ..observation import SAME_PLACE, Mask, coincide
 from ..plane import TO_CENTRE, Plane, distances
-from ..reader.finding import CLEAR, is_clear
-from ..reader.indices import ODD_SIZE, SAME_INDEX, SURE, Indices, distinct
+from ..reader.finding import is_clear
+from ..reader.indices import CLEAR, ODD_SIZE, SAME_INDEX, SURE, Indices, distinct
 from ..reader.memory import DeckMemory
 from ..reader.reading import Lens, read_again, read_picture, read_region
 from .areas import boxes_of, brought_into, cards_of, lying_in, mapped
