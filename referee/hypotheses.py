@@ -100,12 +100,15 @@ def _weighed(
         and (involved | exposed).isdisjoint(unseen)
         and all(new.pile_of[card] == HOME_PILES[card.suit] for card in gone_unseen)
         and not _lie_under_a_stranger(after.where[moved], before, seen, observation)
-        and not observation.hand.touches(
-            np.vstack([after.where[moved], after.where[moved] + (0, FINGER)]), FINGER
-        ).any(),
+        and not may_be_fingered(after.where[moved], observation),
         is_let_go=are_let_go(exposed.intersection(moved), seen, observation),
         swap=_swap(before, after, seen, moved),
     )
+
+
+def may_be_fingered(centres: np.ndarray, observation: Observation) -> bool:
+    """Whether fingers that the hand's mask lacks could reach a card at one of these (n, 2) centres."""
+    return bool(observation.hand.touches(np.vstack([centres, centres + (0, FINGER)]), FINGER).any())
 
 
 def are_let_go(uncovered: Collection[Card], seen: Seen, observation: Observation) -> bool:

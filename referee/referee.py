@@ -22,7 +22,7 @@ from .doubles import Doubles
 from .events import Event
 from .explanations import Explanation, Kind, explanations
 from .game import Game
-from .hypotheses import Hypothesis, hypotheses
+from .hypotheses import Hypothesis, hypotheses, may_be_fingered
 from .interval import Interval
 from .move_judge import MoveJudge
 from .relocaliser import Relocaliser, boards_in_warning
@@ -212,6 +212,8 @@ class Referee:
             unmoved = coincide(belief.where[belief.board.showing], centres)
             known = belief.layout if unmoved.sum() * 2 > len(unmoved) else None
             if anew := self._relocaliser.hypothesis(observation, self.game, known):
+                moved = [card for card, on in anew.board.supports.items() if on != belief.board.supports[card]]
+                anew = replace(anew, is_witnessed=not may_be_fingered(anew.belief.where[moved], observation))
                 best = self._best(belief, [anew], best)
         return best
 

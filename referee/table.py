@@ -11,7 +11,7 @@ from ..engine.position import Position
 from ..engine.rules import STANDARD, Rules
 from ..vision.detections import Detections
 from ..vision.identity import NO_CARD, margins, name_cards
-from .diagnosis import PLAINLY_READ, Findings, card_problems, layout_problem
+from .diagnosis import PLAINLY_READ, TWIN, Findings, card_problems, layout_problem
 from .foundations import FORCED, PLACED, Division, divisions
 from .layout import MOST_READINGS, Choice, Placed, Role, TableLayout, likeliest
 from .lone_cards import ways_to_lie
@@ -63,11 +63,15 @@ def _reading(
     finished: Collection[int],
     known: TableLayout | None,
 ) -> Reading:
-    pairs = zip(division.loose, division.naming.cards, strict=True)
-    named = {i: DECK[card] for i, card in pairs if card != NO_CARD and cards.probabilities[i, card] > FORCED}
-    unnamed = [i for i in division.loose if i not in named]
-    in_play = np.array([*named, *division.homes, *unnamed], int)
+    in_play = np.array([*division.loose, *division.homes], int)
     apart = {in_play[pile[0]] for pile in piles_of(cards.centres[in_play], cards.angles[in_play]) if len(pile) == 1}
+    named = {}
+    for i, card in zip(division.loose, division.naming.cards, strict=True):
+        # In a column, a second 3♦ is more often a misread 3♥ than a card of another deck.
+        is_a_twin = not strict and i not in apart and cards.probabilities[i].argmax() == card ^ 3
+        if card != NO_CARD and cards.probabilities[i, card] > FORCED * (TWIN if is_a_twin else 1):
+            named[i] = DECK[card]
+    unnamed = [i for i in division.loose if i not in named]
     strays = [i for i in unnamed if i in apart and cards.confidence[i].round()]
     foundations = _foundations(division.homes.values(), named.values(), finished)
     missing = [card for card in DECK if card.rank > foundations[card.suit] and card not in named.values()]

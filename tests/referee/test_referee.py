@@ -198,6 +198,22 @@ def test_a_card_that_a_hand_touches_is_not_played_however_long_it_is_held(sit, m
     assert len(reports[0].destinations) == 2  # the free cells
 
 
+def test_a_card_under_a_finger_that_the_mask_lacks_is_not_blamed_until_the_hand_has_gone(sit, mid_game):
+    game, referee = sit(mid_game), Referee()
+    game.carry("5H", 1, pause=0)
+    with game.actor.reaching():
+        card = game.table.piles[1][-1]
+        game.actor.go((card.x, card.y + 1.2))
+    game.script.pause(2)
+    views = list(observations(game.script, CLEAN))
+    near = max(views, key=lambda view: view.hand.touches(np.array([(card.x, card.y + 0.9)]))[0] * view.time)
+    at_rest = [replace(views[-1], time=3 + n / 8, hand=near.hand) for n in range(40)]
+    assert not at_rest[0].disturbs(np.array([(card.x, card.y)]))
+    assert [event.kind for view in views[:16] + at_rest for event in referee.update(view)] == ["position"]
+    gone = [replace(views[-1], time=8 + n / 8) for n in range(16)]
+    assert [event.foul.rule for view in gone for event in referee.update(view)] == ["wrong-rank"]
+
+
 def test_a_hand_that_lies_beside_the_cards_delays_nothing_and_excuses_no_long_run(sit, board):
     delays = []
     for leaning in (False, True):

@@ -137,6 +137,16 @@ def test_one_covered_suit_is_settled_by_its_twin_and_two_are_not():
     assert "Slide the next card down" in reading.problems[0].text
 
 
+def test_in_play_a_card_in_a_column_that_reads_as_its_twin_is_named_by_what_is_missing():
+    detections = detections_of(Position.deal(1))
+    probabilities = detections.probabilities.copy()
+    row = probabilities[:, Card.parse("3H")].argmax()
+    probabilities[row, [Card.parse("3H"), Card.parse("3D")]] = 0.0015, 0.998
+    probabilities[detections.probabilities[:, Card.parse("3D")].argmax(), Card.parse("3H")] = 1e-5
+    cards = replace(detections, probabilities=probabilities)
+    assert [read_table(cards, strict=strict).position for strict in (True, False)] == [None, Position.deal(1)]
+
+
 def test_a_misread_corner_of_one_card_casts_no_doubt_on_another():
     detections = detections_of(Position.deal(1))
     corner = detections[detections.probabilities.argmax(1) == Card.parse("4C")]
