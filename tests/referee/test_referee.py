@@ -10,11 +10,11 @@ from freecell_cam.engine.physical_board import PhysicalBoard
 from freecell_cam.referee.referee import Referee, State
 from freecell_cam.referee.sequences import legal_sequence
 from freecell_cam.vision.detections import Detections
-from freecell_cam.vision.observation import Tracks
+from freecell_cam.vision.observation import Mask, Tracks
 from simulation import disturbances
 from simulation.illegal_moves import illegal_moves
 from simulation.marking import mark
-from simulation.simulator import CLEAN, Noise, new_script, observations, simulate
+from simulation.simulator import CELLS, CLEAN, GRID, Noise, new_script, observations, simulate
 
 RULES = "wrong-colour wrong-rank not-a-run run-too-long buried-card cell-occupied one-card-only"
 RULES += " foundation-order foundation-suit from-foundation"
@@ -200,14 +200,12 @@ def test_a_card_that_a_hand_touches_is_not_played_however_long_it_is_held(sit, m
 
 def test_a_card_under_a_finger_that_the_mask_lacks_is_not_blamed_until_the_hand_has_gone(sit, mid_game):
     game, referee = sit(mid_game), Referee()
-    game.carry("5H", 1, pause=0)
-    with game.actor.reaching():
-        card = game.table.piles[1][-1]
-        game.actor.go((card.x, card.y + 1.2))
-    game.script.pause(2)
-    views = list(observations(game.script, CLEAN))
-    near = max(views, key=lambda view: view.hand.touches(np.array([(card.x, card.y + 0.9)]))[0] * view.time)
-    at_rest = [replace(views[-1], time=3 + n / 8, hand=near.hand) for n in range(40)]
+    game.carry("5H", 1)
+    views, card = list(observations(game.script, CLEAN)), game.table.piles[1][-1]
+    knuckles = np.zeros(CELLS, bool)
+    column, row = GRID.to_pixels(np.array([card.x, card.y + 1.2])).round().astype(int)
+    knuckles[row:, column - 1 : column + 2] = True
+    at_rest = [replace(views[-1], time=3 + n / 8, hand=Mask(knuckles, GRID)) for n in range(40)]
     assert not at_rest[0].disturbs(np.array([(card.x, card.y)]))
     assert [event.kind for view in views[:16] + at_rest for event in referee.update(view)] == ["position"]
     gone = [replace(views[-1], time=8 + n / 8) for n in range(16)]
