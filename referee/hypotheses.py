@@ -45,7 +45,7 @@ def hypotheses(belief: Belief, seen: Seen, observation: Observation) -> Iterator
     centres = tracks.cards.centres[numbers]
     shifts = np.linalg.norm(centres - belief.where[cards], axis=1)
     moved = shifts > SAME_PLACE
-    if (shifts > SAME_SPOT).sum() * 2 > len(belief.board.showing):
+    if np.isin(cards[shifts > SAME_SPOT], belief.board.showing).sum() * 2 > len(belief.board.showing):
         return  # a new deal, or a camera in a new place: the believed places say nothing
     # A hand that touches one card of a run that is on its way holds them all.
     held = shifts > SAME_SPOT / 2
@@ -134,11 +134,16 @@ def _is_pending(
 ) -> bool:
     new, known = hypothesis.board, before.layout.places[before.layout.known]
     is_in_a_new_place = ~collide(hypothesis.belief.where[moved], known)
+    # A free cell that seems to have been moved may be a new foundation, with a card that is not seen under it.
+    if (hypothesis.missing or hypothesis.hidden) and new.key == before.board.key and is_in_a_new_place.any():
+        return True
     for card, is_new, may_have_stayed in zip(
         moved, is_in_a_new_place, observation.disturbs(before.where[moved]), strict=True
     ):
-        # What turns up where nothing has lain may be a stray, until its double is seen to have left.
-        may_be_a_stray = is_new and new.piles[new.pile_of[card]][0] == card
+        # What turns up where nothing has lain may be a stray, and a lone corner on a foundation may be a misread
+        # one from under its top card, until their doubles are seen to have left.
+        is_a_corner = hypothesis.belief.is_home[card] and not _lies_bare(card, seen, observation)
+        may_be_a_stray = is_a_corner or (is_new and new.piles[new.pile_of[card]][0] == card)
         may_be_in_a_hand = card not in seen and card in new.showing and bool(observation.hand or observation.moving)
         if (may_have_stayed and (card not in seen or may_be_a_stray)) or may_be_in_a_hand:
             return True

@@ -89,6 +89,9 @@ class TableLayout:
             odds += MOVED
         if in_a_cell or in_a_lane(point, self.columns[self.sure])[0]:
             odds += IN_ANOTHERS_PLACE
+        inner = self.columns[self.sure][1:-1]  # only at the row's ends may a column have been misplaced
+        if in_a_lane(point, inner)[0]:
+            odds += MOVED
         return odds + (ACE_GOES_HOME if role == Role.HOME and cards[-1].rank == 1 else 0)
 
     def _column_odds(self, at: np.ndarray, neighbours: np.ndarray) -> float:

@@ -6,6 +6,8 @@ import pytest
 from freecell_cam import Card, Position
 from freecell_cam.models.scenes.canvas import Placed
 from freecell_cam.referee.columns import collide, number_columns
+from freecell_cam.referee.layout import Placed as PlacedPile
+from freecell_cam.referee.layout import Role, TableLayout, likeliest
 from freecell_cam.vision.observation import Need
 from simulation import disturbances
 from simulation.layouts import LAYOUTS
@@ -159,3 +161,25 @@ def test_an_ace_that_was_only_called_home_may_go_back_to_a_column(sit, board):
     game.carry("AS", 1)
     assert game.follow() == ["position", "move", "move", "position"]
     assert (game.referee.game.position.columns[1][-1], game.referee.game.played_on) == (Card.parse("AS"), False)
+
+
+@pytest.mark.parametrize(("column", "may_be_a_cell"), [(0, True), (5, False)])
+def test_only_at_the_ends_of_the_row_may_a_free_cell_lie_where_a_column_did(column, may_be_a_cell):
+    heads = np.column_stack([np.arange(8) * 1.25, np.zeros(8)])
+    layout, at = TableLayout(heads, range(8), cells=heads[[column]] - (0, 1.8)), heads[column] + (0.1, 0)
+    piles = [PlacedPile(role, (Card.parse("KD"),), at) for role in (Role.COLUMN, Role.CELL)]
+    ways = likeliest([[(pile, layout.odds(*pile, heads[:0])) for pile in piles]])
+    assert any(way[0].role == Role.CELL for way, _ in ways) == may_be_a_cell
+
+
+def test_a_new_foundation_is_not_taken_for_a_moved_free_cell_while_its_ace_is_unseen(sit, board):
+    game = sit(board("9D AH/8S 3H", "2H", home=(1, 1, 0, 1)))
+    with game.actor.reaching():
+        game.actor.go(game.table.starts[0] + (0, -0.6))
+        for word, wait in (("AH", 0), ("2H", 1), ("3H", 0)):
+            game.table.put(14, [placed.card for placed in game.table.take([Card.parse(word)])])
+            game.actor.show()
+            game.actor.wait(wait)
+    game.script.pause(2)
+    assert game.follow() == ["position", "move", "move", "move"]
+    assert game.referee.game.position.foundations == (1, 1, 3, 1)

@@ -7,6 +7,7 @@ import pytest
 
 from freecell_cam import Card, Move, Position, Rules
 from freecell_cam.engine.physical_board import PhysicalBoard
+from freecell_cam.referee.hypotheses import hypotheses
 from freecell_cam.referee.referee import Referee, State
 from freecell_cam.referee.sequences import legal_sequence
 from freecell_cam.vision.detections import Detections
@@ -399,3 +400,41 @@ def test_a_move_passes_through_the_named_states(sit, mid_game):
         states.append(referee.state)
     assert list(dict.fromkeys(states)) == [State.SEARCHING, State.STEADY, State.HANDLING, State.DECIDING]
     assert states[-1] == State.STEADY
+
+
+def with_corner(cards, word, centre):
+    """As if one index of that card showed there."""
+    corner = cards[:1]
+    reading, centres = np.eye(52)[[Card.parse(word)]], np.array([centre])
+    return cards + replace(corner, centres=centres, probabilities=reading, ends=np.array([[1, 0]]), marks=centres - 0.5)
+
+
+def test_a_misread_corner_under_a_foundation_is_no_move_when_a_hand_covers_the_real_card(sit, mid_game):
+    game, referee = sit(mid_game), Referee()
+    top, card = game.table.piles[14][-1], game.table.piles[5][-1]
+    with game.actor.reaching():
+        game.actor.go((card.x, card.y - 1.2))
+        game.actor.wait(2)
+    game.script.pause(1)
+
+    def misread(cards, time):
+        return with_corner(cards, "3H", (top.x - 0.25, top.y)) if time > 1.5 else cards
+
+    assert [event.kind for seen in observations(game.script, CLEAN, misread) for event in referee.update(seen)] == [
+        "position"
+    ]
+
+
+def test_the_last_king_goes_home_though_a_buried_card_seems_to_shift(sit, board):
+    game, referee = sit(board("KS", home=(13, 13, 13, 12))), Referee()
+    for pile in game.table.piles[12:15]:
+        pile[:] = [replace(pile[-1], card=None)]
+    game.actor.show()
+    game.script.pause(3)
+    for seen in observations(game.script, CLEAN):
+        referee.update(seen)
+    top, king = game.table.piles[15][-1], seen.tracks[seen.tracks.cards.probabilities[:, Card.parse("KS")] > 0.9]
+    cards = replace(king.cards, centres=np.array([(top.x, top.y - 0.22)]))
+    tracks = Tracks(np.array([*king.ids, 1000]), with_corner(cards, "2S", (top.x - 0.55, top.y - 0.2)))
+    found = hypotheses(referee.belief, {Card.parse("KS"): 0, Card.parse("2S"): 1}, replace(seen, tracks=tracks))
+    assert any(len(hypothesis.board.piles[15]) == 13 for hypothesis in found)
