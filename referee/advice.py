@@ -12,6 +12,7 @@ from .problems import Cause, Problem
 DARKEST_PAPER = 75  # grey level; below it, noise drowns the suit signs
 SMALLEST_RANK = 7.5  # pixels; below it, the suits blur together
 FEWEST_ROWS = 700  # of the picture: with fewer, a whole table's ranks are that small
+MOST_BLUR = 1 / 200  # of the picture's short side; a sharp picture's edges have half of that
 STEEPEST_TILT = 63.0  # degrees from straight down; beyond it, the far ranks are too flat to read
 GOOD_TILT = 45.0  # degrees: what the player is told to aim for
 CARD_CM = 6.3  # the width of a poker card
@@ -24,6 +25,10 @@ def advice(conditions: Conditions, plane: Plane | None, cards: Detections) -> Pr
     size, small = conditions.size, (conditions.rank_height or np.inf) < SMALLEST_RANK
     if conditions.brightness is not None and conditions.brightness < DARKEST_PAPER:
         return Problem(Cause.DARK)
+    if conditions.is_overexposed:
+        return Problem(Cause.BRIGHT)
+    if size and (conditions.blur or 0) > MOST_BLUR * max(min(size), FEWEST_ROWS):
+        return Problem(Cause.BLURRED)
     if size and min(size) < FEWEST_ROWS and (small or not len(cards)):
         return Problem(Cause.COARSE, number=min(size))
     if not (size and plane and len(cards)):
@@ -32,7 +37,8 @@ def advice(conditions: Conditions, plane: Plane | None, cards: Detections) -> Pr
     # A card that shows an index at each end is in view, wherever its outline is thought to run.
     if side := cut_side(size, plane, cards.centres[~cards.ends.all(1)]):
         return Problem(Cause.CUT_OFF, side=side)
-    if (tilt := conditions.tilt or 0) > STEEPEST_TILT or (small and tilt > GOOD_TILT):
+    is_far = small and len(cards) and (np.ptp(plane.to_pixels(cards.centres), axis=0) < np.divide(size, 2)).all()
+    if not is_far and ((tilt := conditions.tilt or 0) > STEEPEST_TILT or (small and tilt > GOOD_TILT)):
         return Problem(Cause.LOW_CAMERA, number=_good_height(size, plane, cards.centres, tilt))
     if small:
         return Problem(Cause.SMALL_CARDS)

@@ -11,6 +11,8 @@ class Cause(Enum):
 
     # The picture.
     DARK = "The picture is dark.", "Add more light."
+    BRIGHT = "The picture is too bright for the print to show.", "Dim the light, or turn the lamp away."
+    BLURRED = "The picture is blurred.", "Steady the camera, wipe its lens, or move it back until it can focus."
     COARSE = "The picture is only {number} pixels high.", "Use a camera of 720p or more."
     LOW_CAMERA = "The camera is too low.", "Raise it to about {number} cm above the table, or more."
     SMALL_CARDS = "The cards are too small in the picture.", "Move the camera closer."

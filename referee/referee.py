@@ -174,6 +174,7 @@ class Referee:
             return []
         pair = self._corrections[-1].renamed
         events = self._rename(pair, time) if pair else []
+        events = [replace(event, extra={"note": "The cards have their earlier names again."}) for event in events]
         del self._corrections[-1]
         self._reconsider()
         return events

@@ -129,7 +129,9 @@ def _in_play(situation: Situation, belief: Belief, reading: Reading) -> Problem 
     if not (unseen := hypothesis.missing or hypothesis.hidden):
         return Problem(Cause.NO_GAME)
     at = tuple(hypothesis.belief.where[unseen[0]].tolist())
-    return advice(observation.conditions, plane, observation.tracks.cards) or Problem(Cause.OUT_OF_SIGHT, unseen, at)
+    side = cut_side(size, plane, hypothesis.belief.where[list(unseen)]) if size and plane else ""
+    otherwise = Problem(Cause.CUT_OFF, side=side) if side else Problem(Cause.OUT_OF_SIGHT, unseen, at)
+    return advice(observation.conditions, plane, observation.tracks.cards) or otherwise
 
 
 def _destinations(belief: Belief, position: Position, lifted: tuple[Card, ...]) -> Iterator[np.ndarray]:

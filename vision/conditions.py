@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from ..models import crops
@@ -10,16 +11,20 @@ from .reader.indices import Indices
 
 GLARE_CONTRAST = 0.45  # share of the usual contrast; ink varies less than this, so a paler index is washed out
 INK_AND_PAPER = (5, 95)  # percentiles of a rank's pixels, which leave out specks and noise
-_RANK = np.s_[:, 3:21, 17:31, 1]  # of crops: the glyph, in the green channel, where red ink is dark too
+WHITE = 250  # grey level from which a sensor is saturated
+STRONG_EDGE = 60  # grey levels; paper against ink or a cloth has more, and wood's grain and soft shadows less
+_RANK = np.s_[:, 3:21, 17:31]  # of crops: the glyph
 
 
 @dataclass(frozen=True)
 class Conditions:
     size: tuple[int, int] | None = None  # of the picture: width and height in pixels
-    brightness: float | None = None  # grey level of the cards' paper or, with no cards, of the brightest things
+    brightness: float | None = None  # grey level of paper, of a black deck's ink, or else of the brightest things
     rank_height: float | None = None  # pixels
     tilt: float | None = None  # degrees from straight down
     glare: tuple[float, float] | None = None  # a place on the table that it washes out
+    is_overexposed: bool = False
+    blur: float | None = None  # pixels over which the sharpest edges are spread, in the worse direction
 
 
 def measure(image: np.ndarray, indices: Indices, plane: Plane | None) -> Conditions:
@@ -27,16 +32,34 @@ def measure(image: np.ndarray, indices: Indices, plane: Plane | None) -> Conditi
     size = image.shape[1], image.shape[0]
     indices = indices[indices.confidence.round() == 1]
     if not plane or not len(indices):
-        return Conditions(size, float(np.percentile(image[::8, ::8].max(2), INK_AND_PAPER[1])))
+        some = image[::8, ::8]
+        brightest, whitest = np.percentile([some.max(2), some.min(2)], INK_AND_PAPER[1], axis=(1, 2)).tolist()
+        return Conditions(size, brightest, is_overexposed=whitest > WHITE, blur=_blur(image))
     glyphs = crops.cut(image, indices.points)[_RANK]
-    ink, paper = np.percentile(glyphs, INK_AND_PAPER, axis=(1, 2))
-    contrast = paper - ink
+    green = glyphs[..., 1]  # where red ink is dark too
+    ink, paper = np.percentile(green, INK_AND_PAPER, axis=(1, 2))
+    contrast, is_black = paper - ink, np.median(green) < np.median(ink + paper) / 2 and np.median(ink) < STRONG_EDGE
     washed_out = np.flatnonzero((contrast < GLARE_CONTRAST * np.median(contrast)) & (paper >= np.median(paper)))
     ranks = indices.points[:, 0]
     return Conditions(
         size,
-        brightness=float(np.median(paper)),
+        brightness=float(np.median(glyphs.max((1, 2, 3)) if is_black else paper)),
         rank_height=float(np.median(indices.heights)),
         tilt=plane.tilt(ranks.mean(0)),
         glare=tuple(plane.from_pixels(ranks[washed_out[0]]).tolist()) if len(washed_out) else None,
+        is_overexposed=bool(np.median(paper) > WHITE and np.median(ink) > WHITE / 2),
+        blur=_blur(image),
     )
+
+
+def _blur(image: np.ndarray) -> float | None:
+    """Along every sixteenth row and column: the height of the strongest edges over their slope. None without any."""
+    widths = []
+    for lines in (image[::16, :, 1], image[:, ::16, 1].T):
+        window = np.ones((1, max(3, min(image.shape[:2]) // 50)), np.uint8)  # about a rank's height
+        height, slope = (
+            np.percentile(cv2.morphologyEx(np.ascontiguousarray(lines), cv2.MORPH_GRADIENT, steps), share)
+            for steps, share in ((window, 99), (window[:, :2], 99.9))
+        )
+        widths += [float(height / max(slope, 1))] if height > STRONG_EDGE else []
+    return max(widths, default=None)

@@ -45,8 +45,8 @@ def between_games(session: Session, game: Game) -> Message:
 
 def in_play(session: Session, game: Game, report: Report) -> Message:
     """The first of these that has something to say."""
-    if report.cleared:
-        return Message(Banner("plain", "The cards have been taken away.", "Put them back to go on, or deal again."))
+    if report.cleared and not (report.problem and report.problem.cause in (Cause.BRIGHT, Cause.BLURRED)):
+        return Message(Banner("plain", "I no longer see the cards.", "Put them back to go on, or deal again."))
     return (
         _warning(session)
         or _lesson(session)

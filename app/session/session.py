@@ -180,7 +180,8 @@ class Session:
             self.await_deal()
 
     def _emit(self, event: Event) -> None:
-        if self.game and event.kind in LOGGED:
+        is_told_again = self.resumed and event.foul
+        if self.game and event.kind in LOGGED and not is_told_again:
             self.game.log.append(replace(event, time=self.game.seconds))
         threw_win = event.kind == "outlook" and self.coaching.threw_win and self.settings.outlook
         self._sound("lost" if threw_win else sound_of(event), speech_of(event, threw_win))

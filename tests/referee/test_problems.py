@@ -13,11 +13,13 @@ from freecell_cam.vision.observation import Mask
 from freecell_cam.vision.plane import Plane
 from simulation.simulator import CLEAN, observations
 
-GOOD = Conditions((1920, 1080), brightness=200, rank_height=14, tilt=20)
+GOOD = Conditions((1920, 1080), brightness=200, rank_height=14, tilt=20, blur=3)
 FRAMED = Plane(np.array([[1 / 130, 0, -7.4], [0, 1 / 130, -2.8], [0, 0, 1]]))
 SHIFTED = Plane(FRAMED.matrix + [[0, 0, 3.2], [0, 0, 0], [0, 0, 0]])
 FAULTS = {
     Cause.DARK: {"conditions": replace(GOOD, brightness=40)},
+    Cause.BRIGHT: {"conditions": replace(GOOD, brightness=255, is_overexposed=True)},
+    Cause.BLURRED: {"conditions": replace(GOOD, blur=8)},
     Cause.COARSE: {"conditions": replace(GOOD, size=(640, 480), rank_height=6)},
     Cause.LOW_CAMERA: {"conditions": replace(GOOD, tilt=72, rank_height=7)},
     Cause.SMALL_CARDS: {"conditions": replace(GOOD, rank_height=7)},
@@ -63,6 +65,25 @@ def test_in_a_good_picture_the_missing_card_is_named_and_nothing_is_blamed(sit):
 def test_a_low_camera_is_told_how_high_to_go(sit):
     problem = problem_of(without(sit(Position.deal(1)), "6H"), **FAULTS[Cause.LOW_CAMERA])
     assert problem.text == "The camera is too low. Raise it to about 70 cm above the table, or more."
+
+
+def test_a_low_camera_that_is_far_off_is_not_sent_further(sit):
+    far = Plane(np.diag([2, 2, 1]) @ FRAMED.matrix)
+    problem = problem_of(without(sit(Position.deal(1)), "6H"), plane=far, **FAULTS[Cause.LOW_CAMERA])
+    assert problem.cause == Cause.SMALL_CARDS
+
+
+def test_cards_that_have_left_the_picture_whole_are_told_of(sit, mid_game):
+    game = sit(mid_game)
+    game.script.pause(3)
+
+    def panned(seen):
+        ys = seen.tracks.cards.centres[:, 1]
+        plane = Plane(FRAMED.matrix + [[0, 0, 0], [0, 0, ys.min() + 3.55], [0, 0, 0]])
+        return replace(seen, tracks=seen.tracks[ys > ys.min() + 0.8], plane=plane) if seen.time > 2 else seen
+
+    problem = problem_of(game, panned)
+    assert (problem.cause, problem.side) == (Cause.CUT_OFF, "far")
 
 
 @pytest.mark.parametrize(("rows", "cause"), [(1080, None), (760, Cause.NO_ROOM)])

@@ -15,6 +15,9 @@ from freecell_cam.models.scenes.camera import project
 from freecell_cam.models.scenes.canvas import Placed
 from freecell_cam.models.scenes.decks import artwork_deck
 from freecell_cam.models.scenes.palettes import USUAL_INKS
+from freecell_cam.referee.advice import advice
+from freecell_cam.referee.problems import Cause
+from freecell_cam.vision.conditions import measure
 from freecell_cam.vision.photo import look_at
 from freecell_cam.vision.reader.memory import DeckMemory
 from freecell_cam.vision.reader.reading import read_picture, read_region
@@ -94,6 +97,24 @@ def test_a_region_holds_what_the_whole_picture_does(tilt):
     assert len(read_region(image, (SIZE[0] + 500, 0, 50, 50), lens)) == 0
 
 
+@pytest.mark.parametrize("dark", [False, True])
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda image: image, None),
+        (lambda image: image // 8, Cause.DARK),
+        (lambda image: cv2.GaussianBlur(image, (0, 0), 4), Cause.BLURRED),
+        (lambda image: cv2.blur(image, (15, 1)), Cause.BLURRED),
+        (lambda image: cv2.add(image, (235, 235, 235, 0)), Cause.BRIGHT),
+    ],
+)
+def test_faults_of_a_picture_are_measured_on_white_and_black_decks(spoil, cause, dark):
+    image = spoil(Scene(deck_of(dark=dark)).image)
+    look = look_at(image, thorough=False)
+    problem = advice(measure(image, look.indices, look.plane), look.plane, look.detections)
+    assert (problem and problem.cause) == cause
+
+
 def test_too_many_cards_are_refused(run, tmp_path):
     cv2.imwrite(str(tmp_path / "many.jpg"), np.tile(Scene(deck_of()).image, (2, 2, 1)))
     result = run("scan", tmp_path / "many.jpg")
@@ -125,6 +146,15 @@ def test_naming_a_glyph_again_replaces_the_lesson():
     memory.learn(scene.image, points, (card + 20) % 52)
     memory.learn(scene.image, points, card)
     assert [lesson.rank for lesson in memory.lessons] == [card // 4]
+
+
+def test_a_mistyped_lesson_is_set_aside_at_the_next_launch():
+    scene, memory = Scene(deck_of()), DeckMemory()
+    indices, _ = read_picture(scene.image)
+    memory.learn(scene.image, indices[indices.log_probabilities.argmax(1) == Card.parse("TH")].points, Card.parse("4H"))
+    later = Scene(deck_of(), deal=2)
+    assert later.piles(memory) != columns(2)
+    assert later.piles(DeckMemory(memory.lessons)) == columns(2)
 
 
 def test_forgetting_removes_the_stored_crops(lessons, data):

@@ -73,8 +73,14 @@ def _in_better_poses(
     """The finder may misjudge a glyph's size or turn, but all of a deck's indices have one size, and most lie alike."""
     points, answers, clarity = found.points.copy(), answers.copy(), _clarity(answers)
     fellows = _usual_poses(found, found[(clarity > SURE) & (found.score > CLEAR)])
-    clarity[abs(np.log(fellows.sizes / found.sizes)) > np.log(ODD_SIZE)] = 0
-    doubtful = np.flatnonzero((clarity < SURE) & (found.score > WORTH_TURNING))
+    is_odd = abs(np.log(fellows.sizes / found.sizes)) > np.log(ODD_SIZE)
+    clarity[is_odd] = 0
+    # A glyph of a strange lettering is unclear in its true pose too, and a lesson must find it there.
+    downs, usual_downs = (crops.axes(each.points)[1] @ (1, 1j) for each in (found, fellows))
+    lies_right = ~is_odd & (found.score > CLEAR) & (abs(np.angle(downs * usual_downs.conj())) < np.pi / 4)
+    doubtful = np.flatnonzero(
+        (clarity < SURE) & (found.score > WORTH_TURNING) & ~(lies_right & (is_index(answers) > SURE))
+    )
     tried = _other_poses(found[doubtful], fellows[doubtful])
     cuts = cutter(tried.reshape(-1, 4, 2))
     seconds = answers_to(cuts, thorough) if thorough else networks.skim(cuts)

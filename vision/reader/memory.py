@@ -1,5 +1,6 @@
 """What the player has taught the reader about their decks. It is kept as crops, which any weights can read."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
@@ -85,6 +86,7 @@ class Lesson:
 class DeckMemory:
     def __init__(self, lessons: tuple[Lesson, ...] = ()) -> None:
         self.lessons = lessons  # oldest first; replaced whole, so another thread may read it meanwhile
+        self._old = lessons  # from earlier runs
 
     def __len__(self) -> int:
         return len(self.lessons)
@@ -117,11 +119,26 @@ class DeckMemory:
     def about(self, deck: DeckLook) -> list[Lesson]:
         return [lesson for lesson in self.lessons if lesson.deck.resembles(deck)]
 
+    def borne_out(self, deck: DeckLook, seen: Glyphs, ranks: np.ndarray, suits: np.ndarray) -> tuple[Lesson, ...]:
+        """The deck's lessons, but for old ones that cost this table cards: a mistyped one makes eight 4s and no 10.
 
-def taught(lessons: list[Lesson], seen: Glyphs) -> np.ndarray:
-    """(n, 13): the chance that each is the glyph of a lesson on each rank."""
-    matches = softmax(np.column_stack([np.zeros(len(seen.shapes)), *(lesson.odds(seen) for lesson in lessons)]))
-    return matches[:, 1:] @ np.eye(13)[[lesson.rank for lesson in lessons]]
+        New ones always apply, since they may need others that are still to come, and the player can undo them.
+        """
+        odds = {lesson: lesson.odds(seen) for lesson in self.about(deck)}
+
+        def different_cards(without: Lesson | None) -> float:
+            mended, _ = taught({lesson: each for lesson, each in odds.items() if lesson is not without}, ranks)
+            return float((mended[:, :, None] * suits[:, None]).max(0, initial=0).sum())
+
+        with_all = different_cards(None)
+        return tuple(lesson for lesson in odds if lesson not in self._old or different_cards(lesson) < with_all + 1)
+
+
+def taught(odds: Mapping[Lesson, np.ndarray], ranks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The (n, 13) chances of the ranks, put right by each lesson's (n,) log odds, and the (n,) chance that any fits."""
+    shares = softmax(np.column_stack([np.zeros(len(ranks)), *odds.values()]))
+    matches = shares[:, 1:] @ np.eye(13)[[lesson.rank for lesson in odds]]
+    return matches + ranks * shares[:, :1], 1 - shares[:, 0]
 
 
 def _on_the_card(table: np.ndarray, index: np.ndarray) -> np.ndarray:

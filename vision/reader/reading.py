@@ -11,7 +11,7 @@ from .classifying import Cutter, answers_to, closer_looks, first_look, is_index
 from .finding import GAME_REACH, RANK_SIZE, Framing, find, is_clear
 from .indices import CLEAR, SURE, Indices, softmax
 from .lettering import Lettering
-from .memory import DeckLook, DeckMemory, Glyphs, taught
+from .memory import DeckLook, DeckMemory, Glyphs, Lesson, taught
 from .searching import find_anywhere, find_more
 from .signs import Signs
 
@@ -36,6 +36,7 @@ class Lens:
     deck: DeckLook
     plane: Plane | None = None  # in which the picture's indices lay
     signs: tuple[Signs, ...] = ()  # only from a thorough look
+    lessons: tuple[Lesson, ...] = ()  # that apply to this deck
 
     @property
     def rank_height(self) -> float:
@@ -82,13 +83,16 @@ def _read(
     lens = Lens(framing, cutter.mirrored, Lettering.of(answers[sure]), DeckLook.of(cutter, points[sure]))
     if thorough:
         lens = replace(lens, signs=Signs.of(cutter, points[sure], lens.lettering.read(answers[sure])[2]))
-    indices = _one_to_a_glyph(_named(cutter, Indices.unread(points, found.score), answers, lens, memory))
+    if memory and memory.about(lens.deck):
+        clear = found.score > CLEAR
+        confidence, ranks, suits = lens.lettering.read(answers[clear])
+        seen = Glyphs.of(cutter(points[clear]))
+        lens = replace(lens, lessons=memory.borne_out(lens.deck, seen, ranks * confidence[:, None], suits))
+    indices = _one_to_a_glyph(_named(cutter, Indices.unread(points, found.score), answers, lens))
     return indices, replace(lens, plane=survey(indices, lens.mirrored))
 
 
-def read_region(
-    image: np.ndarray, box: tuple[int, int, int, int], lens: Lens, attempt: int = 0, memory: DeckMemory | None = None
-) -> Indices:
+def read_region(image: np.ndarray, box: tuple[int, int, int, int], lens: Lens, attempt: int = 0) -> Indices:
     """The indices whose ranks lie in `box`: left, top, width and height in pixels. Each attempt has its scale."""
     low, high, margin = np.array(box[:2]), np.add(box[:2], box[2:]), MARGIN * lens.rank_height
     framing = lens.framing.scaled(ZOOMS[(attempt - 1) % len(ZOOMS)] if attempt else 1)
@@ -98,23 +102,23 @@ def read_region(
     found = found[np.flatnonzero(((found.points[:, 0] >= low) & (found.points[:, 0] < high)).all(1))[:MOST_INDICES]]
     cutter = Cutter(image, lens.mirrored, framing.dark)
     points, answers = closer_looks(cutter, found, answers_to(cutter(found.points), attempt > 0), attempt > 0)
-    return _one_to_a_glyph(_named(cutter, Indices.unread(points, found.score), answers, lens, memory))
+    return _one_to_a_glyph(_named(cutter, Indices.unread(points, found.score), answers, lens))
 
 
-def read_again(image: np.ndarray, known: Indices, lens: Lens, memory: DeckMemory | None = None) -> Indices:
+def read_again(image: np.ndarray, known: Indices, lens: Lens) -> Indices:
     """What now shows at each of these places. It needs no finder, and so costs little."""
     cutter = Cutter(image, lens.mirrored, lens.framing.dark)
-    return _named(cutter, known, answers_to(cutter(known.points)), lens, memory)
+    return _named(cutter, known, answers_to(cutter(known.points)), lens)
 
 
-def _named(cutter: Cutter, found: Indices, answers: np.ndarray, lens: Lens, memory: DeckMemory | None) -> Indices:
+def _named(cutter: Cutter, found: Indices, answers: np.ndarray, lens: Lens) -> Indices:
     confidence, ranks, suits = lens.lettering.read(answers)
     for signs in lens.signs:
         suits = signs.weigh(cutter, found.points, suits)
-    if memory and (lessons := memory.about(lens.deck)):
-        matches = taught(lessons, Glyphs.of(cutter(found.points)))
-        ranks = matches + ranks * (1 - matches.sum(1, keepdims=True))
-        confidence = np.maximum(confidence, matches.sum(1) * (found.score > CLEAR))
+    if lens.lessons:
+        seen = Glyphs.of(cutter(found.points))
+        ranks, matched = taught({lesson: lesson.odds(seen) for lesson in lens.lessons}, ranks)
+        confidence = np.maximum(confidence, matched * (found.score > CLEAR))
     legible = np.maximum(ranks.max(1), softmax(answers[:, : glyphs.NOT_AN_INDEX])[:, glyphs.STRANGE])
     cards = np.log((ranks[:, :, None] * suits[:, None]).reshape(-1, 52) + 1e-12)
     return Indices(found.points, found.score, confidence * np.minimum(1, legible / LEGIBLE), cards)

@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
+import cv2
 import numpy as np
 
 from ..conditions import Conditions, measure
 from ..detections import detect, survey
 from ..observation import SAME_PLACE, Mask, coincide
-from ..plane import TO_CENTRE, Plane, distances
+from ..plane import TO_CENTRE, Plane, distances, outlines
 from ..reader.finding import is_clear
 from ..reader.indices import CLEAR, ODD_SIZE, SAME_INDEX, SURE, Indices, distinct
 from ..reader.memory import DeckMemory
@@ -102,6 +103,13 @@ class TableReader:
         is_a_run = len(set(found.log_probabilities.argmax(1))) > 1
         return cards_of(found if is_a_run else Indices.none(), area.shape)
 
+    def open_cards(self, shape: tuple[int, ...]) -> np.ndarray:
+        """A mask of the cards that show an index at each end."""
+        cards, mask = self.tracker.tracks.cards, np.zeros(shape, np.uint8)
+        for corners in self.plane.to_pixels(outlines(cards.centres[cards.ends.all(1)], 0)) if self.plane else ():
+            cv2.fillConvexPoly(mask, corners.round().astype(np.int32), 1)
+        return mask.view(bool)
+
     def any_in(self, mask: np.ndarray) -> bool:
         return bool(lying_in(self._indices, mask).any())
 
@@ -129,7 +137,7 @@ class TableReader:
 
     def _read_area(self, image: np.ndarray, to_image: np.ndarray, area: np.ndarray, look: int) -> Indices:
         lens, boxes = self.lens, boxes_of(area, to_image)
-        parts = [read_region(image, box, lens, look, self._memory) for box in boxes] if lens else []
+        parts = [read_region(image, box, lens, look) for box in boxes] if lens else []
         return brought_into(area, sum(parts, Indices.none()), to_image)
 
     def _overlooked(self, image: np.ndarray, to_image: np.ndarray, known: Indices, found: Indices) -> Indices:
@@ -145,7 +153,7 @@ class TableReader:
     def _read_again(self, image: np.ndarray, to_image: np.ndarray, known: Indices) -> Indices:
         if not (self.lens and len(known)):
             return known
-        return replace(read_again(image, mapped(known, to_image), self.lens, self._memory), points=known.points)
+        return replace(read_again(image, mapped(known, to_image), self.lens), points=known.points)
 
     def _reach(self) -> float:
         """Card widths from a rank to its card's centre, as the finder has it."""

@@ -92,6 +92,8 @@ class Watcher:
             reader.doubt_plane()
         self._changed_at[activity.hand] = time
         self._read_what_is_due(time, need)
+        if self._settled_at == time and activity.hand.any() and not activity.moving.any():
+            activity.note_cards(reader.open_cards(activity.hand.shape))  # a court or an ornate ace may pass for skin
         if not reader.plane:
             return Observation(time, moving=Mask(_halved(activity.moving)), conditions=reader.conditions)
         tracks = reader.tracker.tracks

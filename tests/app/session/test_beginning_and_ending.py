@@ -37,7 +37,7 @@ def test_an_undecided_game_waits_for_its_cards_with_its_clock_stopped(sitting):
     player.make("1a")
     player.watch()
     view = player.scoop_up()
-    assert (view.banner.text, view.scene.labels) == ("The cards have been taken away.", ())
+    assert (view.banner.text, view.scene.labels) == ("I no longer see the cards.", ())
     player.script.pause(5)
     assert player.watch()[-1].panel.clock == view.panel.clock
     assert Archive().unfinished(STANDARD)
@@ -88,6 +88,16 @@ def test_a_resumed_game_says_so(sitting):
     player.make("1a")
     assert "Your game is resumed." not in {view.banner.text for view in player.watch()}
     assert sitting(player.script.position, saving()).watch()[-1].banner.text == "Your game is resumed."
+
+
+def test_a_warning_that_comes_again_on_resuming_is_listed_once(sitting):
+    player = sitting(session=saving())
+    player.carry(player.script.position.columns[0][-1:], "2")
+    player.watch()
+    later = sitting(session=saving())
+    later.script.actor.moments[:] = player.script.actor.moments[-1:] * 24
+    assert later.watch()[-1].banner.tone == "illegal"
+    assert sum(bool(event.foul) for event in later.session.game.log) == 1
 
 
 def test_house_rules_apply_at_once_and_are_remembered(sitting):

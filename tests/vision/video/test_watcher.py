@@ -252,3 +252,11 @@ def test_saved_observations_replay_to_the_same_events(frames, tmp_path):
         events.append([event.fields() for view in observations for event in referee.update(view)])
     assert [event["event"] for event in events[0]] == ["position", "move"]
     assert events[1] == events[0]
+
+
+def test_a_picture_on_an_open_card_that_passes_for_skin_is_no_hand(frames, any_change_is_a_hand):
+    first = watched(frames[:1])[0]
+    cards = first.tracks.cards
+    x, y = first.plane.to_pixels(cards.centres[cards.ends.all(1)][0]).round().astype(int).tolist()
+    ornate = cv2.ellipse(frames[0].copy(), ((x, y), (70, 100), 0), (40, 60, 150), -1)
+    assert not watched([frames[0]] * 2 + [ornate] * 6)[-1].hand
