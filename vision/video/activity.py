@@ -95,11 +95,13 @@ class Activity:
             return hand
         _, regions, boxes, _ = cv2.connectedComponentsWithStats(grown(maybe, 1).view(np.uint8))
         rows, columns = hand.shape
+        _, earlier = cv2.connectedComponents(grown(self.hand, 1).view(np.uint8))
         for number, (left, top, width, height, _) in enumerate(boxes.tolist()[1:], 1):
             region = maybe & (regions == number)
             area = np.count_nonzero(region)
             # What a hand leaves behind on a court card is far smaller than the hand was.
-            carries_on = (region & self.hand).any() and 2 * area > np.count_nonzero(self.hand)
+            was = self.hand & np.isin(earlier, np.unique(earlier[region & self.hand]))
+            carries_on = 0 < np.count_nonzero(was) < 2 * area
             reaches_in = left == 0 or top == 0 or left + width == columns or top + height == rows
             is_a_speck = not reaches_in and area < SMALLEST_HAND * self.card_width**2
             still_for = time - self._moved_at[region].max()

@@ -27,6 +27,7 @@ class Registration:
         self.is_lost = False  # the landmarks did not agree on the latest frame
         self._corners = np.array([(0, 0, 1), (width, 0, 1), (width, height, 1), (0, height, 1)], float).T
         self._key = np.zeros((height, width), np.uint8)
+        self._detail = 0.0  # the key picture's squared contrast, summed
         self._landmarks: np.ndarray = np.zeros((0, 1, 2), np.float32)
         # The contrast and the time when the landmarks last held.
         self._as_held, self._held_at = np.zeros((height, width), np.float32), -np.inf
@@ -42,7 +43,10 @@ class Registration:
             return thumbnail
         x, y = self._landmarks[:, 0].astype(int).T
         looks_other = grown(cv2.absdiff(thumbnail.contrast, self._as_held) > COMPRESSION / 2, 1)[y, x]
-        if np.count_nonzero(~looks_other) > WORN * len(looks_other):
+        # The landmarks of a bare table are too faint to hold the cards that have been dealt on it since.
+        detail = cv2.norm(thumbnail.contrast, cv2.NORM_L2SQR, (~grown(hand, WINDOW)).view(np.uint8))
+        is_outgrown = detail > 2 * self._detail
+        if np.count_nonzero(~looks_other) > WORN * len(looks_other) and not is_outgrown:
             self._held_at = time
             return thumbnail
         texture, landmarks = _texture(thumbnail), self._landmarks[~hand[y, x]]
@@ -58,10 +62,10 @@ class Registration:
             outline = np.linalg.solve(self.to_frame, self.at_rest) @ self._corners
             shown = cv2.fillConvexPoly(np.zeros_like(self._key), outline[:2].T.round().astype(np.int32), 1)
             self.in_view = ~grown(shown == 0, 2)
-        if share > WORN:
+        if share > WORN and not is_outgrown:
             self._as_held, self._held_at = thumbnail.contrast, time
         elif time - self._held_at > RENEWAL:
-            self._key, self._held_at = _texture(thumbnail), time
+            self._key, self._held_at, self._detail = _texture(thumbnail), time, detail
             bare = (self.in_view & ~grown(hand, WINDOW)).view(np.uint8)
             found = cv2.goodFeaturesToTrack(self._key, LANDMARKS, LANDMARK_QUALITY, WINDOW, mask=bare)
             self._landmarks = self._landmarks[:0] if found is None else found.reshape(-1, 1, 2)

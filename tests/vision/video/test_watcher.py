@@ -260,3 +260,22 @@ def test_a_picture_on_an_open_card_that_passes_for_skin_is_no_hand(frames, any_c
     x, y = first.plane.to_pixels(cards.centres[cards.ends.all(1)][0]).round().astype(int).tolist()
     ornate = cv2.ellipse(frames[0].copy(), ((x, y), (70, 100), 0), (40, 60, 150), -1)
     assert not watched([frames[0]] * 2 + [ornate] * 6)[-1].hand
+
+
+def test_cards_dealt_on_a_faint_cloth_under_a_swaying_camera_come_to_rest(frames, checked_cloth):
+    bare = cv2.convertScaleAbs(checked_cloth, alpha=0.04, beta=90)
+    dealt = bare.copy()
+    dealt[400:700, 600:1300] = frames[0][400:700, 600:1300]
+    seen = watched(swaying(picture, number / 2) for number, picture in enumerate([bare] * 8 + [dealt] * 22))
+    assert all(map(is_quiet, seen[-10:]))
+
+
+def test_a_hand_that_grows_faint_stays_a_hand_beside_a_larger_arm(frames, monkeypatch):
+    likelihood, hand, arm = np.zeros((135, 240), np.float32), np.s_[50:80, 60:75], np.s_[:90, 150:180]
+    monkeypatch.setattr(activity, "find_hands", lambda *_: likelihood)
+    state = activity.Activity(likelihood.shape)
+    for time, sureness in enumerate((0, 1, 0.5)):
+        likelihood[hand] = likelihood[arm] = sureness
+        picture = Thumbnail.of(frames[0][:: (-1) ** time].copy(), thumbnail.scaling(8, 8))
+        state.update(picture, np.ones(likelihood.shape, bool), time)
+    assert state.hand[hand].all()
