@@ -90,7 +90,7 @@ def _weighed(
     gone_unseen = [card for card in moved if card not in seen]
     # To have gone home under another card, unseen, is as much to ask as to be missing, unless it has plainly left.
     under_others = (card for card in gone_unseen if card not in unseen and new.pile_of[card] != old.pile_of[card])
-    assumed = any(not _lies_bare(old.supports[card], seen, observation) for card in under_others)
+    assumed = any(not _has_left(card, before, seen, observation) for card in under_others)
     exposed = {pile[-1] for pile in new.piles if pile}
     return replace(
         hypothesis,
@@ -116,8 +116,15 @@ def are_let_go(uncovered: Collection[Card], seen: Seen, observation: Observation
     return all(_lies_bare(card, seen, observation) for card in uncovered if card in seen)
 
 
-def _lies_bare(card: Card | str, seen: Seen, observation: Observation) -> bool:
-    return isinstance(card, Card) and card in seen and bool(observation.tracks.cards.ends[seen[card]].all())
+def _lies_bare(card: Card, seen: Seen, observation: Observation) -> bool:
+    return card in seen and bool(observation.tracks.cards.ends[seen[card]].all())
+
+
+def _has_left(card: Card, before: Belief, seen: Seen, observation: Observation) -> bool:
+    """What it lay on, a card or the table, is in full view."""
+    if isinstance(support := before.board.supports[card], Card):
+        return _lies_bare(support, seen, observation)
+    return not observation.disturbs(before.where[[card]]).any()
 
 
 def _lie_under_a_stranger(centres: np.ndarray, before: Belief, seen: Seen, observation: Observation) -> bool:

@@ -142,8 +142,9 @@ def test_a_swap_is_no_mix_up_though_one_card_is_seen_twice_for_a_moment(sit, boa
     assert events == ["position", "buried-card"]
 
 
-def test_an_ace_and_its_two_may_go_to_a_new_foundation_behind_one_hand(sit, board):
-    game = sit(board("9D AS/3C 2S"))
+@pytest.mark.parametrize("columns", ["9D AS/3C 2S", "AS/3C 2S"])
+def test_an_ace_and_its_two_may_go_to_a_new_foundation_behind_one_hand(sit, board, columns):
+    game = sit(board(columns))
     with game.actor.reaching():
         game.actor.carry([Card.parse("AS")], 15)
         game.actor.carry([Card.parse("2S")], 15)
