@@ -10,7 +10,7 @@ from ...models import crops, glyphs
 from .indices import softmax
 
 FOREIGN = 0.03  # how often a glyph or an ink seems to show, beside the deck's own, that its lettering or scheme lacks
-USUAL_MEANING = 0.9  # the chance that a foreign letter means what it does in other decks
+USUAL_MEANING = 0.5  # the chance that a foreign letter means what it does in other decks, and is no misread one
 LETTERED_RANKS = [0, 10, 11, 12]
 
 
