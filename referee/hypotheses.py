@@ -88,9 +88,12 @@ def _weighed(
     involved = {*moved, *(board.supports[card] for board in (old, new) for card in moved)}
     involved |= {pile[-1] for card in moved if (pile := new.piles[old.pile_of[card]])}
     gone_unseen = [card for card in moved if card not in seen]
-    # To have gone home under another card, unseen, is as much to ask as to be missing, unless it has plainly left.
+    # To have gone home under another card, unseen, is as much to ask as to be missing, unless both are in evidence:
+    # its empty place, and the card on top. A king in the hand has left too, and the hand may hide its queen.
     under_others = (card for card in gone_unseen if card not in unseen and new.pile_of[card] != old.pile_of[card])
-    assumed = any(not _has_left(card, before, seen, observation) for card in under_others)
+    assumed = not all(
+        new.piles[new.pile_of[card]][-1] in seen and _has_left(card, before, seen, observation) for card in under_others
+    )
     exposed = {pile[-1] for pile in new.piles if pile}
     return replace(
         hypothesis,

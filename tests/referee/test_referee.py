@@ -381,6 +381,17 @@ def test_a_peeking_card_with_its_suit_hidden_is_not_taken_for_its_twin(sit, boar
     assert (str(move.move), move.foul) == ("1h", None)
 
 
+def test_a_king_that_is_waved_over_its_queen_has_not_finished_the_suit(sit, board):
+    game, king = sit(board("9D 8C/9H/8D/8H/7C/KS", home=(0, 0, 0, 12))), Card.parse("KS")
+    with game.actor.reaching():
+        game.actor.lift([king])
+        for aside in (0.3, -0.3, 0.3, -0.3):
+            game.actor.go(game.table.starts[15] + (aside, 0), 0.3)
+        game.actor.lay([king], 5)
+    game.script.pause(2)
+    assert game.follow() == ["position"]
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_a_game_may_start_with_a_foundation_face_down(sit, board, seed):
     game = sit(board("9D AD/8S 2D", "KD", home=(12, 0, 13, 3)), seed)
