@@ -37,7 +37,7 @@ class Belief:
     board: PhysicalBoard
     layout: TableLayout
     where: np.ndarray  # (52, 2) the centre of each card
-    ids: np.ndarray = field(default_factory=lambda: np.full(52, -1))  # (52,) the track that each was last seen as
+    ids: np.ndarray = field(default_factory=lambda: np.full(52, -1))  # (52,) each one's last track, if one was plain
     readings: np.ndarray = field(default_factory=lambda: np.zeros((52, 52)))  # that track's log probabilities
     strays: np.ndarray = field(default_factory=lambda: np.zeros((0, 2)))  # (n, 2) cards that are not in the game
 
@@ -57,7 +57,8 @@ class Belief:
         """A stranger that only lies in a card's place does not become that card, if it plainly reads as another."""
         cards, numbers = np.array(list(seen), int), np.array(list(seen.values()), int)
         fits = tracks.cards.probabilities[numbers, cards] > FORCED
-        kept = fits | (self.ids[cards] < 0) | (self.ids[cards] == tracks.ids[numbers])
+        is_a_card = tracks.cards.confidence[numbers] > 1 / 2
+        kept = np.where(self.ids[cards] < 0, is_a_card, fits | (self.ids[cards] == tracks.ids[numbers]))
         cards, numbers = cards[kept], numbers[kept]
         ids, readings = self.ids.copy(), self.readings.copy()
         ids[cards], readings[cards] = (

@@ -74,7 +74,8 @@ def explanations(game: Game, belief: Belief, hypothesis: Hypothesis, interval: I
     if hypothesis.swap:
         yield from _mix_up(start, belief, board, hypothesis.swap)
     if hypothesis.is_witnessed:
-        if position and _was_parked(belief, board):
+        was_a_guess = any(belief.ids[card] < 0 and not belief.is_home[card] for card in moved)
+        if position and (was_a_guess or _was_parked(belief, board)):
             yield Explanation(Kind.ANEW, MIX_UP)
         elif sequence := sequence_ending_in_one_move(start, board) or _exchange(start, board):
             if hypothesis.is_let_go:

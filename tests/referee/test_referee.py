@@ -338,6 +338,18 @@ def glimpse(beside, across, confidence=0.7, **readings):
     return alter
 
 
+def test_a_card_whose_place_was_a_guess_is_not_blamed_for_turning_up_elsewhere(sit, mid_game):
+    game, referee = sit(mid_game), Referee()
+    game.carry("3C", 10)
+
+    def faint_at_first(cards, time):
+        is_faint = (cards.probabilities[:, Card.parse("3C")] > 0.99) & (cards.centres[:, 1] > 0) & (time < 3)
+        return replace(cards, confidence=np.where(is_faint, 0.4, cards.confidence))
+
+    events = [event for seen in observations(game.script, CLEAN, faint_at_first) for event in referee.update(seen)]
+    assert [event.kind for event in events] == ["position", "position"]
+
+
 def test_a_glimpse_of_a_card_buried_in_a_foundation_does_not_hide_a_foul(sit, board):
     game, referee = sit(board("9D 5H/9H", "KC", home=(12, 0, 0, 12))), Referee()
     game.carry("5H", 1)
