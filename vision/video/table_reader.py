@@ -96,17 +96,16 @@ class TableReader:
         known = self._indices[lying_in(self._indices, area) & (self._indices.confidence.round() > 0)]
         return cards_of(known[~_agree(known, self._read_again(image, to_image, known))], area.shape)
 
-    def run_in(self, image: np.ndarray, to_image: np.ndarray, area: np.ndarray) -> np.ndarray:
-        """A mask of the cards whose indices show plainly in this area, if they are several. They are not kept."""
-        found = self._read_area(image, to_image, area, 0)
+    def bare_cards(self, image: np.ndarray, to_image: np.ndarray, unread: np.ndarray) -> np.ndarray:
+        """A mask of the cards that show an index at each end, and of a run in `unread`, whose reading is not kept."""
+        if not self.plane:
+            return np.zeros_like(unread)
+        found = self._read_area(image, to_image, unread, 0)
         found = found[is_clear(found)]
-        is_a_run = len(set(found.log_probabilities.argmax(1))) > 1
-        return cards_of(found if is_a_run else Indices.none(), area.shape)
-
-    def open_cards(self, shape: tuple[int, ...]) -> np.ndarray:
-        """A mask of the cards that show an index at each end."""
-        cards, mask = self.tracker.tracks.cards, np.zeros(shape, np.uint8)
-        for corners in self.plane.to_pixels(outlines(cards.centres[cards.ends.all(1)], 0)) if self.plane else ():
+        new = detect(found, self.plane)
+        mask = cards_of(found if len(new) > 1 else Indices.none(), unread.shape).view(np.uint8)
+        cards = self.tracker.tracks.cards + new
+        for corners in self.plane.to_pixels(outlines(cards.centres[cards.ends.all(1)], 0)):
             cv2.fillConvexPoly(mask, corners.round().astype(np.int32), 1)
         return mask.view(bool)
 

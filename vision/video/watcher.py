@@ -93,7 +93,9 @@ class Watcher:
         self._changed_at[activity.hand] = time
         self._read_what_is_due(time, need)
         if self._settled_at == time and activity.hand.any() and not activity.moving.any():
-            activity.note_cards(reader.open_cards(activity.hand.shape))  # a court or an ornate ace may pass for skin
+            # An ornate card may pass for skin, and new cards for a sleeve.
+            suspect = activity.armless if need == Need.NOTHING else activity.blocked
+            activity.note_cards(reader.bare_cards(frame, self._registration.to_frame, suspect))
         if not reader.plane:
             return Observation(time, moving=Mask(_halved(activity.moving)), conditions=reader.conditions)
         tracks = reader.tracker.tracks
@@ -121,7 +123,7 @@ class Watcher:
             self._settle_what_is_owed(time)
             area = activity.owed & ~activity.blocked
             if (activity.unread & ~activity.blocked).any():
-                self._second_looks, self._exposure, self._changed_at[area] = 0, None, time
+                self._second_looks, self._exposure = 0, None
                 self._read(area, time, afresh=False)
                 return
         # A legal move is believed before any second look is due, so the mean is not begun at once.
@@ -133,8 +135,6 @@ class Watcher:
         else:
             self._exposure = LongExposure(self._frame, self._registration.to_frame)
         if need != Need.NOTHING and waited > min(FIRST_SECOND_LOOK * (1 + self._second_looks), SLOWEST_SECOND_LOOK):
-            if activity.hand.any() and not activity.moving.any():  # a new run may be taken for a sleeve
-                activity.note_cards(self._reader.run_in(self._frame, self._registration.to_frame, activity.blocked))
             self._settle_what_is_owed(time)
             self._second_looks += 1
             afresh = need == Need.FRESH_START and time - self._surveyed_at > FRESH_STARTS
@@ -154,6 +154,8 @@ class Watcher:
 
     def _read(self, area: np.ndarray, time: float, afresh: bool) -> None:
         activity = self._activity
+        if (news := area & activity.owed).any():  # the mean would show cards on their way there
+            self._exposure, self._changed_at[news] = None, time
         image, to_image = self._frame, self._registration.to_frame
         if self._exposure:
             image, to_image = self._exposure.picture(), self._exposure.to_frame

@@ -137,19 +137,44 @@ def test_a_deck_whose_size_the_finder_misjudges_is_not_surveyed_at_every_move(fr
     assert len(surveys) == 2
 
 
-def test_cards_that_are_taken_for_a_sleeve_are_read_when_they_are_looked_for(frames, any_change_is_a_hand):
+def test_a_run_that_is_taken_for_a_sleeve_is_read(frames, any_change_is_a_hand):
     before = frames[0].copy()
     cards = watched(frames[:1])[0]
     run = cards.tracks.cards.centres[cards.tracks.cards.centres[:, 0] < cards.tracks.cards.centres[:, 0].min() + 0.5]
     for outline in cards.plane.to_pixels(outlines(run[run[:, 1] > np.median(run[:, 1])], 0)):
         cv2.fillConvexPoly(before, outline.astype(np.int32), frames[0][20, 20].tolist())
-    counts = []
-    for need in (Need.NOTHING, Need.SECOND_LOOK):
-        watcher = Watcher()
-        watcher.observe(before, 0)
-        counts.append(len([watcher.observe(frames[0], number / 10, need) for number in range(1, 20)][-1].tracks))
-    assert counts[0] < 51
-    assert counts[1] == 52
+    assert len(watched([before] + frames[:1] * 9)[-1].tracks) == 52
+
+
+def with_a_copy_of_a_card(frame, at):
+    """The nearest card, laid once more at that pixel."""
+    seen, shown = watched([frame])[0], np.zeros(frame.shape[:2], np.uint8)
+    nearest = seen.tracks.cards.centres[seen.tracks.cards.centres[:, 1].argmax()]
+    outline = seen.plane.to_pixels(outlines(nearest, 0.02))
+    cv2.fillConvexPoly(shown, outline.astype(np.int32), 1)
+    steps = (np.array(at) - outline.mean(0)).tolist()
+    return np.where(moved(shown, 0, *steps)[..., None], moved(frame, 0, *steps), frame)
+
+
+def test_a_lone_card_that_is_taken_for_a_hand_is_read(frames, any_change_is_a_hand):
+    last = watched([frames[0]] + [with_a_copy_of_a_card(frames[0], (1000, 930))] * 9)[-1]
+    assert len(last.tracks) == 53
+    assert not last.hand
+
+
+def test_a_card_that_arrives_during_second_looks_is_not_read_in_the_mean_of_its_way(frames, monkeypatch):
+    monkeypatch.setattr(activity, "find_hands", lambda picture, _: np.zeros(picture.shape[:2], np.float32))
+    watcher = Watcher()
+    for number in range(10):
+        picture = frames[0]
+        if number >= 4:
+            picture = with_a_copy_of_a_card(picture, (1000 + 9 * min(number, 8), 930))
+            # What moves in a place that is owed a reading puts off the reading of other changes.
+            picture[:40, :40], watcher._activity.owed[:8, :8] = 255 * (number % 2), True
+        seen = watcher.observe(picture, number / 10, Need.SECOND_LOOK)
+    assert len(seen.tracks) == 53
+    newest = seen.tracks.cards[seen.tracks.ids == seen.tracks.ids.max()]
+    assert newest.ends.all() and newest.probabilities.max() > 0.99
 
 
 def test_the_plane_follows_a_swaying_camera(frames):
