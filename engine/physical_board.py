@@ -55,9 +55,14 @@ class PhysicalBoard:
         return supports
 
     @cached_property
+    def finished(self) -> list[Pile]:
+        """The foundations that hold a whole suit."""
+        return [home for suit, home in enumerate(self.piles[12:]) if home == DECK[suit::4]]
+
+    @cached_property
     def showing(self) -> list[Card]:
         """The cards that a clear view must show. A finished foundation may lie face down."""
-        tops = [pile[-1] for pile in self.piles[8:] if 0 < len(pile) < 13]
+        tops = [pile[-1] for pile in self.piles[8:] if pile and pile not in self.finished]
         return [card for pile in self.piles[:8] for card in pile] + tops
 
     def renamed(self, names: Mapping[Card, Card]) -> PhysicalBoard:

@@ -47,7 +47,7 @@ def _choices(belief: Belief, where: np.ndarray, angles: np.ndarray, seen: Seen) 
     """For each pile, the roles that it may have. `where` (52, 2) and `angles` (52,) are as the cards now lie."""
     homes = [home for home in belief.board.piles[12:] if home]
     # A finished foundation that is not seen lies face down: nothing is built on it, and its place may be a guess.
-    face_down = [home for home in homes if len(home) == 13 and seen.keys().isdisjoint(home)]
+    face_down = [home for home in belief.board.finished if seen.keys().isdisjoint(home)]
     cards = sorted(set(DECK).difference(*face_down))
     stayed = {card for card in cards if math.dist(where[card], belief.where[card]) < SAME_SPOT}
     spots = where.copy()

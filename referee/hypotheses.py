@@ -102,7 +102,7 @@ def _weighed(
         is_witnessed=not in_hand
         and (involved | exposed).isdisjoint(unseen)
         and all(new.pile_of[card] == HOME_PILES[card.suit] for card in gone_unseen)
-        and not _lie_under_a_stranger(after.where[moved], before, seen, observation)
+        and not _lie_under_a_stranger(after.where, before, seen, observation)
         and not may_be_fingered(after.where[moved], observation),
         is_let_go=are_let_go(exposed.intersection(moved), seen, observation),
         swap=_swap(before, after, seen, moved),
@@ -131,7 +131,7 @@ def _has_left(card: Card, before: Belief, seen: Seen, observation: Observation) 
 
 
 def _lie_under_a_stranger(centres: np.ndarray, before: Belief, seen: Seen, observation: Observation) -> bool:
-    """Whether a whole card with no name lies there. It may have come along, while its old place is misread."""
+    """Whether a whole card with no name lies there. It may have moved there, while its old place is misread."""
     cards = observation.tracks.cards
     is_a_stranger = cards.ends.all(1) & (cards.confidence * cards.probabilities.max(1) > PLAINLY_READ)
     is_a_stranger &= ~before.is_home[cards.probabilities.argmax(1)]  # those peek from a fanned foundation

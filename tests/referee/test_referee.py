@@ -142,6 +142,22 @@ def test_a_swap_is_no_mix_up_though_one_card_is_seen_twice_for_a_moment(sit, boa
     assert events == ["position", "buried-card"]
 
 
+def test_a_card_that_plainly_lies_elsewhere_is_not_blamed_for_leaving_its_stale_corner(sit, board):
+    """In the dark, the 9♣ goes to column 1 and a 10♣ takes its place, where a corner still reads as the nine."""
+    game = sit(board("TD/JH 9C/4S TC/5S 4H/2S 3D"))
+    first = next(observations(game.script, CLEAN)).tracks.cards
+    corner = replace(first[first.probabilities[:, Card.parse("9C")] > 0.99], ends=np.array([[1, 0]]))
+    with game.actor.reaching():
+        game.actor.carry([Card.parse("9C")], 0)
+        game.actor.carry([Card.parse("TC")], 1)
+    game.script.pause(6)
+    referee, until = Referee(), game.actor.time - 3
+    seen = observations(game.script, CLEAN, lambda cards, time: cards + corner if 2 < time < until else cards)
+    events = [event for observation in seen for event in referee.update(observation)]
+    assert not any(event.foul for event in events)
+    assert referee.game.position.columns[0][-1] == Card.parse("9C")
+
+
 @pytest.mark.parametrize("columns", ["9D AS/3C 2S", "AS/3C 2S"])
 def test_an_ace_and_its_two_may_go_to_a_new_foundation_behind_one_hand(sit, board, columns):
     game = sit(board(columns))
@@ -391,6 +407,16 @@ def test_a_peeking_card_with_its_suit_hidden_is_not_taken_for_its_twin(sit, boar
     seen = observations(game.script, CLEAN, glimpse("QC", 0.1, JS=0.85, JC=0.15))
     _, move = (event for observation in seen for event in referee.update(observation))
     assert (str(move.move), move.foul) == ("1h", None)
+
+
+def test_a_king_on_the_wrong_queen_finishes_no_suit_and_can_be_taken_back(sit, board):
+    game = sit(board("9H 8H/KS", home=(12, 0, 0, 12)))
+    game.carry("KS", 12)
+    with game.actor.reaching():
+        game.actor.carry([Card.parse("KS")], 1)
+        game.actor.wait(5)
+    game.script.pause(2)
+    assert game.follow() == ["position", "foundation-suit", "undo"]
 
 
 def test_a_king_that_is_waved_over_its_queen_has_not_finished_the_suit(sit, board):
