@@ -46,7 +46,10 @@ class Relocaliser:
             self.reading = reading = read_table(tracks.cards, self.rules, False, finished, known)
             self.names = {int(tracks.ids[i]): card for card, i in reading.seen.items()}
             self._hypothesis = None
-            if reading.position:
+            # A reading takes every spread for a column, even a run that was put in a free cell.
+            heads = [column[0] for column in reading.position.columns if column] if reading.position else []
+            places = tracks.cards.centres[[reading.seen[card] for card in heads]]
+            if reading.position and not (known and any(map(known.is_surely_a_cell, places))):
                 position, layout = _numbered_like(reading.position, reading.layout, game)
                 belief = Belief.of(PhysicalBoard.of(position), layout, tracks, reading.seen)
                 odds = SURE_READING if reading.margin >= SETTLED else CLOSE_READING

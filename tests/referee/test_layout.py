@@ -1,5 +1,7 @@
 """Games on tables that are laid out in the player's own way."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -8,9 +10,11 @@ from freecell_cam.models.scenes.canvas import Placed
 from freecell_cam.referee.columns import collide, number_columns
 from freecell_cam.referee.layout import Placed as PlacedPile
 from freecell_cam.referee.layout import Role, TableLayout, likeliest
+from freecell_cam.referee.referee import Referee
 from freecell_cam.vision.observation import Need
 from simulation import disturbances
 from simulation.layouts import LAYOUTS
+from simulation.simulator import CLEAN, observations
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
@@ -49,6 +53,19 @@ def test_an_empty_edge_column_beside_the_free_cells_is_a_column(sit, board, card
     game.carry(cards, 0)
     assert game.follow() == ["position", "move"]
     assert game.events[1].move.target == target
+
+
+def test_a_whole_column_in_a_free_cell_is_no_tidying_though_fingers_delay_the_blame(sit, board):
+    game, referee = sit(board("7C 6H/2C 9D/3D 4S", "8C KD KH KS"), layout="sides"), Referee()
+    game.carry("8C", 1)
+    game.carry("7C 6H", 8, pause=5)
+
+    def fingered(cards, time):
+        is_held = (cards.probabilities[:, Card.parse("6H")] > 0.99) & (time < game.actor.time - 2)
+        return replace(cards, ends=np.where(is_held[:, None], (1, 0), cards.ends))
+
+    events = [event for seen in observations(game.script, CLEAN, fingered) for event in referee.update(seen)]
+    assert [event.foul and event.foul.rule for event in events] == [None, None, "one-card-only"]
 
 
 def test_a_place_in_doubt_is_read_so_that_the_next_move_is_legal(sit, board):
