@@ -159,8 +159,8 @@ class Watcher:
         image, to_image = self._frame, self._registration.to_frame
         if self._exposure:
             image, to_image = self._exposure.picture(), self._exposure.to_frame
-        if afresh or not self._reader.lens:
-            self._surveyed_at = time
+        if afresh or not self._reader.lens:  # white cards on a white table show little change, but all are found
+            area, self._surveyed_at = ~activity.blocked, time
         disturbed = activity.unread | activity.blocked
         self._reader.forget_in(grown(activity.changed, 1) & area)
         self._reader.read(image, to_image, area, self._second_looks, afresh)

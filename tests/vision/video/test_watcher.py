@@ -137,6 +137,17 @@ def test_a_deck_whose_size_the_finder_misjudges_is_not_surveyed_at_every_move(fr
     assert len(surveys) == 2
 
 
+def test_a_first_reading_keeps_the_cards_that_showed_no_change(frames, monkeypatch):
+    """As white ones on a white table do, after a dark first frame."""
+    watcher, speck = Watcher(), np.zeros((135, 240), bool)
+    watcher.observe(np.full_like(frames[0], 30), 0)
+    speck[:3, :3] = True
+    monkeypatch.setattr(Thumbnail, "differs_from", lambda *_: speck)
+    watcher.observe(frames[0], 0.1)
+    monkeypatch.setattr(activity, "AT_REST", 0)
+    assert len(watcher.observe(frames[0], 0.2).tracks) == 52
+
+
 def test_a_run_that_is_taken_for_a_sleeve_is_read(frames, any_change_is_a_hand):
     before = frames[0].copy()
     cards = watched(frames[:1])[0]
