@@ -78,14 +78,17 @@ class TableLayout:
 
     def is_surely_a_cell(self, at: np.ndarray) -> bool:
         """Until all eight columns have been seen, what passed for a free cell may be the place of one."""
-        return len(self.sure) == 8 and bool((distances(at[None], self.cells) < SAME_SPOT).any())
+        return len(self.sure) == 8 and self._is_in_a_cell(at)
+
+    def _is_in_a_cell(self, at: np.ndarray) -> bool:
+        return bool((distances(at[None], self.cells) < SAME_SPOT).any())
 
     def odds(self, role: Role, cards: Pile, at: np.ndarray, neighbours: np.ndarray) -> float:
         """Log odds of that role for a pile. `neighbours` are the (n, 2) centres of other piles that are no spreads."""
         if role == Role.COLUMN:
             return self._column_odds(at, neighbours) + IN_ANOTHERS_PLACE * self.is_surely_a_cell(at)
         suit, point = cards[0].suit, at[None]
-        in_a_cell = distances(point, self.cells).min(initial=np.inf) < SAME_SPOT
+        in_a_cell = self._is_in_a_cell(at)
         if in_a_cell if role == Role.CELL else suit in self.homes and np.hypot(*(at - self.homes[suit])) < SAME_SPOT:
             return IN_ITS_PLACE
         odds = float(company_odds(point, np.vstack([self.cells, *self.homes.values(), neighbours]))[0])

@@ -48,8 +48,9 @@ class Activity:
     @property
     def armless(self) -> np.ndarray:
         """The blocked regions that do not reach the picture's edge."""
-        _, regions = cv2.connectedComponents(np.pad(self.blocked, 1, constant_values=True).view(np.uint8))
-        return self.blocked & (regions[1:-1, 1:-1] != regions[0, 0])
+        blocked = self.blocked
+        _, regions = cv2.connectedComponents(np.pad(blocked, 1, constant_values=True).view(np.uint8))
+        return blocked & (regions[1:-1, 1:-1] != regions[0, 0])
 
     @property
     def unread(self) -> np.ndarray:

@@ -148,13 +148,16 @@ def test_a_first_reading_keeps_the_cards_that_showed_no_change(frames, monkeypat
     assert len(watcher.observe(frames[0], 0.2).tracks) == 52
 
 
-def test_a_run_that_is_taken_for_a_sleeve_is_read(frames, any_change_is_a_hand):
+@pytest.mark.parametrize("need", [Need.NOTHING, Need.SECOND_LOOK])
+def test_a_run_that_is_taken_for_a_sleeve_is_read(frames, any_change_is_a_hand, need):
     before = frames[0].copy()
     cards = watched(frames[:1])[0]
     run = cards.tracks.cards.centres[cards.tracks.cards.centres[:, 0] < cards.tracks.cards.centres[:, 0].min() + 0.5]
     for outline in cards.plane.to_pixels(outlines(run[run[:, 1] > np.median(run[:, 1])], 0)):
         cv2.fillConvexPoly(before, outline.astype(np.int32), frames[0][20, 20].tolist())
-    assert len(watched([before] + frames[:1] * 9)[-1].tracks) == 52
+    watcher = Watcher()
+    watcher.observe(before, 0)
+    assert len([watcher.observe(frames[0], number / 10, need) for number in range(1, 10)][-1].tracks) == 52
 
 
 def with_a_copy_of_a_card(frame, at):
