@@ -15,12 +15,12 @@ from ..vision.observation import Observation, Tracks
 from ..vision.photo import MOST_CARDS, TooManyCardsError, look_at
 from ..vision.plane import TO_CENTRE
 from ..vision.reader.memory import DeckMemory
-from .belief import USUAL_STEP, Belief
-from .corrections import Correction, corrected
-from .problems import Cause
-from .report import Mark, Report, mark_at
-from .reporting import Situation, reading_problems, report_of
-from .table import read_table
+from .following.belief import USUAL_STEP, Belief
+from .following.corrections import Correction, corrected
+from .reading.problems import Cause
+from .reading.table import read_table
+from .reporting.report import Mark, Report, mark_at
+from .reporting.reporter import Situation, reading_problems, report_of
 
 
 class PhotoTable:

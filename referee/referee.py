@@ -16,18 +16,18 @@ from ..engine.physical_board import PhysicalBoard
 from ..engine.position import Position
 from ..engine.rules import STANDARD, Rules
 from ..vision.observation import Need, Observation, coincide
-from .belief import Belief
-from .corrections import Correction, corrected
-from .doubles import Doubles
-from .events import Event
-from .explanations import Explanation, Kind, explanations
-from .game import Game
-from .hypotheses import Hypothesis, hypotheses, may_be_fingered
-from .interval import Interval
-from .move_judge import MoveJudge
-from .relocaliser import Relocaliser, boards_in_warning
-from .report import Mark, Report, mark_at
-from .reporting import Situation, report_of
+from .following.belief import Belief
+from .following.corrections import Correction, corrected
+from .following.doubles import Doubles
+from .following.explanations import Explanation, Kind, explanations
+from .following.hypotheses import Hypothesis, hypotheses, may_be_fingered
+from .following.interval import Interval
+from .following.move_judge import MoveJudge
+from .following.relocaliser import Relocaliser, boards_in_warning
+from .record.events import Event
+from .record.game import Game
+from .reporting.report import Mark, Report, mark_at
+from .reporting.reporter import Situation, report_of
 
 SECONDS_PER_LOG_ODDS = 0.075  # so a legal move waits 0.1 s, an illegal one 0.5 s and a lost thread a second
 HOPELESS = -25.0  # log odds; such an explanation is none, however long it leads

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from ...referee.events import Event
+from ...referee.record.events import Event
 from ..errors import unwritable
 
 

@@ -10,7 +10,7 @@ from ...engine.coach import Coach
 from ...engine.review import review_game
 from ...engine.rules import Rules
 from ...engine.safe_moves import is_decided
-from ...referee.game import Game
+from ...referee.record.game import Game
 from ..errors import DONE, NO, UserError
 from ..store.games import Archive
 from .arguments import rules_of

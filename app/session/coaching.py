@@ -13,8 +13,8 @@ from ...engine.review import Review, move_between, review_game
 from ...engine.runs import card_by_card
 from ...engine.stages import Stage, stages
 from ...engine.state import key_of
-from ...referee.events import Event
-from ...referee.game import Game
+from ...referee.record.events import Event
+from ...referee.record.game import Game
 from .background_coach import BackgroundCoach
 
 Finding = TypeVar("Finding")

@@ -8,8 +8,8 @@ from ...engine.cards import Card
 from ...engine.position import Position
 from ...engine.rules import Rules
 from ...engine.state import is_fresh_deal
-from ...referee.events import Event
-from ...referee.game import Game
+from ...referee.record.events import Event
+from ...referee.record.game import Game
 from ..errors import UserError
 from ..sources.live_source import LiveSource
 from ..store.snapshots import save_snapshot

@@ -1,7 +1,7 @@
 """The sounds and the speech that answer events."""
 
 from ...engine.cards import SIGNS, SUIT_NAMES
-from ...referee.events import Event
+from ...referee.record.events import Event
 from .view import Sound
 
 # Pitch in hertz, length in seconds and loudness of each note.

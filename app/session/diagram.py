@@ -6,7 +6,7 @@ from statistics import fmean
 from ...engine.cards import SIGNS, SUIT_NAMES, Card, counted
 from ...engine.moves import CELLS, COLUMNS, HOME, Move, place_name
 from ...engine.position import Position
-from ...referee.report import Place
+from ...referee.reporting.report import Place
 from .view import Diagram, Pile, Tone
 
 LONGEST_RUN = 13

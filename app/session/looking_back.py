@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from ...engine.cards import counted
 from ...engine.review import Review
 from ...engine.state import key_of
-from ...referee.events import clock
-from ...referee.game import Game
+from ...referee.record.events import clock
+from ...referee.record.game import Game
 from .diagram import diagram_of, in_short
 from .view import Banner, Figure, Line, Slide, Summary
 

@@ -7,10 +7,10 @@ from ...engine.cards import counted
 from ...engine.moves import Move, backwards, place_name
 from ...engine.position import Position
 from ...engine.state import is_fresh_deal
-from ...referee.events import clock
-from ...referee.game import Game
-from ...referee.problems import Cause
-from ...referee.report import Report
+from ...referee.reading.problems import Cause
+from ...referee.record.events import clock
+from ...referee.record.game import Game
+from ...referee.reporting.report import Report
 from .diagram import in_short
 from .session import Session
 from .view import Banner, Line

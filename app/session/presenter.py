@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from ...engine.state import key_of
-from ...referee.events import Event, clock
-from ...referee.game import Game
-from ...referee.report import Report
+from ...referee.record.events import Event, clock
+from ...referee.record.game import Game
+from ...referee.reporting.report import Report
 from . import messages
 from .actions import offered, switched_on
 from .diagram import diagram_of, in_short, run_limit_of

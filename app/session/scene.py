@@ -7,7 +7,7 @@ import numpy as np
 from ...engine.cards import SIGNS, Card
 from ...engine.position import Position
 from ...engine.safe_moves import safe_moves
-from ...referee.report import Mark, Place, Report
+from ...referee.reporting.report import Mark, Place, Report
 from .view import Arrow, Label, Outline, Point, Scene, Tone
 
 

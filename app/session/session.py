@@ -11,8 +11,8 @@ import numpy as np
 from ...engine.coach import Coach
 from ...engine.position import Position
 from ...engine.rules import STANDARD, Rules
-from ...referee.events import Event
-from ...referee.game import Game
+from ...referee.record.events import Event
+from ...referee.record.game import Game
 from ...referee.referee import Referee
 from ...vision.observation import Observation
 from ..errors import tell

@@ -12,8 +12,8 @@ from ...engine.cards import DECK
 from ...engine.moves import PLACES
 from ...engine.position import Position
 from ...engine.rules import Rules
-from ...referee.events import Event
-from ...referee.game import Game
+from ...referee.record.events import Event
+from ...referee.record.game import Game
 
 FORMAT = 1  # fields with a default came later; a program that does not know them can still read the file
 

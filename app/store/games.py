@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ...engine.rules import Rules
-from ...referee.game import Game, new_name
+from ...referee.record.game import Game, new_name
 from . import files
 from .game_format import FORMAT, SavedGame, fields_of
 from .statistics import Summary

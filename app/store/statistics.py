@@ -9,7 +9,7 @@ from ...engine.board_text import parse_written
 from ...engine.position import Position
 from ...engine.safe_moves import is_decided
 from ...engine.state import lie_as_dealt
-from ...referee.game import outcome
+from ...referee.record.game import outcome
 from .game_format import SavedGame
 
 

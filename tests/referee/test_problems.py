@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from freecell_cam import Card, Position
-from freecell_cam.referee.problems import Cause, Problem
+from freecell_cam.referee.reading.problems import Cause, Problem
 from freecell_cam.referee.referee import Referee
 from freecell_cam.vision.conditions import Conditions
 from freecell_cam.vision.observation import Mask

@@ -7,9 +7,9 @@ import pytest
 
 from freecell_cam import Card, Move, Position, Rules
 from freecell_cam.engine.physical_board import PhysicalBoard
-from freecell_cam.referee.hypotheses import hypotheses
+from freecell_cam.referee.following.hypotheses import hypotheses
+from freecell_cam.referee.following.sequences import legal_sequence
 from freecell_cam.referee.referee import Referee, State
-from freecell_cam.referee.sequences import legal_sequence
 from freecell_cam.vision.detections import Detections
 from freecell_cam.vision.observation import Mask, Tracks
 from simulation import disturbances

@@ -8,8 +8,8 @@ import pytest
 from freecell_cam import Card, Position, Rules
 from freecell_cam.engine.state import key_of
 from freecell_cam.models.scenes.canvas import Placed
-from freecell_cam.referee.problems import Cause
-from freecell_cam.referee.table import read_table
+from freecell_cam.referee.reading.problems import Cause
+from freecell_cam.referee.reading.table import read_table
 from freecell_cam.vision.piles import find_piles
 from freecell_cam.vision.plane import Plane
 from simulation.layouts import LAYOUTS

@@ -15,8 +15,8 @@ from freecell_cam.models.scenes.camera import project
 from freecell_cam.models.scenes.canvas import Placed
 from freecell_cam.models.scenes.decks import artwork_deck
 from freecell_cam.models.scenes.palettes import USUAL_INKS
-from freecell_cam.referee.advice import advice
-from freecell_cam.referee.problems import Cause
+from freecell_cam.referee.reading.problems import Cause
+from freecell_cam.referee.reporting.advice import advice
 from freecell_cam.vision.conditions import measure
 from freecell_cam.vision.photo import look_at
 from freecell_cam.vision.reader.memory import DeckMemory

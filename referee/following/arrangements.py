@@ -7,15 +7,15 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..engine.cards import DECK, Card
-from ..engine.physical_board import COLUMN_PILES, Pile
-from ..vision.observation import SAME_PLACE, Tracks, coincide
-from ..vision.plane import distances
+from ...engine.cards import DECK, Card
+from ...engine.physical_board import COLUMN_PILES, Pile
+from ...vision.observation import SAME_PLACE, Tracks, coincide
+from ...vision.plane import distances
+from ..reading.columns import collide
+from ..reading.layout import ROLES, SAME_SPOT, Choice, Placed, Role, likeliest
+from ..reading.piles import piles_of
+from ..reading.proposals import LANE
 from .belief import Belief, Seen
-from .columns import collide
-from .layout import ROLES, SAME_SPOT, Choice, Placed, Role, likeliest
-from .piles import piles_of
-from .proposals import LANE
 
 LOOSE = 0.5  # card widths of bare table between a column's end and a card that was meant to lie on it
 

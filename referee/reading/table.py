@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ..engine.cards import DECK, Card
-from ..engine.physical_board import PhysicalBoard
-from ..engine.position import Position
-from ..engine.rules import STANDARD, Rules
-from ..vision.detections import Detections
-from ..vision.identity import NO_CARD, margins, name_cards
+from ...engine.cards import DECK, Card
+from ...engine.physical_board import PhysicalBoard
+from ...engine.position import Position
+from ...engine.rules import STANDARD, Rules
+from ...vision.detections import Detections
+from ...vision.identity import NO_CARD, margins, name_cards
 from .diagnosis import PLAINLY_READ, TWIN, Findings, card_problems, layout_problem
 from .foundations import FORCED, PLACED, Division, divisions
 from .layout import MOST_READINGS, Choice, Placed, Role, TableLayout, likeliest

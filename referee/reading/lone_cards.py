@@ -8,7 +8,7 @@ from itertools import product
 
 import numpy as np
 
-from ..vision.plane import CARD_HEIGHT
+from ...vision.plane import CARD_HEIGHT
 from .columns import CLOSEST
 from .layout import BY_ITSELF, FAR_BEHIND, IN_ANOTHERS_PLACE, IN_ITS_PLACE, PITCH_ERROR, SAME_SPOT, Role, company_odds
 from .proposals import in_a_lane

@@ -5,9 +5,9 @@ from typing import Literal
 
 import numpy as np
 
-from ..engine.cards import Card
-from ..vision.plane import CARD_HEIGHT, Plane
-from .problems import Problem
+from ...engine.cards import Card
+from ...vision.plane import CARD_HEIGHT, Plane
+from ..reading.problems import Problem
 
 # `doubtful`: named by elimination or by its place. `unseen`: believed to be there, though it does not show.
 # `unread`: surely a card, but with no name. `stray`: not in the game.

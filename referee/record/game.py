@@ -7,13 +7,13 @@ from datetime import UTC, datetime
 from itertools import pairwise
 from typing import Any
 
-from ..engine.cards import Card, counted
-from ..engine.moves import COLUMNS, Move
-from ..engine.physical_board import PhysicalBoard
-from ..engine.position import Position
-from ..engine.review import Turn
-from ..engine.safe_moves import is_decided
-from ..engine.state import key_of
+from ...engine.cards import Card, counted
+from ...engine.moves import COLUMNS, Move
+from ...engine.physical_board import PhysicalBoard
+from ...engine.position import Position
+from ...engine.review import Turn
+from ...engine.safe_moves import is_decided
+from ...engine.state import key_of
 from .events import Event, clock
 
 _CARD_NAME = re.compile(r"(?:10|[2-9AJQK])[♣♦♥♠]")

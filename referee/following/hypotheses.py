@@ -5,17 +5,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..engine.cards import DECK, Card
-from ..engine.physical_board import HOME_PILES, PhysicalBoard
-from ..vision.identity import LEAST_READING
-from ..vision.observation import SAME_PLACE, Observation
-from ..vision.plane import distances
+from ...engine.cards import DECK, Card
+from ...engine.physical_board import HOME_PILES, PhysicalBoard
+from ...vision.identity import LEAST_READING
+from ...vision.observation import SAME_PLACE, Observation
+from ...vision.plane import distances
+from ..reading.columns import collide
+from ..reading.diagnosis import PLAINLY_READ
+from ..reading.layout import SAME_SPOT
+from ..reading.piles import piles_of
 from .arrangements import arrangements
 from .belief import NO_NAME, Belief, Seen
-from .columns import collide
-from .diagnosis import PLAINLY_READ
-from .layout import SAME_SPOT
-from .piles import piles_of
 
 MISSING = -2.5  # log odds of a card that should be in plain view and is not; twice that if it has a part in the change
 FINGER = 0.45  # card widths; the hand's mask may lack this much, and twice that at the fingertips

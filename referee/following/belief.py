@@ -8,17 +8,17 @@ from functools import cached_property
 
 import numpy as np
 
-from ..engine.cards import DECK, Card
-from ..engine.moves import HOME, PLACES, Move
-from ..engine.physical_board import COLUMN_PILES, HOME_PILES, PhysicalBoard
-from ..vision.identity import FORBIDDEN, LEAST_READING, NO_CARD, name_cards
-from ..vision.observation import SAME_PLACE, Observation, Tracks
-from ..vision.plane import distances
-from .columns import collide
-from .diagnosis import TWIN
-from .foundations import FORCED
-from .layout import SAME_SPOT, TableLayout
-from .table import SETTLED
+from ...engine.cards import DECK, Card
+from ...engine.moves import HOME, PLACES, Move
+from ...engine.physical_board import COLUMN_PILES, HOME_PILES, PhysicalBoard
+from ...vision.identity import FORBIDDEN, LEAST_READING, NO_CARD, name_cards
+from ...vision.observation import SAME_PLACE, Observation, Tracks
+from ...vision.plane import distances
+from ..reading.columns import collide
+from ..reading.diagnosis import TWIN
+from ..reading.foundations import FORCED
+from ..reading.layout import SAME_SPOT, TableLayout
+from ..reading.table import SETTLED
 
 USUAL_STEP = 0.33  # card widths from card to card in a column
 # Log odds that favour a name for a track.

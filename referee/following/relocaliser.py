@@ -5,20 +5,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..engine.cards import Card
-from ..engine.moves import HOME, PLACES
-from ..engine.physical_board import HOME_PILES, PhysicalBoard
-from ..engine.position import Position
-from ..engine.rules import Rules
-from ..vision.observation import Observation
+from ...engine.cards import Card
+from ...engine.moves import HOME, PLACES
+from ...engine.physical_board import HOME_PILES, PhysicalBoard
+from ...engine.position import Position
+from ...engine.rules import Rules
+from ...vision.observation import Observation
+from ..reading.foundations import plain_names
+from ..reading.layout import ROLES, Placed, TableLayout
+from ..reading.piles import piles_of
+from ..reading.problems import Cause, Problem
+from ..reading.table import SETTLED, Reading, read_table
+from ..record.game import Game
 from .belief import Belief
-from .foundations import plain_names
-from .game import Game
 from .hypotheses import Hypothesis, are_let_go
-from .layout import ROLES, Placed, TableLayout
-from .piles import piles_of
-from .problems import Cause, Problem
-from .table import SETTLED, Reading, read_table
 
 INTERVAL = 0.24  # seconds between attempts, each of which costs as much as several frames
 # Log odds of a board that owes nothing to the game so far.

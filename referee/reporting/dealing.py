@@ -4,12 +4,12 @@ from collections import Counter
 
 import numpy as np
 
-from ..engine.cards import Card
-from ..engine.position import Position
-from ..vision.observation import Tracks
-from .foundations import plain_names
-from .piles import piles_of
-from .problems import Cause, Problem
+from ...engine.cards import Card
+from ...engine.position import Position
+from ...vision.observation import Tracks
+from ..reading.foundations import plain_names
+from ..reading.piles import piles_of
+from ..reading.problems import Cause, Problem
 
 
 def guidance(deal: Position, tracks: Tracks) -> Problem:

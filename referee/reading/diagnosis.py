@@ -5,10 +5,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..engine.cards import DECK, Card
-from ..engine.physical_board import COLUMN_PILES, PhysicalBoard, place_of
-from ..engine.rules import Rules
-from ..vision.detections import Detections
+from ...engine.cards import DECK, Card
+from ...engine.physical_board import COLUMN_PILES, PhysicalBoard, place_of
+from ...engine.rules import Rules
+from ...vision.detections import Detections
 from .layout import Placed, Role
 from .problems import Cause, Problem
 

@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from ..vision.conditions import Conditions
-from ..vision.detections import Detections
-from ..vision.plane import Plane, outlines
-from .problems import Cause, Problem
+from ...vision.conditions import Conditions
+from ...vision.detections import Detections
+from ...vision.plane import Plane, outlines
+from ..reading.problems import Cause, Problem
 
 DARKEST_PAPER = 75  # grey level; below it, noise drowns the suit signs
 SMALLEST_RANK = 7.5  # pixels; below it, the suits blur together

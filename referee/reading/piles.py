@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 
-from ..vision.plane import CARD_HEIGHT
+from ...vision.plane import CARD_HEIGHT
 
 # In card widths.
 SIDEWAYS = 0.58  # from the line of its pile, at most; two piles side by side are at least 1 apart

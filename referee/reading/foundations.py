@@ -9,11 +9,11 @@ from itertools import combinations
 
 import numpy as np
 
-from ..engine.cards import DECK, Card
-from ..vision.detections import Detections
-from ..vision.identity import FORBIDDEN, NO_CARD, STRAY, Naming, name_cards
-from ..vision.observation import SAME_PLACE, coincide
-from ..vision.plane import distances
+from ...engine.cards import DECK, Card
+from ...vision.detections import Detections
+from ...vision.identity import FORBIDDEN, NO_CARD, STRAY, Naming, name_cards
+from ...vision.observation import SAME_PLACE, coincide
+from ...vision.plane import distances
 from .layout import BY_ITSELF, IN_ITS_PLACE, Role, TableLayout, company_odds
 from .lone_cards import column_odds
 from .piles import piles_of

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import combinations
 
-from ..engine.cards import Card
-from ..engine.fouls import Foul, judge
-from ..engine.moves import CELLS, COLUMNS, HOME, Move
-from ..engine.physical_board import COLUMN_PILES, PhysicalBoard, place_of
-from ..engine.plans import Step
-from ..engine.position import Position
+from ...engine.cards import Card
+from ...engine.fouls import Foul, judge
+from ...engine.moves import CELLS, COLUMNS, HOME, Move
+from ...engine.physical_board import COLUMN_PILES, PhysicalBoard, place_of
+from ...engine.plans import Step
+from ...engine.position import Position
 
 Order = frozenset[tuple[Card, Card]]  # pairs, of which the first was seen to leave its place before the second
 MOST_MOVES = 4  # behind one hand, besides any number to the foundations

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..engine.physical_board import PhysicalBoard, Pile
-from ..vision.plane import distances
+from ...engine.physical_board import PhysicalBoard, Pile
+from ...vision.plane import distances
 from .columns import CLOSEST, all_eight, collide, in_order, number_columns, pitch_of
 from .proposals import LANE, in_a_lane, propose
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..vision.observation import Observation, coincide
+from ...vision.observation import Observation, coincide
+from ..reading.diagnosis import PLAINLY_READ
 from .belief import Belief, Seen
-from .diagnosis import PLAINLY_READ
 
 PROBATION = 3.5  # seconds of second looks before a double is taken for a stray; three must miss a card to drop it
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum
 
-from ..engine.cards import Card, names
+from ...engine.cards import Card, names
 
 
 class Cause(Enum):

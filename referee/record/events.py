@@ -4,11 +4,11 @@ import json
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..engine.cards import Card
-from ..engine.fouls import Foul
-from ..engine.moves import Move, move_fields
-from ..engine.position import Position
-from ..engine.rules import Rules
+from ...engine.cards import Card
+from ...engine.fouls import Foul
+from ...engine.moves import Move, move_fields
+from ...engine.position import Position
+from ...engine.rules import Rules
 
 _SENTENCES = {
     "position": "I have read the table.",

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..engine.cards import Card
-from ..vision.observation import Tracks
+from ...engine.cards import Card
+from ...vision.observation import Tracks
 
 
 @dataclass(frozen=True)

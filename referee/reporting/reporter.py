@@ -5,20 +5,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..engine.cards import Card
-from ..engine.moves import PLACES, Move
-from ..engine.physical_board import HOME_PILES, place_of
-from ..engine.position import Position
-from ..vision.observation import Observation, Tracks, coincide
+from ...engine.cards import Card
+from ...engine.moves import PLACES, Move
+from ...engine.physical_board import HOME_PILES, place_of
+from ...engine.position import Position
+from ...vision.observation import Observation, Tracks, coincide
+from ..following.belief import USUAL_STEP, Belief
+from ..following.hypotheses import Hypothesis
+from ..reading.diagnosis import MANY, PLAINLY_READ
+from ..reading.layout import TableLayout
+from ..reading.problems import Cause, Problem
+from ..reading.table import Reading
 from .advice import advice, cut_side
-from .belief import USUAL_STEP, Belief
 from .dealing import guidance
-from .diagnosis import MANY, PLAINLY_READ
-from .hypotheses import Hypothesis
-from .layout import TableLayout
-from .problems import Cause, Problem
 from .report import Mark, MarkState, Place, Report
-from .table import Reading
 
 PATIENCE = 1.5  # seconds without a steady table before the reason is told; twice that if it is only a hand
 

@@ -5,7 +5,7 @@ from statistics import median
 
 import numpy as np
 
-from ..vision.plane import CARD_HEIGHT
+from ...vision.plane import CARD_HEIGHT
 
 # In card widths.
 USUAL_PITCH = 1.25  # from column to column, where too few stand to measure it

@@ -1,12 +1,12 @@
 """Entering an explanation in the game's record, and the events that tell of it."""
 
-from ..engine.cards import Card, names
-from ..engine.fouls import Foul
-from ..engine.physical_board import PhysicalBoard
-from ..engine.position import Position
-from .events import Event
+from ...engine.cards import Card, names
+from ...engine.fouls import Foul
+from ...engine.physical_board import PhysicalBoard
+from ...engine.position import Position
+from ..record.events import Event
+from ..record.game import Game
 from .explanations import Explanation, Kind, tidied
-from .game import Game
 from .sequences import MoveSequence, legal_sequence
 
 SAME_GAME = 32  # cards that must still lie on what they lay on; with fewer, it is a new game

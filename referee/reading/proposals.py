@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..vision.plane import CARD_HEIGHT, distances
+from ...vision.plane import CARD_HEIGHT, distances
 from .columns import CLOSEST, USUAL_PITCH, collide, pitch_of
 
 ROW_STEP = 1.15 * CARD_HEIGHT  # card widths from one row of places to the next

@@ -4,8 +4,8 @@ from collections.abc import Collection, Mapping
 
 import numpy as np
 
-from ..engine.cards import Card
-from ..vision.observation import SAME_PLACE, Observation
+from ...engine.cards import Card
+from ...vision.observation import SAME_PLACE, Observation
 from .hypotheses import Hypothesis
 from .sequences import Order
 

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from ..engine.cards import Card, names
-from ..engine.fouls import Foul, judge
-from ..engine.moves import HOME, Move
-from ..engine.physical_board import PhysicalBoard, place_of
-from ..engine.position import Position
+from ...engine.cards import Card, names
+from ...engine.fouls import Foul, judge
+from ...engine.moves import HOME, Move
+from ...engine.physical_board import PhysicalBoard, place_of
+from ...engine.position import Position
+from ..record.game import Game
 from .belief import Belief
-from .game import Game
 from .hypotheses import Hypothesis
 from .interval import Interval
 from .sequences import MoveSequence, legal_sequence, sequence_ending_in_one_move

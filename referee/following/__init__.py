@@ -1,0 +1,1 @@
+"""Following play: what has happened since the table was last at rest."""
