@@ -16,7 +16,7 @@ import numpy as np
 from aiohttp import web
 
 from ...engine.rules import STANDARD, Rules
-from ...referee.events import Event
+from ...referee.record.events import Event
 from ...referee.referee import Referee
 from ...vision.observation import Need, Observation
 from ...vision.reader.memory import DeckMemory

@@ -9,6 +9,8 @@ from aiohttp.http import HttpProcessingError
 
 from .access import Gate
 from .doors import Doors
+from .game_routes import GameRoutes
+from .photo_routes import PhotoRoutes
 from .room import Room
 from .routes import Openers, Routes
 
@@ -27,6 +29,8 @@ async def serving(room: Room, openers: Openers) -> AsyncIterator[Doors]:
     doors = Doors(runner, gate)
     gate.guard(app)
     Routes(room, gate, doors, openers).add_to(app)
+    PhotoRoutes(room).add_to(app)
+    GameRoutes(room).add_to(app)
     await runner.setup()
     try:
         yield doors

@@ -12,8 +12,8 @@ from freecell_cam.app.store.settings import Settings
 from freecell_cam.app.store.snapshots import save_snapshot
 from freecell_cam.engine import notation
 from freecell_cam.engine.state import key_of
-from freecell_cam.referee.events import Event
-from freecell_cam.referee.game import Game
+from freecell_cam.referee.record.events import Event
+from freecell_cam.referee.record.game import Game
 from freecell_cam.referee.referee import Referee
 from simulation.simulator import CLEAN, new_script, observations
 

@@ -1,7 +1,7 @@
 from freecell_cam import Card, Coach, Position
 from freecell_cam.engine.review import review_game
-from freecell_cam.referee.events import Event
-from freecell_cam.referee.game import Game
+from freecell_cam.referee.record.events import Event
+from freecell_cam.referee.record.game import Game
 
 
 def near_the_end(moves_left=45):

@@ -12,8 +12,8 @@ from freecell_cam.app.session.diagram import diagram_of
 from freecell_cam.app.session.presenter import present
 from freecell_cam.app.session.scene import scene_of
 from freecell_cam.app.session.view import View
-from freecell_cam.referee.problems import Cause, Problem
-from freecell_cam.referee.report import Mark, Place, Report
+from freecell_cam.referee.reading.problems import Cause, Problem
+from freecell_cam.referee.reporting.report import Mark, Place, Report
 from freecell_cam.vision.plane import Plane
 from simulation.illegal_moves import IllegalMove
 

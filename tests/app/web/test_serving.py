@@ -79,7 +79,7 @@ def test_the_certificate_is_private_suits_apple_and_is_kept_while_it_fits(data, 
 
 
 def test_every_key_of_the_window_is_a_buttons_key_on_the_page(root):
-    page = (root / "app/web/static/index.html").read_text(encoding="utf-8")
+    page = "".join(path.read_text(encoding="utf-8") for path in (root / "app/web/static").glob("*.html"))
     on_page = {key for keys in re.findall(r'<button[^>]* aria-keyshortcuts="(.*?)"', page) for key in keys.split()}
     assert {name for key in KEYS if key.keys for name in key.name.split(", ")} - on_page == {"Esc"}
 

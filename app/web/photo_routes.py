@@ -1,7 +1,6 @@
-"""What a screen looks at beside the live game: a photo, and the past games."""
+"""The requests of the Photo page."""
 
 import asyncio
-from dataclasses import dataclass
 from typing import Annotated
 
 import msgspec
@@ -9,21 +8,16 @@ import numpy as np
 from aiohttp import web
 
 from ...engine.cards import Card
-from ...engine.review import review_game
 from ...engine.rules import Rules
-from ...referee.events import clock
-from ...referee.game import Game
 from ...referee.photo import PhotoTable
 from ...vision.reader.memory import DeckMemory
 from ..errors import UserError
 from ..pictures import load_picture
 from ..session.background_coach import BackgroundCoach
-from ..session.looking_back import replay_of, summary_of
 from ..session.photo import PhotoView, present_photo
-from ..session.view import Figure, Slide, Summary, Tone
-from ..store.games import Archive
-from ..store.statistics import statistics
-from .pictures import Picture
+from .messages import json_response, message_of, screen_of
+from .pictures import PHOTO_BYTES, Picture, body_of
+from .room import Room
 
 OnTheTable = Annotated[float, msgspec.Meta(ge=-100, le=100)]  # card widths
 
@@ -77,63 +71,26 @@ class PhotoDesk:
         return await asyncio.wrap_future(self._coach.submit(lambda: present_photo(table)))
 
 
-@dataclass(frozen=True)
-class PastGame:
-    name: str
-    started: str  # ISO 8601
-    tone: Tone
-    title: str
-    outcome: str
+class PhotoRoutes:
+    def __init__(self, room: Room) -> None:
+        self._room, self._photos = room, PhotoDesk(room.coach)
 
+    def add_to(self, app: web.Application) -> None:
+        app.router.add_post("/page/photo", self._read_photo)
+        app.router.add_patch("/page/photo", self._correct_photo)
+        app.router.add_get("/page/photo", self._send_photo)
 
-@dataclass(frozen=True)
-class Record:
-    figures: tuple[Figure, ...]
-    games: tuple[PastGame, ...]  # the latest first
+    async def _read_photo(self, request: web.Request) -> web.Response:
+        if self._photos.busy.locked():
+            raise web.HTTPTooManyRequests(text="Another photo is being read. Try again in a moment.")
+        async with self._photos.busy:
+            data = await body_of(request, PHOTO_BYTES, "photo")
+            return json_response(await self._photos.read(screen_of(request), data, self._room.rules, self._room.memory))
 
+    async def _correct_photo(self, request: web.Request) -> web.Response:
+        mend = await message_of(request, Mend)
+        async with self._photos.busy:
+            return json_response(await self._photos.correct(screen_of(request), mend))
 
-@dataclass(frozen=True)
-class Replay:
-    summary: Summary
-    slides: tuple[Slide, ...]
-
-
-def record() -> Record:
-    games = Archive().summaries()
-    total = statistics(games)
-    figures = (
-        Figure("Games", str(total.games)),
-        Figure("Won", f"{total.wins} ({total.share_won:.0%})" if total.share_won is not None else "0"),
-        Figure("Won without hints", str(total.wins_without_hints)),
-        Figure(f"Streak (best {total.best_streak})", str(total.streak)),
-        Figure("Best time", "–" if total.best_seconds is None else clock(total.best_seconds)),
-        Figure("Median time", "–" if total.median_seconds is None else clock(total.median_seconds)),
-        Figure("Hints", str(total.hints)),
-        Figure("Illegal moves", str(total.illegal_moves)),
-    )
-    listed = [
-        PastGame(
-            game.name,
-            game.started,
-            "won" if game.won else "plain",
-            f"Game {number}" + (f", deal {game.deal}" if game.deal else ""),
-            game.outcome(),
-        )
-        for number, game in enumerate(games, 1)
-    ]
-    return Record(figures, tuple(reversed(listed)))
-
-
-def saved_game(name: str) -> Game:
-    archive = Archive()
-    # The name becomes a file's name, so only one from the archive's own list will do.
-    game = archive.load(name) if any(summary.name == name for summary in archive.summaries()) else None
-    if not game:
-        raise web.HTTPNotFound(text="There is no such game. Choose one from the list.")
-    return game
-
-
-def replay(game: Game) -> Replay:
-    """It searches, for a second or two."""
-    review = review_game(game.history, game.taken_back())
-    return Replay(summary_of(game, review), tuple(replay_of(game, review)))
+    async def _send_photo(self, request: web.Request) -> web.Response:
+        return self._photos.picture(screen_of(request)).response()
