@@ -7,6 +7,7 @@ from typing import Literal
 
 from .cards import checked, counted
 from .moves import Move
+from .phrases import name_move, name_run
 from .physical_board import PhysicalBoard
 from .plans import Plan, PlanBook, Step, replay
 from .position import Position
@@ -37,6 +38,19 @@ def worded_hint(moves: Sequence[Move], headline: str, detail: str, take_back: bo
     return Hint(tuple(moves), f"{headline}: {detail}", take_back, headline, detail[0].upper() + detail[1:])
 
 
+def reason_of(position: Position, hint: Hint) -> str:
+    """Return why the hint's move is made, as one whole sentence with no count of the moves to the win."""
+    if not hint.take_back:
+        return f"That {purpose(position, hint.moves)}."
+    return "That leads back to a table that can be won."
+
+
+def name_take_back(position: Position, move: Move) -> str:
+    """Return the words that follow "Move" for a move that undoes another, such as `the Q♠ back onto the 4♥`."""
+    cards = name_run(move.cards)
+    return f"{cards} back{name_move(position, move).removeprefix(cards)}"
+
+
 class Coach:
     """Searches when asked, limited by memory and not by time, so it always gives the same answers."""
 
@@ -60,8 +74,8 @@ class Coach:
         if not (shortest := self._book.plan(position)):
             return None
         moves = self._way_to_tell(position, shortest)
-        detail = f"{purpose(position, moves)}. {counted(len(moves), 'move')} to win."
-        return worded_hint(moves, f"Move {moves[0].describe()}", detail)
+        detail = f"that {purpose(position, moves)}. {counted(len(moves), 'move')} to win."
+        return worded_hint(moves, f"Move {name_move(position, moves[0])}", detail)
 
     def _way_to_tell(self, position: Position, shortest: Plan) -> tuple[Move, ...]:
         """The plan that the player is following, unless another is much shorter.
@@ -113,7 +127,7 @@ class Coach:
             table = before
             if self._known(position) == "winnable":
                 headline = f"No win is left. Take back {counted(len(moves), 'move')}"
-                return worded_hint(moves, headline, f"{moves[0].describe()}.", take_back=True)
+                return worded_hint(moves, headline, f"move {name_take_back(path[-1], moves[0])}.", take_back=True)
         return None
 
 

@@ -3,6 +3,7 @@ import time
 
 from freecell_cam import Coach, Position
 from freecell_cam.app.session.background_coach import BackgroundCoach
+from freecell_cam.engine.coach import reason_of
 from freecell_cam.engine.plans import Step
 from freecell_cam.engine.purpose import purpose
 from freecell_cam.engine.state import key_of
@@ -41,7 +42,7 @@ def test_the_way_back_ends_at_the_last_winnable_position():
         history.append(history[-1].after(history[-1].legal_moves()[0]))
     hint = coach.hint(history[-1], history[:-1])
     assert hint.take_back
-    assert "Take back 2 moves" in hint.text
+    assert hint.text.startswith(f"No win is left. Take back 2 moves: move the {hint.move.cards[0].name} back onto the ")
     assert history[-2].place_of(hint.move.cards[0]) == hint.move.target
     assert coach.outlook(history[-3]) == "winnable"
     assert coach.hint(history[-1]) is None
@@ -72,3 +73,10 @@ def test_background_hints_never_circle_while_the_plan_is_being_shortened():
         assert len(hint.moves) < left
         position, left = position.after(hint.move), len(hint.moves)
     coach.close()
+
+
+def test_a_hint_names_its_move_by_the_cards_and_has_a_reason_to_say_alone():
+    position = Position.parse("Foundations: H-J C-K D-K S-Q\n: QH KS\n: KH")
+    hint = Coach().hint(position)
+    assert hint.headline == "Move the K♠ home"
+    assert hint.detail == f"{reason_of(position, hint)} 3 moves to win."
