@@ -21,9 +21,9 @@ from ..sources.frames import FrameSource
 from ..sources.opening import open_source
 from ..sources.video_file import VideoFile
 from ..store.settings import Settings
-from ..web.room import Room
 from ..web.routes import Openers
 from ..web.server import serving
+from ..web.shared_session import SharedSession
 from .arguments import rules_of
 from .reporting import reporter
 from .stopping import stop_requests
@@ -50,19 +50,19 @@ def _serve(
     phone: bool,
 ) -> int:
     async def run(source: FrameSource | None) -> None:
-        room = Room(coach, settings, rules, report)
-        async with serving(room, openers) as doors:
-            address = await doors.open(options.port)
-            for_phones = await doors.welcome_phones() if phone else []
-            room.phones_welcome = phone
+        shared = SharedSession(coach, settings, rules, report)
+        async with serving(shared, openers) as listeners:
+            address = await listeners.open(options.port)
+            for_phones = await listeners.welcome_phones() if phone else []
+            shared.phones_welcome = phone
             if first and source:
-                room.source_name = source.name if first == "source" else ""
-                room.play(source, first, hint_times=getattr(options, "hint_at", ()))
+                shared.source_name = source.name if first == "source" else ""
+                shared.play(source, first, hint_times=getattr(options, "hint_at", ()))
             _announce(address, for_phones)
             if not options.no_browser:  # a text browser would not return until it is quit
                 opening = partial(webbrowser.open, f"{address}#phone" if phone else address)
                 threading.Thread(target=opening, daemon=True).start()
-            await room.run(stop_if_asked)
+            await shared.run(stop_if_asked)
 
     with ExitStack() as stack:
         sample = stack.enter_context(resources.as_file(resources.files("freecell_cam.samples") / "rendered-game.mp4"))

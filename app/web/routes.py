@@ -14,11 +14,11 @@ from ..errors import UserError
 from ..session.commands import Command
 from ..sources.frames import FrameSource
 from .access import Gate
-from .doors import Doors
+from .listeners import Listeners
 from .messages import json_response, message_of, screen_of
 from .network import invitation
 from .pictures import FRAME_BYTES, body_of
-from .room import Room
+from .shared_session import SharedSession
 
 # Named here, since on Windows the registry may call a script plain text.
 TYPES = {
@@ -37,8 +37,8 @@ class FeedChange(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class Routes:
-    def __init__(self, room: Room, gate: Gate, doors: Doors, openers: Openers) -> None:
-        self._room, self._gate, self._doors, self._openers = room, gate, doors, openers
+    def __init__(self, shared: SharedSession, gate: Gate, listeners: Listeners, openers: Openers) -> None:
+        self._shared, self._gate, self._listeners, self._openers = shared, gate, listeners, openers
         folder = resources.files(__package__) / "static"
         self._files = {file.name: file for file in folder.iterdir() if PurePath(file.name).suffix in TYPES}
 
@@ -73,53 +73,53 @@ class Routes:
         return web.Response(body=file.read_bytes(), headers={"Content-Type": TYPES[PurePath(file.name).suffix]})
 
     async def _state(self, request: web.Request) -> web.StreamResponse:
-        return await self._room.screens.stream(request, screen_of(request), self._room.state())
+        return await self._shared.screens.stream(request, screen_of(request), self._shared.state())
 
     async def _command(self, request: web.Request) -> web.Response:
-        self._room.last_used = request.query.get("screen", "")
-        self._room.obey(await message_of(request, Command))
+        self._shared.last_used = request.query.get("screen", "")
+        self._shared.obey(await message_of(request, Command))
         return web.Response(status=204)
 
     async def _feed(self, request: web.Request) -> web.Response:
-        room, change = self._room, await message_of(request, FeedChange)
+        shared, change = self._shared, await message_of(request, FeedChange)
         if change.to != "hidden":
-            room.last_used = request.query.get("screen", "")
+            shared.last_used = request.query.get("screen", "")
         match change.to:
             case "camera":
-                room.take_camera(screen_of(request), request.secure, change.resumes)
+                shared.take_camera(screen_of(request), request.secure, change.resumes)
             case "hidden":
-                room.camera_of(screen_of(request)).note_hidden()
+                shared.camera_of(screen_of(request)).note_hidden()
             case "none":
-                room.stop()
+                shared.stop()
             case "source" | "demo" as kind:
                 if kind not in self._openers:
                     raise web.HTTPNotFound(text="No camera, video or stream was named when freecell-cam was started.")
-                if kind == "demo" or room.feed.kind != kind or room.feed.ended:
+                if kind == "demo" or shared.feed.kind != kind or shared.feed.ended:
                     try:
-                        room.play(await asyncio.to_thread(self._openers[kind]), kind, reported=kind == "source")
+                        shared.play(await asyncio.to_thread(self._openers[kind]), kind, reported=kind == "source")
                     except UserError as refusal:
                         raise web.HTTPConflict(text=str(refusal)) from None
         return web.Response(status=204)
 
     async def _receive_frame(self, request: web.Request) -> web.Response:
-        self._room.camera_of(screen_of(request))  # any other screen is refused before its frame is read
-        await self._room.receive(screen_of(request), await body_of(request, FRAME_BYTES, "frame"))
+        self._shared.camera_of(screen_of(request))  # any other screen is refused before its frame is read
+        await self._shared.receive(screen_of(request), await body_of(request, FRAME_BYTES, "frame"))
         return web.Response(status=204)
 
     async def _send_frame(self, request: web.Request) -> web.Response:
-        if screen_of(request) not in self._room.screens:
+        if screen_of(request) not in self._shared.screens:
             raise web.HTTPConflict(text="Only an open screen is sent pictures.")
-        return await self._room.screens.picture_after(request.query.get("after", ""))
+        return await self._shared.screens.picture_after(request.query.get("after", ""))
 
     async def _welcome_phones(self, request: web.Request) -> web.Response:
         try:
-            addresses = await self._doors.welcome_phones()
+            addresses = await self._listeners.welcome_phones()
         except UserError as refusal:
             raise web.HTTPConflict(text=str(refusal)) from None
-        self._room.phones_welcome = True
+        self._shared.phones_welcome = True
         return json_response([invitation(address) for address in addresses])
 
     async def _shut_phones_out(self, request: web.Request) -> web.Response:
-        await self._doors.shut_phones_out()
-        self._room.shut_phones_out()
+        await self._listeners.shut_phones_out()
+        self._shared.shut_phones_out()
         return web.Response(status=204)

@@ -8,36 +8,40 @@ from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
 from .access import Gate
-from .doors import Doors
 from .game_routes import GameRoutes
+from .listeners import Listeners
 from .photo_routes import PhotoRoutes
-from .room import Room
 from .routes import Openers, Routes
+from .shared_session import SharedSession
 
 FAREWELL = 0.5  # seconds that open requests get to finish
 
 
 @asynccontextmanager
-async def serving(room: Room, openers: Openers) -> AsyncIterator[Doors]:
-    """No door is open yet. At the end the room is closed, which gives the `end` event."""
+async def serving(shared: SharedSession, openers: Openers) -> AsyncIterator[Listeners]:
+    """Yield the listeners, none of them open yet. Leaving closes the shared session, which gives the `end` event."""
     app, gate = web.Application(), Gate()
     # aiohttp would print a traceback for each malformed request, such as HTTPS to the plain port.
     logging.getLogger("aiohttp.server").addFilter(_is_our_fault)
     runner = web.AppRunner(
         app, access_log=None, handler_cancellation=True, shutdown_timeout=FAREWELL, auto_decompress=False
     )
-    doors = Doors(runner, gate)
+    listeners = Listeners(runner, gate)
     gate.guard(app)
-    Routes(room, gate, doors, openers).add_to(app)
-    PhotoRoutes(room).add_to(app)
-    GameRoutes(room).add_to(app)
+    add_routes(app, shared, gate, listeners, openers)
     await runner.setup()
     try:
-        yield doors
+        yield listeners
     finally:
-        room.screens.close()
+        shared.screens.close()
         await runner.cleanup()
-        await room.close()
+        await shared.close()
+
+
+def add_routes(app: web.Application, shared: SharedSession, gate: Gate, listeners: Listeners, openers: Openers) -> None:
+    Routes(shared, gate, listeners, openers).add_to(app)
+    PhotoRoutes(shared).add_to(app)
+    GameRoutes(shared).add_to(app)
 
 
 def _is_our_fault(record: logging.LogRecord) -> bool:

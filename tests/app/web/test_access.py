@@ -7,15 +7,18 @@ import socket
 import struct
 import zlib
 from contextlib import ExitStack
+from unittest.mock import Mock
 from urllib.parse import urlsplit
 
 import cv2
 import numpy as np
 import psutil
 import pytest
+from aiohttp import web
 
 from freecell_cam.app.web.pictures import FRAME_BYTES, PHOTO_BYTES
 from freecell_cam.app.web.screens import MOST_SCREENS
+from freecell_cam.app.web.server import add_routes
 
 HINT = {"do": "press", "action": "hint"}
 
@@ -34,13 +37,15 @@ def test_the_token_is_long(server):
 
 
 def test_every_route_is_in_the_docs_and_needs_the_token(server, root):
-    pattern = r"\b(GET|POST|PATCH|DELETE)\W+?(/[\w/{}]*)"
-    routes = set(re.findall(pattern, (root / "app/web/routes.py").read_text()))
+    pattern = r"\b(GET|POST|PUT|PATCH|DELETE)\W+?(/[\w/{}]*)"
+    app = web.Application()
+    add_routes(app, Mock(), Mock(), Mock(), {})
+    routes = {(route.method, route.resource.canonical) for route in app.router.routes() if route.method != "HEAD"}
     assert len(routes) > 10
     assert routes == set(re.findall(pattern, (root / "docs/web.md").read_text(encoding="utf-8")))
     for method, path in routes:
         for query in ("", "?token=wrong", "?token=%C3%A9"):
-            status, text = server.ask(method, path.replace("{name}", "main.js") + query, token=False)
+            status, text = server.ask(method, re.sub("{.*?}", "main.js", path) + query, token=False)
             assert (status, "token" in text) == (403, True)
 
 

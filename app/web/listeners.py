@@ -15,7 +15,7 @@ LOOPBACK = "127.0.0.1"
 USUAL_PORT = 8452  # a browser remembers its leave to use the camera for one address and port
 
 
-class Doors:
+class Listeners:
     def __init__(self, runner: web.AppRunner, gate: Gate) -> None:
         self._runner, self._gate = runner, gate
         self._port = 0
