@@ -6,14 +6,18 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 from ...engine.position import Position
-from ...engine.rules import Rules
+from ...engine.rules import STANDARD, Rules
 from ..errors import BAD_INPUT, DONE, UserError, tell
 
 Input = TypeVar("Input")
 
 
-def rules_of(options: Namespace) -> Rules:
-    return Rules(cells=options.cells, relaxed=options.relaxed, from_foundation=options.from_foundation)
+def rules_of(options: Namespace, saved: Rules = STANDARD) -> Rules:
+    """Return the house rules that the command line names, or the saved ones if it names none."""
+    if options.cells is None and not (options.relaxed or options.from_foundation):
+        return saved
+    cells = STANDARD.cells if options.cells is None else options.cells
+    return Rules(cells=cells, relaxed=options.relaxed, from_foundation=options.from_foundation)
 
 
 def numbered_deal(number: int, rules: Rules) -> Position:

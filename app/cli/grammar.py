@@ -44,7 +44,7 @@ def parser() -> argparse.ArgumentParser:
             sub.add_argument("--json", action="store_true", help="one JSON object a line")
         if rules:
             house = sub.add_argument_group("house rules")
-            house.add_argument("--cells", type=int, choices=range(5), default=4, help="free cells (4)")
+            house.add_argument("--cells", type=int, choices=range(5), help="free cells (4)")
             house.add_argument("--relaxed", action="store_true", help="runs of any length may move")
             house.add_argument("--from-foundation", action="store_true", help="cards may come back from home")
         return sub
@@ -52,7 +52,6 @@ def parser() -> argparse.ArgumentParser:
     play = command("play", "play", "referee a game live", rules=True)
     play.add_argument("source", nargs="?", metavar="SOURCE", help="camera number or name, video file, stream URL")
     play.add_argument("--deal", type=int, metavar="N", help="guide the laying out of Microsoft deal N")
-    play.add_argument("--speak", action="store_true", help="say hints and reasons aloud")
     demo = command("demo", "play", "play the bundled sample game, which is rendered")
     demo.add_argument("--web", action="store_true", help="show it on a web page")
     web = command("web", "web", "play on a web page, with a phone or any camera", rules=True)
@@ -62,6 +61,7 @@ def parser() -> argparse.ArgumentParser:
         sub.add_argument("--port", type=port, metavar="N", help="serve the page on this port; 0 for any free one")
         sub.add_argument("--no-browser", action="store_true", help="print the page's address, but do not open it")
     for sub in (play, demo, web):
+        sub.add_argument("--speak", action="store_true", help="say aloud what a player must know")
         sub.add_argument("--events", metavar="FILE", help="write events as JSON lines; - for standard output")
     for sub in (play, demo):
         sub.add_argument("--no-window", action="store_true", help="show nothing; a video runs as fast as it can")
@@ -82,11 +82,17 @@ def parser() -> argparse.ArgumentParser:
     solve.add_argument("--seconds", type=seconds, metavar="S", help="use this long to shorten the solution")
     solve.add_argument("--single", action="store_true", help="give the solution as moves of one card each")
     check = command("check", "boards", "say whether a move is legal, and why not", rules=True, json=True)
-    for sub in (hint, check):
+    analyse = command("analyse", "boards", "give every legal move with its verdict", rules=True, json=True)
+    for sub in (hint, check, analyse):
         sub.add_argument("game", nargs="?", metavar="GAME", help=GAME_HELP)
         sub.add_argument("--deal", type=int, metavar="N", help="Microsoft deal N, in place of GAME")
     check.add_argument("move", metavar="MOVE", help="two places (35, 2h, 35v2), or a card and a place (7H:5)")
-    command("deal", "boards", "print a Microsoft deal").add_argument("number", type=int, metavar="N")
+    deal = command("deal", "boards", "print a Microsoft deal, by its number or its level")
+    deal.add_argument("number", type=int, nargs="?", metavar="N")
+    deal.add_argument("--level", choices=("easy", "medium", "hard", "very-hard"), help="draw a deal of this level")
+    games = command("games", "games", "list the saved games, delete one, restore it, or print its deal")
+    games.add_argument("action", nargs="?", choices=("list", "delete", "restore", "deal"), default="list")
+    games.add_argument("number", nargs="?", metavar="NUMBER", help="a game's number in the list")
     command("cameras", "play", "list the cameras")
     command("stats", "stats", "show games, wins, streaks and times", json=True)
     review = command("review", "review", "go through a saved game, a video, a snapshot or a file of moves", rules=True)

@@ -72,7 +72,7 @@ def test_a_hint_follows_its_column_into_a_gap(sitting, board):
         player.carry(position.pile(str(column)), str(column + step))
     after = player.watch()[-1]
     assert [event.kind for event in player.events] == ["position", "outlook", "hint"]
-    assert f"column {int(move.source) + step}" in after.banner.text
+    assert player.session.coaching.hint.move.source == str(int(move.source) + step)
     assert (after.scene.arrow.cards[0][0] - before.scene.arrow.cards[0][0]) * step > 0.8
 
 
