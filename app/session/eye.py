@@ -1,5 +1,6 @@
 """The watcher and what it has learned of the deck. `observe` may run on another thread than the rest."""
 
+import threading
 from collections.abc import Callable
 from functools import partial
 from queue import SimpleQueue
@@ -18,41 +19,51 @@ class Eye:
         """One that `remembers` keeps its lessons between runs. A video must give the same events every time."""
         self.memory = load_decks() if remembers else DeckMemory()
         self._remembers, self._watcher = remembers, Watcher(self.memory)
-        self._before: list[tuple[Lesson, ...]] = []  # the memory's lessons before each correction
-        self._errands: SimpleQueue[Callable[[], None]] = SimpleQueue()  # done before the next frame is read
+        self._undo_stack: list[tuple[Lesson, ...]] = []  # the memory's lessons before each correction
+        self._pending_commands: SimpleQueue[Callable[[], None]] = SimpleQueue()  # run before the next frame is read
+        self._times_forgotten = 0  # a correction counts only while this is what it was when the player made it
+        self._saving = threading.Lock()
 
     def observe(self, frame: Frame, need: Need) -> Observation:
-        while not self._errands.empty():
-            self._errands.get()()
+        while not self._pending_commands.empty():
+            self._pending_commands.get()()
         return self._watcher.observe(frame.pixels, frame.time, need)
 
     def learn(self, track_id: int, card: Card | None) -> None:
-        self._errands.put(partial(self._learn, track_id, card))
+        self._pending_commands.put(partial(self._learn, track_id, card, self._times_forgotten))
 
     def unlearn(self) -> None:
-        """The last correction was a slip, which must not be remembered."""
-        self._errands.put(self._unlearn)
+        """Take back what the last correction taught, since it was a slip."""
+        self._pending_commands.put(self._unlearn)
 
     def forget_deck(self) -> None:
-        """At once, since no frame may come."""
-        self.memory.forget()
-        self._before = []
-        self._errands.put(self._watcher.read_again)
-        if warning := save_decks(self.memory):
-            raise ValueError(warning)
+        """Forget at once, since no frame may come. Corrections that are still on their way teach nothing."""
+        with self._saving:
+            self._times_forgotten += 1
+            self.memory.forget()
+            self._undo_stack.clear()
+            self._pending_commands.put(self._watcher.read_again)
+            if warning := save_decks(self.memory):
+                raise ValueError(warning)
 
-    def _learn(self, track_id: int, card: Card | None) -> None:
-        self._before.append(self.memory.lessons)
-        if card:
-            self._watcher.teach(track_id, card)
-            self._save()
+    def _learn(self, track_id: int, card: Card | None, times_forgotten: int) -> None:
+        before = self.memory.lessons
+        if card and times_forgotten == self._times_forgotten:
+            self._watcher.teach(track_id, card)  # this is slow, so `forget_deck` does not wait for it
+        with self._saving:
+            if times_forgotten == self._times_forgotten:
+                self._undo_stack.append(before)
+                self._save_change(before)
+            else:
+                self.memory.forget()
 
     def _unlearn(self) -> None:
-        if self._before:
-            self.memory.lessons = self._before.pop()
-            self._watcher.read_again()
-            self._save()
+        with self._saving:
+            if self._undo_stack:
+                before, self.memory.lessons = self.memory.lessons, self._undo_stack.pop()
+                self._watcher.read_again()
+                self._save_change(before)
 
-    def _save(self) -> None:
-        if self._remembers and (warning := save_decks(self.memory)):
+    def _save_change(self, before: tuple[Lesson, ...]) -> None:
+        if self._remembers and self.memory.lessons != before and (warning := save_decks(self.memory, before)):
             tell(warning)

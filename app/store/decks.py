@@ -11,7 +11,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from ...vision.reader.memory import DeckLook, DeckMemory, Lesson
+from ...vision.reader.memory import MOST_LESSONS, DeckLook, DeckMemory, Lesson
 from . import files
 
 FORMAT = 1
@@ -23,29 +23,49 @@ def load_decks() -> DeckMemory:
     return files.read(_path(), FORMAT, _memory) or DeckMemory()
 
 
-def save_decks(memory: DeckMemory) -> str | None:
-    """A warning, if the disk refuses. An empty memory leaves no file."""
-    lessons = [
-        {
-            "rank": RANKS[lesson.rank],
-            "glyphs": _text(lesson.glyphs),
-            "rivals": _text(lesson.rivals),
-            "deck": _text(lesson.deck.samples),
-        }
-        for lesson in memory.lessons
-    ]
+def save_decks(memory: DeckMemory, before: tuple[Lesson, ...] | None = None) -> str | None:
+    """Save the memory, and return a warning if the disk refuses. An empty memory leaves no file.
+
+    With `before`, only the change since then is saved, so what other programs have learned or forgotten stays so.
+    """
     try:
-        if lessons:
-            files.write(_path(), FORMAT, {"lessons": lessons})
-        else:
-            _path().unlink(missing_ok=True)
+        _path().parent.mkdir(parents=True, exist_ok=True)
+        with files.lock():
+            lessons = memory.lessons if before is None else _merged(before, memory.lessons)
+            if lessons:
+                files.write(_path(), FORMAT, {"lessons": list(map(_fields, lessons))})
+            else:
+                _path().unlink(missing_ok=True)
     except OSError as error:
-        return f"What was learned of this deck can't be saved in {_path()} ({error.strerror})."
+        return f"What was learned of this deck can't be saved in {_path()} ({files.cause_of(error)})."
     return None
 
 
 def _path() -> Path:
     return files.data_folder() / "decks.json"
+
+
+def _merged(before: tuple[Lesson, ...], after: tuple[Lesson, ...]) -> tuple[Lesson, ...]:
+    """Return the saved lessons, changed in the way that `before` became `after`."""
+    saved = files.read_or_raise(_path(), FORMAT, _memory) or DeckMemory()
+    added = [lesson for lesson in after if lesson not in before]
+    removed = [lesson for lesson in before if lesson not in after]
+    outdated = set(map(_identity, added + removed))
+    return (*(lesson for lesson in saved.lessons if _identity(lesson) not in outdated), *added)[-MOST_LESSONS:]
+
+
+def _identity(lesson: Lesson) -> tuple[int, bytes]:
+    """Return what is the same for a lesson and for its copy from the file."""
+    return lesson.rank, lesson.glyphs.tobytes()
+
+
+def _fields(lesson: Lesson) -> dict[str, str]:
+    return {
+        "rank": RANKS[lesson.rank],
+        "glyphs": _text(lesson.glyphs),
+        "rivals": _text(lesson.rivals),
+        "deck": _text(lesson.deck.samples),
+    }
 
 
 def _memory(fields: dict[str, Any]) -> DeckMemory:

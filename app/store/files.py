@@ -1,11 +1,10 @@
-"""Versioned JSON files that are never half written, and never lost by being overwritten."""
+"""The files of the data folder, which are never half written and never lost by being overwritten."""
 
 import json
 import os
 import re
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
-from functools import cache
 from itertools import count
 from pathlib import Path
 from typing import Any, TypeVar
@@ -17,8 +16,18 @@ from ..errors import tell
 
 Stored = TypeVar("Stored")
 LOCK_PATIENCE = 2.0  # seconds; another program holds the lock for one write
-PARTIAL_FILES = ("*.json.partial", "settings.*.partial", "games/*.partial", "*/*.json.partial", "*/*/reading.*.partial")
+PARTIAL_FILES = (
+    "*.json.partial",
+    "*.pem.partial",
+    "settings.*.partial",
+    "games/*.partial",
+    "*/*.json.partial",
+    "*/*/reading.*.partial",
+)
+DAMAGED, NEWER = "is damaged", "is from a newer freecell-cam"
 _FIRST_FIELD = re.compile(r'\{\s*"format": (\d+),')
+_locks: dict[Path, AbstractContextManager[object]] = {}  # by their data folders
+_notices: dict[Path, str] = {}  # by the file that each is about
 
 
 class _Versioned(msgspec.Struct):
@@ -30,24 +39,78 @@ def data_folder() -> Path:
 
 
 def lock() -> AbstractContextManager[object]:
-    """Held by whoever writes in the data folder. It may be taken twice, and a killed program lets it go."""
-    return _lock_of(data_folder())
+    """Return the lock that every writer holds. A thread may take it twice, and a killed program lets it go."""
+    if (folder := data_folder()) not in _locks:
+        from filelock import FileLock  # slow to import, and reading needs none
+
+        # Threads that arrive here together must end up with the same lock, or one could wait for itself.
+        _locks.setdefault(folder, FileLock(folder / ".lock", timeout=LOCK_PATIENCE))
+    return _locks[folder]
 
 
-@cache
-def _lock_of(folder: Path) -> AbstractContextManager[object]:
-    from filelock import FileLock  # slow to import, and reading needs none
+def read(path: Path, version: int, build: Callable[[Any], Stored], schema: Any = dict) -> Stored | None:
+    """Return what `build` makes of the file's fields, which must fit `schema`, or None if there are none to use.
 
-    return FileLock(folder / ".lock", timeout=LOCK_PATIENCE)
+    A damaged or newer file is set aside. One that cannot be read just now stays as it is. Both give a notice.
+    """
+    try:
+        return read_or_raise(path, version, build, schema)
+    except OSError as error:
+        _give_notice(path, f"can't be used just now ({cause_of(error)}), and is left as it is.")
+        return None
 
 
-def write(path: Path, version: int, fields: dict[str, Any]) -> None:
+def read_or_raise(path: Path, version: int, build: Callable[[Any], Stored], schema: Any = dict) -> Stored | None:
+    """Do as `read` does, for a caller that will replace the file: None means that nothing is in the way.
+
+    Raise OSError if the file is there, but can be neither read nor set aside.
+    """
+    try:
+        data = path.read_bytes()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    _notices.pop(path, None)
+    try:
+        text = data.decode("utf-8-sig")
+        if _version_of(text) <= version:
+            return build(msgspec.json.decode(text, type=schema))
+        fault = NEWER
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, msgspec.DecodeError):
+        fault = DAMAGED
+    with lock():
+        if not path.exists() or path.read_bytes() != data:  # another program has dealt with it meanwhile
+            return read_or_raise(path, version, build, schema)
+        set_aside(path, fault)
+    return None
+
+
+def update(
+    path: Path, version: int, change: Callable[[Any], dict[str, Any]], schema: Any = dict, private: bool = False
+) -> None:
+    """Read, change and write a file under the lock, so that what other programs have saved in it is kept.
+
+    `change` is given the file's content as `schema`, or None if there is none, and returns the new fields.
+    Raise OSError, and leave the file as it is, if it cannot be read or written.
+    """
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with lock():
+        write(path, version, change(read_or_raise(path, version, lambda saved: saved, schema)), private)
+
+
+def write(path: Path, version: int, fields: dict[str, Any], private: bool = False) -> None:
+    write_bytes(path, json.dumps({"format": version} | fields, indent=1).encode(), private)
+
+
+def write_bytes(path: Path, data: bytes, private: bool = False) -> None:
+    """Replace the file in one step. A `private` one can be read by its owner alone."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f"{path.name}.partial")
+    mode = 0o600 if private else 0o666
     with lock():
         try:
-            with partial.open("w", encoding="utf-8") as file:
-                file.write(json.dumps({"format": version} | fields, indent=1))
+            partial.unlink(missing_ok=True)  # one that was left behind would keep its own mode
+            with open(partial, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+                file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
             partial.replace(path)
@@ -55,8 +118,26 @@ def write(path: Path, version: int, fields: dict[str, Any]) -> None:
             partial.unlink(missing_ok=True)
 
 
+def set_aside(path: Path, fault: str) -> None:
+    """Rename a file that is `DAMAGED` or `NEWER`, and give a notice. Raise OSError if it cannot be renamed."""
+    with lock():
+        aside = next(name for n in count(1) if not (name := path.with_name(f"{path.name}.set-aside-{n}")).exists())
+        path.rename(aside)
+    _give_notice(path, f"{fault}. It is kept as {aside.name}.", about=aside)
+
+
+def notices() -> list[str]:
+    """Return a sentence for each file that this program has set aside or cannot read, for a page to show."""
+    return [text for path, text in _notices.copy().items() if path.is_relative_to(data_folder())]
+
+
+def cause_of(error: OSError) -> str:
+    """Return the system's words for the error. The lock's timeout has none."""
+    return error.strerror or "another program holds it"
+
+
 def remove_partial_files() -> None:
-    """Those that a killed program has left. While the lock is held, nobody is writing one."""
+    """Remove what a killed program has left half written. While the lock is held, nobody is writing such a file."""
     with suppress(OSError):
         if partials := [path for pattern in PARTIAL_FILES for path in data_folder().glob(pattern)]:
             with lock():
@@ -64,30 +145,15 @@ def remove_partial_files() -> None:
                     path.unlink(missing_ok=True)
 
 
+def _give_notice(path: Path, predicate: str, about: Path | None = None) -> None:
+    """Tell of a fault once, however often the file is read."""
+    text = f"The saved file {path.name} {predicate}"
+    if _notices.get(about or path) != text:
+        _notices[about or path] = text
+        tell(f"{path} {predicate}")
+
+
 def _version_of(text: str) -> int:
-    """It is written first, which spares going through the whole of a long file twice."""
+    """Return the format's number. It is written first, which spares going through a long file twice."""
     first = _FIRST_FIELD.match(text)
     return int(first[1]) if first else msgspec.json.decode(text, type=_Versioned).format
-
-
-def read(path: Path, version: int, build: Callable[[Any], Stored], schema: Any = dict) -> Stored | None:
-    """What `build` makes of the file's fields, which must fit `schema`.
-
-    None if the file is not there or cannot be used. One that cannot be used is set aside, with a message.
-    """
-    try:
-        text = path.read_bytes().decode("utf-8-sig")
-        if _version_of(text) <= version:
-            return build(msgspec.json.decode(text, type=schema))
-        fault = "is from a newer freecell-cam"
-    except (FileNotFoundError, NotADirectoryError):
-        return None
-    except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError, msgspec.DecodeError):
-        fault = "is damaged"
-    aside = next(name for n in count(1) if not (name := path.with_name(f"{path.name}.set-aside-{n}")).exists())
-    try:
-        path.rename(aside)
-        tell(f"{path} {fault}. It is kept as {aside.name}.")
-    except OSError:
-        tell(f"{path} {fault}, and is left out.")
-    return None

@@ -1,0 +1,79 @@
+import errno
+import json
+import os
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from freecell_cam.app.store import files
+
+
+def read(path):
+    return files.read(path, 1, lambda fields: fields["names"])
+
+
+def add(path, name):
+    files.update(path, 1, lambda saved: {"names": [*(saved["names"] if saved else []), name]})
+
+
+def fail(*arguments):
+    raise OSError(errno.EIO, "Input/output error")
+
+
+def test_writers_that_share_a_file_keep_each_others_changes(data, monkeypatch):
+    monkeypatch.setattr(files, "LOCK_PATIENCE", 20)
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(add, [data / "list.json"] * 12, range(12)))
+    assert sorted(read(data / "list.json")) == list(range(12))
+
+
+def test_a_good_file_that_cannot_be_read_just_now_is_left_alone(data, monkeypatch, capsys):
+    path = data / "list.json"
+    add(path, "kept")
+    with monkeypatch.context() as disk:
+        disk.setattr(Path, "read_bytes", fail)
+        assert (read(path), read(path)) == (None, None)
+        with pytest.raises(OSError, match="Input/output"):
+            add(path, "lost")
+    said = "can't be used just now (Input/output error), and is left as it is."
+    assert capsys.readouterr().err == f"freecell-cam: {path} {said}\n"
+    assert files.notices() == [f"The saved file list.json {said}"]
+    assert (read(path), files.notices()) == (["kept"], [])
+
+
+@pytest.mark.parametrize(("content", "fault"), [("{", files.DAMAGED), ('{"format": 2}', files.NEWER)])
+def test_a_change_sets_an_unusable_file_aside_and_leaves_a_notice(data, content, fault):
+    data.mkdir()
+    (data / "list.json").write_text(content)
+    add(data / "list.json", "new")
+    assert (read(data / "list.json"), (data / "list.json.set-aside-1").read_text()) == (["new"], content)
+    assert files.notices() == [f"The saved file list.json {fault}. It is kept as list.json.set-aside-1."]
+
+
+def test_a_newer_file_that_cannot_be_set_aside_is_not_overwritten(data, monkeypatch):
+    files.write(data / "list.json", 2, {})
+    monkeypatch.setattr(Path, "rename", fail)
+    with pytest.raises(OSError):
+        add(data / "list.json", "new")
+    assert json.loads((data / "list.json").read_text()) == {"format": 2}
+
+
+def test_a_damaged_file_that_another_program_has_just_replaced_stays(data):
+    path = data / "list.json"
+    files.write(path, 1, {})
+
+    def build_while_another_program_writes(fields):
+        files.write(path, 1, {"names": ["theirs"]})
+        return fields["names"]
+
+    assert files.read(path, 1, build_while_another_program_writes) == ["theirs"]
+    assert files.notices() == []
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes")
+def test_a_private_file_is_for_its_owner_alone(data):
+    data.mkdir()
+    (data / "key.pem.partial").write_text("left by a killed program")
+    files.write_bytes(data / "key.pem", b"secret", private=True)
+    assert (data / "key.pem").stat().st_mode & 0o777 == 0o600
