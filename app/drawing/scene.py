@@ -8,6 +8,8 @@ from . import pen
 
 LABEL_AT = np.array([0.0, -0.56])  # from a card's centre: in the strip that shows, and clear of the index
 NAME_AT = np.array([0.0, -CARD_HEIGHT / 2 - 0.16])  # from a place's centre: just beyond its far edge
+RING_AT = np.array([0.0, 0.06])  # from a rank: between it and its suit
+RING = 0.24  # card widths: the radius that holds one index, and not the next card's
 FRAME_MARGIN = 0.02  # card widths between a card and the frame around it
 PAPER = (215, 255, 255)
 
@@ -38,15 +40,15 @@ def draw_scene(image: np.ndarray, scene: Scene, plane: Plane) -> None:
         if label.state == "stray":
             pen.dashes(image, frame_at(label.at), pen.WHITE, line * 0.6)
         pen.tag(image, label.text, spot, size, *_colours(label))
-    circle = np.exp(np.linspace(0, 2j * np.pi, 24)).view(float).reshape(-1, 2) * card_width * 0.35
+    circle = np.exp(np.linspace(0, 2j * np.pi, 24)).view(float).reshape(-1, 2) * card_width * RING
     for ring in scene.rings:
-        pen.stroke(image, plane.to_pixels(np.array(ring)) + circle, pen.TONES["unsure"][0], line)
+        pen.stroke(image, plane.to_pixels(ring + RING_AT) + circle, pen.TONES["unsure"][0], line)
     if scene.arrow:
         _draw_arrow(image, scene.arrow, plane, size, line)
 
 
 def _colours(label: Label) -> tuple[pen.Colour, pen.Colour]:
-    """Of the ink and of the ground."""
+    """Return the colours of the text and of its background."""
     if label.state == "sure" and label.card:
         return pen.ink_of(label.card), PAPER
     return pen.WHITE, pen.TONES[{"safe": "legal", "stray": "plain"}.get(label.state, "unsure")][0]

@@ -1,13 +1,18 @@
-"""The referee's report → what is drawn on the picture."""
+"""What is drawn on the picture, worked out from the referee's report."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from ...engine.cards import SIGNS, Card
 from ...engine.position import Position
 from ...engine.safe_moves import safe_moves
+from ...referee.following.belief import USUAL_STEP
+from ...referee.reading.problems import AT_AN_INDEX, Cause
 from ...referee.reporting.report import Mark, Place, Report
+from ...vision.observation import SAME_PLACE
+from ...vision.plane import TO_CENTRE
 from .view import Arrow, Label, Outline, Point, Scene, Tone
 
 
@@ -18,13 +23,13 @@ def scene_of(
     if not report.plane:
         return None
     safe = {move.cards[0] for move in safe_moves(position)} if position else set()
-    marks = sorted(report.marks, key=lambda mark: mark.centre[1])
+    marks = sorted(_merged(report.marks), key=lambda mark: mark.centre[1])
     problem = report.problem
     return Scene(
         tuple(report.plane.matrix.ravel().tolist()),
         labels=tuple(_label(mark, safe) for mark in marks),
         outlines=tuple(_outline(place, marks, place.name in lit) for place in report.places),
-        rings=(point(np.array(problem.at)),) if problem and problem.at is not None else (),
+        rings=(_ring(problem.at, problem.cause),) if problem and problem.at is not None else (),
         destinations=tuple(map(point, report.destinations)),
         arrow=arrow,
     )
@@ -36,9 +41,36 @@ def arrow_along(way: tuple[np.ndarray, np.ndarray], tone: Tone) -> Arrow:
 
 
 def point(centre: np.ndarray) -> Point:
-    """Rounded, so that a still table gives equal views."""
+    """Return the point rounded, so that a still table gives equal views."""
     x, y = centre.tolist()
     return round(x, 2), round(y, 2)
+
+
+def index_of(centre: Point) -> Point:
+    """Return where a card with this centre has its index, which shows even when the next card covers the rest."""
+    return point(centre - TO_CENTRE)
+
+
+def _ring(at: Point, cause: Cause) -> Point:
+    if cause not in AT_AN_INDEX:
+        return index_of(at)
+    # A covered card's problem points at the card under it, since that is the one which was read.
+    return point(np.add(at, (0, USUAL_STEP if cause == Cause.COVERED else 0)))
+
+
+def _merged(marks: Sequence[Mark]) -> Iterator[Mark]:
+    """Yield one mark where a card is believed to lie unseen and something nameless was found.
+
+    It keeps the track of what was found. Without that, a card that was once called "not a card" could not be named.
+    """
+    nameless = [mark for mark in marks if mark.card is None]
+    for mark in (mark for mark in marks if mark.card is not None):
+        for number, other in enumerate(nameless if mark.state == "unseen" else ()):
+            if np.linalg.norm(other.centre - mark.centre) < SAME_PLACE:
+                mark = replace(mark, track_id=nameless.pop(number).track_id)
+                break
+        yield mark
+    yield from nameless
 
 
 def _label(mark: Mark, safe: Collection[Card]) -> Label:

@@ -7,7 +7,7 @@ from ...engine.cards import Card, names
 
 
 class Cause(Enum):
-    """Each with its headline and its remedy."""
+    """Each value is a headline and a remedy. Both are shown and spoken, so they are whole sentences."""
 
     # The picture.
     DARK = "The picture is dark.", "Add more light."
@@ -16,35 +16,48 @@ class Cause(Enum):
     COARSE = "The picture is only {number} pixels high.", "Use a camera of 720p or more."
     LOW_CAMERA = "The camera is too low.", "Raise it to about {number} cm above the table, or more."
     SMALL_CARDS = "The cards are too small in the picture.", "Move the camera closer."
-    CUT_OFF = "Cards run out of the picture on your {side} side.", "Move them or the camera."
+    CUT_OFF = "The table is cut off on your {side} side.", "Move the camera until every card is in the picture."
     GLARE = "Glare washes some cards out.", "Tilt the camera or the lamp away from it."
     SHAKING = "The camera is shaking.", "Steady it, or rest it on something firm."
     NO_ROOM = "A column is close to the edge of the picture.", "Push its cards together, or move the camera back."
     # The cards.
     NO_CARDS = "I can't see any cards.", "Show the whole table, with the cards face up."
-    MISSING = "{number} of 52 cards: I can't see {cards}.", "Let the corner of every card show."
+    MISSING = "I have read {number} of 52 cards{which}.", "Let the corner of every card show."
     COVERED = "{column}I can't read the card on the {cards}.", "Spread the cards there a little."
     DOUBLE = "{column}I see two of the {cards}.", "If one is misread, correct it; if not, take it away."
-    HIDDEN_SUIT = "{column}I can't tell {first} from {last}.", "Slide the next card down to show the suit."
+    HIDDEN_SUIT = "{column}I can't tell the {first} from the {last}.", "Slide the next card down to show the suit."
     UNSURE = "{column}I'm not sure of the {cards}.", "Let its corner show, or correct it."
     # The layout.
-    TWO_IN_A_CELL = "{cards} lie in one free cell.", "A cell holds one card."
-    TOO_MANY_CELLS = "{cards} lie in free cells, and there are only {number}.", "Put a card back."
+    TWO_IN_A_CELL = "The {cards} lie in one free cell.", "A cell holds only one card."
+    TOO_MANY_CELLS = "The {cards} would need a free cell each, and this game has {number}.", "Put a card back."
     TOO_MANY_COLUMNS = "I see more than eight columns.", "Push the {cards} up onto its column."
-    UNCLEAR_PLACE = "I can't tell what the {cards} lies in.", "Line it up with the columns, or move it clear of them."
+    UNCLEAR_PLACE = (
+        "I can't tell whether the {cards} is in a column, in a free cell or at home.",
+        "Line it up with the columns, or move it clear of them.",
+    )
     # In play.
     IN_HAND = "The {cards} is in your hand.", "It counts once you let go."
     HAND_IN_THE_WAY = "Your hand is in the way.", "Take it off the cards, and I will judge the move."
-    OUT_OF_SIGHT = "I can't see {cards}.", "Let the corner of every card show."
+    OUT_OF_SIGHT = "I can't see the {cards}.", "Let the corner of every card show."
     NO_GAME = "The cards lie as in no game of FreeCell.", "Put back what you moved last."
-    # Laying out a numbered deal.
+    # Laying out a given position.
+    GATHER = "Gather the cards first.", "Then I will tell you where each one goes."
     BELONGS = "The {cards} goes in column {place}, as card {number}.", "Show me any card to be told its place."
-    NEXT_CARD = (
-        "{number} of 52 cards. Next, the {cards} in column {place}.",
-        "Or show me any card to be told its place.",
+    NEXT_CARD = "Column {place}: the {cards}.", "{number} of 52 cards lie right. Show me any card to be told its place."
+    MISDEALT = "In column {place}, take away the {last}.", "The {first} goes there."
+    ONE_TOO_MANY = "In column {place}, take away the {cards}.", "That column is whole without it."
+    TO_A_CELL = "The {cards} goes in a free cell.", "Lay it clear of the columns."
+    TO_HOME = "The {cards} goes home.", "Stack its suit under it, from the ace up."
+    COLUMN_ORDER = (
+        "Move the column that starts with the {first} to the left of the {last}.",
+        "The columns are out of order.",
     )
-    MISDEALT = "{column}the {first} goes here.", "The {last} belongs in column {number}."
-    NOT_THE_DEAL = "That is not the deal yet.", "Compare it with the diagram."
+    NOT_THE_DEAL = "That is not the deal yet.", "Square up the columns, and let the corner of every card show."
+
+
+# The causes whose `Problem.at` is a card's index. That of the others is a card's centre.
+AT_AN_INDEX = (Cause.COVERED, Cause.DOUBLE, Cause.HIDDEN_SUIT, Cause.UNSURE, Cause.GLARE)
+MOST_NAMED = 6  # missing cards; a longer list helps nobody, least of all by ear
 
 
 @dataclass(frozen=True)
@@ -70,4 +83,5 @@ class Problem:
 
     def _worded(self, template: str) -> str:
         words = vars(self) | {"cards": names(self.cards), "column": f"Column {self.place}: " if self.place else ""}
+        words["which"] = f", and can't see the {words['cards']}" if 0 < len(self.cards) <= MOST_NAMED else ""
         return template.format(**words, first=names(self.cards[:1]), last=names(self.cards[-1:]))

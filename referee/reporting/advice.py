@@ -6,7 +6,9 @@ import numpy as np
 
 from ...vision.conditions import Conditions
 from ...vision.detections import Detections
-from ...vision.plane import Plane, outlines
+from ...vision.plane import CARD_HEIGHT, Plane, outlines
+from ..reading.columns import pitch_of
+from ..reading.piles import piles_of
 from ..reading.problems import Cause, Problem
 
 DARKEST_PAPER = 75  # grey level; below it, noise drowns the suit signs
@@ -21,7 +23,7 @@ BLANK_MARGIN = 0.15  # card widths that a card may lose to the picture's edge, w
 
 
 def advice(conditions: Conditions, plane: Plane | None, cards: Detections) -> Problem | None:
-    """The likeliest reason why some cards are not read."""
+    """Return the likeliest reason why some cards are not read."""
     size, small = conditions.size, (conditions.rank_height or np.inf) < SMALLEST_RANK
     if conditions.brightness is not None and conditions.brightness < DARKEST_PAPER:
         return Problem(Cause.DARK)
@@ -46,7 +48,7 @@ def advice(conditions: Conditions, plane: Plane | None, cards: Detections) -> Pr
 
 
 def cut_side(size: tuple[int, int], plane: Plane, centres: np.ndarray) -> str:
-    """The player's side on which cards at these (n, 2) centres leave the picture furthest, if any do."""
+    """Return the player's side on which cards at these (n, 2) centres leave the picture furthest, if any do."""
     corners = outlines(centres, -BLANK_MARGIN).reshape(-1, 2)
     pixels = plane.to_pixels(corners)
     outside = (pixels != pixels.clip(0, size)).any(1)
@@ -56,8 +58,22 @@ def cut_side(size: tuple[int, int], plane: Plane, centres: np.ndarray) -> str:
     return ("right", "near", "left", "far")[np.hstack([over, -over]).max(0).argmax()]
 
 
+def side_of_lost_columns(size: tuple[int, int], plane: Plane, cards: Detections) -> str:
+    """Return "left" or "right" if fewer than eight columns show and the next one would lie outside the picture."""
+    cards = cards[cards.confidence.round() == 1]
+    heads = cards.centres[[pile[0] for pile in piles_of(cards.centres, cards.angles) if len(pile) > 1]]
+    if len(heads) < 2:
+        return ""
+    pitch, level = pitch_of(heads[:, 0]), np.median(heads[:, 1])
+    xs = cards.centres[abs(cards.centres[:, 1] - level) < CARD_HEIGHT / 2, 0]  # a column may be one card
+    if not len(xs) or round(np.ptp(xs) / pitch) >= 7:
+        return ""
+    side = cut_side(size, plane, np.array([(xs.min() - pitch, level), (xs.max() + pitch, level)]))
+    return side if side in ("left", "right") else ""
+
+
 def _good_height(size: tuple[int, int], plane: Plane, centres: np.ndarray, tilt: float) -> int:
-    """Centimetres, to the nearest ten, at which the camera would have GOOD_TILT if it went straight up."""
+    """Return the height in centimetres, to the nearest ten, at which the camera would have GOOD_TILT."""
     middle = centres.mean(0)
     card_pixels = np.linalg.norm(plane.to_pixels(middle + np.eye(2)) - plane.to_pixels(middle), axis=1).max()
     along_the_table = FOCAL_LENGTH * max(size) / card_pixels * CARD_CM * math.sin(math.radians(tilt))

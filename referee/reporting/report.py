@@ -7,7 +7,7 @@ import numpy as np
 
 from ...engine.cards import Card
 from ...vision.plane import CARD_HEIGHT, Plane
-from ..reading.problems import Problem
+from ..reading.problems import Cause, Problem
 
 # `doubtful`: named by elimination or by its place. `unseen`: believed to be there, though it does not show.
 # `unread`: surely a card, but with no name. `stray`: not in the game.
@@ -43,11 +43,13 @@ class Report:
 
     @property
     def counted(self) -> int:
-        """The cards that are accounted for."""
+        """The number of cards that are accounted for. A problem that counts them has the last word."""
+        if self.problem and self.problem.cause in (Cause.MISSING, Cause.NEXT_CARD):
+            return self.problem.number
         return self.at_home + sum(mark.state in ("sure", "doubtful") for mark in self.marks)
 
 
 def mark_at(report: Report, point: np.ndarray) -> Mark | None:
-    """The topmost card at a point."""
+    """Return the topmost card at a point."""
     there = [mark for mark in report.marks if (abs(mark.centre - point) < (1 / 2, CARD_HEIGHT / 2)).all()]
     return max(there, key=lambda mark: mark.centre[1], default=None)

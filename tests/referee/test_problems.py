@@ -58,8 +58,8 @@ def test_no_advice_is_given_while_every_card_is_read(sit, cause):
 
 def test_in_a_good_picture_the_missing_card_is_named_and_nothing_is_blamed(sit):
     before, in_play = (problem_of(without(sit(Position.deal(1)), "6H", start)) for start in (True, False))
-    assert before.headline == "51 of 52 cards: I can't see 6♥."
-    assert in_play.headline == "I can't see 6♥."
+    assert before.headline == "I have read 51 of 52 cards, and can't see the 6♥."
+    assert in_play.headline == "I can't see the 6♥."
 
 
 def test_a_low_camera_is_told_how_high_to_go(sit):
@@ -144,7 +144,7 @@ def test_dealing_is_guided_and_only_the_wanted_deal_starts_the_game(sit):
     game = sit(Position(tuple(map(tuple, columns))))
     assert game.follow(referee=Referee(deal=deal)) == []
     problem, wanted, found = game.referee.report().problem, deal.columns[2][3], deal.columns[5][1]
-    assert problem.text == f"Column 3: the {wanted.name} goes here. The {found.name} belongs in column 6."
+    assert problem.text == f"In column 3, take away the {found.name}. The {wanted.name} goes there."
     assert game.referee.card_at(np.add(problem.at, (0, -0.6))).card == found
     assert sit(deal).follow(referee=Referee(deal=deal)) == ["position"]
 
@@ -156,8 +156,8 @@ def test_a_card_that_is_shown_while_dealing_is_told_its_place(sit):
     game.actor.moments.clear()
     game.actor.show()
     game.script.pause(1)
-    assert problem_of(game, referee=Referee(deal=deal)).headline.startswith(
-        f"16 of 52 cards. Next, the {deal.columns[0][2].name}"
+    assert problem_of(game, referee=Referee(deal=deal)).text.startswith(
+        f"Column 1: the {deal.columns[0][2].name}. 16 of 52 cards"
     )
     game.table.put(9, [deal.columns[4][3]])
     game.actor.show()
