@@ -57,7 +57,10 @@ def parser() -> argparse.ArgumentParser:
     web = command("web", "web", "play on a web page, with a phone or any camera", rules=True)
     web.add_argument("source", nargs="?", metavar="SOURCE", help="as for play; with none, the browser's camera")
     web.add_argument("--phone", action="store_true", help="let a phone on this network be the camera")
-    for sub in (web, demo):
+    shortcut = command("shortcut", "icon", "put an icon for the page in the menu and on the desktop")
+    shortcut.add_argument("--remove", action="store_true", help="take the icon away again")
+    start = command("start", "icon", "do what the icon does: open the page, or show the one that is running")
+    for sub in (web, demo, start):
         sub.add_argument("--port", type=port, metavar="N", help="serve the page on this port; 0 for any free one")
         sub.add_argument("--no-browser", action="store_true", help="print the page's address, but do not open it")
     for sub in (play, demo, web):
@@ -93,6 +96,7 @@ def parser() -> argparse.ArgumentParser:
     games = command("games", "games", "list the saved games, delete one, restore it, or print its deal")
     games.add_argument("action", nargs="?", choices=("list", "delete", "restore", "deal"), default="list")
     games.add_argument("number", nargs="?", metavar="NUMBER", help="a game's number in the list")
+    command("rules", "rules", "tell how FreeCell is played", rules=True)
     command("cameras", "play", "list the cameras")
     command("stats", "stats", "show games, wins, streaks and times", json=True)
     review = command("review", "review", "go through a saved game, a video, a snapshot or a file of moves", rules=True)

@@ -38,7 +38,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         _drop_output()
         return DONE
     except Exception as error:
-        if not (message := _in_words(error)):
+        if not (message := in_words(error)):
             traceback.print_exc()
             return CRASHED
         tell(message)
@@ -70,8 +70,8 @@ def _drop_output() -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def _in_words(error: Exception) -> str | None:
-    """For a fault of the machine, and not of this program."""
+def in_words(error: Exception) -> str | None:
+    """Return the message for a fault of the machine, or None for one of this program's own."""
     if isinstance(error, MemoryError) or any(words in str(error) for words in OUT_OF_MEMORY):
         return "There is too little memory. Close other programs, or use a smaller picture."
     if isinstance(error, ImportError) and any(library in str(error) for library in SYSTEM_LIBRARIES):
