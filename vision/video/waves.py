@@ -194,7 +194,7 @@ def _is_empty_hand(recent: Sequence[Observation], wave: list[Stroke]) -> bool:
 
 def _last_places(observations: Sequence[Observation]) -> np.ndarray:
     """Return the (n, 2) centres at which the cards in these observations were last seen."""
-    places = {}
+    places: dict[int, np.ndarray] = {}
     for seen in observations:
         cards = seen.tracks.cards[seen.tracks.cards.confidence.round() == 1]
         places |= dict(zip(cards.probabilities.argmax(1).tolist(), cards.centres, strict=True))
