@@ -45,7 +45,9 @@ def card_problems(found: Findings, missing: list[Card], unnamed: list[int], unsu
     if not problems and (0 < len(missing) <= MANY or lone_two):
         problems += [found.problem(Cause.COVERED, i, named[i]) for i in _under_gaps(found)[: max(1, len(missing))]]
     if missing:
-        return [*problems, Problem(Cause.MISSING, tuple(missing), number=52 - len(missing))]
+        # With many cards missing, any lone card passes for a foundation, so only what shows is counted.
+        count = 52 - len(missing) if len(missing) <= MANY else len(named) + len(found.homes)
+        return [*problems, Problem(Cause.MISSING, tuple(missing), number=count)]
     for i in unsure:
         card, twin = named[i], DECK[named[i] ^ 3]
         hidden = cards.probabilities[i, twin] > TWIN
