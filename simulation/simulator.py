@@ -77,7 +77,7 @@ def observations(script: Script, noise: Noise, alter: Alter = lambda cards, _: c
             tracker.end_stays(Mask(changed | covered.cells, GRID).covers(tracker.tracks.cards.marks))
             cards = reader.read(moment, slips[moment.bumps])
             cards = alter(cards[~covered.covers(cards.marks)], time)
-            tracker.update(cards, np.ones(len(cards), bool))
+            tracker.update(cards, Mask(np.ones((1, 1), bool)))
             changed = covered.cells & _painted(moment.resting + moment.carried) if covered else covered.cells
         tracks = tracker.tracks[~Mask(changed | hand, GRID).covers(tracker.tracks.cards.marks)]
         found = Mask(_as_found(rng, hand, noise), GRID)

@@ -82,7 +82,7 @@ class TableReader:
         is_hidden = lying_in(self._indices, hidden)
         if self.plane:
             detections = detect(self._indices[~is_hidden], self.plane)
-            self.tracker.update(detections, Mask(fresh, self.plane).covers(detections.marks))
+            self.tracker.update(detections, Mask(fresh, self.plane))
         withheld = np.zeros_like(hidden)
         x, y = np.clip(self._indices.points[is_hidden, 0].round().astype(int), 0, np.subtract(hidden.shape[::-1], 1)).T
         withheld[y, x] = True

@@ -13,7 +13,7 @@ import numpy as np
 
 from ..detections import Detections
 from ..identity import best_pairs
-from ..observation import SAME_PLACE, Tracks
+from ..observation import SAME_PLACE, Mask, Tracks
 from ..plane import distances
 
 READINGS = 5  # kept of each stay. Their median ignores a slip, which a mean would not
@@ -70,19 +70,20 @@ class Tracker:
         self._stays = [stay for stay, ends in zip(self._stays, disturbed, strict=True) if not ends]
         self.tracks = self.tracks[~disturbed]
 
-    def update(self, detections: Detections, fresh: np.ndarray) -> None:
-        """`detections` are all cards in view, and `fresh` is (n,) bool for those that were read just now."""
+    def update(self, detections: Detections, read: Mask) -> None:
+        """Take in all the cards in view. Only those in `read` were looked for just now, so only there is one missed."""
         old = self.tracks.cards
         # A card whose second corner comes into view seems to shift, so its name counts as well.
         reach = SAME_PLACE * (1 + old.probabilities @ detections.probabilities.T)
         before, now = best_pairs(reach - distances(old.centres, detections.centres))
         going_on = {j: self._stays[i] for i, j in zip(before.tolist(), now.tolist(), strict=True)}
         stays = [going_on.get(j) or _Stay(self._readings) for j in range(len(detections))]
+        fresh = read.covers(detections.marks)
         for stay, reading, is_fresh in zip(stays, np.log(detections.probabilities + FLOOR), fresh, strict=True):
             if is_fresh or not stay.readings:
                 stay.add(reading)
         missed = np.delete(np.arange(len(old)), before)
-        for i in missed:
+        for i in missed[read.covers(old.marks[missed])]:
             self._stays[i].misses += 1
         missed = missed[[self._stays[i].misses < MISSES for i in missed]]
         self._stays = stays + [self._stays[i] for i in missed]

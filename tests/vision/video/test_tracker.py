@@ -3,10 +3,11 @@
 import numpy as np
 
 from freecell_cam.vision.detections import Detections
+from freecell_cam.vision.observation import Mask
 from freecell_cam.vision.video.tracker import Tracker
 
 
-def read(tracker, *cards, disturbed=()):
+def read(tracker, *cards, disturbed=(), looks_there=True):
     """Each card is its x and its reading. Returns the id and the likeliest name that each then has."""
     tracker.end_stays(np.isin(tracker.tracks.cards.centres[:, 0], disturbed))
     probabilities = np.full((len(cards), 52), 1e-6)
@@ -14,7 +15,7 @@ def read(tracker, *cards, disturbed=()):
         row[list(reading)] = list(reading.values())
     centres = np.array([(x, 0.0) for x, _ in cards]).reshape(-1, 2)
     found = Detections(centres, probabilities, np.ones(len(cards)), np.ones((len(cards), 2), int), centres)
-    tracker.update(found, np.ones(len(cards), bool))
+    tracker.update(found, Mask(np.full((1, 1), looks_there)))
     return list(zip(tracker.tracks.ids.tolist(), tracker.tracks.cards.probabilities.argmax(1).tolist(), strict=True))
 
 
@@ -56,3 +57,10 @@ def test_a_card_is_gone_only_after_several_misses():
     tracker = Tracker()
     read(tracker, (0, {20: 1}))
     assert [len(read(tracker)) for _ in range(3)] == [1, 1, 0]
+
+
+def test_a_reading_made_elsewhere_is_no_miss():
+    tracker = Tracker()
+    read(tracker, (0, {20: 1}))
+    read(tracker)
+    assert [len(read(tracker, looks_there=False)) for _ in range(4)] == [1] * 4
