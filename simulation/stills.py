@@ -1,5 +1,6 @@
 """Whole FreeCell tables from decks and fonts that training never sees, for measuring the reader."""
 
+from copy import deepcopy
 from dataclasses import replace
 
 import cv2
@@ -21,8 +22,13 @@ def random_table(seed: int, size: tuple[int, int], layout: str = "any") -> tuple
     return described_table(seed, size, layout)[:2]
 
 
-def described_table(seed: int, size: tuple[int, int], layout: str = "any") -> tuple[np.ndarray, Position, str]:
-    """As `random_table`, with a line that says how the table is laid."""
+def described_table(
+    seed: int, size: tuple[int, int], layout: str = "any", rank_height: float | None = None
+) -> tuple[np.ndarray, Position, str]:
+    """Return what `random_table` does, and a line that says how the table is laid.
+
+    With `rank_height`, the picture has the shape of `size`, and is so large that its ranks are that many pixels high.
+    """
     rng = np.random.default_rng([7, seed])
     deck = random_deck(rng, held_out=True)
     position = _long_column(rng) if rng.random() < 0.03 else _mid_game(rng)
@@ -41,6 +47,10 @@ def described_table(seed: int, size: tuple[int, int], layout: str = "any") -> tu
     for pile in table.piles:
         if len(pile) == 1 and rng.random() < 0.15:
             pile[0] = replace(pile[0], angle=rng.uniform(-1, 1) * np.radians(15) + _quarter_turns(pile[0].angle))
+    if rank_height:
+        trial = Shot.random(deepcopy(rng), deck, table.corners(longest), (size[0] // 10, size[1] // 10))
+        zoom = rank_height / trial.rank_height / 10
+        size = round(size[0] * zoom), round(size[1] * zoom)
     shot = Shot.random(rng, deck, table.corners(longest), size)
     image = shot.render(rng, table.placed(), shot.whole)
     jpeg = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(55, 95))])[1]

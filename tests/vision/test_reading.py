@@ -69,7 +69,7 @@ def test_a_double_and_the_card_that_it_replaces_are_named(table):
     table.piles[0][2] = replace(table.piles[0][2], card=Card.parse("9H"))
     text = problems(photograph(table))
     assert "two of the 9♥" in text
-    assert "can't see 2♠" in text
+    assert "can't see the 2♠" in text
 
 
 @needs_artwork
