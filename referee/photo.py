@@ -1,7 +1,6 @@
-"""A photo of a FreeCell table as a position, which the player may mend card by card."""
+"""A photo of a FreeCell table as a position, which the player may correct card by card."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,66 +14,161 @@ from ..vision.observation import Observation, Tracks
 from ..vision.photo import MOST_CARDS, TooManyCardsError, look_at
 from ..vision.plane import TO_CENTRE
 from ..vision.reader.memory import DeckMemory
-from .following.belief import USUAL_STEP, Belief
+from .following.belief import Belief
 from .following.corrections import Correction, corrected
-from .reading.problems import Cause
-from .reading.table import read_table
-from .reporting.report import Mark, Report, mark_at
+from .photo_questions import NOT_FOUND, Point, Pointer, Question, Spot, lacking, next_question
+from .reading.problems import Cause, Problem
+from .reading.table import Reading, read_table
+from .reporting.advice import side_of_lost_columns
+from .reporting.report import Report
 from .reporting.reporter import Situation, reading_problems, report_of
+
+SHORTEST_LOST_COLUMN = 3  # cards; fewer missing ones are more likely hidden than outside the picture
+
+
+@dataclass(frozen=True)
+class Statements:
+    """Everything that the player has said about a photo."""
+
+    added: tuple[Point, ...] = ()  # the centres of cards that the reader did not find
+    corrections: tuple[Correction, ...] = ()
+    denied: tuple[tuple[Spot, Card], ...] = ()
+    pointer: Pointer | None = None
 
 
 class PhotoTable:
     def __init__(self, image: np.ndarray, rules: Rules = STANDARD, memory: DeckMemory | None = None) -> None:
-        self._rules = rules
-        self._corrections: list[Correction] = []
+        self.rules = rules
+        self._history = [Statements()]
         for thorough in (False, True):
             look = look_at(image, thorough, memory=memory)
-            self.plane = look.plane
-            self._tracks = Tracks(np.arange(len(look.detections)), look.detections)
+            self.plane, self._found = look.plane, look.detections
             self._conditions = measure(image, look.indices, look.plane) if thorough else Conditions()
             self._read()
             if self.position:
                 break
 
-    def report(self) -> Report:
-        situation = Situation(self._observation, self._belief, self._reading.seen)
-        report = report_of(situation, self._reading, None)
-        return replace(report, marks=(*report.marks, *self._gaps()))
+    @property
+    def can_undo(self) -> bool:
+        return len(self._history) > 1
 
-    def card_at(self, point: np.ndarray) -> Mark | None:
-        return mark_at(self.report(), point)
+    @property
+    def missing(self) -> list[Card]:
+        return lacking(self._reading)
+
+    @property
+    def placed_by_player(self) -> list[Card]:
+        """The cards that lie elsewhere than the reader alone would have put them, or that it was unsure of."""
+        seen, told = self._reading.seen, self._history[-1].corrections
+        if not told:
+            return []
+        alone = read_table(self._found, self.rules)
+        if alone.position:
+            return [card for card, track_id in seen.items() if alone.seen.get(card) != track_id]
+        return [card for card, track_id in seen.items() if Correction(track_id, card) in told]
+
+    @property
+    def is_as_first_read(self) -> bool:
+        """Whether the position owes nothing to the player's corrections."""
+        return not self._history[-1].corrections or read_table(self._found, self.rules).position == self.position
+
+    def report(self) -> Report:
+        report = report_of(Situation(self._observation, self._belief, self._reading.seen), self._reading, None)
+        return replace(report, problem=next(iter(self.problems), None))
+
+    def question(self) -> Question | None:
+        """Return what to ask next. If the table is cut off, a new photo is the remedy, so nothing is asked."""
+        said = self._history[-1]
+        if self.position or (self.problems[0].cause == Cause.CUT_OFF and not said.pointer):
+            return None
+        return next_question(self._observation.tracks.cards, self._reading, said.denied, said.pointer)
+
+    def answer(self, card: Card | None) -> None:
+        """Take the answer to the question: the card that lies there, or None if it is none of those asked about."""
+        if not (question := self.question()):
+            raise ValueError("There is no question to answer.")
+        said, spot = self._history[-1], question.spot
+        if card is None:
+            self._say(denied=(*said.denied, *((spot, each) for each in question.cards)))
+        elif spot.track_id != NOT_FOUND:
+            self._say(corrections=(*said.corrections, Correction(spot.track_id, card)), pointer=None)
+        elif (track_id := len(self._observation.tracks)) >= MOST_CARDS:
+            raise TooManyCardsError
+        else:
+            corrections = (*said.corrections, Correction(track_id, card))
+            self._say(added=(*said.added, spot.at), corrections=corrections, pointer=None)
 
     def correct(self, track_id: int, card: Card | None) -> None:
-        """None for what is not a card."""
-        self._corrections.append(Correction(track_id, card))
+        """Name a card that was found. None says that it is not a card."""
+        if not 0 <= track_id < len(self._observation.tracks):
+            raise ValueError("The photo has no such card. Reload the page.")
+        if card in self.missing and track_id in self._reading.seen.values() and card is not None:
+            # The finger may have been meant for a missing card beside this one, so the player is asked.
+            x, y = self._observation.tracks.cards.centres[track_id].tolist()
+            self._point(Pointer((x, y), card, track_id))
+        else:
+            self._say(corrections=(*self._history[-1].corrections, Correction(track_id, card)), pointer=None)
+
+    def point_at(self, at: Point, card: Card) -> None:
+        """The player says that a card which was not found has its centre about there. A question follows."""
+        self._point(Pointer(at, card))
+
+    def undo(self) -> None:
+        if not self.can_undo:
+            raise ValueError("There is no correction to undo.")
+        self._history.pop()
         self._read()
 
-    def add(self, at: np.ndarray, card: Card) -> None:
-        """The player says that a card which was not found lies with its centre there."""
-        if len(self._tracks) >= MOST_CARDS:
-            raise TooManyCardsError
-        found = Detections(at[None], np.full((1, 52), 1 / 52), np.ones(1), np.array([[1, 0]]), at[None] - TO_CENTRE)
-        self._tracks = Tracks(np.arange(len(self._tracks) + 1), self._tracks.cards + found)
-        self.correct(len(self._tracks) - 1, card)
+    def set_rules(self, rules: Rules) -> None:
+        if rules != self.rules:
+            self.rules = rules
+            self._read()
 
     def way_of(self, move: Move) -> tuple[np.ndarray, np.ndarray]:
         assert self._belief
         return self._belief.way_of(move)
 
-    def _gaps(self) -> Iterator[Mark]:
-        """Where a card seems to lie that was not found, so that the player can name it."""
-        reading = self._reading
-        for problem in reading.problems:
-            if problem.cause == Cause.COVERED:
-                at = self._tracks.cards.centres[reading.seen[problem.cards[0]]] + (0, USUAL_STEP)
-                yield Mark(-1, at, reading.missing[0] if len(reading.missing) == 1 else None, "unseen")
+    def _point(self, pointer: Pointer) -> None:
+        """What the player says now outweighs their earlier denials of that card."""
+        self._say(pointer=pointer, denied=tuple(each for each in self._history[-1].denied if each[1] != pointer.card))
+
+    def _say(self, **changes: object) -> None:
+        self._history.append(replace(self._history[-1], **changes))  # type: ignore[arg-type]
+        self._read()
 
     def _read(self) -> None:
-        tracks = corrected(self._tracks, self._corrections)
+        said = self._history[-1]
+        cards = self._found + _unread_cards(np.reshape(said.added, (-1, 2))) if said.added else self._found
+        tracks = corrected(Tracks(np.arange(len(cards)), cards), list(said.corrections))
         self._observation = Observation(0, tracks, plane=self.plane, conditions=self._conditions)
-        self._reading = reading = read_table(tracks.cards, self._rules)
-        self.position, self.problems = reading.position, reading_problems(reading, self._observation)
+        reading = read_table(tracks.cards, self.rules)
+        if reading.problems and all(_is_answered(problem, reading, said) for problem in reading.problems):
+            reading = read_table(tracks.cards, self.rules, strict=False)
+        self._reading, self.position, self.problems = reading, reading.position, self._problems_of(reading)
         self._belief = None
         if reading.position:
             belief = Belief.of(PhysicalBoard.of(reading.position), reading.layout, tracks, reading.seen)
             self._belief = replace(belief, strays=tracks.cards.centres[reading.strays])
+
+    def _problems_of(self, reading: Reading) -> list[Problem]:
+        problems, size = reading_problems(reading, self._observation), self._conditions.size
+        # A photo that is cut between two columns cuts through no card, so the advice does not notice it.
+        may_be_cut = problems == reading.problems and len(reading.missing) >= SHORTEST_LOST_COLUMN
+        if may_be_cut and size and (side := side_of_lost_columns(size, self.plane, self._observation.tracks.cards)):
+            return [Problem(Cause.CUT_OFF, side=side), *problems]
+        return problems
+
+
+def _unread_cards(centres: np.ndarray) -> Detections:
+    """Return detections of upright cards that show both of their ends, with no reading."""
+    count = len(centres)
+    return Detections(
+        centres, np.full((count, 52), 1 / 52), np.ones(count), np.ones((count, 2), int), centres - TO_CENTRE
+    )
+
+
+def _is_answered(problem: Problem, reading: Reading, said: Statements) -> bool:
+    """Whether the problem is a doubt about a card that the player has named."""
+    if problem.cause != Cause.UNSURE:
+        return False
+    return Correction(reading.seen[problem.cards[0]], problem.cards[0]) in said.corrections

@@ -1,96 +1,157 @@
-"""The requests of the Photo page."""
+"""The requests of the Photo page. The latest few photos are held in memory, so that a page can be reloaded."""
 
 import asyncio
+import secrets
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from typing import Annotated
 
-import msgspec
-import numpy as np
 from aiohttp import web
+from msgspec import Meta, Struct
 
 from ...engine.cards import Card
-from ...engine.rules import Rules
 from ...referee.photo import PhotoTable
-from ...vision.reader.memory import DeckMemory
 from ..errors import UserError
 from ..pictures import load_picture
-from ..session.background_coach import BackgroundCoach
 from ..session.photo import PhotoView, present_photo
-from .messages import json_response, message_of, screen_of
+from .messages import json_response, message_of
 from .pictures import PHOTO_BYTES, Picture, body_of
-from .room import Room
+from .shared_session import SharedSession
 
-OnTheTable = Annotated[float, msgspec.Meta(ge=-100, le=100)]  # card widths
+MOST_HELD = 8  # photos, each under a megabyte once it is read; the one that was used longest ago makes room
+MOST_ARRIVING = 4  # photos that are being sent, or that wait to be read
+
+OnTheTable = Annotated[float, Meta(ge=-100, le=100)]  # card widths
 
 
-class Mend(msgspec.Struct, forbid_unknown_fields=True):
-    track_id: int  # negative for a card that was not found
+class _Change(Struct, forbid_unknown_fields=True, tag_field="do"):
+    pass
+
+
+class Answer(_Change, tag="answer"):
+    card: str | None  # None says that it is none of the cards that were asked about
+
+
+class Correct(_Change, tag="correct"):
+    track_id: int
+    card: str | None  # None says that it is not a card
+
+
+class PointAt(_Change, tag="point"):
     at: tuple[OnTheTable, OnTheTable]
-    card: str | None  # None for what is not a card
+    card: str
 
 
-class PhotoDesk:
-    """Holds the latest photo alone, in memory, and works on one request at a time."""
+class Undo(_Change, tag="undo"):
+    pass
 
-    def __init__(self, coach: BackgroundCoach) -> None:
-        self.busy = asyncio.Lock()
-        self._coach = coach
-        self._held: tuple[str, PhotoTable, Picture] | None = None  # with the screen that sent it
 
-    async def read(self, screen: str, data: bytes, rules: Rules, memory: DeckMemory) -> PhotoView:
-        def look() -> tuple[str, PhotoTable, Picture]:
-            image = load_picture("The photo", data)
-            return screen, PhotoTable(image, rules, memory), Picture.of(image)
+Change = Answer | Correct | PointAt | Undo
 
-        try:
-            self._held = await asyncio.to_thread(look)
-        except (UserError, ValueError) as refusal:
-            raise web.HTTPUnprocessableEntity(text=str(refusal)) from None
-        return await self._present(self._held[1])
 
-    async def correct(self, screen: str, mend: Mend) -> PhotoView:
-        table = self._of(screen)[0]
-        try:
-            card = None if mend.card is None else Card.parse(mend.card)
-            if mend.track_id >= 0:
-                await asyncio.to_thread(table.correct, mend.track_id, card)
-            elif card is not None:
-                await asyncio.to_thread(table.add, np.array(mend.at), card)
-        except ValueError as refusal:
-            raise web.HTTPUnprocessableEntity(text=str(refusal)) from None
-        return await self._present(table)
-
-    def picture(self, screen: str) -> Picture:
-        return self._of(screen)[1]
-
-    def _of(self, screen: str) -> tuple[PhotoTable, Picture]:
-        if not self._held or self._held[0] != screen:
-            raise web.HTTPGone(text="Another screen has sent a photo since. Send yours again.")
-        return self._held[1:]
-
-    async def _present(self, table: PhotoTable) -> PhotoView:
-        return await asyncio.wrap_future(self._coach.submit(lambda: present_photo(table)))
+@dataclass(frozen=True)
+class HeldPhoto:
+    table: PhotoTable  # once it is held, only the coach's thread touches it
+    picture: Picture
 
 
 class PhotoRoutes:
-    def __init__(self, room: Room) -> None:
-        self._room, self._photos = room, PhotoDesk(room.coach)
+    def __init__(self, shared: SharedSession) -> None:
+        self._shared = shared
+        self._held: dict[str, HeldPhoto] = {}  # by name, the latest to be used last
+        self._arriving = 0
+        self._reading = asyncio.Lock()
+        self._reader = ThreadPoolExecutor(1, "photo")  # always the same thread, so that it reuses its memory
 
     def add_to(self, app: web.Application) -> None:
-        app.router.add_post("/page/photo", self._read_photo)
-        app.router.add_patch("/page/photo", self._correct_photo)
-        app.router.add_get("/page/photo", self._send_photo)
+        app.router.add_post("/page/photo", self._receive)
+        app.router.add_get("/page/photo", self._show)
+        app.router.add_patch("/page/photo", self._change)
+        app.router.add_get("/page/photo/picture", self._send_picture)
+        app.router.add_get("/page/photo/limit", self._send_limit)
 
-    async def _read_photo(self, request: web.Request) -> web.Response:
-        if self._photos.busy.locked():
-            raise web.HTTPTooManyRequests(text="Another photo is being read. Try again in a moment.")
-        async with self._photos.busy:
-            data = await body_of(request, PHOTO_BYTES, "photo")
-            return json_response(await self._photos.read(screen_of(request), data, self._room.rules, self._room.memory))
+    async def _receive(self, request: web.Request) -> web.Response:
+        if self._arriving >= MOST_ARRIVING:
+            raise web.HTTPTooManyRequests(text="Other photos are being read. Try again in a moment.")
+        self._arriving += 1
+        try:
+            photo = await self._read(await body_of(request, PHOTO_BYTES, "photo"))
+        except (UserError, ValueError) as refusal:
+            raise web.HTTPUnprocessableEntity(text=str(refusal)) from None
+        finally:
+            self._arriving -= 1
+        name = secrets.token_hex(8)
+        response = await self._present(name, photo.table)
+        self._held[name] = photo
+        if len(self._held) > MOST_HELD:
+            del self._held[next(iter(self._held))]
+        return response
 
-    async def _correct_photo(self, request: web.Request) -> web.Response:
-        mend = await message_of(request, Mend)
-        async with self._photos.busy:
-            return json_response(await self._photos.correct(screen_of(request), mend))
+    async def _read(self, data: bytes) -> HeldPhoto:
+        """Read one photo at a time, since each takes hundreds of megabytes. One that is abandoned first is skipped."""
+        rules, memory = self._shared.rules, self._shared.memory
 
-    async def _send_photo(self, request: web.Request) -> web.Response:
-        return self._photos.picture(screen_of(request)).response()
+        def read() -> HeldPhoto:
+            image = load_picture("The photo", data)
+            return HeldPhoto(PhotoTable(image, rules, memory), Picture.of(image))
+
+        def finish(reading: asyncio.Future[HeldPhoto]) -> None:
+            self._reading.release()
+            reading.exception()  # asyncio would log it if the sender has gone
+
+        await self._reading.acquire()
+        # A thread cannot be stopped, so the lock is held until it ends, even if the request is cancelled.
+        reading = asyncio.get_running_loop().run_in_executor(self._reader, read)
+        reading.add_done_callback(finish)
+        await asyncio.wait([reading])
+        return reading.result()
+
+    async def _show(self, request: web.Request) -> web.Response:
+        name, photo = self._named_in(request)
+        return await self._present(name, photo.table)
+
+    async def _change(self, request: web.Request) -> web.Response:
+        change: Change = await message_of(request, Change)
+        name, photo = self._named_in(request)
+        try:
+            return await self._present(name, photo.table, lambda: _apply(change, photo.table))
+        except ValueError as refusal:
+            raise web.HTTPUnprocessableEntity(text=str(refusal)) from None
+
+    async def _send_picture(self, request: web.Request) -> web.Response:
+        return self._named_in(request)[1].picture.response()
+
+    async def _send_limit(self, request: web.Request) -> web.Response:
+        """A browser shows no refusal that comes in the middle of an upload, so the page asks beforehand."""
+        return json_response(PHOTO_BYTES)
+
+    def _named_in(self, request: web.Request) -> tuple[str, HeldPhoto]:
+        name = request.query.get("name", "")
+        if name not in self._held:
+            raise web.HTTPGone(text="I no longer have that photo. Take a new one of the table as it lies now.")
+        self._held[name] = self._held.pop(name)
+        return name, self._held[name]
+
+    async def _present(self, name: str, table: PhotoTable, change: Callable[[], None] | None = None) -> web.Response:
+        rules = self._shared.rules
+
+        def present() -> PhotoView:
+            table.set_rules(rules)
+            if change:
+                change()
+            return present_photo(name, table)
+
+        return json_response(await asyncio.wrap_future(self._shared.coach.submit(present)))
+
+
+def _apply(change: Change, table: PhotoTable) -> None:
+    match change:
+        case Answer(card):
+            table.answer(None if card is None else Card.parse(card))
+        case Correct(track_id, card):
+            table.correct(track_id, None if card is None else Card.parse(card))
+        case PointAt(at, card):
+            table.point_at(at, Card.parse(card))
+        case Undo():
+            table.undo()

@@ -12,8 +12,7 @@ const board = find("#board");
 export function setMode(mode) {
   board.dataset.mode = mode;
   for (const part of findAll("[data-for]")) part.hidden = !part.dataset.for?.includes(mode);
-  for (const part of findAll("#count, #stage-offer, #summary, #tips, #mending")) part.hidden = true;
-  showNotice("");
+  for (const part of findAll("#count, #stage-offer, #summary, #tips, #mending, #asked")) part.hidden = true;
   showFacts(null);
   showDiagram(null);
   showSummary(find("#review"), null);
@@ -28,11 +27,6 @@ export function showBanner(banner) {
     const [text, detail] = [html("strong", {}, ...worded(banner.text)), html("p", {}, ...worded(banner.detail))];
     return [html("span", { class: "emblem" }, icon(banner.tone === "plain" ? "cards" : banner.tone)), text, detail];
   });
-}
-
-/** @param {string} text */
-export function showNotice(text) {
-  redraw(find("#notice"), text, () => (text ? worded(text) : []));
 }
 
 /** @param {number | null} cards that have been read; null once the table is whole */

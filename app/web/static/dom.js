@@ -80,7 +80,7 @@ export function icon(name) {
   return svg("svg", { class: "icon", "aria-hidden": "true" }, svg("use", { href: `#i-${name}` }));
 }
 
-/** `TH` as a player reads it. @param {string} card */
+/** Returns `10♥` for `TH`. @param {string} card */
 export function cardName(card) {
   return card[0].replace("T", "10") + SIGNS[card[1]];
 }
@@ -90,20 +90,20 @@ export function inkOf(card) {
   return "DH".includes(card[1]) ? "red" : "black";
 }
 
-/** `Q♥` in words. @param {string} name */
+/** Returns "queen of hearts" for `Q♥`. @param {string} name */
 export function spoken(name) {
   const rank = name.slice(0, -1);
   return `${RANK_NAMES[rank] ?? rank} of ${SUIT_NAMES[name.slice(-1)]}`;
 }
 
-/** Text whose cards are named for screen readers, which would call ♥ "black heart suit". @param {string} text */
+/** Names the cards in a text for screen readers, which would call ♥ "black heart suit". @param {string} text */
 export function worded(text) {
   return text
     .split(/((?:10|[2-9AJQK])[♣♦♥♠])/)
     .map((part, index) => (index % 2 ? html("span", { role: "img", "aria-label": spoken(part) }, part) : part));
 }
 
-/** The sign of a tone, so that nothing is told by colour alone. @param {string} tone */
+/** Returns the sign of a tone, so that nothing is told by colour alone. @param {string} tone */
 export function badge(tone) {
   const name = { legal: "good", illegal: "illegal", lost: "warning" }[tone];
   return html("span", { class: `badge ${tone}`, ...(name ? { role: "img", "aria-label": name } : {}) }, icon(tone));
@@ -120,10 +120,21 @@ export function figureList(figures) {
   return html("dl", { class: "figures" }, ...items);
 }
 
-/** What went wrong and the remedy, across the top of the page. With no cause, it goes away. @param {unknown} [cause] */
+/** Says what went wrong, where it cannot scroll out of sight. With no cause, it goes away. @param {unknown} [cause] */
 export function alertOf(cause) {
   const text = cause instanceof Error ? cause.message : String(cause ?? "");
   const strip = find("#alert");
-  redraw(strip, text, () => [icon("lost"), html("span", {}, ...worded(text))]);
+  redraw(strip, text, () => {
+    const close = html("button", { type: "button", "aria-label": "Dismiss" }, icon("illegal"));
+    close.addEventListener("click", () => alertOf());
+    return text ? [icon("lost"), html("span", {}, ...worded(text)), close] : [];
+  });
   strip.hidden = !text;
+  placeAlert();
+}
+
+/** Puts the alert at the top of the open dialog, which would hide it, or else at the top of the page. */
+export function placeAlert() {
+  const [strip, parent] = [find("#alert"), document.querySelector("dialog[open]") ?? find("main")];
+  if (strip.parentElement !== parent) parent.prepend(strip);
 }

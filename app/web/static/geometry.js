@@ -4,6 +4,17 @@
 /** @typedef {{left: number, top: number, right: number, bottom: number}} Box */
 
 export const CARD_HEIGHT = 1.45; // card widths
+export const RING = 0.24; // card widths: the radius that holds one index, and not the next card's
+
+/** Returns where the card with this centre has its rank. @param {Point} centre @returns {Point} */
+export function indexOf([x, y]) {
+  return [x - 0.4, y - 0.58];
+}
+
+/** Returns the point between a rank and its suit. @param {Point} index @returns {Point} */
+export function ringCentre([x, y]) {
+  return [x, y + 0.06];
+}
 
 /** @param {number[]} m @param {Point} point @returns {Point} */
 export function apply(m, [x, y]) {
@@ -11,7 +22,7 @@ export function apply(m, [x, y]) {
   return [(m[0] * x + m[1] * y + m[2]) / w, (m[3] * x + m[4] * y + m[5]) / w];
 }
 
-/** First `b`, then `a`. @param {number[]} a @param {number[]} b */
+/** Returns the mapping that applies `b` and then `a`. @param {number[]} a @param {number[]} b */
 export function product(a, b) {
   return a.map((_, i) => [0, 1, 2].reduce((sum, k) => sum + a[i - (i % 3) + k] * b[3 * k + (i % 3)], 0));
 }
@@ -33,10 +44,10 @@ export function fitting({ left, top, right, bottom }, width, height) {
   return [scale, 0, (width - scale * (left + right)) / 2, 0, scale, (height - scale * (top + bottom)) / 2, 0, 0, 1];
 }
 
-/** Of the cards with these centres. @param {Point[]} centres @param {number} margin @returns {Box} */
+/** Returns the box around the cards with these centres. @param {Point[]} centres @param {number} margin @returns {Box} */
 export function boxAround(centres, margin) {
   const [xs, ys] = [centres.map(([x]) => x), centres.map(([, y]) => y)];
-  const [across, along] = [0.5 + margin, CARD_HEIGHT / 2 + margin];
+  const [across, along] = [0.5 + margin, CARD_HEIGHT / 2 + margin + 0.2]; // the places' names stand above the cards
   return {
     left: Math.min(...xs) - across,
     top: Math.min(...ys) - along,

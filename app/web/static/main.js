@@ -3,21 +3,24 @@
 import { setMode } from "./board.js";
 import * as camera from "./camera.js";
 import { answerTo, ask, onPress, prepareControls, showControls } from "./controls.js";
+import { correct, prepareCorrecting } from "./correcting.js";
 import { alertOf, find, findAll } from "./dom.js";
 import { showGames, showReplay } from "./games.js";
+import { hasPhoto } from "./held-photo.js";
+import { prepareKeys } from "./keys.js";
+import { showFileNotices, showNotice } from "./notices.js";
 import { invitePhone } from "./phone.js";
-import { askForPhoto, correctPhoto, hasPhoto, lacksCards, preparePhoto, showPhoto } from "./photo.js";
-import { openPicker } from "./picker.js";
+import { askForPhoto, followRules, openPhoto, preparePhoto, undoPhoto } from "./photo.js";
 import { follow, screenName, send } from "./server.js";
 import { prepareSettings, showSettings } from "./settings.js";
 import { prepareSlides } from "./slides.js";
 import { giveCue, prepareSound, stayAwake } from "./sound.js";
-import { clearPicture, labels, labelUnder, showPicture, showScene } from "./stage.js";
+import { clearPicture, showPicture, showScene } from "./stage.js";
 import { prepareStart, showStart } from "./start.js";
 import { showTable } from "./table.js";
 import { fetchAfresh, watchPictures } from "./viewer.js";
 
-/** @import {Banner, Label, State} from "./types.js" */
+/** @import {Banner, State} from "./types.js" */
 
 /** @type {State | null} */
 let state = null;
@@ -32,9 +35,9 @@ function go(name) {
 }
 
 function wantedPage() {
-  const [name, game] = location.hash.slice(1).split("/");
-  if (name === "games" && game) return "replay";
-  if (name === "photo") return hasPhoto() ? "photo" : "no-photo";
+  const [name, part] = location.hash.slice(1).split("/");
+  if (name === "games" && part) return "replay";
+  if (name === "photo") return hasPhoto() && part !== "new" ? "photo" : "no-photo";
   if (["games", "settings", "start"].includes(name)) return name;
   return state && state.feed.kind !== "none" ? "table" : "start";
 }
@@ -53,14 +56,15 @@ function turnPage() {
   clearPicture();
   fetchAfresh();
   showScene(null, false, false);
-  find("#board").classList.remove("ahead", "planning");
+  find("#board").classList.remove("ahead", "checking", "planning");
   find("#stage").classList.remove("stale");
   if (mode) setMode(mode);
   if (!isFirst) section.focus({ preventScroll: true });
   scrollTo(0, 0);
   if (page === "games") showGames().catch(alertOf);
   if (page === "replay") showReplay(location.hash.split("/")[1]).catch(alertOf);
-  if (page === "photo") showPhoto();
+  if (page === "photo") openPhoto();
+  find("#last-photo").hidden = !hasPhoto();
   render();
 }
 
@@ -69,6 +73,9 @@ function render() {
   if (!state) return;
   if (page === "table") showTable(state, trouble);
   if (page === "start") showStart(state);
+  showNotice(state.view.notice);
+  showFileNotices(state.file_notices ?? []);
+  followRules(state.rules);
   showSettings(state);
   showControls(state.view);
   find("#torch").hidden = !find("#menu", HTMLDialogElement).open || !camera.hasTorch();
@@ -117,15 +124,6 @@ async function stop() {
   await feedFrom("none");
 }
 
-/** @param {Label} [label] */
-function correct(label) {
-  openPicker(label, ({ track_id, at }, card) => {
-    const sent =
-      page === "photo" ? correctPhoto(track_id, at, card) : send("command", { do: "correct", track_id, card });
-    sent.catch(alertOf);
-  });
-}
-
 async function newGame() {
   const number = find("#deal-number", HTMLInputElement);
   number.value = "";
@@ -133,6 +131,11 @@ async function newGame() {
   if (await answerTo(find("#new-game", HTMLDialogElement))) {
     await send("command", { do: "new-game", deal: number.value ? number.valueAsNumber : null });
   }
+}
+
+function toggleFullScreen() {
+  if (!document.fullscreenEnabled) throw new Error("This browser has no full screen.");
+  return document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen();
 }
 
 prepareControls({
@@ -144,11 +147,11 @@ prepareControls({
   "new-game": newGame,
   "take-photo": () => askForPhoto(true),
   "choose-photo": () => askForPhoto(false),
+  "undo-photo": undoPhoto,
   "next-camera": () =>
     camera.isFilming() ? camera.nextCamera() : send("command", { do: "press", action: "next-camera" }),
   torch: camera.toggleTorch,
-  "full-screen": () =>
-    document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen(),
+  "full-screen": toggleFullScreen,
   stop,
 });
 onPress(find("#use-camera"), async () => {
@@ -166,23 +169,15 @@ onPress(find("#stage-button"), () => {
   const kind = state?.feed.kind;
   return kind === "demo" || kind === "source" ? feedFrom(kind) : camera.startFilming();
 });
-onPress(find("#overlay", SVGSVGElement), (event) => {
-  const label = labelUnder(event);
-  // A card can be added only to a photo that lacks one.
-  if (label && (labels().includes(label) || (page === "photo" && lacksCards()))) correct(label);
-});
-onPress(find("#diagram"), ({ target }) => {
-  const card = target instanceof HTMLElement && target.dataset.card;
-  const label = labels().find((each) => each.card === card && each.state !== "stray");
-  if (label) correct(label);
-});
 find("#full-screen").hidden = !document.fullscreenEnabled;
 
 prepareStart();
 prepareSettings();
 prepareSlides();
 prepareSound();
-preparePhoto(() => go("photo"));
+prepareKeys();
+prepareCorrecting();
+preparePhoto(go);
 camera.prepareCamera((bitmap) => (page === "table" ? showPicture(bitmap) : bitmap.close()));
 addEventListener("hashchange", turnPage);
 watchPictures(() => page === "table" && !camera.isFilming(), showPicture);

@@ -1,7 +1,7 @@
 // Labels, outlines and arrows as vectors over the picture.
 
 import { inkOf, svg } from "./dom.js";
-import { CARD_HEIGHT } from "./geometry.js";
+import { CARD_HEIGHT, indexOf, RING, ringCentre } from "./geometry.js";
 
 /** @import {Arrow, Label, Outline, Point, Scene} from "./types.js" */
 /** @typedef {(point: Point) => Point} Projection from the table to the stage's pixels */
@@ -9,7 +9,6 @@ import { CARD_HEIGHT } from "./geometry.js";
 // All in card widths.
 const LABEL_AT = [0.12, -0.56]; // from a card's centre: in the strip that shows, and clear of the index
 const NAME_AT = -CARD_HEIGHT / 2 - 0.17; // from a place's centre: just beyond its far edge
-const RING = 0.36;
 
 /**
  * @param {Scene} scene
@@ -59,13 +58,16 @@ class Pen {
     const kind = { sure: `read ${card && inkOf(card)}`, safe: "legal", stray: "name" }[/** @type {string} */ (state)];
     const tag = this.tag(text, [at[0] + LABEL_AT[0], at[1] + LABEL_AT[1]], kind ?? "unsure");
     if (state === "stray") return [this.frame(at, at, "stray", this.line / 2), tag];
-    return state === "unread" ? [...this.ring([at[0] - 0.3, at[1] - 0.5]), tag] : [tag];
+    return state === "unread" ? [...this.ring(indexOf(at)), tag] : [tag];
   }
 
-  /** @param {Point} at */
-  ring(at) {
-    const [cx, cy] = this.project(at);
-    return this.haloed(svg("circle", { cx, cy, r: RING * this.cardWidth, class: "stroke unsure" }), this.line * 0.8);
+  /** @param {Point} index */
+  ring(index) {
+    const [cx, cy] = this.project(ringCentre(index));
+    return this.haloed(
+      svg("circle", { cx, cy, r: Math.max(RING * this.cardWidth, 11), class: "stroke unsure ring" }),
+      Math.max(this.line * 0.8, 3.5),
+    );
   }
 
   /** @param {Arrow} arrow */
@@ -87,7 +89,7 @@ class Pen {
     return shapes;
   }
 
-  /** A curved arrow, which is easier to follow across rows of cards. @param {Point} from @param {Point} to @param {string} tone */
+  /** Returns a curved arrow, which is easier to follow across rows of cards. @param {Point} from @param {Point} to @param {string} tone */
   bow([x0, y0], [x1, y1], tone) {
     const bend = x1 >= x0 ? -0.16 : 0.16;
     const [cx, cy] = [(x0 + x1) / 2 + (y1 - y0) * bend, (y0 + y1) / 2 - (x1 - x0) * bend];
@@ -99,7 +101,7 @@ class Pen {
   }
 
   /**
-   * Around the cards from one centre to another.
+   * Returns a frame around the cards from one centre to another.
    * @param {Point} far @param {Point} near @param {string} kind @param {number} width
    * @param {boolean} open at the near edge, where a column's cards run on
    */
@@ -117,7 +119,7 @@ class Pen {
     return svg("path", { d, class: kind, "stroke-width": width });
   }
 
-  /** With a white edge, so that it shows on any table. @param {SVGElement} shape @param {number} width */
+  /** Gives a shape a white edge, so that it shows on any table. @param {SVGElement} shape @param {number} width */
   haloed(shape, width) {
     const halo = /** @type {SVGElement} */ (shape.cloneNode());
     halo.setAttribute("class", "halo");

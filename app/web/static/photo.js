@@ -1,29 +1,45 @@
-// A hint from a photo.
+// The Photo page. It asks about cards that are in doubt, shows a corrected board for a glance, and then gives the hint.
 
 import { showBanner, showCount, showDiagram, showFacts } from "./board.js";
-import { alertOf, find } from "./dom.js";
-import { pictureIn, request, send } from "./server.js";
-import { showSlides } from "./slides.js";
-import { showPicture, showScene } from "./stage.js";
+import { onPress } from "./controls.js";
+import { alertOf, cardName, find, html, inkOf, redraw, spoken } from "./dom.js";
+import {
+  cancelSending,
+  changePhoto,
+  heldPhoto,
+  refreshPhoto,
+  saveBookmark,
+  sendPhoto,
+  shareSent,
+} from "./held-photo.js";
+import { toast } from "./notices.js";
+import { openPicker, openPickerFor } from "./picker.js";
+import { showSlides, step } from "./slides.js";
+import { clearPicture, drawCloseUp, isInRing, labels, labelUnder, showPicture, showScene } from "./stage.js";
 
-/** @import {PhotoView, Point} from "./types.js" */
+/** @import {Photo} from "./held-photo.js" */
+/** @import {Banner, Label, PhotoQuestion, Rules, Slide} from "./types.js" */
+/** @typedef {{text: string, kind?: string, key?: string, spoken?: string, job: () => unknown}} Answer */
 
-const MOST_BYTES = 40_000_000; // as on the server, but said here before the upload
 const input = find("#photo-file", HTMLInputElement);
+const board = find("#board");
 
-/** @type {{answer: PhotoView, bitmap: ImageBitmap, width: number} | "reading" | null} */
-let photo = null;
-let changed = () => {};
+/** @type {(name: string) => void} */
+let go = () => {};
+let isChanging = false; // a second tap on "No" must not answer the next question before it has been seen
+let lastRules = "";
 
-export const hasPhoto = () => photo !== null;
-export const lacksCards = () => photo !== null && photo !== "reading" && photo.answer.view.phase !== "playing";
+const isOpen = () => document.body.dataset.showing === "photo";
 
-/** @param {() => void} onChange is called when there is something else to show */
-export function preparePhoto(onChange) {
-  changed = onChange;
-  input.addEventListener("change", () => {
+/** @param {(name: string) => void} turnTo shows the page of that name */
+export function preparePhoto(turnTo) {
+  go = turnTo;
+  input.addEventListener("change", async () => {
     const file = input.files?.[0];
-    if (file) read(file);
+    if (!file) return;
+    const sent = sendPhoto(file, show);
+    go("photo");
+    await settle(sent);
   });
 }
 
@@ -35,52 +51,198 @@ export function askForPhoto(withCamera) {
   input.click();
 }
 
-/** @param {number} trackId negative for a card that was not found @param {Point} at @param {string | null} card */
-export async function correctPhoto(trackId, at, card) {
-  const response = await send("photo", { track_id: trackId, at, card }, "PATCH");
-  if (photo && photo !== "reading") photo.answer = await response.json();
-  changed();
+export function openPhoto() {
+  show();
+  if (!heldPhoto() && shareSent() === null) settle(refreshPhoto());
 }
 
-export async function showPhoto() {
-  const shown = photo;
-  if (!shown || shown === "reading") {
-    showBanner({ tone: "plain", text: "Reading the photo…", detail: "" });
-    showSlides("", []);
-    return;
-  }
-  const { view, solution } = shown.answer;
-  const whole = view.phase === "playing";
-  showBanner(view.banner);
-  showCount(whole ? null : view.counted);
-  showFacts(view.panel);
-  showDiagram(view.panel?.diagram ?? null);
-  // A card that was not found may lie anywhere, unless its place is marked.
-  const marked = view.scene?.labels.filter((label) => label.state === "unseen").length ?? 0;
-  showScene(view.scene, whole || view.counted + marked >= 52, !whole);
-  find("#mending").hidden = whole || !view.scene?.labels.length;
-  showSlides("The solution", solution, (index) => {
-    // After its first move the solution has left the photo behind.
-    showScene(view.scene && index ? { ...view.scene, arrow: null } : view.scene, true, false);
-    showFacts(view.panel && index ? { ...view.panel, title: `After move ${index}`, run_limit: [] } : view.panel);
-    find("#board").classList.toggle("ahead", index > 0);
+/** A solution holds only under the rules for which it was found. @param {Rules} rules */
+export function followRules(rules) {
+  const [before, now] = [lastRules, JSON.stringify(rules)];
+  lastRules = now;
+  if (!before || before === now || !heldPhoto()) return;
+  settle(refreshPhoto());
+  toast("Your photo is solved afresh under the new rules, from its first move.");
+}
+
+export const undoPhoto = () => change({ do: "undo" });
+
+/** @param {MouseEvent} tap */
+export function tapPhoto(tap) {
+  const [answer, label] = [heldPhoto()?.answer, labelUnder(tap)];
+  if (!answer || !label) return;
+  if (answer.question && isInRing(tap)) nameAskedCard(answer.question);
+  else if (labels().includes(label) || !answer.board) correctPhoto(label); // only an incomplete photo can lack a card
+}
+
+/** @param {Label} [label] */
+export function correctPhoto(label) {
+  openPicker(label, async ({ track_id, at }, card) => {
+    const before = heldPhoto()?.answer.board;
+    if (track_id >= 0) await change({ do: "correct", track_id, card });
+    else if (card) await change({ do: "point", at, card });
+    if (before && before === heldPhoto()?.answer.board && find("#alert").hidden) toast("The board stays as it was.");
   });
-  showPicture(await createImageBitmap(shown.bitmap), shown.width);
 }
 
-/** @param {File} file */
-async function read(file) {
-  if (photo && photo !== "reading") photo.bitmap.close();
-  photo = "reading";
-  changed();
+/** @param {PhotoQuestion} question */
+function nameAskedCard({ subject, at, track_id, cards }) {
+  openPickerFor(subject, { track_id, at, card: cards[0], state: "doubtful", text: "" }, (_, card) =>
+    change(card || track_id < 0 ? { do: "answer", card } : { do: "correct", track_id, card }),
+  );
+}
+
+/** @param {object} message */
+async function change(message) {
+  if (isChanging) return;
+  isChanging = true;
+  board.ariaBusy = "true";
+  await settle(changePhoto(message));
+  isChanging = false;
+  board.ariaBusy = null;
+}
+
+/** Waits for the server, and then shows the photo as it stands, with the reason for any failure. @param {Promise<void>} job */
+async function settle(job) {
   try {
-    if (file.size > MOST_BYTES) throw new Error("That photo is over the limit of 40 MB. Send a smaller one.");
-    const answer = await (await request("photo", { method: "POST", body: file })).json();
-    photo = { answer, ...(await pictureIn(await request("photo"))) };
-    changed();
+    await job;
+    show();
   } catch (error) {
-    photo = null;
-    changed();
+    showLastPhotoOrNone();
     alertOf(error);
   }
+}
+
+function showLastPhotoOrNone() {
+  if (!isOpen()) return;
+  if (heldPhoto() || shareSent() !== null) show();
+  else go("photo/new");
+}
+
+function show() {
+  if (!isOpen()) return;
+  const [photo, share] = [heldPhoto(), shareSent()];
+  const isReady = photo !== null && share === null;
+  find("#photo-undo").hidden = !isReady || !photo.answer.can_undo;
+  find("#photo-correct").hidden = !isReady || !photo.answer.view.scene?.labels.length;
+  find("#asked").hidden = find("#mending").hidden = find("#stepper").hidden = true;
+  board.classList.remove("ahead", "checking");
+  if (!isReady) return showWaiting(share);
+  const { view, check, board: position } = photo.answer;
+  showCount(position ? null : view.counted);
+  showFacts(view.panel);
+  showDiagram(view.panel?.diagram ?? null);
+  if (!position) showIncomplete(photo);
+  else if (check && !photo.bookmark.agreed.includes(position)) showCheck(photo, check);
+  else showSolution(photo);
+  drawPhoto(photo);
+}
+
+/** @param {Photo} photo */
+async function drawPhoto({ bitmap, width, answer }) {
+  const copy = await createImageBitmap(bitmap);
+  if (!isOpen() || heldPhoto()?.bitmap !== bitmap || shareSent() !== null) return copy.close();
+  showPicture(copy, width);
+  if (answer.question) drawCloseUp(find("#asked", HTMLCanvasElement), answer.question.at, 2);
+}
+
+/** @param {number | null} share of a new photo that has been sent; null while the last one is fetched again */
+function showWaiting(share) {
+  const text = share === null ? "Fetching your photo…" : share < 1 ? "Sending the photo…" : "Reading the photo…";
+  const cancel = () => {
+    cancelSending();
+    showLastPhotoOrNone();
+  };
+  clearPicture();
+  showScene(null, false, false);
+  showCount(null);
+  showFacts(null);
+  showDiagram(null);
+  find("#sending", HTMLProgressElement).value = share ?? 1;
+  ask({ tone: "plain", text, detail: "" }, share === null ? [] : [{ text: "Cancel", job: cancel }]);
+}
+
+/** @param {Photo} photo */
+function showIncomplete({ answer: { view, question } }) {
+  // Without a question the whole photo shows, since a card that was not found may lie anywhere in it.
+  showScene(view.scene, Boolean(question), !question);
+  find("#asked").hidden = !question;
+  find("#mending").hidden = Boolean(question) || !view.scene?.labels.length;
+  ask(
+    view.banner,
+    question ? answersTo(question) : [{ text: "Take a new photo", kind: "primary", job: () => askForPhoto(true) }],
+  );
+}
+
+/** @param {PhotoQuestion} question @returns {Answer[]} */
+function answersTo(question) {
+  const say = (/** @type {string | null} */ card) => () => change({ do: "answer", card });
+  const no = question.is_open ? () => nameAskedCard(question) : say(null);
+  if (question.cards.length === 1) {
+    return [
+      { text: "Yes", kind: "primary", key: "Y", job: say(question.cards[0]) },
+      { text: "No", key: "N", job: no },
+    ];
+  }
+  const cards = question.cards.map((card) => {
+    const text = cardName(card);
+    return { text, kind: `face ${inkOf(card)}`, spoken: spoken(text), job: say(card) };
+  });
+  return [...cards, { text: "None of these", key: "N", job: no }];
+}
+
+/** @param {Photo} photo @param {Slide} check */
+function showCheck({ answer, bookmark }, check) {
+  const agree = () => {
+    bookmark.agreed.push(answer.board);
+    saveBookmark();
+    show();
+  };
+  board.classList.add("checking");
+  showScene(answer.view.scene && { ...answer.view.scene, arrow: null }, true, false);
+  showFacts(null);
+  showDiagram(check.diagram);
+  ask(check.banner, [
+    { text: "Yes, show the hint", kind: "primary", key: "Y", job: agree },
+    { text: "No", key: "N", job: undoPhoto },
+  ]);
+}
+
+/** @param {Photo} photo */
+function showSolution({ answer: { view, solution, board: position }, bookmark }) {
+  const { scene, panel } = view;
+  const reached = bookmark.steps[position] ?? 0;
+  ask(view.banner, []);
+  showScene(scene, true, false);
+  find("#stepper").hidden = !solution.length;
+  showSlides("The solution", solution, (index) => {
+    // After its first move the solution has left the photo behind.
+    showScene(scene && index ? { ...scene, arrow: null } : scene, true, false);
+    showFacts(panel && index ? { ...panel, title: `After move ${index}`, run_limit: [] } : panel);
+    board.classList.toggle("ahead", index > 0);
+    bookmark.steps[position] = index;
+    saveBookmark();
+  });
+  step(reached);
+}
+
+/** Puts words in the banner, and the buttons that answer them under the photo. @param {Banner} banner @param {Answer[]} answers */
+function ask(banner, answers) {
+  const bar = find("#photo-answers");
+  const hadFocus = bar.contains(document.activeElement);
+  showSlides("", []);
+  showBanner(banner);
+  bar.hidden = !answers.length;
+  const { name, question, board: position } = heldPhoto()?.answer ?? {};
+  const isNew = redraw(bar, [answers, name, question, position], () => answers.map(buttonFor));
+  if (isNew && hadFocus) board.focus({ preventScroll: true });
+}
+
+/** @param {Answer} answer */
+function buttonFor({ text, kind = "", key, spoken: name, job }) {
+  const button = html("button", { type: "button", class: `large ${kind}` }, text);
+  if (key) button.setAttribute("aria-keyshortcuts", key);
+  if (name) button.ariaLabel = name;
+  onPress(button, job);
+  return button;
 }

@@ -1,6 +1,6 @@
 // The live table.
 
-import { showBanner, showCount, showDiagram, showFacts, showLines, showNotice, showSummary } from "./board.js";
+import { showBanner, showCount, showDiagram, showFacts, showLines, showSummary } from "./board.js";
 import { isFilming } from "./camera.js";
 import { find, redraw } from "./dom.js";
 import { showScene } from "./stage.js";
@@ -11,10 +11,11 @@ import { showScene } from "./stage.js";
 export function showTable({ view, feed }, trouble) {
   const { panel, phase, summary } = view;
   const dealing = phase === "dealing";
-  showBanner(trouble ?? view.banner);
+  showBanner(
+    trouble ?? (feed.ended && dealing ? { ...ended(feed), detail: "It showed no whole table." } : view.banner),
+  );
   showScene(view.scene, !dealing, dealing || localStorage.getItem("label-all") === "true");
   showCount(dealing && !feed.ended ? view.counted : null);
-  showNotice(view.notice);
   showFacts(panel);
   showDiagram(panel?.diagram ?? null);
   find("#tips").hidden = Boolean(panel?.diagram);
@@ -31,12 +32,18 @@ export function showTable({ view, feed }, trouble) {
   showSummary(find("#summary-body"), summary);
   if (summary) find("#summary-replay", HTMLAnchorElement).hash = `#games/${summary.game}`;
 
-  const offer = trouble || summary ? "" : offerFor(feed);
+  const offer = trouble ? "" : offerFor(feed);
   find("#stage-offer").hidden = !offer;
+  find("#stage-news").textContent = feed.ended && !dealing ? ended(feed).text : "";
   redraw(find("#stage-button"), offer, () => [offer]);
 }
 
-/** The way on, when no more pictures will come by themselves. @param {Feed} feed */
+/** @param {Feed} feed @returns {Banner} */
+function ended({ kind }) {
+  return { tone: "plain", text: `The ${kind === "demo" ? "demo" : "video"} has ended.`, detail: "" };
+}
+
+/** Returns the way on when no more pictures will come by themselves. @param {Feed} feed */
 function offerFor(feed) {
   if (feed.ended) return feed.kind === "demo" ? "Watch the demo again" : "Play the video again";
   if (!feed.lost || isFilming()) return "";

@@ -28,8 +28,10 @@
  * @typedef {{cells: number, relaxed: boolean, from_foundation: boolean}} Rules
  * @typedef {[pitch: number, seconds: number, loudness: number]} Note
  * @typedef {{view: View, feed: Feed, source: string, rules: Rules, phones_welcome: boolean,
- *   speaker: string, tunes: Record<string, Note[]>}} State
- * @typedef {{view: View, solution: Slide[]}} PhotoView
+ *   speaker: string, file_notices?: string[], tunes: Record<string, Note[]>}} State
+ * @typedef {{subject: string, at: Point, track_id: number, cards: string[], is_open: boolean}} PhotoQuestion
+ * @typedef {{name: string, view: View, can_undo: boolean, question: PhotoQuestion | null, board: string,
+ *   check: Slide | null, solution: Slide[]}} PhotoView
  * @typedef {{name: string, started: string, tone: Tone, title: string, outcome: string}} PastGame
  * @typedef {{figures: Figure[], games: PastGame[]}} GameRecord
  * @typedef {{summary: Summary, slides: Slide[]}} Replay

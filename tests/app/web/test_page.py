@@ -4,11 +4,9 @@ import re
 
 import cv2
 import numpy as np
-import pytest
 from playwright.sync_api import expect
 
-from freecell_cam import Card, Position
-from freecell_cam.referee.photo import PhotoTable
+from freecell_cam import Card
 
 NOTE_SOUNDS = """
 window.heard = [];
@@ -150,61 +148,11 @@ def test_a_phone_films_over_https_while_a_laptop_shows(serve, launch, tables, un
     banner(phone).to_contain_text("I can't reach freecell-cam")
 
 
-def test_a_photo_is_mended_and_solved_by_keyboard(server, launch, samples):
-    page = launch().open(server.url)
-    with page.expect_file_chooser() as chooser:
-        page.get_by_role("button", name="Hint from a photo").press("Enter")
-    chooser.value.set_files(samples / "rendered-mid-game.jpg")
-    banner(page).to_contain_text("to win")
-    expect(page.locator("#overlay .way")).to_be_visible()
-    page.keyboard.press("ArrowRight")
-    banner(page).to_contain_text("Move 2 of")
-    page.keyboard.press("End")
-    banner(page).to_contain_text("All cards are home")
-    page.keyboard.press("Home")
-
-    board = Position.parse((samples / "rendered-mid-game.txt").read_text())
-    page.get_by_role("button", name="Correct", exact=True).press("Enter")
-    page.keyboard.press("Tab")
-    rank = page.locator("#ranks [aria-pressed=true]").inner_text()
-    suit = page.locator("#picked option:checked").inner_text().partition(" of ")[2][0]
-    card = Card.parse(rank + suit)
-    pile = page.get_by_role("img", name=f"column {board.place_of(card)}:")
-    expect(pile).to_contain_text(card.name)
-    page.keyboard.type(str(Card(card ^ 3)))
-    expect(page.locator("#diagram .pile", has_text=card.name).and_(pile)).to_have_count(0)
-
-
-@pytest.mark.parametrize("depth", [0, 3])
-def test_a_card_that_was_not_found_in_a_photo_is_named_by_tapping_it(server, launch, samples, tmp_path, depth):
-    image = cv2.imread(str(samples / "rendered-deal.jpg"))
-    table = PhotoTable(image)
-    card, after = table.position.columns[2][depth : depth + 2]
-    centres = {mark.card: mark.centre for mark in table.report().marks}
-    (left, far), near = centres[card] - (0.5, 0.72), centres[after][1] - 0.72
-    strip = table.plane.to_pixels(np.array([(left, far), (left + 1, far), (left + 1, near), (left, near)]))
-    cv2.imwrite(str(tmp_path / "photo.png"), cv2.fillConvexPoly(image, strip.astype(np.int32), (225, 225, 225)))
-
-    page = launch().open(server.url)
-    page.locator("#photo-file").set_input_files(tmp_path / "photo.png")
-    expect(page.locator("#count-text")).to_have_text("51 of 52 cards")
-    labels = [page.locator("#overlay .tag", has_text=each.name) for each in table.position.columns[2][depth + 1 :][:2]]
-    expect(labels[0]).to_be_visible()
-    below, further = (np.array(centre_of(label)) for label in labels)
-    page.mouse.click(*2 * below - further)
-    page.keyboard.type(str(card))
-    banner(page).to_contain_text("to win")
-    expect(page.get_by_role("img", name="column 3:")).to_contain_text(
-        re.compile(".*".join(each.name for each in table.position.columns[2]))
-    )
-
-
 def test_typing_a_suit_presses_no_key_of_the_table_and_the_camera_stops_without_the_server(serve, launch, until):
     server = serve()
     page = launch().open(server.url)
     film(page)
     page.keyboard.press("k")
-    page.keyboard.press("Tab")
     page.keyboard.type("KD")
     expect(page.locator("dialog[open]")).to_have_count(0)  # D alone asks for a new game
     server.process.kill()

@@ -1,0 +1,97 @@
+// The player's photo. The server holds it with its corrections, and the browser remembers how far the player has got.
+
+import { pictureIn, Refusal, request, send } from "./server.js";
+import { upload } from "./upload.js";
+
+/** @import {PhotoView} from "./types.js" */
+/**
+ * @typedef {{name: string, agreed: string[], steps: Record<string, number>}} Bookmark
+ *   `agreed` lists the boards that the player has checked, and `steps` gives the move reached on each board.
+ * @typedef {{answer: PhotoView, bitmap: ImageBitmap, width: number, bookmark: Bookmark}} Photo
+ */
+
+const STORED_AS = "photo-1"; // the number is the version of the bookmark's format
+
+/** @type {Photo | null} */
+let photo = null;
+/** @type {{share: number, cancel: AbortController} | null} */
+let sending = null;
+
+export const heldPhoto = () => photo;
+/** Returns how much of a new photo has been sent, from 0 to 1, or null if none is on its way. */
+export const shareSent = () => sending?.share ?? null;
+export const hasPhoto = () => Boolean(photo || sending || storedBookmark());
+
+/**
+ * Sends a new photo, in place of any that is on its way. The last one is kept unless cards are found in this one.
+ * @param {File} file
+ * @param {() => void} onProgress
+ */
+export async function sendPhoto(file, onProgress) {
+  cancelSending();
+  const mine = { share: 0, cancel: new AbortController() };
+  sending = mine;
+  onProgress();
+  try {
+    const answer = await upload(file, mine.cancel.signal, (share) => {
+      mine.share = share;
+      onProgress();
+    });
+    const { banner, counted } = answer.view;
+    if (!counted && (photo || storedBookmark())) throw new Error(`${banner.text} ${banner.detail}`);
+    const picture = await pictureOf(answer.name);
+    if (sending !== mine) return;
+    photo?.bitmap.close();
+    photo = { answer, ...picture, bookmark: { name: answer.name, agreed: [], steps: {} } };
+    saveBookmark();
+  } catch (error) {
+    if (sending === mine) throw error;
+  } finally {
+    if (sending === mine) sending = null;
+  }
+}
+
+export function cancelSending() {
+  sending?.cancel.abort();
+  sending = null;
+}
+
+/** Asks the server for the photo as it stands, which is needed after a reload and after a change of the rules. */
+export async function refreshPhoto() {
+  const [before, bookmark] = [photo, photo?.bookmark ?? storedBookmark()];
+  if (!bookmark) return;
+  try {
+    const answer = await (await request(`photo?name=${bookmark.name}`)).json();
+    const picture = before ?? (await pictureOf(bookmark.name));
+    if (photo === before) photo = { ...picture, answer, bookmark };
+  } catch (error) {
+    if (photo !== before) return;
+    if (error instanceof Refusal && error.status === 410) {
+      photo = null;
+      localStorage.removeItem(STORED_AS);
+    }
+    throw error;
+  }
+}
+
+/** @param {object} change one of the messages in app/web/photo_routes.py */
+export async function changePhoto(change) {
+  const before = photo;
+  if (!before) return;
+  const answer = await (await send(`photo?name=${before.answer.name}`, change, "PATCH")).json();
+  if (photo?.bookmark === before.bookmark) photo = { ...before, answer };
+}
+
+export function saveBookmark() {
+  if (photo) localStorage.setItem(STORED_AS, JSON.stringify(photo.bookmark));
+}
+
+/** @returns {Bookmark | null} */
+function storedBookmark() {
+  return JSON.parse(localStorage.getItem(STORED_AS) ?? "null");
+}
+
+/** @param {string} name */
+async function pictureOf(name) {
+  return pictureIn(await request(`photo/picture?name=${name}`));
+}
