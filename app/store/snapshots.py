@@ -2,12 +2,15 @@
 
 import zlib
 from collections.abc import Iterable
+from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
 
+import msgspec
 import numpy as np
 
 from ...referee.referee import Referee
+from ...vision.conditions import Conditions
 from ...vision.observation import Observation
 from ...vision.video.observation_log import load_observations, save_observations
 from ..errors import UserError, unreadable
@@ -16,6 +19,11 @@ from . import files
 
 FORMAT = 1
 OBSERVATIONS = "observations.jsonl.gz"
+FARTHEST = 1e9  # no time, place or measure of a real table comes near, and arithmetic on this much cannot overflow
+_FAULTS_OF_A_FILE = (
+    *(OSError, EOFError, zlib.error, MemoryError, RecursionError),
+    *(ValueError, LookupError, TypeError, AttributeError, OverflowError, msgspec.ValidationError),
+)
 
 
 def save_snapshot(
@@ -40,13 +48,35 @@ def save_snapshot(
 
 
 def snapshot_observations(path: Path) -> list[Observation]:
-    """Those of a snapshot's folder, or of the file in it."""
+    """Return the observations of a snapshot, which may be named by its folder or by the file in it."""
     file = path / OBSERVATIONS if path.is_dir() else path
     if path.is_dir() and not file.exists():
         raise UserError(f"{path} has no {OBSERVATIONS} to replay. Name a snapshot made by this release, with S.")
     try:
-        return list(load_observations(file))
-    except (OSError, EOFError, ValueError, LookupError, TypeError, zlib.error) as error:
+        return list(map(_checked, load_observations(file)))
+    except _FAULTS_OF_A_FILE as error:
         if isinstance(error, OSError) and error.errno:
             raise unreadable(file, error) from None
         raise UserError(f"{file} is damaged, or from a newer freecell-cam. Take another snapshot.") from None
+
+
+def _checked(observation: Observation) -> Observation:
+    """Return the observation if each field has its type, shape and range. The referee relies on that."""
+    conditions = asdict(observation.conditions)
+    msgspec.convert(conditions, Conditions)
+    msgspec.convert(observation.time, float)
+    ids, cards = observation.tracks.ids, observation.tracks.cards
+    masks = observation.hand, observation.moving, observation.unread
+    np.broadcast_shapes(observation.hand.cells.shape, observation.moving.cells.shape)
+    matrices = [plane.matrix for plane in (observation.plane, *(mask.grid for mask in masks)) if plane]
+    numbers = [observation.time, *filter(None, conditions.values()), *vars(cards).values(), *matrices]
+    if not (
+        all(np.all(np.abs(values) < FARTHEST) for values in numbers)
+        and all(matrix.shape == (3, 3) and np.linalg.det(matrix) for matrix in matrices)
+        and all(mask.cells.size for mask in masks)
+        and all(ids.shape == (len(values),) for values in vars(cards).values())
+        and len(set(ids)) == len(ids)
+        and all(np.all((chances >= 0) & (chances < 1.001)) for chances in (cards.probabilities, cards.confidence))
+    ):
+        raise ValueError("A field has the wrong shape, or is out of range.")
+    return observation
