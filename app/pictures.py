@@ -4,6 +4,7 @@ import io
 import math
 import warnings
 from pathlib import Path
+from typing import BinaryIO
 
 import cv2
 import numpy as np
@@ -11,39 +12,90 @@ import pillow_heif
 from PIL import Image, ImageOps
 
 from .errors import UserError, unreadable, unwritable
+from .file_formats import SIGNATURE_LENGTH, foreign_format
 from .outputs import Draft
 
 MOST_PIXELS = 120_000_000
+MOST_JPEG_PIXELS = 210_000_000  # a phone's "200 megapixels"; only a JPEG can be decoded at less than its size
+MOST_ASPECT = 100  # the long side over the short one
 MOST_PIXELS_KEPT = 25_000_000  # a larger picture is reduced as it is decoded: no index needs so many
-FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "BMP", "TIFF", "GIF")
+FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "BMP", "TIFF", "GIF")
+_GIVE_A_PHOTO = "Give a JPEG, PNG, WebP, HEIC or AVIF photo."
+_JPEG_START, _JPEG_END = b"\xff\xd8\xff", b"\xff\xd9"
+# Arbitrary data, with each of the eight restart markers, since the decoder may be waiting for one of them.
+_JPEG_FILLER = b"".join(bytes(range(1, 255, 3)) + bytes((0xFF, marker)) for marker in range(0xD0, 0xD8)) * 2
 
 pillow_heif.register_heif_opener()
 Image.MAX_IMAGE_PIXELS = None  # our own limit applies, with a message of our own
 
 
 def load_picture(name: str, data: bytes | None = None) -> np.ndarray:
-    """(height, width, 3) bytes of blue, green and red, the way up that a viewer shows it. `data` replaces the file."""
+    """Return (height, width, 3) bytes of blue, green and red, upright as in a viewer. `data` replaces the file."""
     return load_with_scale(name, data)[0]
 
 
 def load_with_scale(name: str, data: bytes | None = None) -> tuple[np.ndarray, float]:
-    """The picture, and how many of the file's pixels lie along one of its own."""
+    """Return the picture, and how many of the file's pixels lie along one of its own."""
     try:
-        file = name if data is None else io.BytesIO(data)
-        with warnings.catch_warnings(action="ignore"), Image.open(file, formats=FORMATS) as stored:
-            pixels, longest = stored.width * stored.height, max(stored.size)
-            if pixels > MOST_PIXELS:
-                raise UserError(f"{name}: {pixels / 1e6:.0f} megapixels is over the limit of 120. Scale it down.")
-            picture = _as_colour(ImageOps.exif_transpose(_reduced(stored)))
-            return picture, longest / max(picture.shape[:2])
-    except Image.UnidentifiedImageError:
-        raise UserError(f"{name}: this is not a picture. Give a JPEG, PNG, WebP or HEIC photo.") from None
+        with open(name, "rb") if data is None else io.BytesIO(data) as file:
+            return _load(name, file if file.seekable() else io.BytesIO(file.read()))
     except MemoryError:
         raise UserError(f"{name}: there is too little memory for this picture. Scale it down.") from None
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
         if isinstance(error, OSError) and error.errno:
             raise unreadable(name, error) from None
         raise UserError(f"{name}: the picture is damaged or cut short. Copy or take it again.") from None
+
+
+def _load(name: str, file: BinaryIO) -> tuple[np.ndarray, float]:
+    start = file.read(SIGNATURE_LENGTH)
+    try:
+        return _decode(name, file)
+    except OSError as error:
+        if kind := foreign_format(start):
+            raise UserError(f"{name}: this is {kind}, which I can't read as a photo. {_GIVE_A_PHOTO}") from None
+        if start.startswith(_JPEG_START) and not error.errno:
+            file.seek(0)
+            return _decode_unterminated_jpeg(name, file.read())
+        if isinstance(error, Image.UnidentifiedImageError):
+            raise UserError(f"{name}: this is not a picture. {_GIVE_A_PHOTO}") from None
+        raise
+
+
+def _decode(name: str, file: BinaryIO) -> tuple[np.ndarray, float]:
+    with warnings.catch_warnings(action="ignore"), Image.open(file, formats=FORMATS) as stored:
+        _refuse_wrong_size(name, stored)
+        longest = max(stored.size)
+        picture = _as_colour(ImageOps.exif_transpose(_reduced(stored)))
+        return picture, longest / max(picture.shape[:2])
+
+
+def _decode_unterminated_jpeg(name: str, data: bytes) -> tuple[np.ndarray, float]:
+    """Decode a JPEG that lacks only its end marker, and raise EOFError if it lacks more.
+
+    Given the marker, the decoder silently makes up whatever is missing. So the picture is decoded again with filler
+    before the marker, and is whole only if the filler changes no pixel.
+    """
+    picture, scale = _decode(name, io.BytesIO(data + _JPEG_END))
+    with_filler = _decode(name, io.BytesIO(data + _JPEG_FILLER + _JPEG_END))[0]
+    if not np.array_equal(picture, with_filler):
+        raise EOFError
+    return picture, scale
+
+
+def _refuse_wrong_size(name: str, picture: Image.Image) -> None:
+    width, height = picture.size
+    is_jpeg = picture.format in ("JPEG", "MPO")  # an MPO is a JPEG with a second picture, such as an HDR gain map
+    if width * height > (limit := MOST_JPEG_PIXELS if is_jpeg else MOST_PIXELS):
+        remedy = "Scale it down." if width * height > MOST_JPEG_PIXELS else "Scale it down, or save it as a JPEG."
+        raise UserError(f"{name}: {width * height / 1e6:.0f} megapixels is over the limit of {limit / 1e6:g}. {remedy}")
+    refuse_sliver(name, width, height)
+
+
+def refuse_sliver(name: str, width: int, height: int) -> None:
+    """Refuse a picture so narrow that its short side would vanish when it is scaled down."""
+    if max(width, height) > MOST_ASPECT * min(width, height):
+        raise UserError(f"{name}: {width} × {height} pixels is too narrow to show cards. Give the whole picture.")
 
 
 def _reduced(picture: Image.Image) -> Image.Image:

@@ -8,18 +8,17 @@ from pathlib import Path
 from ...engine.position import Position
 from ...engine.rules import Rules
 from ..errors import UserError, unreadable
+from ..file_formats import SIGNATURE_LENGTH, is_picture_start
 
 LARGEST_TEXT = 1_000_000  # bytes
-_PICTURE_STARTS = (b"\xff\xd8\xff", b"\x89PNG", b"RIFF", b"GIF8", b"II*\0", b"MM\0*")
-_PICTURE_ENDINGS = (".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".bmp")
+_PICTURE_ENDINGS = (".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".avif", ".bmp")
 _DOCUMENT_STARTS = (b"PK\3\4", b"\xd0\xcf\x11\xe0", b"{\\rtf", b"%PDF")
 
 
 def is_picture(name: str) -> bool:
     if name == "-" or not os.path.isfile(name):  # a pipe can be read only once
         return False
-    start = _head(name, 12)
-    return start.startswith(_PICTURE_STARTS) or start[4:8] == b"ftyp" or name.lower().endswith(_PICTURE_ENDINGS)
+    return is_picture_start(_head(name, SIGNATURE_LENGTH)) or name.lower().endswith(_PICTURE_ENDINGS)
 
 
 def holds_text(name: str) -> bool:

@@ -12,7 +12,7 @@ from PIL import Image
 FRAME_BYTES = 4_000_000
 FRAME_PIXELS = 9_000_000  # 4K fits
 FRAME_SIDES = range(64, 4097)  # pixels
-PHOTO_BYTES = 40_000_000
+PHOTO_BYTES = 100_000_000  # a phone's JPEG of 200 megapixels fits
 UPLOAD_SECONDS = 60.0
 SHOWN_SIDE = 2000  # pixels; a larger picture is reduced for the screens
 SHOWN_QUALITY = 80
