@@ -8,25 +8,31 @@ from pathlib import Path
 import cv2
 
 from ..errors import UserError, tell, unreadable
+from ..pictures import refuse_sliver
 from ..video_backend import video_backend
 from .frames import Frame, rate_of
+from .mp4 import playing_time
 
 
 class VideoFile:
     trouble = ""
 
     def __init__(self, name: str, capture: cv2.VideoCapture | None = None) -> None:
+        seconds = None
         if capture is None:
             try:
                 Path(name).open("rb").close()
             except OSError as error:
                 raise unreadable(name, error) from None
             capture = cv2.VideoCapture(str(Path(name).resolve()), video_backend())
+            seconds = playing_time(Path(name))
         self.name, self._capture = name, capture
         capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
         self.rate = rate_of(capture)
         count = capture.get(cv2.CAP_PROP_FRAME_COUNT)
-        self.length = int(count) if 0 < count < 1e9 else None
+        if seconds:
+            count = min(count, round(seconds * self.rate))
+        self.length = int(count) if 0 < count < 1e9 else None  # the frames that are shown, as far as is known
         frames = self._decode()
         firsts = list(islice(frames, 2))
         self._frames = chain(iter(firsts), frames)  # an iterator lets go of them
@@ -39,6 +45,7 @@ class VideoFile:
             raise UserError(
                 f"{name}: this is no video that I can play. Give a whole MP4 file, or use 'read' for a photo."
             )
+        refuse_sliver(name, *firsts[0].pixels.shape[1::-1])
 
     @property
     def ended(self) -> bool:
@@ -50,7 +57,7 @@ class VideoFile:
             yield frame
 
     def newest(self, wait: float) -> Frame | None:
-        """The next frame, no sooner than a camera would give it."""
+        """Return the next frame, no sooner than a camera would give it."""
         if not self._next:
             return None
         now = time.monotonic()
