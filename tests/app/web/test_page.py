@@ -148,10 +148,16 @@ def test_a_phone_films_over_https_while_a_laptop_shows(serve, launch, tables, un
     banner(phone).to_contain_text("I can't reach freecell-cam")
 
 
-def test_typing_a_suit_presses_no_key_of_the_table_and_the_camera_stops_without_the_server(serve, launch, until):
+def test_every_key_has_an_answer_in_sight_and_the_camera_stops_without_the_server(serve, launch, until):
     server = serve()
     page = launch().open(server.url)
     film(page)
+    page.keyboard.press("u")
+    expect(page.get_by_text("There is no correction to undo.")).to_be_in_viewport()
+    page.set_viewport_size({"width": 740, "height": 360})
+    for _ in range(2):
+        page.keyboard.press("n")
+    expect(page.get_by_role("heading", name="The plan")).to_be_in_viewport()
     page.keyboard.press("k")
     page.keyboard.type("KD")
     expect(page.locator("dialog[open]")).to_have_count(0)  # D alone asks for a new game
@@ -169,6 +175,24 @@ def test_house_rules_and_settings_are_kept(server, launch, until):
     page.reload()
     expect(page.get_by_label("Free cells")).to_have_value("2")
     assert '"cells": 2' in (server.data / "settings.json").read_text()
+
+    page.route("**/page/command*", lambda route: route.abort())
+    page.get_by_label("Free cells").select_option("1")
+    page.get_by_label("Cards may come back").click()
+    expect(page.get_by_role("alert")).to_be_in_viewport(ratio=1)
+    expect(page.get_by_label("Free cells")).to_have_value("2")
+    expect(page.get_by_label("Cards may come back")).not_to_be_checked()
+
+
+def test_no_page_is_wider_than_a_small_phone_with_large_text(server, launch):
+    page = launch().open(server.url, 320, 568)
+    page.context.new_cdp_session(page).send("Page.setFontSizes", {"fontSizes": {"standard": 32}})
+    page.reload()
+    assert page.evaluate("getComputedStyle(document.body).fontSize") == "32px"
+    for name in ("Photo", "Games", "Settings", "Play"):
+        page.get_by_role("link", name=name, exact=True).click()
+        expect(page.get_by_role("link", name=name, exact=True)).to_have_attribute("aria-current", "page")
+        assert (name, page.evaluate("document.documentElement.scrollWidth")) == (name, 320)
 
 
 def test_a_denied_camera_gets_the_remedy(server, launch):
@@ -193,6 +217,7 @@ def test_a_videos_name_stays_text_and_the_demo_plays(serve, launch, tmp_path):
     server = serve("web", video)
     page = launch().open(server.url)
     expect(page.get_by_role("button", name="Play the video again")).to_be_visible()
+    banner(page).to_contain_text("The video has ended.")
     page.get_by_role("link", name="freecell-cam").click()
     expect(page.locator("#source-name")).to_contain_text("<img src=x>.mp4")
     press(page, "Watch the demo")
