@@ -1,85 +1,117 @@
-"""The commands that serve the page: web, and demo --web."""
+"""The commands that serve the page: web, demo --web, and what the icon starts."""
 
-import asyncio
 import sys
-import threading
-import webbrowser
 from argparse import Namespace
+from collections.abc import Iterable
 from contextlib import ExitStack, closing, suppress
+from dataclasses import dataclass
 from functools import partial
 from importlib import resources
 from typing import Literal
 
 import segno
 
-from ...engine.rules import STANDARD, Rules
-from ..awake import kept_awake
-from ..errors import DONE, tell
+from ...engine.rules import Rules
+from ..browser import open_in_browser
+from ..errors import DONE, UserError, tell
 from ..outputs import refuse_overwrites
 from ..session.background_coach import BackgroundCoach
 from ..sources.frames import FrameSource
 from ..sources.opening import open_source
 from ..sources.video_file import VideoFile
+from ..store import running
+from ..store.devices import Devices
 from ..store.settings import Settings
+from ..web.listeners import Listeners
+from ..web.network import advice_for
 from ..web.routes import Openers
-from ..web.server import serving
+from ..web.server import run_loop, serve_until_stopped, serving
 from ..web.shared_session import SharedSession
 from .arguments import rules_of
 from .reporting import reporter
 from .stopping import stop_requests
 
 
+@dataclass(frozen=True)
+class Plan:
+    """What a command asks of the server, beside the options that all of them share."""
+
+    rules: Rules
+    source: str | None = None  # the name of a camera, video or stream
+    first: Literal["source", "demo"] | None = None  # what plays from the start
+    phones: Literal["closed", "invited", "paired"] = "closed"  # for paired ones, a lack of network is no error
+    events: str | None = None
+    hint_times: Iterable[float] = ()
+
+
 def web(options: Namespace) -> int:
     refuse_overwrites([options.source], [options.events])
-    settings, named = Settings.load(), rules_of(options)
-    rules = settings.rules if named == STANDARD else named
-    return _serve(options, settings, rules, options.source, "source" if options.source else None, options.phone)
+    settings = Settings.load()
+    plan = Plan(
+        rules_of(options, settings.rules),
+        options.source,
+        "source" if options.source else None,
+        "invited" if options.phone else "closed",
+        options.events,
+    )
+    return _serve(options, settings, plan)
 
 
 def demo(options: Namespace) -> int:
     settings = Settings.load()
-    return _serve(options, settings, settings.rules, None, "demo", phone=False)
+    plan = Plan(settings.rules, first="demo", events=options.events, hint_times=options.hint_at)
+    return _serve(options, settings, plan)
 
 
-def _serve(
-    options: Namespace,
-    settings: Settings,
-    rules: Rules,
-    name: str | None,
-    first: Literal["source", "demo"] | None,
-    phone: bool,
-) -> int:
+def serve_for_icon(options: Namespace) -> int:
+    settings = Settings.load()
+    return _serve(options, settings, Plan(settings.rules, phones="paired" if Devices().all else "closed"))
+
+
+def _serve(options: Namespace, settings: Settings, plan: Plan) -> int:
     async def run(source: FrameSource | None) -> None:
-        shared = SharedSession(coach, settings, rules, report)
+        shared = SharedSession(coach, settings, plan.rules, report)
         async with serving(shared, openers) as listeners:
             address = await listeners.open(options.port)
-            for_phones = await listeners.welcome_phones() if phone else []
-            shared.phones_welcome = phone
-            if first and source:
-                shared.source_name = source.name if first == "source" else ""
-                shared.play(source, first, hint_times=getattr(options, "hint_at", ()))
-            _announce(address, for_phones)
-            if not options.no_browser:  # a text browser would not return until it is quit
-                opening = partial(webbrowser.open, f"{address}#phone" if phone else address)
-                threading.Thread(target=opening, daemon=True).start()
-            await shared.run(stop_if_asked)
+            for_phones = await _open_network(listeners, plan)
+            shared.network = listeners.describe()
+            if plan.first and source:
+                shared.source_name = source.name if plan.first == "source" else ""
+                await shared.play(source, plan.first, hint_times=plan.hint_times)
+            await shared.tick()  # so that the first screen is sent all of that
+            if is_first:
+                running.announce(address)
+            _print_addresses(address, for_phones)
+            if not options.no_browser:
+                open_in_browser(f"{address}#phone" if plan.phones == "invited" else address)
+            await serve_until_stopped(shared, listeners, stop_if_asked)
 
     with ExitStack() as stack:
+        is_first = stack.enter_context(running.claim())
         sample = stack.enter_context(resources.as_file(resources.files("freecell_cam.samples") / "rendered-game.mp4"))
         openers: Openers = {"demo": partial(VideoFile, str(sample))}
-        if name:
-            openers["source"] = partial(open_source, name, settings)
-        source = openers[first]() if first else None  # here, as macOS asks for the camera only on the main thread
-        report = stack.enter_context(reporter(options.events, in_words=False))
+        if plan.source:
+            openers["source"] = partial(open_source, plan.source, settings)
+        # It is opened here, since macOS asks for the camera only on the main thread.
+        source = openers[plan.first]() if plan.first else None
+        report = stack.enter_context(reporter(plan.events, in_words=False))
         stop_if_asked = stack.enter_context(stop_requests())
         coach = stack.enter_context(closing(BackgroundCoach()))
-        stack.enter_context(kept_awake())
         with suppress(KeyboardInterrupt):
-            asyncio.run(run(source))
+            run_loop(run(source))
     return DONE
 
 
-def _announce(address: str, for_phones: list[str]) -> None:
+async def _open_network(listeners: Listeners, plan: Plan) -> list[str]:
+    try:
+        return [] if plan.phones == "closed" else await listeners.welcome_phones()
+    except UserError:
+        if plan.phones == "invited":
+            raise
+        return []  # the page tells of it, and the network is opened when it comes
+
+
+def _print_addresses(address: str, for_phones: list[str]) -> None:
     print(f"freecell-cam: The page is at {address}", file=sys.stderr)  # `tell` would mask the token
     for phone_address in for_phones:
         print(f"freecell-cam: On a phone in the same network: {phone_address}", file=sys.stderr)
@@ -87,4 +119,5 @@ def _announce(address: str, for_phones: list[str]) -> None:
         segno.make_qr(for_phones[0]).terminal(sys.stderr, compact=True)
     if for_phones:
         tell("The phone will warn that the connection is not private, as the certificate was made here. Go on past it.")
+        tell(advice_for(for_phones[0]))
     tell("Press Ctrl-C to stop.")

@@ -1,8 +1,7 @@
 """The self-signed certificate for the phone. A browser lends its camera only to a page that comes by HTTPS."""
 
-import os
+import re
 import ssl
-import tempfile
 from collections.abc import Collection
 from datetime import UTC, datetime, timedelta
 from ipaddress import IPv4Address
@@ -13,35 +12,45 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
-from ..errors import unwritable
-from ..store.files import data_folder
+from ..errors import UserError
+from ..store import files
 
-FORMAT = b"format: 1\n"  # readers of PEM skip what stands before the first block
+FORMAT = 1  # it stands before the first block, where readers of PEM skip it
 LIFETIME = timedelta(days=800)  # Apple refuses more than 825
 MARGIN = timedelta(days=2)  # for a phone's clock that is wrong, and a game that runs past the last day
 REMEMBERED_ADDRESSES = 16  # so that a laptop that moves between networks keeps one certificate
 
 
 def tls_for(addresses: Collection[str]) -> ssl.SSLContext:
-    """The certificate is kept for as long as it fits, since a phone warns of each new one."""
-    path, context = data_folder() / "certificate.pem", ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    covered = _covered(path, context)
-    if not set(addresses) <= set(covered):
-        try:
-            _write(path, _new(list(dict.fromkeys([*addresses, *covered[:REMEMBERED_ADDRESSES]]))))
-        except OSError as error:
-            raise unwritable(path, error) from None
-        context.load_cert_chain(path)
+    """Return a context for those addresses. A phone warns of each new certificate, so one is kept while it fits."""
+    path, context = files.data_folder() / "certificate.pem", ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    try:
+        covered = _covered(path, context)
+        if not set(addresses) <= set(covered):
+            pem = _new(list(dict.fromkeys([*addresses, *covered[:REMEMBERED_ADDRESSES]])))
+            files.write_bytes(path, pem, private=True)
+            context.load_cert_chain(path)
+    except OSError as error:
+        cause = files.cause_of(error)
+        raise UserError(f"{path} can't be used ({cause}). Check its permissions, and those of its folder.") from None
     return context
 
 
 def _covered(path: Path, context: ssl.SSLContext) -> list[str]:
-    """The addresses for which the kept certificate holds; none if it is missing, damaged or about to run out."""
+    """Load the kept certificate, and return the addresses for which it holds. A damaged or newer one is set aside."""
+    try:
+        pem = path.read_bytes()
+    except FileNotFoundError:
+        return []
+    if (version := re.match(rb"format: (\d+)", pem)) and int(version[1]) > FORMAT:
+        files.set_aside(path, files.NEWER)
+        return []
     try:
         context.load_cert_chain(path)
-        certificate = x509.load_pem_x509_certificate(path.read_bytes())
+        certificate = x509.load_pem_x509_certificate(pem)
         names = certificate.extensions.get_extension_for_class(x509.SubjectAlternativeName).value
-    except (OSError, ValueError, x509.ExtensionNotFound):
+    except (ssl.SSLError, ValueError, x509.ExtensionNotFound):
+        files.set_aside(path, files.DAMAGED)
         return []
     fresh = certificate.not_valid_after_utc > datetime.now(UTC) + MARGIN
     return [str(address) for address in names.get_values_for_type(x509.IPAddress)] if fresh else []
@@ -61,15 +70,4 @@ def _new(addresses: list[str]) -> bytes:
     )
     pem = serialization.Encoding.PEM
     secret = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    return FORMAT + certificate.public_bytes(pem) + secret
-
-
-def _write(path: Path, text: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    descriptor, partial = tempfile.mkstemp(".partial", path.name, path.parent)  # readable by the user alone
-    try:
-        with open(descriptor, "wb") as file:
-            file.write(text)
-        os.replace(partial, path)
-    finally:
-        Path(partial).unlink(missing_ok=True)
+    return b"format: %d\n" % FORMAT + certificate.public_bytes(pem) + secret

@@ -3,6 +3,8 @@
 import asyncio
 import errno
 import ssl
+from contextlib import suppress
+from urllib.parse import urlsplit
 
 from aiohttp import web
 
@@ -10,59 +12,89 @@ from ..errors import UserError
 from . import network
 from .access import Gate
 from .certificate import tls_for
+from .state import ListedDevice, Network
 
 LOOPBACK = "127.0.0.1"
 USUAL_PORT = 8452  # a browser remembers its leave to use the camera for one address and port
+NO_NETWORK = "This computer is on no local network. Join the phone's Wi-Fi or hotspot, and try again."
 
 
 class Listeners:
     def __init__(self, runner: web.AppRunner, gate: Gate) -> None:
         self._runner, self._gate = runner, gate
-        self._port = 0
-        self._for_phones: dict[str, web.TCPSite] = {}  # by origin
+        self._port, self._port_was_named = 0, False
+        self._for_phones: dict[str, web.TCPSite] = {}  # by this computer's address
+        self._welcomes_phones, self._trouble = False, ""
         self._changing = asyncio.Lock()
 
     async def open(self, port: int | None) -> str:
-        """Returns the page's address. With no port named, another will do if the usual one is taken."""
+        """Listen on loopback, and return the page's address. With no port named, any will do if the usual is taken."""
         try:
             site = await self._listen(LOOPBACK, [USUAL_PORT, 0] if port is None else [port], None)
         except OSError as error:
             cause = "is in use" if error.errno == errno.EADDRINUSE else "can't be opened"
             raise UserError(f"Port {port} {cause}. Name another with --port, or 0 for any that is free.") from None
-        self._port = site.port
-        self._gate.origins |= {f"http://{_host(name, site.port, 80)}" for name in (LOOPBACK, "localhost")}
-        return self._gate.address(f"http://{LOOPBACK}:{site.port}")
+        self._port, self._port_was_named = site.port, bool(port)
+        self._gate.origins |= {_origin("http", name, site.port) for name in (LOOPBACK, "localhost")}
+        return self._gate.address(_origin("http", LOOPBACK, site.port))
 
     async def welcome_phones(self) -> list[str]:
-        """Returns the addresses for a phone, the likeliest first. The machine may have changed networks since last."""
-        async with self._changing:
-            addresses = network.local_addresses()
-            tls = await asyncio.to_thread(tls_for, addresses) if addresses else None
-            origins = []
-            for address in addresses:
-                origin = next((known for known in self._for_phones if f"//{address}:" in f"{known}:"), None)
-                if origin := origin or await self._open_for_phones(address, tls):
-                    origins.append(origin)
-        if not origins:
-            raise UserError("This computer is on no local network. Join the phone's Wi-Fi or hotspot, and try again.")
-        return [self._gate.address(origin) for origin in origins]
+        """Listen on the local network from now on, and return the addresses for a phone, the likeliest first."""
+        self._welcomes_phones = True
+        return await self._follow_addresses()
 
     async def shut_phones_out(self) -> None:
+        self._welcomes_phones, self._trouble = False, ""
         async with self._changing:
-            sites, self._for_phones = self._for_phones, {}
-            self._gate.origins -= sites.keys()  # which also ends the use of connections that are open
-            for site in sites.values():
-                await site.stop()
+            await self._close_all_but([])
 
-    async def _open_for_phones(self, address: str, tls: ssl.SSLContext | None) -> str | None:
-        try:
-            site = await self._listen(address, [self._port, 0], tls)
-        except OSError:
-            return None  # an adapter that is down
-        origin = f"https://{_host(address, site.port, 443)}"
-        self._for_phones[origin] = site
-        self._gate.origins.add(origin)
-        return origin
+    async def follow_network(self) -> None:
+        """Catch up with the computer's addresses, since Wi-Fi may come late or change while the program runs."""
+        await asyncio.to_thread(self._gate.devices.reload)
+        if self._welcomes_phones:
+            with suppress(UserError):  # `describe` tells of it
+                await self._follow_addresses()
+
+    def describe(self) -> Network:
+        devices = tuple(
+            ListedDevice(device.id, device.name, device.paired, device.origin in self._gate.origins)
+            for device in self._gate.devices.all
+        )
+        return Network(bool(self._for_phones), self._trouble, devices)
+
+    async def _follow_addresses(self) -> list[str]:
+        async with self._changing:
+            addresses = await asyncio.to_thread(network.local_addresses) if self._welcomes_phones else []
+            await self._close_all_but(addresses)
+            try:
+                await self._open_for_phones([address for address in addresses if address not in self._for_phones])
+                if not self._for_phones:
+                    raise UserError(NO_NETWORK)
+            except UserError as refusal:
+                self._trouble = str(refusal) if self._welcomes_phones else ""
+                raise
+            self._trouble = ""
+            sites = [(address, self._for_phones.get(address)) for address in addresses]
+            return [self._gate.address(_origin("https", address, site.port)) for address, site in sites if site]
+
+    async def _open_for_phones(self, addresses: list[str]) -> None:
+        tls = await asyncio.to_thread(tls_for, [*addresses, *self._for_phones]) if addresses else None
+        for address in addresses:
+            with suppress(OSError):  # an adapter that is down
+                site = self._for_phones[address] = await self._listen(address, self._ports_for(address), tls)
+                self._gate.origins.add(_origin("https", address, site.port))
+
+    def _ports_for(self, address: str) -> list[int]:
+        """Return the ports to try. A paired phone's home screen leads to the port on which it was paired."""
+        origins = [urlsplit(device.origin) for device in reversed(self._gate.devices.all)]
+        paired = [origin.port or 443 for origin in origins if origin.hostname == address]
+        return [self._port, *paired, 0] if self._port_was_named else [*paired, self._port, 0]
+
+    async def _close_all_but(self, addresses: list[str]) -> None:
+        for address in self._for_phones.keys() - addresses:
+            site = self._for_phones.pop(address)
+            self._gate.origins.discard(_origin("https", address, site.port))  # so open connections are refused too
+            await site.stop()
 
     async def _listen(self, address: str, ports: list[int], tls: ssl.SSLContext | None) -> web.TCPSite:
         site = web.TCPSite(self._runner, address, ports[0], ssl_context=tls)
@@ -76,6 +108,6 @@ class Listeners:
         return site
 
 
-def _host(name: str, port: int, usual: int) -> str:
-    """As a browser writes it."""
-    return name if port == usual else f"{name}:{port}"
+def _origin(scheme: str, host: str, port: int) -> str:
+    """Return the origin as a browser writes it, which is without the scheme's own port."""
+    return f"{scheme}://{host}" if (scheme, port) in (("http", 80), ("https", 443)) else f"{scheme}://{host}:{port}"

@@ -3,15 +3,18 @@
 from time import monotonic
 
 from ..session.view import Banner
+from .pacing import Pacer
 
 # In seconds.
-SILENCE = 3.0  # without a frame before the camera counts as lost
+SILENCE = 4.0  # without a frame before the camera counts as lost; a still table sends one a second or more
 IN_FLIGHT = 1.0  # for which a frame may still arrive from a page that has said that it is hidden
 
 
 class RemoteCamera:
-    def __init__(self, screen: str, is_phone: bool) -> None:
-        self.screen, self.is_phone = screen, is_phone
+    def __init__(self, screen: str, is_phone: bool, device: str) -> None:
+        """`device` is the id under which the phone is paired, if it is."""
+        self.screen, self.is_phone, self.device = screen, is_phone, device
+        self.pacer = Pacer()
         self._heard = monotonic()
         self._hidden_at: float | None = None
 
@@ -28,7 +31,7 @@ class RemoteCamera:
         self._hidden_at = monotonic()
 
     def outage(self, connected: bool) -> Banner | None:
-        """`connected`: its page still listens to the server."""
+        """Return why no frames come, if none do. `connected` says whether the page still listens to the server."""
         who = "The phone" if self.is_phone else "The camera's page"
         if self._hidden_at is not None:
             cause = "is locked or shows something else." if self.is_phone else "is hidden or closed."

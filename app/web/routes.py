@@ -1,11 +1,11 @@
-"""The requests that the page makes. docs/web.md lists them."""
+"""The page's files, and the requests about the live game. docs/web.md lists every route."""
 
 import asyncio
 import re
 from collections.abc import Callable
 from importlib import resources
 from pathlib import PurePath
-from typing import Literal
+from typing import Annotated, Literal
 
 import msgspec
 from aiohttp import web
@@ -14,10 +14,10 @@ from ..errors import UserError
 from ..session.commands import Command
 from ..sources.frames import FrameSource
 from .access import Gate
-from .listeners import Listeners
-from .messages import json_response, message_of, screen_of
-from .network import invitation
+from .messages import message_of, screen_of
+from .pacing import FINEST
 from .pictures import FRAME_BYTES, body_of
+from .remote_camera import RemoteCamera
 from .shared_session import SharedSession
 
 # Named here, since on Windows the registry may call a script plain text.
@@ -25,10 +25,12 @@ TYPES = {
     ".html": "text/html; charset=utf-8",
     ".css": "text/css; charset=utf-8",
     ".js": "text/javascript; charset=utf-8",
+    ".png": "image/png",
     ".svg": "image/svg+xml",
     ".woff2": "font/woff2",
 }
 Openers = dict[Literal["source", "demo"], Callable[[], FrameSource]]
+Quality = Annotated[float, msgspec.Meta(ge=0, le=1)]
 
 
 class FeedChange(msgspec.Struct, forbid_unknown_fields=True):
@@ -37,8 +39,8 @@ class FeedChange(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class Routes:
-    def __init__(self, shared: SharedSession, gate: Gate, listeners: Listeners, openers: Openers) -> None:
-        self._shared, self._gate, self._listeners, self._openers = shared, gate, listeners, openers
+    def __init__(self, shared: SharedSession, gate: Gate, openers: Openers) -> None:
+        self._shared, self._gate, self._openers = shared, gate, openers
         folder = resources.files(__package__) / "static"
         self._files = {file.name: file for file in folder.iterdir() if PurePath(file.name).suffix in TYPES}
 
@@ -47,23 +49,17 @@ class Routes:
             ("GET", "/", self._page),
             ("GET", "/static/{name}", self._file),
             ("GET", "/page/state", self._state),
+            ("POST", "/page/alive", self._alive),
             ("POST", "/page/command", self._command),
             ("POST", "/page/feed", self._feed),
             ("POST", "/page/frame", self._receive_frame),
             ("GET", "/page/frame", self._send_frame),
-            ("POST", "/page/phones", self._welcome_phones),
-            ("DELETE", "/page/phones", self._shut_phones_out),
+            ("POST", "/page/quit", self._quit),
         ):
             app.router.add_route(method, path, handler)
 
     async def _page(self, request: web.Request) -> web.Response:
-        """Answer with `index.html`, in which each `<!-- include NAME -->` is replaced by that file."""
-
-        def text_of(name: str) -> str:
-            return self._files[name].read_text(encoding="utf-8")
-
-        page = re.sub(r"<!-- include (\S+) -->", lambda include: text_of(include[1]), text_of("index.html"))
-        response = web.Response(text=page, content_type="text/html")
+        response = web.Response(text=self._markup_of("index.html"), content_type="text/html")
         self._gate.remember(request, response)
         return response
 
@@ -73,11 +69,15 @@ class Routes:
         return web.Response(body=file.read_bytes(), headers={"Content-Type": TYPES[PurePath(file.name).suffix]})
 
     async def _state(self, request: web.Request) -> web.StreamResponse:
-        return await self._shared.screens.stream(request, screen_of(request), self._shared.state())
+        return await self._shared.screens.stream(request, screen_of(request))
+
+    async def _alive(self, request: web.Request) -> web.Response:
+        self._shared.screens.note_alive(screen_of(request))
+        return web.Response(status=204)
 
     async def _command(self, request: web.Request) -> web.Response:
         self._shared.last_used = request.query.get("screen", "")
-        self._shared.obey(await message_of(request, Command))
+        await self._shared.obey(await message_of(request, Command))
         return web.Response(status=204)
 
     async def _feed(self, request: web.Request) -> web.Response:
@@ -86,40 +86,44 @@ class Routes:
             shared.last_used = request.query.get("screen", "")
         match change.to:
             case "camera":
-                shared.take_camera(screen_of(request), request.secure, change.resumes)
+                device = self._gate.device_of(request)
+                camera = RemoteCamera(screen_of(request), request.secure, device.id if device else "")
+                await shared.take_camera(camera, change.resumes)
             case "hidden":
                 shared.camera_of(screen_of(request)).note_hidden()
             case "none":
-                shared.stop()
+                await shared.stop()
             case "source" | "demo" as kind:
                 if kind not in self._openers:
                     raise web.HTTPNotFound(text="No camera, video or stream was named when freecell-cam was started.")
                 if kind == "demo" or shared.feed.kind != kind or shared.feed.ended:
                     try:
-                        shared.play(await asyncio.to_thread(self._openers[kind]), kind, reported=kind == "source")
+                        source = await asyncio.to_thread(self._openers[kind])
                     except UserError as refusal:
                         raise web.HTTPConflict(text=str(refusal)) from None
+                    await shared.play(source, kind, reported=kind == "source")
         return web.Response(status=204)
 
     async def _receive_frame(self, request: web.Request) -> web.Response:
-        self._shared.camera_of(screen_of(request))  # any other screen is refused before its frame is read
-        await self._shared.receive(screen_of(request), await body_of(request, FRAME_BYTES, "frame"))
-        return web.Response(status=204)
+        screen = screen_of(request)
+        self._shared.camera_of(screen)  # any other screen is refused before its frame is read
+        try:
+            quality = msgspec.convert(request.query.get("quality", FINEST), Quality, strict=False)
+        except msgspec.ValidationError:
+            raise web.HTTPBadRequest(text="A frame's quality is a number from 0 to 1.") from None
+        pace = await self._shared.receive(screen, await body_of(request, FRAME_BYTES, "frame"), quality)
+        return web.Response(status=204, headers=pace.as_headers())
 
     async def _send_frame(self, request: web.Request) -> web.Response:
         if screen_of(request) not in self._shared.screens:
             raise web.HTTPConflict(text="Only an open screen is sent pictures.")
         return await self._shared.screens.picture_after(request.query.get("after", ""))
 
-    async def _welcome_phones(self, request: web.Request) -> web.Response:
-        try:
-            addresses = await self._listeners.welcome_phones()
-        except UserError as refusal:
-            raise web.HTTPConflict(text=str(refusal)) from None
-        self._shared.phones_welcome = True
-        return json_response([invitation(address) for address in addresses])
-
-    async def _shut_phones_out(self, request: web.Request) -> web.Response:
-        await self._listeners.shut_phones_out()
-        self._shared.shut_phones_out()
+    async def _quit(self, request: web.Request) -> web.Response:
+        self._shared.quitting = True
         return web.Response(status=204)
+
+    def _markup_of(self, name: str) -> str:
+        """Return a file's HTML, in which each `<!-- include NAME -->` is replaced by that file's."""
+        text = self._files[name].read_text(encoding="utf-8")
+        return re.sub(r"<!-- include (\S+) -->", lambda include: self._markup_of(include[1]), text)

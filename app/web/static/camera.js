@@ -1,14 +1,13 @@
-// This device as the camera. It prepares a frame while the last is judged, and sends it on the reply, so none queues.
+// This device as the camera: starting, stopping, and getting the camera back when the system has taken it away.
 
 import { alertOf, find, findAll, html } from "./dom.js";
-import { Refusal, request, screenName, send, sleep } from "./server.js";
+import { offerFrame } from "./frames.js";
+import { cameraAfter, cameras, openCamera, preferred, release, rememberCamera } from "./lenses.js";
+import { screenName, send, sleep, whenRestarted, whenTurnedAway } from "./server.js";
 
-/** @typedef {{bitmap: ImageBitmap, jpeg: Blob | null}} Frame */
-
-const FRAME_INTERVAL = 1000 / 15; // milliseconds; the referee looks no more often, and a phone stays cooler
-const STALE = 150; // a frame that has waited this long for its turn gives way to a new one
-const FRAME_PATIENCE = 15000;
+// In milliseconds.
 const RETRY = 700;
+const MUTE_PATIENCE = 2000; // an iPhone may leave the track muted for good after a call
 const ALLOW = "Allow it in the site's settings, beside the address bar, and try again.";
 /** @type {Record<string, string>} */
 const REFUSALS = {
@@ -20,17 +19,16 @@ const REFUSALS = {
 const video = find("#viewfinder", HTMLVideoElement);
 /** @type {MediaStream | null} */
 let stream = null;
-/** @type {Worker | undefined} */
-let encoder;
 let filming = Promise.resolve();
-let isBehind = false; // the last frame took longer than the interval
-let skipped = false; // the last frame was not shown
+let torchIsOn = false; // WebKit's own account of it has been stale, and a reopened camera starts dark
 /** @type {(bitmap: ImageBitmap) => void} */
 let show = (bitmap) => bitmap.close();
 
+const track = () => stream?.getVideoTracks()[0];
+
 export const isFilming = () => stream !== null;
 
-/** The name under which this tab was filming before it was reloaded, if it was. */
+/** Returns the name under which this tab was filming before it was reloaded, if it was. */
 export const filmedAs = () => sessionStorage.getItem("filming") ?? "";
 
 /** @param {(bitmap: ImageBitmap) => void} onPicture is given frames that have been judged, and owns them */
@@ -44,6 +42,10 @@ export function prepareCamera(onPicture) {
   document.addEventListener("visibilitychange", () => {
     if (stream && document.hidden) send("feed", { to: "hidden" }).catch(() => {});
   });
+  whenRestarted(async ({ feed }) => {
+    if (stream && feed.kind === "none") await send("feed", { to: "camera" });
+  });
+  whenTurnedAway(stopFilming);
 }
 
 /**
@@ -70,30 +72,38 @@ export function stopFilming() {
   if (!stream) return;
   release(stream);
   stream = null;
+  noteTorch(false);
   sessionStorage.removeItem("filming");
 }
 
 export async function nextCamera() {
-  const ids = (await cameras()).map((camera) => camera.deviceId);
-  if (ids.length < 2) throw new Error("This device has no other camera.");
-  const present = stream?.getVideoTracks()[0].getSettings().deviceId ?? "";
-  await choose(ids[(ids.indexOf(present) + 1) % ids.length]);
+  await choose(await cameraAfter(track()?.label ?? ""));
 }
 
 export function hasTorch() {
-  const track = stream?.getVideoTracks()[0];
-  return Boolean(/** @type {{torch?: boolean} | undefined} */ (track?.getCapabilities?.())?.torch);
+  return Boolean(/** @type {{torch?: boolean} | undefined} */ (track()?.getCapabilities?.())?.torch);
 }
 
-export async function toggleTorch() {
-  const track = stream?.getVideoTracks()[0];
-  const torch = !(/** @type {{torch?: boolean} | undefined} */ (track?.getSettings())?.torch);
-  await track?.applyConstraints({ ...track.getConstraints(), advanced: [/** @type {object} */ ({ torch })] });
+export function toggleTorch() {
+  return setTorch(!torchIsOn);
 }
 
-/** @param {string} id */
-async function choose(id) {
-  localStorage.setItem("camera", id);
+/** @param {boolean} torch */
+async function setTorch(torch) {
+  const lens = track();
+  await lens?.applyConstraints({ ...lens.getConstraints(), advanced: [/** @type {object} */ ({ torch })] });
+  noteTorch(torch);
+}
+
+/** @param {boolean} isOn */
+function noteTorch(isOn) {
+  torchIsOn = isOn;
+  find("#torch").ariaPressed = String(isOn);
+}
+
+/** @param {string} label */
+async function choose(label) {
+  rememberCamera(label);
   if (stream) await startFilming().catch(alertOf);
 }
 
@@ -101,13 +111,10 @@ async function open() {
   if (!navigator.mediaDevices || typeof OffscreenCanvas === "undefined") {
     throw new Error("This browser is too old to film. Update it, or get a hint from a photo.");
   }
-  const chosen = (await cameras()).find((camera) => camera.deviceId && camera.deviceId === localStorage.camera);
-  const which = chosen ? { deviceId: { exact: chosen.deviceId } } : { facingMode: "environment" };
   try {
-    const size = { width: { ideal: 1920 }, height: { ideal: 1080 } };
-    const opened = await navigator.mediaDevices.getUserMedia({ video: { ...size, ...which } });
+    const opened = await openCamera();
     video.srcObject = opened;
-    await video.play();
+    video.play().catch(() => {}); // it is tried again before each frame
     return opened;
   } catch (error) {
     const name = error instanceof Error ? error.name : "";
@@ -115,95 +122,43 @@ async function open() {
   }
 }
 
-/** @param {MediaStream} opened */
-function release(opened) {
-  for (const track of opened.getTracks()) track.stop();
-}
-
-async function cameras() {
-  const devices = (await navigator.mediaDevices?.enumerateDevices()) ?? [];
-  return devices.filter((device) => device.kind === "videoinput");
-}
-
-/** A browser names its cameras only once one of them has been allowed. */
 async function listCameras() {
-  const named = (await cameras()).filter((camera) => camera.label);
-  const present = stream?.getVideoTracks()[0].getSettings().deviceId ?? localStorage.getItem("camera");
+  const all = await cameras();
+  const present = track()?.label ?? preferred(all)?.label;
   for (const field of findAll(".cameras")) {
-    const options = named.map(({ deviceId, label }) => {
-      return html("option", { value: deviceId, ...(deviceId === present ? { selected: "" } : {}) }, label);
+    const options = all.map(({ label }) => {
+      return html("option", { value: label, ...(label === present ? { selected: "" } : {}) }, label);
     });
     field.querySelector("select")?.replaceChildren(...options);
-    field.hidden = named.length < 2;
+    field.hidden = all.length < 2;
   }
 }
 
 async function film() {
-  let sending = Promise.resolve();
-  while (stream) {
-    const began = performance.now();
-    const track = stream.getVideoTracks()[0];
-    if (document.hidden || track.muted) await sleep(RETRY);
-    else if (track.readyState === "ended") await reopen();
-    else {
-      const frame = await takeFrame();
-      const ready = performance.now();
-      await sending;
-      // From a hidden page, a frame would be taken for a sign that the page is back.
-      if (frame && !document.hidden && performance.now() - ready < STALE) sending = sendFrame(frame);
-      else frame?.bitmap.close();
-    }
-    const spare = began + FRAME_INTERVAL - performance.now();
-    isBehind = spare < 0;
-    await sleep(spare);
+  let mutedSince = Infinity;
+  for (let lens = track(); lens; lens = track()) {
+    mutedSince = lens.muted && !document.hidden ? Math.min(mutedSince, performance.now()) : Infinity;
+    if (document.hidden) await sleep(RETRY);
+    else if (lens.readyState === "ended" || performance.now() - mutedSince > MUTE_PATIENCE) {
+      mutedSince = Infinity;
+      await reopen();
+    } else if (lens.muted) await sleep(RETRY);
+    else await offerFrame(video, show);
   }
 }
 
-/** A phone takes the camera away when it locks, and a webcam may be unplugged. */
+/** Opens the camera anew. A phone takes it away when it locks or rings, and a webcam may be unplugged. */
 async function reopen() {
+  const lost = stream;
+  if (lost) release(lost);
   try {
     const opened = await open();
-    if (stream) stream = opened;
-    else release(opened);
+    if (stream !== lost) return release(opened); // the player has stopped it, or chosen another, meanwhile
+    stream = opened;
     alertOf();
+    if (torchIsOn) await setTorch(true).catch(() => noteTorch(false));
   } catch (error) {
     alertOf(error);
     await sleep(RETRY * 3);
   }
-}
-
-async function takeFrame() {
-  if (video.paused) await video.play().catch(() => {});
-  const bitmap = await createImageBitmap(video).catch(() => null);
-  return bitmap && encoded(bitmap);
-}
-
-/** @param {Frame} frame */
-async function sendFrame({ bitmap, jpeg }) {
-  try {
-    await request("frame", { method: "POST", body: jpeg, signal: AbortSignal.timeout(FRAME_PATIENCE) });
-    // Without a GPU, showing a frame costs nearly as much as encoding it, and reading matters more.
-    skipped = isBehind && !skipped;
-    if (skipped) bitmap.close();
-    else show(bitmap);
-  } catch (error) {
-    bitmap.close();
-    const status = error instanceof Refusal ? error.status : 0;
-    if (status === 413 || status === 422) alertOf(error); // this camera's frames are outside the limits
-    await sleep(RETRY);
-  }
-}
-
-/**
- * @param {ImageBitmap} bitmap
- * @returns {Promise<Frame>}
- */
-function encoded(bitmap) {
-  encoder ??= new Worker("/static/encoder.js", { type: "module" });
-  const worker = encoder;
-  return new Promise((resolve, reject) => {
-    worker.onmessage = (event) => resolve(event.data);
-    worker.onerror = () => reject(new Error("This browser could not prepare the picture. Reload the page."));
-    worker.postMessage(bitmap, [bitmap]);
-  });
 }

@@ -2,8 +2,9 @@
 
 import { setMode } from "./board.js";
 import * as camera from "./camera.js";
-import { answerTo, ask, onPress, prepareControls, showControls } from "./controls.js";
+import { answerTo, onPress, prepareControls, showControls } from "./controls.js";
 import { correct, prepareCorrecting } from "./correcting.js";
+import { showDevices } from "./devices.js";
 import { alertOf, find, findAll } from "./dom.js";
 import { showGames, showReplay } from "./games.js";
 import { hasPhoto } from "./held-photo.js";
@@ -16,7 +17,7 @@ import { prepareSettings, showSettings } from "./settings.js";
 import { prepareSlides } from "./slides.js";
 import { giveCue, prepareSound, stayAwake } from "./sound.js";
 import { clearPicture, showPicture, showScene } from "./stage.js";
-import { prepareStart, showStart } from "./start.js";
+import { mayReplace, prepareStart, showStart } from "./start.js";
 import { showTable } from "./table.js";
 import { fetchAfresh, watchPictures } from "./viewer.js";
 
@@ -77,6 +78,7 @@ function render() {
   showFileNotices(state.file_notices ?? []);
   followRules(state.rules);
   showSettings(state);
+  showDevices(state.network);
   showControls(state.view);
   find("#torch").hidden = !find("#menu", HTMLDialogElement).open || !camera.hasTorch();
   stayAwake(camera.isFilming() || (page === "table" && !state.feed.ended));
@@ -118,8 +120,7 @@ async function feedFrom(to) {
 }
 
 async function stop() {
-  const isAnothers = Boolean(state?.feed.screen) && !camera.isFilming();
-  if (isAnothers && !(await ask("Stop the other device's camera?"))) return;
+  if (!(await mayReplace(state?.feed))) return;
   camera.stopFilming(); // whether or not the server answers
   await feedFrom("none");
 }
@@ -159,8 +160,9 @@ onPress(find("#use-camera"), async () => {
   if (page === "start") go("table");
 });
 onPress(find("#use-phone"), invitePhone);
-onPress(find("#use-source"), () => feedFrom("source"));
+onPress(find("#use-source"), async () => (await mayReplace(state?.feed)) && feedFrom("source"));
 onPress(find("#use-demo"), async () => {
+  if (!(await mayReplace(state?.feed))) return;
   await feedFrom("demo");
   go("table");
 });

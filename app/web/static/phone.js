@@ -3,9 +3,9 @@
 import { find, html, svg } from "./dom.js";
 import { request } from "./server.js";
 
-/** @import {Invitation} from "./types.js" */
+/** @typedef {{address: string, side: number, path: string, advice: string}} Invitation */
 
-/** This is what opens the server to the local network. */
+/** Opens the server to the local network, and shows the code for a phone. */
 export async function invitePhone() {
   /** @type {Invitation[]} */
   const invitations = await (await request("phones", { method: "POST" })).json();
@@ -18,9 +18,10 @@ export async function invitePhone() {
 }
 
 /** @param {Invitation} invitation */
-function show({ address, side, path }) {
+function show({ address, side, path, advice }) {
   const code = find("#code", SVGSVGElement);
   code.setAttribute("viewBox", `0 0 ${side} ${side}`);
   code.replaceChildren(svg("path", { d: path }));
   find("#phone-address").textContent = address;
+  find("#phone-advice").textContent = advice;
 }

@@ -28,6 +28,7 @@
  * @typedef {{cells: number, relaxed: boolean, from_foundation: boolean}} Rules
  * @typedef {[pitch: number, seconds: number, loudness: number]} Note
  * @typedef {{view: View, feed: Feed, source: string, rules: Rules, phones_welcome: boolean,
+ *   network: import("./devices.js").Network, solver_notice: string, run: string, quitting: boolean,
  *   speaker: string, file_notices?: string[], tunes: Record<string, Note[]>}} State
  * @typedef {{subject: string, at: Point, track_id: number, cards: string[], is_open: boolean}} PhotoQuestion
  * @typedef {{name: string, view: View, can_undo: boolean, question: PhotoQuestion | null, board: string,
@@ -35,7 +36,6 @@
  * @typedef {{name: string, started: string, tone: Tone, title: string, outcome: string}} PastGame
  * @typedef {{figures: Figure[], games: PastGame[]}} GameRecord
  * @typedef {{summary: Summary, slides: Slide[]}} Replay
- * @typedef {{address: string, side: number, path: string}} Invitation
  */
 
 export {};

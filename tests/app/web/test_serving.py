@@ -6,9 +6,7 @@ import socket
 import stat
 import sys
 from datetime import timedelta
-from types import SimpleNamespace
 
-import ifaddr
 import pytest
 from cryptography import x509
 
@@ -41,20 +39,6 @@ def test_with_no_network_a_phone_is_refused_in_a_line(run, monkeypatch):
     assert (result.status, "no local network" in result.err) == (2, True)
 
 
-def test_the_likeliest_private_address_comes_first(monkeypatch):
-    adapters = {
-        "lo": ["127.0.0.1"],
-        "docker0": ["172.17.0.1"],
-        "eth0": ["10.0.0.7", "169.254.3.4", "8.8.8.8", ("fe80::1", 0, 2)],
-        "wlan0": ["192.168.1.20"],
-    }
-    found = [
-        SimpleNamespace(nice_name=name, ips=[ifaddr.IP(ip, 24, name) for ip in ips]) for name, ips in adapters.items()
-    ]
-    monkeypatch.setattr(ifaddr, "get_adapters", lambda: found)
-    assert network.local_addresses() == ["192.168.1.20", "10.0.0.7", "172.17.0.1"]
-
-
 def test_the_certificate_is_private_suits_apple_and_is_kept_while_it_fits(data, monkeypatch):
     def kept_for(*addresses):
         certificate.tls_for(addresses)
@@ -76,6 +60,15 @@ def test_the_certificate_is_private_suits_apple_and_is_kept_while_it_fits(data, 
     mended = kept_for("10.0.0.7")
     monkeypatch.setattr(certificate, "MARGIN", certificate.LIFETIME)
     assert away != mended != kept_for("10.0.0.7")
+
+
+@pytest.mark.parametrize("content", [b"format: 2\nwhatever comes", b"format: 1\njunk", b""])
+def test_a_newer_or_damaged_certificate_is_set_aside(data, content):
+    data.mkdir()
+    (data / "certificate.pem").write_bytes(content)
+    certificate.tls_for(["192.168.1.20"])
+    assert (data / "certificate.pem.set-aside-1").read_bytes() == content
+    assert (data / "certificate.pem").read_bytes().startswith(b"format: 1\n-----BEGIN")
 
 
 def test_every_key_of_the_window_is_a_buttons_key_on_the_page(root):

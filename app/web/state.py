@@ -1,0 +1,48 @@
+"""What every screen is sent."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from ...engine.rules import Rules
+from ..session.view import View
+
+
+@dataclass(frozen=True)
+class Feed:
+    """Where the pictures come from."""
+
+    kind: Literal["none", "browser", "phone", "source", "demo"] = "none"
+    screen: str = ""  # the name of the page that films, for a browser or a phone
+    lost: bool = False  # that page has stopped sending
+    ended: bool = False  # the video is over
+
+
+@dataclass(frozen=True)
+class ListedDevice:
+    id: str
+    name: str
+    paired: str  # the day, in ISO 8601
+    can_join: bool  # the address that it knows is being listened on
+
+
+@dataclass(frozen=True)
+class Network:
+    is_open: bool = False  # phones can reach the server
+    trouble: str = ""  # why they cannot, though they are welcome
+    devices: tuple[ListedDevice, ...] = ()
+
+
+@dataclass(frozen=True)
+class State:
+    view: View
+    feed: Feed
+    source: str  # the name of the camera, video or stream that the command named, if any
+    rules: Rules
+    phones_welcome: bool
+    network: Network
+    speaker: str  # the one screen that gives sounds and speech; all do if it is empty
+    tunes: dict[str, list[tuple[int, float, float]]]
+    file_notices: list[str]  # about stored files that were set aside or cannot be read
+    solver_notice: str  # says that a hint would have to wait, while the solver is being compiled
+    run: str  # differs after a restart
+    quitting: bool
