@@ -11,7 +11,7 @@ from .phrases import name_move, name_run
 from .physical_board import PhysicalBoard
 from .plans import Plan, PlanBook, Step, replay
 from .position import Position
-from .purpose import purpose
+from .reasons import reason_for
 from .solver import BEAM_WIDTHS, Verdict, solutions
 from .stages import goal_by_goal
 from .state import key_of
@@ -35,13 +35,13 @@ class Hint:
 
 
 def worded_hint(moves: Sequence[Move], headline: str, detail: str, take_back: bool = False) -> Hint:
-    return Hint(tuple(moves), f"{headline}: {detail}", take_back, headline, detail[0].upper() + detail[1:])
+    return Hint(tuple(moves), f"{headline}: {detail}", take_back, headline, _capitalised(detail))
 
 
 def reason_of(position: Position, hint: Hint) -> str:
     """Return why the hint's move is made, as one whole sentence with no count of the moves to the win."""
     if not hint.take_back:
-        return f"That {purpose(position, hint.moves)}."
+        return _capitalised(f"{reason_for(position, hint.moves).clause}.")
     return "That leads back to a table that can be won."
 
 
@@ -52,7 +52,7 @@ def name_take_back(position: Position, move: Move) -> str:
 
 
 class Coach:
-    """Searches when asked, limited by memory and not by time, so it always gives the same answers."""
+    """It searches when asked, limited by memory and not by time, so it always gives the same answers."""
 
     def __init__(self) -> None:
         self._book = PlanBook()
@@ -61,12 +61,12 @@ class Coach:
         self._last_told: Plan = ()
 
     def outlook(self, position: Position, earlier: Sequence[Position] = ()) -> Outlook:
-        """`winnable`, `lost` (proved) or `unknown`."""
+        """Return `winnable`, `lost` (proved) or `unknown`."""
         self._consider(_path_to(position, earlier))
         return self._known(position)
 
     def hint(self, position: Position, earlier: Sequence[Position] = ()) -> Hint | None:
-        """The next move of a win; if there is none, a take-back towards the last winnable of `earlier`."""
+        """Return the next move of a win or, if there is none, a take-back towards the last winnable of `earlier`."""
         path = _path_to(position, earlier)
         self._consider(path)
         if self._known(position) == "lost":
@@ -74,11 +74,11 @@ class Coach:
         if not (shortest := self._book.plan(position)):
             return None
         moves = self._way_to_tell(position, shortest)
-        detail = f"that {purpose(position, moves)}. {counted(len(moves), 'move')} to win."
+        detail = f"{reason_for(position, moves).clause}. {counted(len(moves), 'move')} to win."
         return worded_hint(moves, f"Move {name_move(position, moves[0])}", detail)
 
     def _way_to_tell(self, position: Position, shortest: Plan) -> tuple[Move, ...]:
-        """The plan that the player is following, unless another is much shorter.
+        """Return the plan that the player is following, unless another is much shorter.
 
         It is only ever left for a shorter one, so each hint leaves fewer moves: there are no circles.
         """
@@ -131,8 +131,12 @@ class Coach:
         return None
 
 
+def _capitalised(text: str) -> str:
+    return text[0].upper() + text[1:]
+
+
 def _path_to(last: Position, earlier: Sequence[Position]) -> list[Position]:
-    """The game's positions, without its loops."""
+    """Return the game's positions, without its loops."""
     if not isinstance(earlier, Iterable):
         raise ValueError(f"`earlier` must be a sequence of positions, not {earlier!r}.")
     path: dict[Hashable, Position] = {}

@@ -1,147 +1,215 @@
-"""Looking back on a game: how long it was against the shortest known, and which moves cost most."""
+"""Looking back on a game: its length against the shortest known win, and the moves that could have been better."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
-from typing import NamedTuple
 
+from .analysis import EFFORT, only_winning_move
 from .cards import counted
+from .coach import QUICK_WIDTHS, Coach
 from .moves import Move
-from .physical_board import PhysicalBoard
-from .plans import PlanBook
+from .phrases import name_move
 from .position import Position
-from .safe_moves import safe_moves
-from .solver import BEAM_WIDTHS, Verdict, solutions
+from .principles import broken_principles
+from .safe_moves import is_decided, safe_moves
+from .solver import BEAM_WIDTHS, Checkpoint, carry_on, effort_limit, solutions
 from .state import key_of
+from .turns import Turn, move_between, turns_of, with_whole_runs
 
-COSTLIEST = 3
-QUICK, THOROUGH = BEAM_WIDTHS[:2], BEAM_WIDTHS[2:3]
-
-
-class Turn(NamedTuple):
-    number: int  # of the move in its game, from 1
-    before: Position
-    after: Position
+COSTLIEST = 3  # the most moves that are blamed for their cost
+SEVERAL = 3  # moves; a smaller cost is within the search's own error, and no person would see it
+GREAT = 8  # moves; such a cost is checked with the widest beam, since narrow ones go far astray in a tight position
+WIDE, WIDEST = BEAM_WIDTHS[2:]
 
 
 @dataclass(frozen=True)
 class Mistake:
-    number: int
-    before: Position
-    after: Position
+    turn: Turn
     move: Move | None  # None where the table changed by no legal move
     better: Move
-    cost: int | None  # moves added to the shortest known win; None if it lost the win
+    cost: int | None  # the moves that it added to the coach's win; None if it lost the win
     taken_back: bool = False
 
     @property
     def text(self) -> str:
-        what = f"move {self.number}" + (f", {self.move.describe()}" if self.move else "")
-        if self.cost is None:
-            later = ", which you took back" if self.taken_back else ""
-            return f"The win was lost at {what}{later}. {self.better.describe()} would have kept it."
-        return f"M{what[1:]}, cost {counted(self.cost, 'move')}. Better was {self.better.describe()}."
+        what = f"{self.turn.number}" + (f", {name_move(self.turn.before, self.move)}" if self.move else "")
+        if self.cost is not None:
+            return f"Move {what}, cost {counted(self.cost, 'move')}. {self.remedy}"
+        return f"The win was lost at move {what}{', which you took back' if self.taken_back else ''}. {self.remedy}"
+
+    @property
+    def remedy(self) -> str:
+        """Return the principles that a losing move broke, and then the better move."""
+        better = name_move(self.turn.before, self.better)
+        if self.cost is not None:
+            return f"It was better to move {better}."
+        principles = broken_principles(self.turn.before, self.move) if self.move else ()
+        return " ".join([*principles, f"Moving {better} would have kept the win."])
+
+
+@dataclass(frozen=True)
+class OnlyMove:
+    """A moment at which one move kept the win, and every other move lost it."""
+
+    turn: Turn
+    move: Move
+
+    @property
+    def was_found(self) -> bool:
+        return key_of(self.turn.before.after(self.move)) == key_of(self.turn.after)
+
+    @property
+    def result(self) -> str:
+        if not self.was_found:
+            return "You missed it"
+        return "A hint gave it to you" if self.turn.was_hinted else "You found it"
+
+    @property
+    def text(self) -> str:
+        move = name_move(self.turn.before, self.move)
+        return f"At move {self.turn.number}, only one move kept the win: {move}. {self.result}."
 
 
 @dataclass(frozen=True)
 class Review:
-    played: int  # moves that were not taken back
-    left: int | None  # moves still needed after the last one; None if no win is known from there
+    played: int  # the moves that were not taken back, with a run that went card by card as one
+    card_by_card: int  # the same, with each step of such a run
+    left: int | None  # the moves still needed after the last one; None if no win is known from there
+    is_decided: bool  # all that was left could go straight home
     shortest: int | None  # known from the first position; None if no win is
     costliest: tuple[Mistake, ...]  # the worst first
     losing: tuple[Mistake, ...]  # in the order of play
+    only_moves: tuple[OnlyMove, ...]  # in the order of play
 
     @property
     def text(self) -> str:
-        played = f"You played {counted(self.played, 'move')}" + (f", with {self.left} to go" if self.left else "")
+        played = f"You played {counted(self.played, 'move')}"
+        if self.card_by_card > self.played:
+            played += f" ({self.card_by_card} card by card)"
+        if self.left and self.is_decided:
+            played += f", which makes {self.played + self.left} once the rest go straight home"
+        elif self.left:
+            played += f", with {self.left} to go"
         if self.shortest is None:
             return f"{played}. I know of no win from the first position."
         return f"{played}. The shortest win that I know has {self.shortest}."
 
-    def lost_the_win(self, before: Position, after: Position) -> bool:
-        return any((key_of(one.before), key_of(one.after)) == (key_of(before), key_of(after)) for one in self.losing)
-
 
 def review_game(history: Sequence[Position], taken_back: Iterable[Turn] = ()) -> Review:
-    """It searches from most positions, which takes a second or two, and always gives the same answer."""
-    turns = [Turn(number, *pair) for number, pair in enumerate(pairwise(history), 1)]
-    moves = {turn: move_between(turn.before, turn.after) for turn in turns}
-    analysis = _Analysis()
-    analysis.search(history[-1], QUICK)
-    for turn in reversed(turns):
-        analysis.link(turn.before, moves[turn])
-        if moves[turn] not in safe_moves(turn.before) or analysis.distance(turn.before) is None:
-            analysis.search(turn.before, QUICK)
-    analysis.search(history[0], THOROUGH)
-
-    def costliest() -> list[Turn]:
-        for turn in reversed(turns):
-            analysis.link(turn.before, moves[turn])
-        return sorted((turn for turn in turns if moves[turn] and analysis.cost(turn)), key=analysis.cost, reverse=True)
-
-    # A move may only look costly because the quick search missed the best way on from it.
-    while doubted := [turn for turn in costliest()[:COSTLIEST] if not analysis.has_searched(turn.after, THOROUGH)]:
-        for turn in doubted:
-            analysis.search(turn.after, THOROUGH)
-
-    def mistake(turn: Turn, cost: int | None, undone: bool = False) -> Mistake:
-        move = move_between(turn.before, turn.after)
-        return Mistake(*turn, move, analysis.best_move(turn.before), cost, undone)
-
-    worst = tuple(mistake(turn, analysis.cost(turn)) for turn in costliest()[:COSTLIEST])
-    losing = [mistake(turn, None, True) for turn in taken_back if analysis.loses(turn)]
-    losing += [mistake(turn, None) for turn in turns if analysis.loses(turn)]
-    return Review(len(turns), analysis.distance(history[-1]), analysis.distance(history[0]), worst, tuple(losing))
+    """Review a game that is known by its positions, with one move between each two."""
+    return review_turns(history[0], turns_of(history), taken_back)
 
 
-def move_between(before: Position, after: Position) -> Move | None:
-    """The legal move, in the places of `before`, whatever was tidied meanwhile."""
-    lifted = PhysicalBoard.of(before).one_move_to(PhysicalBoard.of(after))
-    legal = before.legal_moves()
-    if lifted in legal:
-        return lifted
-    return next((move for move in legal if key_of(before.after(move)) == key_of(after)), None)
+def review_turns(
+    start: Position, turns: Sequence[Turn], taken_back: Iterable[Turn] = (), checkpoint: Checkpoint = carry_on
+) -> Review:
+    """Review a game. This may search from most of its positions, and it always gives the same answer."""
+    whole, reviewer = with_whole_runs(turns), _Reviewer(checkpoint)
+    advice = [reviewer.advice(turn) for turn in whole]
+    end = turns[-1].after if turns else start
+    reviewer.outlook(end)
+    reviewer.shorten(start, WIDE)
+    costliest = tuple(reviewer.costliest(whole, advice))
+    tried = sorted([*((turn, True) for turn in taken_back), *((turn, False) for turn in whole)], key=_number)
+    losing = [
+        Mistake(turn, move_between(turn.before, turn.after), plan[0], None, is_taken_back)
+        for turn, is_taken_back in tried
+        if reviewer.loses(turn) and (plan := reviewer.advice(turn))
+    ]
+    only_moves = [
+        OnlyMove(turn, move)
+        for turn, _ in tried
+        if reviewer.outlook(turn.before) == "winnable" and move_between(turn.before, turn.after)
+        if not is_decided(turn.before) and (move := only_winning_move(turn.before, checkpoint))
+    ]
+    made = turns[-1].number if turns else 0
+    return Review(
+        played=made - (len(turns) - len(whole)),
+        card_by_card=made,
+        left=reviewer.distance(end),
+        is_decided=is_decided(end),
+        shortest=reviewer.distance(start),
+        costliest=costliest,
+        losing=tuple(losing),
+        only_moves=tuple(only_moves),
+    )
 
 
-class _Analysis:
-    def __init__(self) -> None:
-        self._book = PlanBook()
-        self._verdicts: dict[Hashable, Verdict] = {}
-        self._searched: set[Hashable] = set()
+def _number(tried: tuple[Turn, bool]) -> int:
+    return tried[0].number
 
-    def has_searched(self, position: Position, widths: tuple[int, ...]) -> bool:
-        return (key_of(position), widths) in self._searched
 
-    def search(self, position: Position, widths: tuple[int, ...]) -> None:
-        if self._verdicts.get(key_of(position), "winnable") == "winnable" and not self.has_searched(position, widths):
-            *_, best = solutions(position, widths, lambda: False)
-            self._verdicts[key_of(position)] = best.verdict
-            if best.verdict == "winnable":
-                self._book.learn(position, best.moves)
-        self._searched.add((key_of(position), widths))
+class _Reviewer(Coach):
+    """A coach that goes through the game as it would have at the table, so that it never blames its own hints."""
 
-    def link(self, position: Position, move: Move | None) -> None:
-        """What the player did is a known way too."""
-        if move and self.distance(position.after(move)) is not None:
-            self._book.learn(position, [move])
+    def __init__(self, checkpoint: Checkpoint) -> None:
+        super().__init__()
+        self._checkpoint = checkpoint
+        self._widths: dict[Hashable, int] = {}  # of the widest beam that has searched from each position
+
+    def advice(self, turn: Turn) -> tuple[Move, ...]:
+        """Return the way to the win that a hint would have shown before the turn, or nothing if there was none."""
+        self._checkpoint()
+        if self.outlook(turn.before) == "lost" and move_between(turn.before, turn.after):
+            self._hopeless[key_of(turn.after)] = "lost"
+        plan = self._book.plan(turn.before)
+        return self._way_to_tell(turn.before, plan) if plan else ()
 
     def distance(self, position: Position) -> int | None:
         plan = self._book.plan(position)
         return None if plan is None else len(plan)
 
-    def best_move(self, position: Position) -> Move:
-        plan = self._book.plan(position)
-        assert plan
-        return plan[0].move(position)
-
-    def cost(self, turn: Turn) -> int:
-        before, after = self.distance(turn.before), self.distance(turn.after)
-        if not before or after is None or key_of(turn.before.after(self.best_move(turn.before))) == key_of(turn.after):
-            return 0
-        return after + 1 - before
-
     def loses(self, turn: Turn) -> bool:
-        for position in (turn.after, turn.before):
-            if self.distance(position) is None:
-                self.search(position, QUICK)
-        return self._verdicts.get(key_of(turn.after)) == "lost" and bool(self.distance(turn.before))
+        return self.outlook(turn.before) == "winnable" and self.outlook(turn.after) == "lost"
+
+    def shorten(self, position: Position, width: int) -> None:
+        self._widths[key_of(position)] = width
+        if self.distance(position):
+            *_, best = solutions(position, (width,), effort_limit(width, self._checkpoint))
+            if best.verdict == "winnable":
+                self._book.learn(position, best.moves)
+
+    def costliest(self, turns: Sequence[Turn], advice: Sequence[Sequence[Move]]) -> Iterator[Mistake]:
+        """Yield the moves after which the shortest known win is several moves longer than the hint's was."""
+        moves = [move_between(turn.before, turn.after) for turn in turns]
+        suspects = [
+            (turn, move, plan)
+            for turn, move, plan in zip(turns, moves, advice, strict=True)
+            if move and plan and not turn.was_hinted and move not in safe_moves(turn.before)
+        ]
+
+        def cost(suspect: tuple[Turn, Move, Sequence[Move]]) -> int:
+            turn, _, plan = suspect
+            left = self.distance(turn.after)
+            return 0 if left is None else 1 + left - len(plan)
+
+        self._learn_from_player(turns, moves)
+        blamed = 0
+        while suspects and blamed < COSTLIEST and cost(worst := max(suspects, key=cost)) >= SEVERAL:
+            turn, move, plan = worst
+            # A move may only look costly because the quick search missed the best way on from it.
+            searched = self._widths.get(key_of(turn.after), 0)
+            if searched < (WIDEST if cost(worst) >= GREAT else WIDE):
+                self.shorten(turn.after, WIDEST if searched else WIDE)
+                self._learn_from_player(turns, moves)
+                continue
+            suspects.remove(worst)
+            if not _is_a_first_hint(turn):
+                blamed += 1
+                yield Mistake(turn, move, plan[0], cost(worst))
+
+    def _learn_from_player(self, turns: Sequence[Turn], moves: Sequence[Move | None]) -> None:
+        """What the player did is a known way to the win too."""
+        for turn, move in zip(turns[::-1], moves[::-1], strict=True):
+            if move and self.distance(turn.after) is not None:
+                self._book.learn(turn.before, [move])
+
+    def _consider(self, history: Sequence[Position]) -> None:
+        self._think(history, QUICK_WIDTHS, effort_limit(EFFORT, self._checkpoint))
+        if self._known(history[-1]) == "thinking":
+            self._hopeless[key_of(history[-1])] = "unknown"
+
+
+def _is_a_first_hint(turn: Turn) -> bool:
+    """Return whether a coach with no plan yet, as in the `hint` command, gives that very move."""
+    hint = Coach().hint(turn.before)
+    return bool(hint and key_of(turn.before.after(hint.move)) == key_of(turn.after))

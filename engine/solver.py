@@ -8,6 +8,8 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache
+from itertools import count
 from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
     from .workspace import Workspace
 
 Verdict = Literal["winnable", "lost", "unknown"]
+Checkpoint = Callable[[], None]  # called every few milliseconds; it abandons the work by raising an exception
 PATIENCE = 10.0  # seconds to look for a first solution when no time is given
 BEAM_WIDTHS = (20, 120, 1200, 15000)  # together they take most of a second
 WIDEST_BEAM = 50000  # about fills the workspace
@@ -36,7 +39,7 @@ class Solution:
 
 
 def solve(position: Position, seconds: float | None = None) -> Solution:
-    """The first solution found or, given `seconds`, the shortest found in that time."""
+    """Return the first solution found or, given `seconds`, the shortest found in that time."""
     checked(position, Position, "What is to be solved")
     if seconds is not None and not (isinstance(seconds, Real) and float(seconds) >= 0):
         raise ValueError(f"`seconds` must be a number from 0 up, or None; not {seconds!r}.")
@@ -47,7 +50,7 @@ def solve(position: Position, seconds: float | None = None) -> Solution:
 
 
 def solutions(position: Position, widths: tuple[int, ...], stop: Callable[[], bool]) -> Iterator[Solution]:
-    """The verdict, and then the best solution so far after a beam search of each width."""
+    """Yield the verdict, and then the best solution so far after a beam search of each width."""
     from . import search
 
     space = workspace()
@@ -68,8 +71,31 @@ def solutions(position: Position, widths: tuple[int, ...], stop: Callable[[], bo
         yield Solution("winnable", best, time.perf_counter() - began)
 
 
+def verdict_of(position: Position, stop: Callable[[], bool]) -> Verdict:
+    """Return the verdict alone, which is much quicker than spelling out a solution."""
+    from . import search
+
+    outcome = workspace().first(position, stop)
+    return "winnable" if outcome == search.WON else "lost" if outcome == search.EXHAUSTED else "unknown"
+
+
+def carry_on() -> None:
+    """Let a search go on. A caller that may lose interest passes a checkpoint of its own, which raises an exception."""
+
+
+def effort_limit(slices: int, checkpoint: Checkpoint = carry_on) -> Callable[[], bool]:
+    """Return a `stop` that ends a search after so many slices of work, so that every machine gives the same answer."""
+    done = count()
+
+    def stop() -> bool:
+        checkpoint()
+        return next(done) >= slices
+
+    return stop
+
+
 def workspace() -> Workspace:
-    """This thread's workspace. numba is loaded only here, since most commands never search."""
+    """Return this thread's workspace. numba is loaded only here, since most commands never search."""
     from .workspace import Workspace
 
     if not hasattr(_threads, "workspace"):
@@ -77,6 +103,7 @@ def workspace() -> Workspace:
     return _threads.workspace
 
 
+@cache
 def compile_elsewhere() -> None:
     """Fill numba's cache from another process. Compiling holds the interpreter's lock for a second at a time."""
     from . import search

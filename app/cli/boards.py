@@ -1,4 +1,4 @@
-"""Commands on one position: deal, check, solve, hint."""
+"""Commands on one position: deal, check, solve, hint and analyse."""
 
 import json
 import re
@@ -6,10 +6,13 @@ from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from ...engine import solver
+from ...engine import analysis, solver
 from ...engine.cards import counted
 from ...engine.coach import Coach
+from ...engine.difficulty import deal_of_level
 from ...engine.moves import move_fields
+from ...engine.notation import word_for
+from ...engine.phrases import name_move
 from ...engine.position import Position
 from ...engine.rules import STANDARD
 from ...engine.runs import single_moves
@@ -26,7 +29,13 @@ NO_HINT = {
 
 
 def deal(options: Namespace) -> int:
-    print(numbered_deal(options.number, STANDARD))
+    if (options.number is None) == (options.level is None):
+        raise UserError("Give a deal's number, such as 617, or its level, such as --level easy.")
+    number = options.number
+    if options.level:
+        number = deal_of_level(options.level.replace("-", " "))
+        print(f"# Deal {number}")
+    print(numbered_deal(number, STANDARD))
     return DONE
 
 
@@ -98,6 +107,26 @@ def hint(options: Namespace) -> int:
     if photo:
         photo.draw_hint(advice, Path(options.draw))
     return DONE
+
+
+def analyse(options: Namespace) -> int:
+    position = _the_game(options)
+    found = analysis.analyse(position)
+    if options.json:
+        moves = [move_fields(one.move) | {"verdict": one.verdict, "length": one.length} for one in found.moves]
+        print(json.dumps({"verdict": found.verdict, "moves": moves}))
+    else:
+        print(_verdict_sentence(position, found))
+        for one in found.moves:
+            print(f"{word_for(position, one.move):6}{one.outcome:19}{name_move(position, one.move)}")
+    return DONE if any(one.verdict == "winnable" for one in found.moves) else NO
+
+
+def _verdict_sentence(position: Position, found: analysis.Analysis) -> str:
+    if position.won or found.verdict != "winnable":
+        return "No legal move is left." if position.stuck else NO_HINT[found.verdict]
+    winning = sum(one.verdict == "winnable" for one in found.moves)
+    return f"The game can be won, with {winning} of {counted(len(found.moves), 'legal move')}."
 
 
 def _the_game(options: Namespace) -> Position:

@@ -7,14 +7,16 @@ from pathlib import Path
 
 from ...engine import notation
 from ...engine.coach import Coach
-from ...engine.review import review_game
 from ...engine.rules import Rules
 from ...engine.safe_moves import is_decided
+from ...referee.record.events import clock
 from ...referee.record.game import Game
+from ...referee.record.timeline import Entry
 from ..errors import DONE, NO, UserError
-from ..store.games import Archive
+from ..session.looking_back import remarks_of, review_of, told
 from .arguments import rules_of
 from .game_files import holds_text, shown_name, text_of
+from .games import saved_game
 
 
 def review(options: Namespace) -> int:
@@ -24,12 +26,13 @@ def review(options: Namespace) -> int:
         return _review_moves(options)
     if options.deal is not None:
         raise UserError("--deal names the deal of a file of moves. Give such a file, or leave --deal out.")
-    game = _saved_game(name) if is_saved else _filmed_game(name, rules_of(options))
+    game = saved_game(name) if is_saved else _filmed_game(name, rules_of(options))
     if options.notation:
-        print(notation.write(game.history))
+        print(notation.write(game.timeline.positions))
         return DONE
-    print(*filter(None, (event.in_words() for event in game.log)), sep="\n")
-    _print_findings(game)
+    for entry in game.timeline.entries:
+        print(f"{clock(entry.time):>6}  {_in_words(entry)}")
+    _print_review(game)
     print(game.outcome())
     return DONE
 
@@ -44,26 +47,23 @@ def _review_moves(options: Namespace) -> int:
         return NO if replay.refusal else DONE
     for number, move in enumerate(replay.moves, 1):
         print(f"{number:4}. {move}  {move.describe()}" if move else f"{number:4}. A new board.")
-    _print_findings(Game(list(replay.history)))
+    _print_review(Game(list(replay.history)))
     print(replay.refusal or ("Won." if is_decided(replay.history[-1]) else "Unfinished."))
     return NO if replay.refusal else DONE
 
 
-def _print_findings(game: Game) -> None:
-    found = review_game(game.history, game.taken_back())
-    print("", found.text, *(mistake.text for mistake in (*found.costliest, *found.losing)), sep="\n")
+def _in_words(entry: Entry) -> str:
+    if entry.kind == "foul" and entry.foul:
+        return f"Illegal: {entry.foul.reason}"
+    if entry.kind == "hint":
+        return f"{'Hint' if entry.move else 'Nudge'}: {entry.text}"
+    banner = told(entry)[1]
+    return f"{banner.text.removesuffix('.')}. {banner.detail}".strip()
 
 
-def _saved_game(number: str | None) -> Game:
-    archive = Archive()
-    games = archive.summaries()
-    if not games:
-        raise UserError("There are no saved games yet. Play one with a camera, or name a video or a file of moves.")
-    if number and (len(number) > 9 or not 1 <= int(number) <= len(games)):
-        raise UserError(f"There is no game {number}. 'freecell-cam stats' lists games 1 to {len(games)}.")
-    if not (game := archive.load(games[int(number or 0) - 1].name)):
-        raise UserError("That game can't be read. Choose another from 'freecell-cam stats'.")
-    return game
+def _print_review(game: Game) -> None:
+    found = review_of(game)
+    print("", found.text, *(remark.text for _, remark in remarks_of(found)), sep="\n")
 
 
 def _filmed_game(name: str, rules: Rules) -> Game:

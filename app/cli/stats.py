@@ -8,6 +8,7 @@ from ...referee.record.events import clock
 from ..errors import DONE
 from ..store.games import Archive
 from ..store.statistics import statistics
+from .games import line_for
 
 LISTED = 10  # the latest games
 
@@ -26,7 +27,5 @@ def stats(options: Namespace) -> int:
         print(f"Time to win: best {clock(figures.best_seconds)}, median {clock(figures.median_seconds)}")
     print(f"Hints used: {figures.hints}\nIllegal moves: {figures.illegal_moves}")
     for number, game in list(enumerate(games, 1))[-LISTED:]:
-        deal = f", deal {game.deal}" if game.deal else ""
-        joined = "" if game.from_the_deal else ", joined in the middle"
-        print(f"{number:4}  {game.started[:16].replace('T', ' ')}  {game.outcome()}{deal}{joined}")
+        print(line_for(number, game))
     return DONE

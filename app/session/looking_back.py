@@ -1,57 +1,146 @@
-"""A game that is over, summed up and replayed."""
+"""A game summed up and replayed. All of it comes from the game's timeline and its review."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 from ...engine.cards import counted
-from ...engine.review import Review
+from ...engine.moves import COLUMNS, Move
+from ...engine.phrases import name_move
+from ...engine.review import Mistake, OnlyMove, Review, review_turns
+from ...engine.rules import Rules
+from ...engine.solver import Checkpoint, carry_on
 from ...engine.state import key_of
+from ...engine.turns import Turn
 from ...referee.record.events import clock
-from ...referee.record.game import Game
+from ...referee.record.game import Game, state_of
+from ...referee.record.timeline import Entry
 from .diagram import diagram_of, in_short
-from .view import Banner, Figure, Line, Slide, Summary
+from .view import Banner, Figure, Line, Slide, Summary, Tone
+
+
+@dataclass(frozen=True)
+class LinkedLine(Line):
+    slide: int | None = None  # the index of the replay's slide that it speaks of
+
+
+@dataclass(frozen=True)
+class ReplaySlide(Slide):
+    board: str  # the position that it shows, as board text
+
+
+def review_of(game: Game, checkpoint: Checkpoint = carry_on) -> Review:
+    timeline = game.timeline
+    return review_turns(timeline.start, timeline.turns, timeline.taken_back, checkpoint)
 
 
 def summary_of(game: Game, review: Review | None) -> Summary:
     """`review` is None while it is being worked out."""
     figures = (
-        Figure("Moves", str(len(game.history) - 1)),
+        Figure("Moves", str(game.move_count)),
         Figure("Time", clock(game.seconds)),
         Figure("Hints", str(game.hints)),
         Figure("Illegal", str(game.illegal_moves)),
     )
-    lines = [Line("plain", review.text if review else "Looking back over the game…")]
+    lines = [LinkedLine("plain", review.text if review else "Looking back over the game…")]
     if game.played_on:
-        lines.append(Line("illegal", "An illegal move was left standing."))
-    if review:
-        lines += [Line("lost", mistake.text) for mistake in review.losing]
-        lines += [Line("hint", mistake.text) for mistake in review.costliest]
-    state = "Won" if game.won else "Given up" if game.given_up else "Unfinished"
+        lines.append(LinkedLine("illegal", "An illegal move was left standing."))
+    for tone, remark in remarks_of(review) if review else ():
+        lines.append(LinkedLine(tone, remark.text, _slide_of(game, remark.turn)))
+    state = state_of(game.position, game.given_up)
     return Summary(game.name, f"{state}: deal {game.deal}" if game.deal else state, figures, tuple(lines))
 
 
-def replay_of(game: Game, review: Review | None) -> Iterator[Slide]:
-    """The first position, and then all that happened: illegal moves and take-backs too."""
-    before = game.history[0]
-    yield Slide("The start", Banner("plain", "The first position"), diagram_of(before))
-    costly = (
-        {(key_of(one.before), key_of(one.after)): one for one in review.costliest + review.losing} if review else {}
+def remarks_of(review: Review) -> Iterator[tuple[Tone, Mistake | OnlyMove]]:
+    """Yield what the review says of single moves, the gravest first."""
+    yield from (("lost", mistake) for mistake in review.losing)
+    yield from (("hint", mistake) for mistake in review.costliest)
+    yield from (("won" if only.was_found else "lost", only) for only in review.only_moves)
+
+
+def rules_in_words(rules: Rules) -> str:
+    changes = {
+        counted(rules.cells, "free cell"): rules.cells != 4,
+        "runs of any length": rules.relaxed,
+        "cards may come back from home": rules.from_foundation,
+    }
+    words = ", ".join(change for change, applies in changes.items() if applies)
+    return f"House rules: {words}" if words else "Standard rules"
+
+
+def replay_of(game: Game, review: Review | None) -> list[ReplaySlide]:
+    """Return a slide for the first position, one for each entry of the timeline, and one for the win."""
+    start, end = game.first_position, game.position
+    slides = [ReplaySlide("The start", Banner("plain", "The first position"), diagram_of(start), str(start))]
+    for entry in game.timeline.entries:
+        title, banner = told(entry)
+        diagram = diagram_of(entry.after, (), entry.move, banner.tone)
+        slides.append(ReplaySlide(title, banner, diagram, str(entry.after)))
+    for tone, remark in remarks_of(review) if review else ():
+        if (index := _slide_of(game, remark.turn)) is not None:
+            slides[index] = _with_remark(slides[index], tone, remark)
+    if game.won:
+        detail = f"{counted(game.move_count, 'move')} in {clock(game.seconds)}."
+        banner = Banner("won", "You won!", detail if end.won else f"{detail} All the rest could go straight home.")
+        slides.append(ReplaySlide("The win", banner, diagram_of(end), str(end)))
+    return slides
+
+
+def told(entry: Entry) -> tuple[str, Banner]:
+    """Return an entry's short title, and the banner that tells it in full."""
+    if entry.kind == "hint":
+        return "hint" if entry.move else "nudge", Banner("hint", "You asked for help.", entry.text)
+    if entry.move:
+        return _move_told(entry, entry.move)
+    if entry.kind == "put-back":
+        return "taken back", Banner("plain", "Taken back.", "The cards of the illegal move went back.")
+    if entry.kind == "take-back":
+        reached = f"the table after move {entry.number}" if entry.number else "the first position"
+        return "taken back", Banner("plain", "Taken back.", f"This is {reached} again.")
+    if entry.kind == "correction":
+        return "corrected", Banner("plain", entry.text, "They have their right names all through this game.")
+    return "read anew", Banner("plain", entry.text or "I read the table anew.")
+
+
+def _move_told(entry: Entry, move: Move) -> tuple[str, Banner]:
+    # The table may have been tidied just before, so the card that was covered is looked for after the move.
+    pile = entry.after.pile(move.target) if move.target in COLUMNS else ()
+    depth = pile.index(move.cards[0]) if move.cards[0] in pile else 0
+    aimed = replace(move, target=entry.before.place_of(pile[depth - 1])) if depth else move
+    words, short = name_move(entry.before, aimed), in_short(move)
+    reason = entry.foul.reason if entry.foul else ""
+    if entry.kind == "foul":
+        return f"{short}: illegal", Banner("illegal", f"Illegal: {words}", reason)
+    title, headline = f"{entry.number}. {short}", f"Move {entry.number}: {words}"
+    if entry.kind == "played-on":
+        return f"{title}: illegal", Banner("illegal", headline, f"{reason} You played on.".strip())
+    if entry.kind == "overruled":
+        return f"{title}: overruled", Banner("legal", headline, "You overruled my warning, so the move stands.")
+    return title, Banner("legal", headline)
+
+
+def _with_remark(slide: ReplaySlide, tone: Tone, remark: Mistake | OnlyMove) -> ReplaySlide:
+    if isinstance(remark, OnlyMove):
+        note, detail = "the only move", f"It was the only move that kept the win. {remark.result}."
+        if not remark.was_found:
+            note, detail = "", "No other move would."
+    elif remark.cost is None:
+        note, detail = "lost the win", f"That lost the win. {remark.remedy}"
+    else:
+        note = f"cost {counted(remark.cost, 'move')}"
+        detail = f"That {note}. {remark.remedy}"
+    return replace(
+        slide,
+        title=f"{slide.title}: {note}" if note else slide.title,
+        banner=Banner(tone, slide.banner.text, f"{slide.banner.detail} {detail}".strip()),
+        diagram=replace(slide.diagram, tone=tone),
     )
-    for event in game.timeline():
-        after, move = event.position or before, event.move
-        if event.kind == "move" and move:
-            if event.foul:
-                banner, note = Banner("illegal", f"Illegal: {move.describe()}", event.foul.reason), ": illegal"
-            elif not (mistake := costly.get((key_of(before), key_of(after)))):
-                banner, note = Banner("legal", move.describe()), ""
-            elif mistake.cost is None:
-                detail = f"That lost the win. {mistake.better.describe()} would have kept it."
-                banner, note = Banner("lost", move.describe(), detail), ": lost the win"
-            else:
-                cost = f"cost {counted(mistake.cost, 'move')}"
-                detail = f"That {cost}. Better was {mistake.better.describe()}."
-                banner, note = Banner("hint", move.describe(), detail), f": {cost}"
-            yield Slide(in_short(move) + note, banner, diagram_of(after, (), move, banner.tone))
-        elif event.kind == "undo" or (event.kind == "position" and key_of(after) != key_of(before)):
-            title = "taken back" if event.kind == "undo" else "read anew"
-            yield Slide(title, Banner("plain", event.sentence()), diagram_of(after))
-        before = after
+
+
+def _slide_of(game: Game, turn: Turn) -> int | None:
+    """Return the index of the slide that shows the turn or, of a run that went card by card, its first step."""
+    steps = [
+        (key_of(entry.after) == key_of(turn.after), index)
+        for index, entry in enumerate(game.timeline.entries, 1)
+        if entry.number in (turn.number, 0) and key_of(entry.before) == key_of(turn.before) != key_of(entry.after)
+    ]
+    return max(steps)[1] if steps else None

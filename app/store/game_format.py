@@ -58,6 +58,11 @@ class SavedGame(msgspec.Struct, gc=False):
     def position(self, index: int) -> Position:
         return _position(self.history[index], self.rules)
 
+    def move_count(self) -> int:
+        """Return `Game.move_count`. Unless the table was read anew, the history has a position for each move."""
+        was_read_anew = any(event.event == "position" and event.note for event in self.log[1:])
+        return self.whole("").move_count if was_read_anew else len(self.history) - 1
+
     def whole(self, name: str) -> Game:
         return Game(
             [self.position(index) for index in range(len(self.history))],

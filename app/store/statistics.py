@@ -15,7 +15,7 @@ from .game_format import SavedGame
 
 @dataclass(frozen=True)
 class Summary:
-    """Of one game. It is quick to make, since only the first and the last board are read."""
+    """What the list and the statistics need of one game. For most games, only the first and last boards are read."""
 
     name: str
     started: str  # ISO 8601, in the player's time zone
@@ -32,7 +32,7 @@ class Summary:
 
     @classmethod
     def of(cls, name: str, saved: SavedGame) -> "Summary | None":
-        """None for a game with no legal move, which is no game."""
+        """Return None for a game with no legal move, which is no game."""
         last = saved.position(-1)
         if len(saved.history) == 1 and not any(event.legal for event in saved.log):
             return None
@@ -44,7 +44,7 @@ class Summary:
             won=is_decided(last),
             given_up=saved.given_up,
             from_the_deal=lie_as_dealt(parse_written(saved.history[0])[0]),
-            moves=len(saved.history) - 1,
+            moves=saved.move_count(),
             seconds=saved.seconds,
             hints=saved.hints,
             illegal_moves=saved.illegal_moves,
@@ -72,7 +72,7 @@ class Statistics:
 
 
 def statistics(games: Sequence[Summary]) -> Statistics:
-    """`games` are oldest first."""
+    """Add up the games, which are given oldest first."""
     wins = [game for game in games if game.won]
     # The latest game may still be won, so it breaks no streak.
     results = [game.won for game in games if game.won or game.given_up or game is not games[-1]]

@@ -1,26 +1,22 @@
 """The record of one game: its positions, and what was called on the way."""
 
-import re
-from collections.abc import Hashable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from itertools import pairwise
-from typing import Any
 
 from ...engine.cards import Card, counted
-from ...engine.moves import COLUMNS, Move
 from ...engine.physical_board import PhysicalBoard
 from ...engine.position import Position
-from ...engine.review import Turn
 from ...engine.safe_moves import is_decided
 from ...engine.state import key_of
+from ...engine.turns import Turn
 from .events import Event, clock
-
-_CARD_NAME = re.compile(r"(?:10|[2-9AJQK])[♣♦♥♠]")
+from .renaming import renamed
+from .timeline import Timeline, timeline_of
 
 
 def new_name() -> str:
-    """Names sort by age."""
+    """Return a name for a game that starts now. Such names sort by age."""
     return f"{datetime.now(UTC):%Y%m%d-%H%M%S-%f}"
 
 
@@ -41,10 +37,29 @@ class Game:
     # Several moves behind one hand may have come in another order than the history has. These are the
     # positions of those other orders, each with the length of the history before it.
     sidetracks: dict[Hashable, int] = field(default_factory=dict)
+    _helped_in: Hashable = field(default=None, init=False, repr=False, compare=False)  # where a hint last counted
+    _timeline: tuple[object, Timeline] | None = field(default=None, init=False, repr=False, compare=False)
 
     @property
     def position(self) -> Position:
         return self.history[-1]
+
+    @property
+    def timeline(self) -> Timeline:
+        """Return all that has happened. It is worked out again only when the game has changed."""
+        version = len(self.log), len(self.history), self.position
+        if not self._timeline or self._timeline[0] != version:
+            self._timeline = version, timeline_of(self.history, self.log)
+        return self._timeline[1]
+
+    @property
+    def first_position(self) -> Position:
+        return self.timeline.start
+
+    @property
+    def move_count(self) -> int:
+        """Return the number of moves that were not taken back. A correction or a new reading is no move."""
+        return self.timeline.move_count
 
     @property
     def won(self) -> bool:
@@ -53,15 +68,22 @@ class Game:
 
     @property
     def over(self) -> bool:
-        """Its clock has stopped, and it is never resumed."""
+        """Return whether its clock has stopped. Such a game is never resumed."""
         return self.position.won or self.cleared or self.given_up
 
     def outcome(self) -> str:
-        moves = len(self.history) - 1
-        return outcome(self.position, self.given_up, moves, self.seconds, self.illegal_moves, self.played_on)
+        return outcome(self.position, self.given_up, self.move_count, self.seconds, self.illegal_moves, self.played_on)
+
+    def count_hint(self) -> bool:
+        """Count help with the present position, and return whether it was new. Help during a warning is free."""
+        here = len(self.history), key_of(self.position)
+        if self.warning or here == self._helped_in:
+            return False
+        self.hints, self._helped_in = self.hints + 1, here
+        return True
 
     def length_before(self, table: PhysicalBoard) -> int | None:
-        """How much of the history stays if the game goes back to this table; None if it was never there."""
+        """Return how much of the history stays if the game goes back to this table, or None if it was never there."""
         for length in reversed(range(len(self.history))):
             if PhysicalBoard.of(self.history[length]).key == table.key:
                 return length
@@ -72,81 +94,26 @@ class Game:
         self.sidetracks = {key: before for key, before in self.sidetracks.items() if before <= length}
 
     def rename(self, names: Mapping[Card, Card]) -> None:
-        """Some cards were mistaken for each other all along. Renaming them back restores the record exactly."""
-        self.history = _renamed(self.history, names)
-        self.log = _renamed(self.log, names)
-        self.warning = _renamed(self.warning, names)
-        self.sidetracks = {_renamed(key, names): before for key, before in self.sidetracks.items()}
+        """Exchange the names of cards that were mixed up all along. Doing so twice restores the record exactly."""
+        self.history = renamed(self.history, names)
+        self.log = renamed(self.log, names)
+        self.warning = renamed(self.warning, names)
+        self.sidetracks = {renamed(key, names): before for key, before in self.sidetracks.items()}
+        self._timeline = None
 
-    def timeline(self) -> list[Event]:
-        """The log, with the game's position after each event in its `position`."""
-        known = {key_of(position) for position in self.history}
-        events, now = [], self.history[0]
-        for event in self.log:
-            if event.kind == "move" and event.move and not event.foul and not event.position:
-                now = _after(now, event.move, known)
-            now = event.position or now
-            events.append(replace(event, position=now))
-        return events
+    def taken_back(self) -> tuple[Turn, ...]:
+        return self.timeline.taken_back
 
-    def taken_back(self) -> Iterator[Turn]:
-        """The legal moves that the log has and the history has lost."""
-        standing = set(pairwise(map(key_of, self.history)))
-        path = self.history[:1]
-        for event in self.timeline():
-            assert event.position
-            before, after = path[-1], event.position
-            if key_of(after) == key_of(before):
-                continue
-            if event.kind == "move" and (key_of(before), key_of(after)) not in standing:
-                yield Turn(len(path), before, after)
-            elif event.kind == "undo":
-                earlier = [length for length, position in enumerate(path) if key_of(position) == key_of(after)]
-                del path[earlier[-1] if earlier else -1 :]
-            path.append(after)
+
+def state_of(last: Position, given_up: bool) -> str:
+    """Return the few words for how a game stands, given its last position."""
+    if is_decided(last):
+        return "Won"
+    if given_up:
+        return "Given up"
+    return "No legal move left" if last.stuck else "Unfinished"
 
 
 def outcome(last: Position, given_up: bool, moves: int, seconds: float, illegal_moves: int, played_on: bool) -> str:
-    if is_decided(last):
-        state = "Won"
-    elif given_up:
-        state = "Given up"
-    else:
-        state = "No legal move left" if last.stuck else "Unfinished"
     mark = ", played on after an illegal move" if played_on else ""
-    return f"{state}: {counted(moves, 'move')} in {clock(seconds)}, {illegal_moves} illegal{mark}"
-
-
-def _after(position: Position, move: Move, known: set[Hashable]) -> Position:
-    """For a logged move without its board. Tidying is not logged, so the move's places may have shifted."""
-    reached = [
-        (key_of(after) in known, legal.target == move.target, after)
-        for legal in position.legal_moves()
-        if legal.cards == move.cards
-        and (legal.target in COLUMNS, legal.target == "h") == (move.target in COLUMNS, move.target == "h")
-        and (after := position.after(legal))
-    ]
-    return max(reached, key=lambda choice: choice[:2])[2] if reached else position
-
-
-def _renamed(value: Any, names: Mapping[Card, Card]) -> Any:
-    match value:
-        case Card():
-            return names.get(value, value)
-        case str():
-            return _CARD_NAME.sub(lambda name: _renamed(Card.parse(name[0]), names).name, value)
-        case tuple() | list() | frozenset():
-            return type(value)(_renamed(part, names) for part in value)
-        case Position():  # one that would have a wrong card on a foundation stays as it is
-            return PhysicalBoard.of(value).renamed(names).position(value.rules) or value
-        case Move():
-            return replace(value, cards=_renamed(value.cards, names))
-        case Event():
-            return replace(
-                value,
-                position=_renamed(value.position, names),
-                move=_renamed(value.move, names),
-                foul=value.foul and replace(value.foul, reason=_renamed(value.foul.reason, names)),
-                extra={key: _renamed(part, names) for key, part in value.extra.items()},
-            )
-    return value
+    return f"{state_of(last, given_up)}: {counted(moves, 'move')} in {clock(seconds)}, {illegal_moves} illegal{mark}"

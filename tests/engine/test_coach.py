@@ -5,7 +5,6 @@ from freecell_cam import Coach, Position
 from freecell_cam.app.session.background_coach import BackgroundCoach
 from freecell_cam.engine.coach import reason_of
 from freecell_cam.engine.plans import Step
-from freecell_cam.engine.purpose import purpose
 from freecell_cam.engine.state import key_of
 
 
@@ -53,14 +52,6 @@ def test_a_plan_holds_whichever_free_cell_the_player_takes():
     while Step.of(position, (hint := coach.hint(position)).move).onto != "cell":
         position = position.after(hint.move)
     assert len(coach.hint(position.after(position.move(hint.move.source + "d"))).moves) == len(hint.moves) - 1
-
-
-def test_a_hint_says_why(board):
-    position = board("AD 6S/7H/9S", "8D")
-    moves = [position.move("12"), position.after(position.move("12")).move("1h")]
-    assert purpose(position, moves) == "frees the A♦"
-    assert purpose(position, [position.move("3b"), *moves]) == "empties column 3"
-    assert purpose(position, [position.move("a3"), *moves]) == "frees a cell"
 
 
 def test_background_hints_never_circle_while_the_plan_is_being_shortened():

@@ -1,29 +1,74 @@
+from itertools import accumulate
+
+import pytest
+
 from freecell_cam import Card, Coach, Position
+from freecell_cam.engine.analysis import analyse
+from freecell_cam.engine.principles import broken_principles
 from freecell_cam.engine.review import review_game
+from freecell_cam.engine.runs import single_moves
 from freecell_cam.referee.record.events import Event
 from freecell_cam.referee.record.game import Game
 
 
-def near_the_end(moves_left=45):
-    position = Position.deal(617)
-    for move in Coach().hint(position).moves[:-moves_left]:
-        position = position.after(move)
-    return position
+def played(start, moves):
+    return list(accumulate(moves, Position.after, initial=start))
 
 
-def test_a_wasted_move_is_named_with_what_was_better():
-    coach, history = Coach(), [near_the_end()]
-    start = history[0]
-    waste = max(start.legal_moves(), key=lambda move: len(getattr(Coach().hint(start.after(move)), "moves", ())))
-    history.append(start.after(waste))
-    while not history[-1].won:
-        history.append(history[-1].after(coach.hint(history[-1]).move))
-    review = review_game(history)
-    assert (review.played, review.left, review.losing) == (len(history) - 1, 0, ())
-    assert review.shortest < review.played
-    worst = review.costliest[0]
-    assert (worst.number, worst.move) == (1, waste)
-    assert len(Coach().hint(start.after(worst.better)).moves) < review.played - 1
+@pytest.mark.parametrize("number", [1, 2, 617])
+def test_a_game_that_followed_every_hint_is_not_blamed_whether_runs_went_whole_or_card_by_card(number):
+    deal = Position.deal(number)
+    moves = Coach().hint(deal).moves
+    steps = list(single_moves(deal, moves))
+    whole, singly = review_game(played(deal, moves)), review_game(played(deal, steps))
+    assert (whole.costliest, whole.losing, singly.costliest, singly.losing) == ((), (), (), ())
+    assert singly.card_by_card == len(steps) > len(moves)
+    assert singly.text.startswith(f"You played {len(moves)} moves ({len(steps)} card by card). The shortest")
+
+
+def test_a_move_that_cost_several_is_named_with_what_was_better():
+    start, coach = Position.deal(3), Coach()
+    waste = start.move("JC:a")
+    review = review_game(played(start, [waste, *coach.hint(start.after(waste)).moves]))
+    (worst,) = review.costliest
+    assert (worst.turn.number, worst.move, worst.better) == (1, waste, Coach().hint(start).move)
+    assert worst.cost >= 3
+    assert review.shortest + worst.cost <= review.played
+
+
+def test_a_decided_game_has_no_moves_to_go():
+    deal = Position.deal(617)
+    history = played(deal, Coach().hint(deal).moves)
+    text = review_game(history[:-5]).text
+    assert f"which makes {len(history) - 1} once the rest go straight home" in text
+    assert "to go" not in text
+
+
+def test_a_moment_with_only_one_winning_move_is_told_as_found_or_missed():
+    history = [Position.deal(1)]
+    for word in ("7a", "8d", "6c", "18", "5b"):
+        history.append(history[-1].after(history[-1].move(word)))
+    moves = analyse(history[-1]).moves
+    for one, result in ((moves[0], "You found it"), (moves[-1], "You missed it")):
+        only = review_game([*history, history[-1].after(one.move)]).only_moves[-1]
+        assert (only.turn.number, only.move, only.result) == (len(history), moves[0].move, result)
+
+
+@pytest.mark.parametrize(
+    ("columns", "cells", "home", "move", "sentence"),
+    [
+        ("9S KD", "", (1, 0, 0, 0), "1a", "You put a king in a free cell with no empty column to take it."),
+        ("9S 4D", "8C 8S", (0, 0, 0, 0), "1c", "You left only one free cell before any ace was home."),
+        ("9S 4D/9H", "8C 7C 7S", (0, 0, 0, 0), "1d", "You filled the last free cell."),
+        ("9S 4D/", "", (0, 0, 0, 0), "12", "You filled the last empty column."),
+        ("9S 4D/AC 5S", "", (0, 0, 0, 0), "12", "You put more on top of the A♣, which was wanted at home."),
+        ("5H", "", (0, 0, 4, 0), "1h", "You sent the 5♥ home while the 4♣ could still have used it to lie on."),
+        ("9S 4D/5S", "", (0, 0, 0, 0), "12", ""),
+    ],
+)
+def test_each_broken_principle_is_put_in_a_sentence(board, columns, cells, home, move, sentence):
+    position = board(columns, cells, home)
+    assert " ".join(broken_principles(position, position.move(move))) == sentence
 
 
 def logged(words, with_boards):
@@ -47,10 +92,10 @@ def test_a_move_that_lost_the_win_is_named_though_it_was_taken_back():
         review = review_game(game.history, game.taken_back())
         (lost,) = review.losing
         assert lost.taken_back
-        assert lost.move == game.log[lost.number].move
-        assert [Coach().outlook(position) for position in (lost.before, lost.after)] == ["winnable", "lost"]
-        assert Coach().outlook(lost.before.after(lost.better)) == "winnable"
-        assert review.lost_the_win(*(event.position for event in game.timeline()[lost.number - 1 : lost.number + 1]))
+        assert lost.move == game.log[lost.turn.number].move
+        assert [Coach().outlook(position) for position in (lost.turn.before, lost.turn.after)] == ["winnable", "lost"]
+        assert Coach().outlook(lost.turn.before.after(lost.better)) == "winnable"
+        assert "which you took back. You filled the last free cell with no way to empty it." in lost.text
 
 
 def test_renaming_reaches_the_log_and_can_be_undone_exactly():

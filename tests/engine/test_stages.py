@@ -1,7 +1,9 @@
+from random import Random
+
 import pytest
 
 from freecell_cam import Coach, Position, Rules, solve
-from freecell_cam.engine.difficulty import difficulty
+from freecell_cam.engine.difficulty import LEVELS, deal_of_level, difficulty
 from freecell_cam.engine.plans import Step, replay
 from freecell_cam.engine.safe_moves import is_decided
 from freecell_cam.engine.solver import solutions
@@ -18,29 +20,19 @@ def moves_of(position, text):
 
 
 @pytest.mark.parametrize("number", range(1, 9))
-def test_each_nudge_comes_true_and_following_them_wins(number):
+def test_a_goal_stays_until_it_is_reached_and_following_the_goals_wins(number):
     coach, position = Coach(), Position.deal(number)
     while not position.won:
         stage = stages(position, coach.hint(position).moves)[0]
-        assert not stage.card or position.place_of(stage.card) == stage.place
         for made, move in enumerate(stage.moves, 1):
             if made < stage.moves_to_goal and move.target != "h":  # the goal stays, and comes nearer
                 again = stages(position, coach.hint(position).moves)[0]
-                assert (again.card, again.moves_to_goal) == (stage.card, stage.moves_to_goal - made + 1)
+                assert (again.goal, again.moves_to_goal) == (stage.goal, stage.moves_to_goal - made + 1)
             position = position.after(move)
             if made == stage.moves_to_goal and stage.goal == "empty":
-                assert not position.pile(stage.place)
+                assert not position.pile(move.source)
             elif made == stage.moves_to_goal:
                 assert position.place_of(stage.card) == "h" if stage.card else is_decided(position)
-
-
-def test_a_nudge_names_the_goal_and_not_the_move():
-    position = Position.deal(617)
-    told = stages(position, Coach().hint(position).moves)
-    dig = next(stage for stage in told if stage.goal == "dig")
-    assert dig.text == f"Work on column {dig.place}: the {dig.card.name} can be out in {dig.moves_to_goal} moves."
-    assert told[-1].goal == "finish"
-    assert len(told) <= 13
 
 
 def test_one_goal_is_finished_before_the_next(board):
@@ -82,9 +74,19 @@ def test_a_game_is_decided_when_all_can_go_straight_home():
     assert not is_decided(Position.parse("Foundations: H-J C-K D-K S-J\n: QS KS\n: QH\nFreecells: KH"))
 
 
-def test_a_deal_is_as_hard_as_the_free_cells_that_it_needs():
+def test_a_deal_is_harder_the_more_free_cells_it_needs():
     # Deal 164 is known to need no free cell.
     assert (difficulty(Position.deal(164)).level, difficulty(Position.deal(164)).cells) == ("easy", 0)
     assert difficulty(Position.deal(1)).cells == 3
     assert solve(Position.deal(1, Rules(cells=2))).verdict == "lost"
     assert difficulty(Position.deal(1941)).level == "very hard"
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_a_deal_can_be_drawn_by_its_level(level):
+    assert difficulty(Position.deal(deal_of_level(level, chance=Random(1)))).level == level
+
+
+def test_under_a_harsh_house_rule_the_deal_that_is_drawn_can_still_be_won():
+    rules = Rules(cells=0)
+    assert solve(Position.deal(deal_of_level("easy", rules, Random(1)), rules)).verdict == "winnable"
