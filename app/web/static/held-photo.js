@@ -1,15 +1,17 @@
 // The player's photo. The server holds it with its corrections, and the browser remembers how far the player has got.
 
-import { pictureIn, Refusal, request, send } from "./server.js";
+import { pictureIn, Refusal, request } from "./server.js";
 import { upload } from "./upload.js";
 
 /** @import {PhotoView} from "./types.js" */
 /**
- * @typedef {{name: string, agreed: string[], steps: Record<string, number>}} Bookmark
+ * @typedef {{name: string, agreed: string[], steps: Record<string, number>, savedAt?: number}} Bookmark
  *   `agreed` lists the boards that the player has checked, and `steps` gives the move reached on each board.
  * @typedef {{answer: PhotoView, bitmap: ImageBitmap, width: number, bookmark: Bookmark}} Photo
  */
 
+const PATIENCE = 60_000; // milliseconds for an answer, which may need a long search
+const RECENT = 3_600_000; // milliseconds after which the player no longer expects a photo to be there
 const STORED_AS = "photo-1"; // the number is the version of the bookmark's format
 
 /** @type {Photo | null} */
@@ -61,7 +63,7 @@ export async function refreshPhoto() {
   const [before, bookmark] = [photo, photo?.bookmark ?? storedBookmark()];
   if (!bookmark) return;
   try {
-    const answer = await (await request(`photo?name=${bookmark.name}`)).json();
+    const answer = await (await askServer("photo", bookmark.name)).json();
     const picture = before ?? (await pictureOf(bookmark.name));
     if (photo === before) photo = { ...picture, answer, bookmark };
   } catch (error) {
@@ -69,6 +71,7 @@ export async function refreshPhoto() {
     if (error instanceof Refusal && error.status === 410) {
       photo = null;
       localStorage.removeItem(STORED_AS);
+      if (!before && Date.now() - (bookmark.savedAt ?? 0) > RECENT) return;
     }
     throw error;
   }
@@ -78,12 +81,14 @@ export async function refreshPhoto() {
 export async function changePhoto(change) {
   const before = photo;
   if (!before) return;
-  const answer = await (await send(`photo?name=${before.answer.name}`, change, "PATCH")).json();
+  const answer = await (
+    await askServer("photo", before.answer.name, { method: "PATCH", body: JSON.stringify(change) })
+  ).json();
   if (photo?.bookmark === before.bookmark) photo = { ...before, answer };
 }
 
 export function saveBookmark() {
-  if (photo) localStorage.setItem(STORED_AS, JSON.stringify(photo.bookmark));
+  if (photo) localStorage.setItem(STORED_AS, JSON.stringify({ ...photo.bookmark, savedAt: Date.now() }));
 }
 
 /** @returns {Bookmark | null} */
@@ -93,5 +98,10 @@ function storedBookmark() {
 
 /** @param {string} name */
 async function pictureOf(name) {
-  return pictureIn(await request(`photo/picture?name=${name}`));
+  return pictureIn(await askServer("photo/picture", name));
+}
+
+/** @param {string} path @param {string} name of the photo @param {RequestInit} [options] */
+function askServer(path, name, options) {
+  return request(`${path}?name=${name}`, { ...options, signal: AbortSignal.timeout(PATIENCE) });
 }

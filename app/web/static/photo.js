@@ -39,7 +39,7 @@ export function preparePhoto(turnTo) {
     if (!file) return;
     const sent = sendPhoto(file, show);
     go("photo");
-    await settle(sent);
+    await settle(sent, "Your last photo is kept.");
   });
 }
 
@@ -102,14 +102,18 @@ async function change(message) {
   board.ariaBusy = null;
 }
 
-/** Waits for the server, and then shows the photo as it stands, with the reason for any failure. @param {Promise<void>} job */
-async function settle(job) {
+/**
+ * Waits for the server, and then shows the photo as it stands, with the reason for any failure.
+ * @param {Promise<void>} job
+ * @param {string} comfort follows the reason, if there is still a photo to show
+ */
+async function settle(job, comfort = "") {
   try {
     await job;
-    show();
+    showLastPhotoOrNone();
   } catch (error) {
     showLastPhotoOrNone();
-    alertOf(error);
+    alertOf(`${error instanceof Error ? error.message : error} ${heldPhoto() ? comfort : ""}`.trim());
   }
 }
 
@@ -243,6 +247,6 @@ function buttonFor({ text, kind = "", key, spoken: name, job }) {
   const button = html("button", { type: "button", class: `large ${kind}` }, text);
   if (key) button.setAttribute("aria-keyshortcuts", key);
   if (name) button.ariaLabel = name;
-  onPress(button, job);
+  onPress(button, (click) => click.detail < 2 && job()); // the second half of a double tap would answer unseen
   return button;
 }
