@@ -75,7 +75,7 @@ function render() {
   if (page === "table") showTable(state, trouble);
   if (page === "start") showStart(state);
   showNotice(state.view.notice);
-  showFileNotices(state.file_notices ?? []);
+  showFileNotices(state.file_notices);
   followRules(state.rules);
   showSettings(state);
   showDevices(state.network);

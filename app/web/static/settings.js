@@ -46,7 +46,11 @@ async function save(command) {
 
 /** @param {State} state */
 export function showSettings(state) {
-  const { view, rules, phones_welcome: welcome } = state;
+  const {
+    view,
+    rules,
+    network: { is_open: welcome },
+  } = state;
   newest = state;
   if (unanswered) return;
   for (const box of switches) {
@@ -56,6 +60,6 @@ export function showSettings(state) {
   relaxed.checked = rules.relaxed;
   fromFoundation.checked = rules.from_foundation;
   find("#shut-phones").hidden = !welcome;
-  const note = welcome ? "One that has scanned the code can join." : "Nothing is open to the network.";
+  const note = welcome ? "Paired devices can join, and any that scans the code." : "Nothing is open to the network.";
   redraw(find("#phones-note"), note, () => [note]);
 }

@@ -12,13 +12,13 @@ export function showTable({ view, feed }, trouble) {
   const { panel, phase, summary } = view;
   const dealing = phase === "dealing";
   showBanner(
-    trouble ?? (feed.ended && dealing ? { ...ended(feed), detail: "It showed no whole table." } : view.banner),
+    trouble ?? (feed.ended && dealing ? { ...ended(feed), detail: "There is no game on the table." } : view.banner),
   );
   showScene(view.scene, !dealing, dealing || localStorage.getItem("label-all") === "true");
   showCount(dealing && !feed.ended ? view.counted : null);
-  showFacts(panel);
+  showFacts(feed.ended && dealing ? null : panel);
   showDiagram(panel?.diagram ?? null);
-  find("#tips").hidden = Boolean(panel?.diagram);
+  find("#tips").hidden = Boolean(panel?.diagram) || feed.ended || feed.kind === "demo";
   find("#stage").classList.toggle("stale", Boolean(trouble) || feed.lost);
 
   const { moves = [], plan = [] } = panel ?? {};

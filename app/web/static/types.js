@@ -27,9 +27,9 @@
  *   ended: boolean}} Feed
  * @typedef {{cells: number, relaxed: boolean, from_foundation: boolean}} Rules
  * @typedef {[pitch: number, seconds: number, loudness: number]} Note
- * @typedef {{view: View, feed: Feed, source: string, rules: Rules, phones_welcome: boolean,
+ * @typedef {{view: View, feed: Feed, source: string, rules: Rules,
  *   network: import("./devices.js").Network, solver_notice: string, run: string, quitting: boolean,
- *   speaker: string, file_notices?: string[], tunes: Record<string, Note[]>}} State
+ *   speaker: string, file_notices: string[], tunes: Record<string, Note[]>}} State
  * @typedef {{subject: string, at: Point, track_id: number, cards: string[], is_open: boolean}} PhotoQuestion
  * @typedef {{name: string, view: View, can_undo: boolean, question: PhotoQuestion | null, board: string,
  *   check: Slide | null, solution: Slide[]}} PhotoView
