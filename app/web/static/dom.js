@@ -136,5 +136,7 @@ export function alertOf(cause) {
 /** Puts the alert at the top of the open dialog, which would hide it, or else at the top of the page. */
 export function placeAlert() {
   const [strip, parent] = [find("#alert"), document.querySelector("dialog[open]") ?? find("main")];
-  if (strip.parentElement !== parent) parent.prepend(strip);
+  if (strip.parentElement === parent) return;
+  parent.prepend(strip);
+  if (!strip.hidden && parent instanceof HTMLDialogElement) parent.scrollTop = 0;
 }
