@@ -1,0 +1,165 @@
+"""Guiding the camera into place by ear, one step at a time, until a whole game will fit into its picture."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+import numpy as np
+
+from ...vision.detections import Detections
+from ...vision.observation import SHAKING, Observation
+from ...vision.plane import CARD_HEIGHT, Plane, outlines
+from ..reading.columns import USUAL_PITCH, pitch_of
+from ..reading.piles import piles_of
+from .advice import BLANK_MARGIN, GOOD_TILT, SMALLEST_RANK, STEEPEST_TILT, cut_side, side_of_lost_columns
+
+GOOD_RANK = 10.0  # pixels; smaller ranks are read, but with more doubts
+LONG_COLUMN = 11  # cards, as the player spaces them; longer columns are rarer, and are laid closer
+FEWEST_BURIED = 4  # cards that show on which side the player sits, since an exposed card looks the same from both
+# In card widths.
+SHORTEST_ROOM = 4.0  # from a column's first card to its last; it holds thirteen that are laid close
+GAP = 0.15  # between the columns and the free cells
+# As shares of the picture's width or height that the game would fill.
+FULLEST = 0.92  # beyond it, the camera would have to be placed to the centimetre
+LOOSEST = 0.8  # from here on, little is gained by coming closer
+# In degrees between the picture's long side and the row of columns.
+ALIGNED, CROSSWISE = 10.0, 60.0
+# A step is called little up to these.
+LITTLE_MOVE, LITTLE_TURN, LITTLE_ZOOM = 1.0, 25.0, 1.2  # card widths, degrees, and a factor
+
+
+class Step(Enum):
+    """What the player should do next. Each value is its sentence, with a gap for "a little"."""
+
+    GOOD = "Good. The table is well framed."
+    GOOD_AT_THE_SIDES = "Good, if the free cells and foundations go beside the columns."
+    GOOD_SO_FAR = "Good so far. I will look again when the cards are dealt."
+    TOO_COARSE = "The camera is well placed, but its picture is too coarse for these cards."
+    OVERHEAD = "Put the camera over the cards, looking straight down."
+    QUARTER_TURN = "Give the camera a quarter turn."
+    CLOCKWISE = "Turn the camera {}clockwise, as seen from above."
+    ANTICLOCKWISE = "Turn the camera {}anticlockwise, as seen from above."
+    HIGHER = "Put the camera {}higher."
+    CLOSER = "Bring the camera {}closer to the cards."
+    LEFT = "Move the camera {}to your left."
+    RIGHT = "Move the camera {}to your right."
+    NEAR = "Move the camera {}towards you."
+    FAR = "Move the camera {}away from you."
+
+
+@dataclass(frozen=True)
+class Framing:
+    step: Step
+    is_little: bool = False
+
+    @property
+    def is_good(self) -> bool:
+        return self.step in (Step.GOOD, Step.GOOD_AT_THE_SIDES, Step.GOOD_SO_FAR)
+
+    @property
+    def text(self) -> str:
+        return self.step.value.format("a little " if self.is_little else "")
+
+
+@dataclass(frozen=True)
+class _View:
+    """What the camera sees of the table. An area is given by the (n, 2) centres of the cards at its rim."""
+
+    size: tuple[int, int]
+    plane: Plane
+
+    def cut_side(self, area: np.ndarray) -> str:
+        return cut_side(self.size, self.plane, area)
+
+    def offset(self, area: np.ndarray) -> np.ndarray:
+        """Return how far the camera must move, along the table, to have the area in the middle of its picture."""
+        middle = self.plane.from_pixels(np.divide(self.size, 2))
+        offset = (area.min(0) + area.max(0)) / 2 - middle
+        for _ in range(3):  # perspective shifts the middle, by less each time
+            offset += self.plane.from_pixels(self._bounds(area - offset).mean(0)) - middle
+        return np.asarray(offset)
+
+    def fill(self, area: np.ndarray) -> float:
+        """Return the share of the picture's width or height, whichever is more, that the centred area would take."""
+        return float((np.ptp(self._bounds(area - self.offset(area)), axis=0) / self.size).max())
+
+    def skew(self) -> float:
+        """Return the degrees, from -90 to 90, by which the long side is turned clockwise from the row of columns."""
+        middle = np.divide(self.size, 2)
+        x, y = self.plane.from_pixels(middle + np.eye(2)[np.argmax(self.size)]) - self.plane.from_pixels(middle)
+        return float((np.degrees(np.arctan2(y, x)) + 90) % 180 - 90)
+
+    def _bounds(self, area: np.ndarray) -> np.ndarray:
+        pixels = self.plane.to_pixels(outlines(area, -BLANK_MARGIN).reshape(-1, 2))
+        return np.array([pixels.min(0), pixels.max(0)])
+
+
+def framing(observation: Observation) -> Framing | None:
+    """Return the next step towards a well framed table, or None while no cards are seen at rest.
+
+    A camera that will serve is called good however it lies. With only a few cards in view, nobody knows yet where
+    the game will lie or which side is the player's, so no side is named.
+    """
+    conditions, cards = observation.conditions, observation.tracks.cards
+    cards = cards[cards.confidence.round() == 1]
+    is_unsettled = observation.is_shaking or observation.unread.cells.mean() > SHAKING
+    if is_unsettled or not (len(cards) and observation.plane and conditions.size and conditions.rank_height):
+        return None
+    view, rank, tilt = _View(conditions.size, observation.plane), conditions.rank_height, conditions.tilt or 0
+    columns = [cards.centres[pile] for pile in piles_of(cards.centres, cards.angles) if len(pile) > 1]
+    is_dealt = sum(len(column) - 1 for column in columns) >= FEWEST_BURIED
+    rooms = _rooms(view, cards, columns) if is_dealt else {Step.GOOD_SO_FAR: _centred_room(view)}
+    if not is_dealt and not view.cut_side(rooms[Step.GOOD_SO_FAR]) and view.cut_side(cards.centres):
+        return Framing(Step.OVERHEAD)
+    fitting = [step for step, area in rooms.items() if not view.cut_side(area)]
+    if fitting and rank >= GOOD_RANK and tilt <= STEEPEST_TILT:
+        return Framing(fitting[0])
+    area = next(iter(rooms.values()))
+    fill, skew = view.fill(area), view.skew()
+    if tilt > GOOD_TILT:
+        return Framing(Step.OVERHEAD)
+    if abs(skew) > ALIGNED and (fill > FULLEST or rank < GOOD_RANK):
+        return _turn(skew)
+    if side := view.cut_side(area):
+        if fill > FULLEST:
+            return Framing(Step.HIGHER, fill / FULLEST < LITTLE_ZOOM)
+        return _move(side, view.offset(area))
+    if fill < LOOSEST:
+        return Framing(Step.CLOSER, FULLEST / fill < LITTLE_ZOOM**2)
+    return Framing(fitting[0] if rank >= SMALLEST_RANK else Step.TOO_COARSE)
+
+
+def _turn(skew: float) -> Framing:
+    if abs(skew) > CROSSWISE:
+        return Framing(Step.QUARTER_TURN)
+    return Framing(Step.ANTICLOCKWISE if skew > 0 else Step.CLOCKWISE, abs(skew) < LITTLE_TURN)
+
+
+def _move(cut: str, offset: np.ndarray) -> Framing:
+    """Return a move towards the side that is cut off, or else along it, if a slanting view is wider over there."""
+    distances = dict(zip(("right", "near", "left", "far"), [*offset, *-offset], strict=True))
+    side = cut if distances[cut] > LITTLE_MOVE / 2 else max(distances, key=lambda side: distances[side])
+    return Framing(Step[side.upper()], bool(distances[side] < LITTLE_MOVE))
+
+
+def _rooms(view: _View, cards: Detections, columns: list[np.ndarray]) -> dict[Step, np.ndarray]:
+    """Return the area that the game will need with its free cells above the columns, and with them at the sides."""
+    heads = np.array([column[0] for column in columns])
+    step = float(np.median(np.concatenate([np.diff(column[:, 1]) for column in columns])))
+    left, right, head = heads[:, 0].min(), heads[:, 0].max(), float(np.median(heads[:, 1]))
+    if lost := side_of_lost_columns(view.size, view.plane, cards):
+        width = 7 * pitch_of(heads[:, 0])
+        left, right = (right - width, right) if lost == "left" else (left, left + width)
+    foot = head + max((LONG_COLUMN - 1) * step, SHORTEST_ROOM)
+    above = _rectangle(left, right, head - CARD_HEIGHT - GAP, foot)
+    beside = _rectangle(left - 1 - GAP, right + 1 + GAP, head, foot)
+    return {Step.GOOD: np.vstack([above, cards.centres]), Step.GOOD_AT_THE_SIDES: np.vstack([beside, cards.centres])}
+
+
+def _centred_room(view: _View) -> np.ndarray:
+    """Return the area of a usual game with a little to spare, in the middle of the picture."""
+    area = _rectangle(0, 7 * USUAL_PITCH, -CARD_HEIGHT - GAP, SHORTEST_ROOM) / FULLEST
+    return np.asarray(area - view.offset(area))
+
+
+def _rectangle(left: float, right: float, far: float, near: float) -> np.ndarray:
+    return np.array([(left, far), (right, far), (right, near), (left, near)])

@@ -1,0 +1,172 @@
+"""The framing guide, followed by a simulated person who only hears its words."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pytest
+
+from freecell_cam import Position
+from freecell_cam.models.scenes.camera import Optics, project, rotation, shift
+from freecell_cam.models.scenes.decks import artwork_deck
+from freecell_cam.models.scenes.surfaces import surface
+from freecell_cam.referee.reporting.framing import Step, framing
+from freecell_cam.vision.conditions import Conditions
+from freecell_cam.vision.detections import Detections
+from freecell_cam.vision.observation import Mask, Observation, Tracks
+from freecell_cam.vision.plane import CARD_HEIGHT, TO_CENTRE, Plane, outlines
+from freecell_cam.vision.video.watcher import Watcher
+from simulation.tables import Shot, Table
+
+RANK = 0.14  # card widths
+DEAL = np.array([((number % 8 - 3.5) * 1.25, number // 8 * 0.3) for number in range(52)])
+# The free cells' row above the outer columns, and the thirteenth cards of those columns.
+WHOLE_GAME = np.array([(x, y) for x in (-4.375, 4.375) for y in (-1.6, 3.6)])
+FEW = np.array([(-1.3, 1.0), (0, 1.0), (1.3, 1.0)])
+
+
+@dataclass(frozen=True)
+class Camera:
+    """A pinhole over the table. Lengths are card widths, and angles are degrees."""
+
+    x: float = 0
+    y: float = 1
+    height: float = 11
+    turn: float = 0  # about its own axis, clockwise as seen from above
+    tilt: float = 0
+    bearing: float = 0  # of the tilt, clockwise from straight away from the player
+    size: tuple[int, int] = (1920, 1440)
+    mirror: int = 1
+
+    @property
+    def view(self):
+        cos, sin = np.cos(np.radians(self.tilt)), np.sin(np.radians(self.tilt))
+        rays = np.array([[1, 0, 0], [0, cos, sin], [0, -sin, cos]]) @ np.diag([1, 1, self.height])
+        lens = shift(self.size[0] / 2, self.size[1] / 2, 0.8 * max(self.size)) @ np.diag([self.mirror, 1, 1])
+        turn, bearing = np.radians([self.turn, self.bearing])
+        return lens @ rotation(bearing - turn) @ rays @ rotation(-bearing) @ shift(-self.x, -self.y)
+
+    def shows(self, points):
+        pixels = project(self.view, points)
+        return ((pixels >= 0) & (pixels <= self.size)).all(-1)
+
+    def observe(self, centres):
+        centres = centres[self.shows(centres - TO_CENTRE)]
+        if not (count := len(centres)):
+            return Observation(0, conditions=Conditions(self.size))
+        cards = Detections(
+            centres, np.eye(52)[:count], np.ones(count), np.tile((1, 0), (count, 1)), centres - TO_CENTRE
+        )
+        plane, middle = Plane(np.linalg.inv(self.view)), centres.mean(0)
+        top, foot = project(self.view, np.array([middle, middle + (0, RANK)]))
+        conditions = Conditions(self.size, 200, float(np.hypot(*(foot - top))), plane.tilt(top))
+        return Observation(0, Tracks(np.arange(count), cards), plane=plane, conditions=conditions)
+
+
+def obey(camera, words, rng):
+    """Do roughly what the words say."""
+    amount = rng.uniform(0.6, 1.4) * (1 if "a little" in words else 2.5)
+    deeds = {
+        "higher": {"height": camera.height * 1.08**amount},
+        "closer": {name: getattr(camera, name) / 1.08**amount for name in ("x", "y", "height")},
+        "your left": {"x": camera.x - amount / 2},
+        "your right": {"x": camera.x + amount / 2},
+        "towards you": {"y": camera.y + amount / 2},
+        "away from you": {"y": camera.y - amount / 2},
+        " clockwise": {"turn": camera.turn + 11 * amount},
+        "anticlockwise": {"turn": camera.turn - 11 * amount},
+        "quarter turn": {"turn": camera.turn + rng.choice([-90, 90]) + rng.normal(0, 5)},
+        "straight down": {"tilt": rng.uniform(0, 10), "x": rng.normal(0, 1), "y": rng.normal(1, 1)},
+    }
+    (deed,) = (deed for phrase, deed in deeds.items() if phrase in words)
+    return replace(camera, **deed)
+
+
+def guide(camera, look, rng):
+    """Return the camera where the guide leaves it, and all that was said."""
+    said = [framing(look(camera))]
+    while said[-1] and not said[-1].is_good and said[-1].step != Step.TOO_COARSE and len(said) < 20:
+        camera = obey(camera, said[-1].text, rng)
+        said.append(framing(look(camera)))
+    return camera, said
+
+
+def careless_camera(rng):
+    """Return a camera that lies anyhow, but points at some part of the deal."""
+    height, (turn, bearing), tilt = rng.uniform(5, 30), rng.uniform(0, 360, 2), 65 * rng.random() ** 3
+    back = height * np.tan(np.radians(tilt)) * np.array([-np.sin(np.radians(bearing)), np.cos(np.radians(bearing))])
+    x, y = back + rng.uniform((-4, -1), (4, 2))
+    size = [(1920, 1440), (1440, 1920), (1920, 1080), (1280, 720)][rng.integers(4)]
+    return Camera(x, y, height, turn, tilt, bearing, size, rng.choice([1, -1]))
+
+
+def test_following_the_words_from_a_careless_placement_frames_the_whole_game():
+    rng, steps = np.random.default_rng(0), set()
+    for _ in range(200):
+        start = careless_camera(rng)
+        camera, said = guide(start, lambda camera: camera.observe(DEAL), rng)
+        steps |= {advice and advice.step for advice in said}
+        assert said[-1] and said[-1].step in (Step.GOOD, Step.GOOD_AT_THE_SIDES), (start, said)
+        needed = WHOLE_GAME if said[-1].step == Step.GOOD else WHOLE_GAME.clip((-9, 0)) * (1.26, 1)
+        assert camera.shows(outlines(needed, -0.16)).all(), (start, said)
+        assert camera.observe(DEAL).conditions.rank_height > 9, (start, said)
+    assert steps == set(Step) - {Step.TOO_COARSE, Step.GOOD_SO_FAR}
+
+
+def test_a_few_cards_are_enough_to_find_the_height():
+    rng = np.random.default_rng(1)
+    for _ in range(50):
+        start = Camera(height=rng.uniform(4, 35), turn=rng.uniform(0, 360))
+        camera, said = guide(start, lambda camera: camera.observe(FEW), rng)
+        assert said[-1].step == Step.GOOD_SO_FAR, (start, said)
+        assert framing(camera.observe(DEAL)).step == Step.GOOD, (start, said)
+
+
+@pytest.mark.parametrize(
+    ("camera", "words"),
+    [
+        (Camera(), "Good. The table is well framed."),
+        (Camera(turn=90, height=14), "Good. The table is well framed."),
+        (Camera(turn=180, mirror=-1), "Good. The table is well framed."),
+        (Camera(y=2.6, height=12, size=(1920, 1080)), "Good, if the free cells and foundations go beside the columns."),
+        (Camera(height=5), "Put the camera higher."),
+        (Camera(height=35), "Bring the camera closer to the cards."),
+        (Camera(turn=90, height=9), "Give the camera a quarter turn."),
+        (Camera(turn=20, height=9), "Turn the camera a little anticlockwise, as seen from above."),
+        (Camera(turn=20, height=9, mirror=-1), "Turn the camera a little anticlockwise, as seen from above."),
+        (Camera(x=4), "Move the camera to your left."),
+        (Camera(x=4, turn=180), "Move the camera to your left."),
+        (Camera(y=-2), "Move the camera towards you."),
+        (Camera(y=20, height=8, tilt=67), "Put the camera over the cards, looking straight down."),
+        (
+            Camera(height=9, size=(480, 360)),
+            "The camera is well placed, but its picture is too coarse for these cards.",
+        ),
+    ],
+)
+def test_the_words_are_the_players_whatever_way_the_camera_looks(camera, words):
+    assert framing(camera.observe(DEAL)).text == words
+
+
+def test_a_few_cards_at_the_pictures_edge_get_advice_that_names_no_side():
+    assert framing(Camera(x=-6.5).observe(FEW)).text == "Put the camera over the cards, looking straight down."
+
+
+def test_nothing_is_said_without_cards_or_while_the_camera_is_moved():
+    everywhere, badly_framed = Mask(np.ones((1, 1), bool)), Camera(height=5).observe(DEAL)
+    assert framing(Camera(x=40).observe(DEAL)) is None
+    assert framing(replace(badly_framed, moving=everywhere)) is None
+    assert framing(replace(badly_framed, unread=everywhere)) is None
+
+
+def test_the_words_also_lead_to_a_good_place_from_rendered_pictures():
+    rng, deck, size = np.random.default_rng(2), artwork_deck("atlasnye"), (1280, 960)
+    table = Table(rng, CARD_HEIGHT, 0.28, sloppy=0.3)
+    table.lay_out(Position.deal(617))
+    shot = Shot(deck, surface(rng, size, "wood"), np.eye(3), Optics.random(rng, size, 10, harsh=0), shadow=0.5)
+
+    def look(camera):
+        return Watcher().observe(replace(shot, view=camera.view).render(rng, table.placed(), shot.whole), 0)
+
+    camera, said = guide(Camera(x=2.5, height=10, turn=100, size=size), look, rng)
+    assert [said[0].step, said[-1].step] == [Step.QUARTER_TURN, Step.GOOD]
+    assert camera.shows(table.starts).all()
