@@ -148,7 +148,7 @@ def test_the_words_are_the_players_whatever_way_the_camera_looks(camera, words):
 
 
 def test_a_few_cards_at_the_pictures_edge_get_advice_that_names_no_side():
-    assert framing(Camera(x=-6.5).observe(FEW)).text == "Put the camera over the cards, looking straight down."
+    assert framing(Camera(x=-6.9).observe(FEW)).text == "Put the camera over the cards, looking straight down."
 
 
 def test_nothing_is_said_without_cards_or_while_the_camera_is_moved():
