@@ -18,14 +18,19 @@ export function prepareSlides() {
   });
 }
 
-/** @param {string} title @param {Slide[]} slides @param {(index: number) => void} onStep */
-export function showSlides(title, slides, onStep = () => {}) {
-  if (slides !== deck.slides) present = 0;
+/**
+ * @param {string} title
+ * @param {Slide[]} slides
+ * @param {(index: number) => void} onStep
+ * @param {number} start the index of the slide to open on, unless these slides show already
+ */
+export function showSlides(title, slides, onStep = () => {}, start = 0) {
+  if (slides !== deck.slides) present = start;
   deck = { title, slides, onStep };
   step(0);
 }
 
-/** @param {number} by so many slides, as far as there are any */
+/** Goes on by so many slides, as far as there are any. @param {number} by */
 export function step(by) {
   const { title, slides, onStep } = deck;
   present = Math.max(0, Math.min(present + by, slides.length - 1));
