@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
-from itertools import accumulate, takewhile
+from itertools import accumulate, pairwise, takewhile
 from typing import Literal
 
 from .analysis import distinct_moves
@@ -83,12 +83,8 @@ def stage_towards(goal: Goal, position: Position, moves: Sequence[Move], moves_t
     preparation, blocker = None, None
     if first.source == place:
         is_veiled |= sum(move.source == place for move in distinct_moves(position)) == 1
-    elif first.target == HOME:
-        preparation = Preparation.HOME
     else:
-        preparation, blocker = _obstacle(position, [step for step in steps if step.card in pile])
-        if preparation == Preparation.ELSEWHERE and first.source in CELLS:
-            preparation = Preparation.ROOM
+        preparation, blocker = _preparation(position, steps, pile, first)
     pointed = place if place in COLUMNS and not (preparation or is_veiled) else None
     return Stage(goal, tuple(moves), moves_to_goal, card, pointed, preparation, blocker, is_veiled)
 
@@ -103,11 +99,19 @@ def _first_to_matter(position: Position, moves: Sequence[Move], steps: Sequence[
     return moves[0]
 
 
-def _obstacle(position: Position, own_steps: Sequence[Step]) -> tuple[Preparation, Card | None]:
-    """Return what would stop a player who made only the moves of the goal's own column."""
+def _preparation(
+    position: Position, steps: Sequence[Step], pile: Sequence[Card], first: Move
+) -> tuple[Preparation, Card | None]:
+    """Return what would stop a player who made only the moves of the goal's own column, which holds `pile`."""
+    own_steps = [step for step in steps if step.card in pile]
     made, reached = replay(position, own_steps)
-    if len(made) == len(own_steps) or (stopped := own_steps[len(made)]).onto == "home":
-        return Preparation.ELSEWHERE, None
-    if isinstance(stopped.onto, Card) and (stopped.onto,) not in (column[-1:] for column in reached.columns):
-        return Preparation.PLACE, stopped.card
-    return Preparation.ROOM, None
+    for stopped in own_steps[len(made) :][:1]:
+        if isinstance(stopped.onto, Card) and (stopped.onto,) not in (column[-1:] for column in reached.columns):
+            return Preparation.PLACE, stopped.card
+        positions = accumulate(replay(position, steps)[0], Position.after, initial=position)
+        room = [then.free_cells + then.empty_columns for then in positions]
+        if stopped.onto != "home" and any(after > before for before, after in pairwise(room)):
+            return Preparation.ROOM, None
+    if first.target == HOME:
+        return Preparation.HOME, None
+    return Preparation.ROOM if first.source in CELLS and position.pile(first.target) else Preparation.ELSEWHERE, None

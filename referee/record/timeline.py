@@ -91,11 +91,11 @@ class _LogReader:
         elif event.kind == "position" and event.position:
             self._take_up(event.position, str(event.extra.get("note", "")))
 
-    def go_to(self, position: Position) -> None:
-        """Enter a change of the table that the log does not tell of."""
+    def go_to(self, position: Position, note: str = "") -> None:
+        """Enter a change of the table that was not logged as a move, though it may be one."""
         if key_of(position) != key_of(self.now):
             move = move_between(self.now, position)
-            self._advance("move" if move else "reading", position, move)
+            self._advance("move" if move else "reading", position, move, text="" if move else note)
 
     @property
     def _move_count(self) -> int:
@@ -157,7 +157,7 @@ class _LogReader:
         elif self._warning is not None and note.startswith("Playing on"):
             self._play_on(position)
         else:
-            self._advance("reading", position, None, text=note)
+            self.go_to(position, note)
 
     def _let_stand(self, kind: Kind, after: Position) -> None:
         assert self._warning is not None
@@ -171,16 +171,13 @@ class _LogReader:
         assert self._warning is not None
         illegal = self.entries[self._warning].move
         assert illegal
-        between = _with_cards_moved(PhysicalBoard.of(self.now), illegal).position(position.rules)
-        if not between:  # no game can look like that, as with two cards in a free cell
-            self._let_stand("played-on", position)
-            return
-        self._let_stand("played-on", between)
-        lifted = PhysicalBoard.of(between).one_move_to(PhysicalBoard.of(position))
-        if lifted and not move_between(between, position) and key_of(between) != key_of(position):
-            self._advance("played-on", position, lifted, between.check(lifted))
-        else:
-            self.go_to(position)
+        for between in _tables_after(self.now, illegal):
+            legal = move_between(between, position)
+            if move := legal or PhysicalBoard.of(between).one_move_to(PhysicalBoard.of(position)):
+                self._let_stand("played-on", between)
+                self._advance("move" if legal else "played-on", position, move, between.check(move))
+                return
+        self._let_stand("played-on", position)  # no game can look as the table did, as with two cards in a free cell
 
     def _holds_with(self, swap: Mapping[Card, Card]) -> bool:
         """Return whether every move so far would have been legal with those cards' names exchanged."""
@@ -204,11 +201,14 @@ def _swap_between(one: Position, other: Position) -> dict[Card, Card]:
     return swap if len(swap) == 2 else {}
 
 
-def _with_cards_moved(board: PhysicalBoard, move: Move) -> PhysicalBoard:
-    """Return the table after a move, be it legal or not."""
-    piles = [tuple(card for card in pile if card not in move.cards) for pile in board.piles]
-    piles[HOME_PILES[move.cards[0].suit] if move.target == HOME else PLACES.index(move.target)] += move.cards
-    return PhysicalBoard(tuple(piles))
+def _tables_after(position: Position, illegal: Move) -> list[Position]:
+    """Return the positions that an illegal move may have left. Two cards that change places are told as a move too."""
+    card = illegal.cards[0]
+    piles = [tuple(one for one in pile if one not in illegal.cards) for pile in PhysicalBoard.of(position).piles]
+    piles[HOME_PILES[card.suit] if illegal.target == HOME else PLACES.index(illegal.target)] += illegal.cards
+    moved = PhysicalBoard(tuple(piles)).position(position.rules)
+    swapped = [renamed(position, {card: other, other: card}) for other in position.pile(illegal.target)]
+    return [table for table in (moved, *swapped) if table and table != position]
 
 
 def _after(position: Position, move: Move, known: set[Hashable]) -> Position:
