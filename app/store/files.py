@@ -147,7 +147,7 @@ def remove_partial_files() -> None:
 
 def _give_notice(path: Path, predicate: str, about: Path | None = None) -> None:
     """Tell of a fault once, however often the file is read."""
-    text = f"The saved file {path.name} {predicate}"
+    text = f"The saved file {path.name} {predicate}".encode(errors="replace").decode()  # a name may not be UTF-8
     if _notices.get(about or path) != text:
         _notices[about or path] = text
         tell(f"{path} {predicate}")

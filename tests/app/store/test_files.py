@@ -1,6 +1,8 @@
 import errno
+import io
 import json
 import os
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -69,6 +71,15 @@ def test_a_damaged_file_that_another_program_has_just_replaced_stays(data):
 
     assert files.read(path, 1, build_while_another_program_writes) == ["theirs"]
     assert files.notices() == []
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow no such name")
+def test_a_notice_is_text_even_if_the_files_name_is_not(data, monkeypatch):
+    monkeypatch.setattr(sys, "stderr", io.StringIO())
+    path = data / os.fsdecode(b"caf\xe9.json")
+    files.write(path, 2, {})
+    assert read(path) is None
+    assert files.notices() == [f"The saved file caf?.json {files.NEWER}. It is kept as caf?.json.set-aside-1."]
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes")
