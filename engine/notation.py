@@ -1,37 +1,25 @@
 """A game in standard notation: a board, then its moves as pairs of places."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import islice
+from collections.abc import Sequence
+from itertools import takewhile
 
-from .cards import Card
-from .moves import CELLS, COLUMNS, HOME, Move
+from .moves import COLUMNS, HOME, Move
 from .position import Position
-from .review import move_between
+from .replay import Replay, Replayer
 from .rules import STANDARD, Rules
-from .safe_moves import safe_moves
-from .state import key_of
-from .typed.words import plain
+from .state import is_fresh_deal, key_of
+from .turns import move_between
+from .typed.move_lines import Doubt, Title, Unclear, WrittenMove
+from .typed.solution import Entry, WrittenBoard, entries_of
 
 WORDS_A_LINE = 10
-MOST_READINGS = 60  # of a list of moves that are followed side by side
-_MOVE = re.compile(r"[1-8a-dh]{2}(?:v[1-9a-d])?|(?:10|[2-9ATJQK])[CDHS]:[1-8a-dh]", re.IGNORECASE)
-_NUMBERING = re.compile(r"\b\d+[.)](?=\s)")
-_SOLVE_LINE = re.compile(r"\s*\d+\. (\w\w)  (\S+) .*from .* to ")
-_DEAL = re.compile(r"(?:\b(?:deal|game)\b[\s:#]*|#)(\d{1,12})\b", re.IGNORECASE)
+MOST_TITLES = 8  # above the moves, among which the moves may single out their deal
 _RULES = re.compile(r"# House rules:(?: --cells (\d))?( --relaxed)?( --from-foundation)?")
 
 
-@dataclass(frozen=True)
-class Replay:
-    history: tuple[Position, ...]
-    moves: tuple[Move | None, ...]  # between those positions; None where the text gave a new board
-    refusal: str = ""  # names the first illegal move, at which the replay stopped
-
-
 def write(history: Sequence[Position]) -> str:
-    """Where the table was read anew, another board follows."""
+    """Return the first board and the moves. Where the table was read anew, another board follows."""
     lines, words, now = [str(history[0]), *_house_rules(history[0].rules)], [], history[0]
     for position in (*history[1:], None):
         if position and (move := move_between(now, position)):
@@ -45,35 +33,13 @@ def write(history: Sequence[Position]) -> str:
 
 
 def word_for(position: Position, move: Move) -> str:
-    """What `Position.move` reads back as this move."""
+    """Return the word that `Position.move` reads back as this move."""
     if move.source == HOME and position.move(str(move)) != move:
         return f"{move.cards[0]}:{move.target}"
     to_empty_column = move.target in COLUMNS and not position.pile(move.target)
     if to_empty_column and (len(move.cards) > 1 or position.move(str(move)) != move):
         return f"{move}v{len(move.cards):x}"
     return str(move)
-
-
-def read(text: str, rules: Rules = STANDARD, deal: int | None = None) -> Replay:
-    """The game starts from a board in the text, or from `deal`, or from the deal that the text's title names."""
-    if rules == STANDARD and (house := _RULES.search(text)):
-        rules = Rules(cells=int(house[1] or 4), relaxed=bool(house[2]), from_foundation=bool(house[3]))
-    lines = [plain(line) for line in text.splitlines()]
-    history: list[Position] = []
-    moves: list[Move | None] = []
-    start = 0
-    while start < len(lines):
-        position, start = _board(lines, start, rules, None if history else deal)
-        end = next((n for n in range(start, len(lines)) if lines[n].startswith("Foundations:")), len(lines))
-        played = _play(position, [(number + 1, word) for number in range(start, end) for word in _words(lines, number)])
-        moves += [None, *played.moves] if history else played.moves
-        history += played.history
-        if played.refusal:
-            return Replay(tuple(history), tuple(moves), played.refusal)
-        start = end
-    if not history:
-        raise ValueError("There is no game here: write a board or 'Deal 617', and then moves such as '5a 2h'.")
-    return Replay(tuple(history), tuple(moves))
 
 
 def _house_rules(rules: Rules) -> list[str]:
@@ -85,114 +51,123 @@ def _house_rules(rules: Rules) -> list[str]:
     return [] if rules == STANDARD else [" ".join(["# House rules:", *filter(flags.get, flags)])]
 
 
-def _board(lines: list[str], start: int, rules: Rules, deal: int | None) -> tuple[Position, int]:
-    """The board that begins at that line, and the line after it. `2h` and `ac` are cards as well as moves."""
-    ends = [number for number in range(start, len(lines)) if _is_of_moves(lines[number])]
-    ends = [*ends[:9], len(lines)]  # eight columns, at the most, may look like moves
+def read(text: str, rules: Rules = STANDARD, deal: int | None = None) -> Replay:
+    """Replay the game from a board in the text, or from `deal`, or from the deal that the text's title names.
+
+    Raise ValueError if a line is not understood and may matter, or if the text holds a second game.
+    """
+    if rules == STANDARD and (house := _RULES.search(text)):
+        rules = Rules(cells=int(house[1] or 4), relaxed=bool(house[2]), from_foundation=bool(house[3]))
+    entries = _with_h_for_home(list(entries_of(text)))
+    heading = list(takewhile(lambda entry: not isinstance(entry, WrittenMove), entries))
+    if board := next((entry for entry in heading if isinstance(entry, WrittenBoard)), None):
+        start = Position(*board.parts, rules)
+        if deal is not None and start != Position.deal(deal, rules):
+            raise ValueError(f"Line {board.line}: this board is not deal {deal}. Remove it, or leave --deal out.")
+        return _replay(start, _below(board, entries))
+    titles = [entry for entry in heading if isinstance(entry, Title)]
     if deal is not None:
-        return Position.deal(deal, rules), ends[0]
-    next_board = [n for n in range(start, len(lines)) if lines[n].startswith("Foundations:")][1:2]
-    faults = []
-    for end in sorted(ends + next_board):
-        try:
-            return Position.parse("\n" * start + "\n".join(lines[start:end]), rules), end
-        except ValueError as fault:
-            faults.append(fault)
-    if "no board here" not in str(faults[0]):
-        raise faults[0]
-    if named := _DEAL.search("\n".join(lines[start : ends[0]])):
-        return Position.deal(int(named[1]), rules), ends[0]
+        return _replay(Position.deal(deal, rules), _below(titles[-1], entries) if titles else entries)
+    if titles:
+        return _replay_from_title(titles, entries, rules)
+    if not entries:
+        raise ValueError("There is no game here: write a board or 'Deal 617', and then moves such as '5a 2h'.")
     raise ValueError("These moves have no board. Write one above them, or give their deal with --deal N.")
 
 
-def _split(line: str) -> list[str]:
-    if told := _SOLVE_LINE.match(line):  # as `solve` prints it
-        return [f"{Card.parse(told[2])}:{told[1][1]}"]
-    return re.findall(r"[^\s,;.]+", _NUMBERING.sub(" ", line.partition("#")[0]))
+def _with_h_for_home(entries: list[Entry]) -> list[Entry]:
+    """Some write `f` for the foundations. Beside `h` it may mean any free cell, or a sixth one."""
+    words = [entry.word.lower() for entry in entries if isinstance(entry, WrittenMove)]
+    has_h = any(word.endswith(HOME) for word in words)
+
+    def respelled(entry: Entry) -> Entry:
+        if not isinstance(entry, WrittenMove) or "f" not in entry.word.lower():
+            return entry
+        if has_h:
+            text = f"{entry.word!r} has f where other moves have h. Write h for home, and a to d for the free cells."
+            return Unclear(entry.line, Doubt.HOLDS_MOVES, text)
+        return WrittenMove(entry.line, entry.word.replace("f", "h").replace("F", "H"))
+
+    return list(map(respelled, entries))
 
 
-def _is_of_moves(line: str) -> bool:
-    words = _split(line)
-    return bool(words) and 2 * sum(bool(_MOVE.fullmatch(word)) for word in words) > len(words)
+def _below(start: Title | WrittenBoard, entries: list[Entry]) -> list[Entry]:
+    """Return the entries after the game's start. Anything may stand above it but moves."""
+    index = entries.index(start)
+    for entry in entries[:index]:
+        if isinstance(entry, Unclear) and entry.doubt is Doubt.HOLDS_MOVES:
+            raise entry.refusal()
+    return entries[index + 1 :]
 
 
-def _words(lines: list[str], number: int) -> list[str]:
-    words = _split(lines[number])
-    if not _is_of_moves(lines[number]) and any(len(word) > 4 for word in words):
-        return []  # a remark, or a ruler
-    for word in words:
-        if not _MOVE.fullmatch(word):
-            raise ValueError(f"Line {number + 1}: {word!r} is not a move: write two places, such as 35, 2h or a4.")
-    return words
+def _replay_from_title(titles: list[Title], entries: list[Entry], rules: Rules) -> Replay:
+    """A post may name several numbers, as in `Reply #3: game 617`. The deal is the one that the moves fit."""
+    deals = list(dict.fromkeys(title.deal for title in titles))
+    rest = _below(titles[0], entries)
+    if len(deals) == 1:
+        return _replay(Position.deal(deals[0], rules), rest)
+    replays = [_replay(Position.deal(deal, rules), rest) for deal in deals[:MOST_TITLES] if deal]
+    fitting = [replay for replay in replays if not replay.refusal]
+    if len(fitting) != 1 or len(deals) > MOST_TITLES:
+        raise ValueError(
+            f"Line {titles[-1].line}: I can't tell if this is deal {deals[0]} or {deals[-1]}. Add --deal N."
+        )
+    return fitting[0]
 
 
-def _nothing(position: Position) -> list[Move]:
-    return []
+def _replay(start: Position, entries: list[Entry]) -> Replay:
+    """A sentence that may be a move, or a title among the moves, is taken for a remark only if the game is won."""
+    _refuse_what_is_no_remark(entries)
+    moves = [entry for entry in entries if isinstance(entry, WrittenMove)]
+    replayer = Replayer(start, shortest_first=any("v" in move.word.lower() for move in moves))
+    doubts: list[ValueError] = []
+    made, played, refusal = 0, 0, ""  # the moves that were made, and the entries up to the last of them
+    for index, entry in enumerate(entries):
+        if isinstance(entry, Unclear):
+            doubts.append(entry.refusal())
+        elif isinstance(entry, Title) and 0 < made < len(moves):
+            doubts.append(_second_game(entry.line))
+        elif isinstance(entry, WrittenBoard) and not replayer.reach(board := Position(*entry.parts, start.rules)):
+            if replayer.position.won or _is_another_deal(board, start):
+                raise _second_game(entry.line)
+            replayer.jump_to(board)
+        elif isinstance(entry, WrittenMove):
+            if not (reason := replayer.play(entry.word)):
+                made, played = made + 1, index + 1
+                continue
+            if replayer.position.won:
+                _refuse_more_than_spare_moves(entries[played:])
+            else:
+                refusal = f"Move {made + 1}, {entry.word} on line {entry.line}, is illegal: {reason}"
+            break
+    if doubts and (refusal or not replayer.may_be_won):
+        raise doubts[0]
+    return replayer.replay(refusal)
 
 
-def _as_microsoft_does(position: Position) -> list[Move]:
-    """Aces, twos, and a card that no card still out could lie on."""
-    tops = ((card, place) for place in (*COLUMNS, *CELLS) for card in position.pile(place)[-1:])
-    return [
-        Move((card,), place, HOME)
-        for card, place in tops
-        if position.foundations[card.suit] + 1 == card.rank
-        and card.rank <= max(2, 1 + min(position.foundations[suit] for suit in ((0, 3) if card.red else (1, 2))))
-    ]
+def _refuse_what_is_no_remark(entries: list[Entry]) -> None:
+    for entry in entries:
+        if isinstance(entry, Unclear) and entry.doubt is not Doubt.MENTIONS_A_MOVE:
+            raise entry.refusal()
 
 
-@dataclass(frozen=True)
-class _Reading:
-    """One way to take the text. It does not say which cards go home unwritten, or how many go to an empty column."""
-
-    automatic: Callable[[Position], list[Move]]
-    history: tuple[Position, ...]
-    moves: tuple[Move, ...] = ()
-
-    def after(self, move: Move) -> "_Reading":
-        return replace(self, history=(*self.history, self.history[-1].after(move)), moves=(*self.moves, move))
-
-    def settled(self) -> "_Reading":
-        reading = self
-        while homeward := self.automatic(reading.history[-1]):
-            reading = reading.after(homeward[0])
-        return reading
-
-    def followed_by(self, word: str, shortest_first: bool) -> Iterator["_Reading"]:
-        position = self.history[-1]
-        try:
-            move = position.move(word)
-        except ValueError:
-            return
-        open_ended = len(word) == 2 and move.target in COLUMNS and not position.pile(move.target)
-        starts = range(len(move.cards) if open_ended else 1)
-        for start in reversed(starts) if shortest_first else starts:
-            if not position.check(part := replace(move, cards=move.cards[start:])):
-                yield self.after(part).settled()
+def _refuse_more_than_spare_moves(after_the_win: list[Entry]) -> None:
+    """Allow one move too many, or any number of moves home, which the writer's program may not have made by itself."""
+    moves = [entry for entry in after_the_win if isinstance(entry, WrittenMove)]
+    for entry in after_the_win:
+        if isinstance(entry, Title | WrittenBoard) and entry.line <= moves[-1].line:
+            raise _second_game(entry.line)
+    if len(moves) > 1 and not all(move.word.lower().endswith(HOME) for move in moves):
+        raise ValueError(f"Line {moves[0].line}: the moves go on after the game is won. Give one game at a time.")
 
 
-def _play(position: Position, words: list[tuple[int, str]]) -> Replay:
-    """Every reading is followed for as long as it is legal, the likeliest first."""
-    counts_its_runs = any("v" in word.lower() for _, word in words)
-    readings = [_Reading(automatic, (position,)).settled() for automatic in (_nothing, _as_microsoft_does, safe_moves)]
-    readings += [_Reading(automatic, (position,)) for automatic in (_as_microsoft_does, safe_moves)]  # from move 1 on
-    for made, (line, word) in enumerate(words, 1):
-        distinct: dict[object, _Reading] = {}
-        for reading in readings:
-            for longer in reading.followed_by(word, counts_its_runs):
-                distinct.setdefault((longer.automatic, longer.history[-1]), longer)
-        if not distinct:
-            refusal = f"Move {made}, {word} on line {line}, is illegal: {_why_not(readings[0].history[-1], word)}"
-            return Replay(readings[0].history, readings[0].moves, refusal)
-        readings = list(islice(distinct.values(), MOST_READINGS))
-    best = next((reading for reading in readings if reading.history[-1].won), readings[0])
-    return Replay(best.history, best.moves)
+def _is_another_deal(board: Position, start: Position) -> bool:
+    """Return whether the cards were dealt again. A table that was only read anew keeps most of its buried cards."""
+    if not is_fresh_deal(board):
+        return False
+    kept = {column[:3] for column in board.columns} & {column[:3] for column in start.columns}
+    return board == start or not kept
 
 
-def _why_not(position: Position, word: str) -> str:
-    try:
-        foul = position.check(position.move(word))
-    except ValueError as error:
-        return str(error)
-    assert foul
-    return foul.reason
+def _second_game(line: int) -> ValueError:
+    return ValueError(f"Line {line}: a second game seems to begin here. Give one game at a time.")

@@ -48,7 +48,7 @@ def text_of(name: str) -> str:
     if data.startswith(_DOCUMENT_STARTS):
         raise UserError(f"{shown_name(name)}: this is a document or a workbook. Save it as plain text or as CSV.")
     if len(data) > LARGEST_TEXT:
-        raise UserError(f"{shown_name(name)}: this is over 1 MB, too large for a board. Give one board of ten lines.")
+        raise UserError(f"{shown_name(name)}: this is over 1 MB, too large for a game. Give one board or one game.")
     if _is_binary(text := _decoded(data)):
         raise UserError(f"{shown_name(name)}: this is neither text nor a photo. Give a board file or a photo.")
     return text

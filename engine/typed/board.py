@@ -6,12 +6,12 @@ from ..board_text import Cells, Columns
 from ..cards import DECK, Card, names
 from .lines import Line, lines_of
 from .shape import columns_of
+from .words import LONGEST_WORD
 
-LONGEST_WORD = 20  # characters of a faulty word that a message repeats
 
-
-def parse(text: str) -> tuple[Columns, Cells, tuple[int, ...]]:
-    lines = lines_of(text)
+def parse(text: str, first_line: int = 1) -> tuple[Columns, Cells, tuple[int, ...]]:
+    """Return the columns, the free cells and the foundations. Messages count the lines from `first_line`."""
+    lines = lines_of(text, first_line)
     board = [line for line in lines if line.kind in ("foundations", "cells", "cards")]
     for line in board:
         _refuse_foreign_words(line)

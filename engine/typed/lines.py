@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from ..cards import Card
-from .words import Word, foundation_words, plain, words_in
+from .words import Word, foundation_words, plain, unquoted, words_in
 
 Kind = Literal["foundations", "cells", "cards", "header", "blank", "prose"]
 Direction = Literal["column", "row"]
@@ -22,7 +22,7 @@ _SECOND_HEADING = re.compile(rf"(?<!free)(?<!home)[\s,;|](?:{_HEADINGS}) *:", re
 _NOUN = r"(?:(?P<column>col(?:umn)?|c(?=\d *[:.)])|pile|stack|cascade|tableau)|(?P<row>row|r(?=\d))|line)"
 _LABEL = re.compile(
     rf"[\s,;|]*(?:(?:{_NOUN}\.?[ _]*|[(\[])?(?P<number>\d\d?(?![\w♣♦♥♠]| (?:of|[cdhs♣♦♥♠])(?!\w))|[a-h](?=[:.)]))"
-    r"(?:[\])]? *[:.)\]=]| -(?= ))?|(?P<colon>:))",
+    r"(?:[\])]? *[:.)\]=]| -(?= ))?|(?:(?:col(?:umn)?|pile|stack|cascade|tableau) *)?(?P<colon>:))",
     re.IGNORECASE,
 )
 _SECTION = re.compile(r"\W*(columns|cascades|tableau|piles|stacks|rows)\W*", re.IGNORECASE)
@@ -46,7 +46,7 @@ class Line:
         return tuple(word.card for word in self.words if word.card)
 
     def fields(self) -> list[Card | None] | None:
-        """The line as a spreadsheet's row, with None for an empty cell; None if it is no such row."""
+        """Return the line as a spreadsheet's row, with None for an empty cell, or None if it is no such row."""
         text = self.text.strip(" ")
         if text.startswith("|") and text.endswith("|") and not self.label:  # a table's frame
             text = text[1:-1]
@@ -59,10 +59,10 @@ class Line:
         return ValueError(f"Line {self.number}: {text}")
 
 
-def lines_of(text: str) -> list[Line]:
+def lines_of(text: str, first_line: int = 1) -> list[Line]:
     lines: list[Line] = []
-    for number, raw in enumerate(text.splitlines(), 1):
-        body, comment, _ = re.sub(r"(?i)\b(col|column) #", r"\1  ", plain(raw)).partition("#")
+    for number, raw in enumerate(text.splitlines(), first_line):
+        body, comment, _ = re.sub(r"(?i)\b(col|column) #", r"\1  ", unquoted(plain(raw))).partition("#")
         if len(body.rstrip(" \t,;")) > LONGEST_LINE or len(lines) > MOST_LINES and body.strip(" \t,;"):
             raise ValueError(f"Line {number}: this is far more text than a board. Give one board of ten lines.")
         if (body.strip() or not comment) and len(lines) <= MOST_LINES:
@@ -132,7 +132,7 @@ def _is_prose(words: list[Word]) -> bool:
 
 
 def _header(text: str) -> list[Word]:
-    """The eight column heads over rows: numbers, letters or Freecell Solver's dashes."""
+    """Return the eight column heads that stand over rows: numbers, letters or Freecell Solver's dashes."""
     heads = list(re.finditer(r"(?i)(?:(?:col(?:umn)?|pile|c(?=\d))[ _]?)?(\w+|-+)", text))
     names = "".join(head[1] for head in heads[-8:]).upper()
     if len(heads) <= 9 and names in ("12345678", "01234567", "ABCDEFGH", "--" * 8) and len(heads) >= 8:

@@ -29,7 +29,7 @@ def columns_of(lines: list[Line]) -> Columns:
 
 
 def _grid(piles: list[Line], header: Line | None) -> Grid:
-    """Each card in its place: by the separators, or by how the cards line up, or else one after another."""
+    """Return each card in its place: by the separators, or by how the cards line up, or else one after another."""
     fields = [line.fields() for line in piles]
     if any(fields) and all(row or len(line.words) == 1 for row, line in zip(fields, piles, strict=True)):
         grid = [row or [line.words[0].card] for row, line in zip(fields, piles, strict=True)]
@@ -67,7 +67,7 @@ def _lined_up(piles: list[Line], header: Line | None) -> Grid | None:
 
 
 def _lie_as_rows(piles: list[Line], grid: Grid) -> bool:
-    """True if the shape shows it; ValueError if it only suggests it."""
+    """Return True if the shape shows that the lines are rows, and raise ValueError if it only suggests so."""
     lengths = [len(line.cards) for line in piles]
     if lengths == DEALT_ROWS:
         return True
@@ -98,7 +98,7 @@ def _unclear_rows(line: Line) -> ValueError:
 
 
 def _has_gaps(grid: Grid) -> bool:
-    """Whether a column is shorter than one to its right. An empty one counts only where all eight are shown."""
+    """Return whether a column is shorter than one to its right. An empty one counts only if all eight show."""
     rows = [[card for card, head in zip(row, grid[0], strict=False) if head] for row in grid]
     if len(grid[0]) == 8 and _skips_a_place(grid[0]):
         return True
@@ -127,7 +127,7 @@ def _least_dealt(line: Line) -> int:
 
 
 def _runs_down(piles: list[Line]) -> int:
-    """How many more cards go on one that is about above them than on the one before them."""
+    """Return how many more cards go on one that is about above them than on the one before them."""
     along = sum(upper.goes_on(lower) for line in piles for lower, upper in pairwise(line.cards))
     down = sum(
         any(card.goes_on(base) for base in above.cards[place : place + 1 + len(above.cards) - len(below.cards)])
@@ -156,7 +156,10 @@ def _from_columns(piles: list[Line], lines: list[Line]) -> Columns:
         if any(left.empty and right.card for left, right in pairwise(line.words[1:])):
             raise line.refusal(f"there is an empty place among the cards. Line the rows up, or {AS_COLUMNS}.")
     if len(piles) > 8:
-        raise piles[8].refusal("this is a ninth column, and FreeCell has eight. Join or remove a line.")
+        raise piles[8].refusal(
+            "this is a ninth column, and FreeCell has eight. "
+            "Write 'Freecells:' before the cards in the free cells and 'Home:' before those at home, or join two lines."
+        )
     if len(piles) < 8 and sum(len(line.cards) for line in piles) == 52:
         raise ValueError(
             f"All 52 cards stand in {counted(len(piles), 'line')}, so I can't tell where the columns end: {AS_COLUMNS}."
@@ -169,7 +172,7 @@ def _from_columns(piles: list[Line], lines: list[Line]) -> Columns:
 
 
 def _numbered(piles: list[Line]) -> dict[int, tuple[Card, ...]]:
-    """By the numbers or letters of the lines, if they all have one."""
+    """Return the columns by the numbers or letters of their lines, if they all have one."""
     labels = [(line.label or "").lower() for line in piles]
     if not all(labels):
         return {}

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ..cards import RANKS, SIGNS, SUIT_NAMES, SUITS, Card
 
+LONGEST_WORD = 20  # characters of a faulty word that a message repeats
 _ALL_SIGNS = SIGNS + "♧♢♡♤"
 _PLAIN = (
     dict.fromkeys(map(ord, "‐‑‒–—―−"), "-")
@@ -30,6 +31,8 @@ _WORD = re.compile(
 )
 _FOUNDATION = re.compile(rf"(?<!\w)(?:({_SUIT}) *[-:=]? *(0|{_RANK}|-|none)|0(?:{_SUIT})){_ENDS}", re.IGNORECASE)
 
+_QUOTING = re.compile(r"^ *(?:> ?)+|\[/?(?:code|quote|pre|font|size|color|spoiler)\b[^\]]*\]|</?(?:pre|code|br|p) ?/?>")
+
 
 class Word(NamedTuple):
     text: str
@@ -43,8 +46,13 @@ class Word(NamedTuple):
 
 
 def plain(line: str) -> str:
-    """Without what a word processor or a spreadsheet adds: its own dashes, quotes and spaces."""
+    """Return the line without what a word processor or a spreadsheet adds: its own dashes, quotes and spaces."""
     return unicodedata.normalize("NFKC", line.translate(_PLAIN))
+
+
+def unquoted(line: str) -> str:
+    """Return the line without the marks with which a mail or a forum quotes it."""
+    return _QUOTING.sub("", line)
 
 
 def words_in(text: str) -> list[Word]:
@@ -60,7 +68,7 @@ def words_in(text: str) -> list[Word]:
 
 
 def foundation_words(text: str) -> list[Word]:
-    """The top cards, written as cards or as `H-2`."""
+    """Return the top cards, which may be written as cards or as `H-2`."""
     if not any(word.foreign for word in words_in(text)):
         return words_in(text)
     tops = [_card(match[2], match[1]) for match in _FOUNDATION.finditer(text) if _RANK_OF.get((match[2] or "").upper())]

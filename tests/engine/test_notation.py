@@ -5,6 +5,7 @@ import pytest
 
 from freecell_cam import Position, Rules, solve
 from freecell_cam.engine import notation
+from freecell_cam.engine.replay import microsoft_moves
 from freecell_cam.engine.safe_moves import safe_moves
 
 DEAL = Position.deal(617)
@@ -63,7 +64,7 @@ def test_a_solution_is_replayed_with_or_without_its_automatic_moves(number):
 def test_microsofts_automatic_moves_are_followed_too():
     position, words = DEAL, []
     for move in solve(DEAL).moves:
-        while automatic := notation._as_microsoft_does(position):
+        while automatic := microsoft_moves(position):
             position = position.after(automatic[0])
         if position.place_of(move.cards[0]) != "h":
             words.append(str(move))
