@@ -2,16 +2,18 @@
 
 import { setMode } from "./board.js";
 import * as camera from "./camera.js";
-import { answerTo, onPress, prepareControls, showControls } from "./controls.js";
+import { onPress, prepareControls, showControls } from "./controls.js";
 import { correct, prepareCorrecting } from "./correcting.js";
 import { showDevices } from "./devices.js";
 import { alertOf, find, findAll } from "./dom.js";
-import { showGames, showReplay } from "./games.js";
+import { prepareGames, showGames } from "./games.js";
 import { hasPhoto } from "./held-photo.js";
 import { prepareKeys } from "./keys.js";
+import { newGame } from "./new-game.js";
 import { showFileNotices, showNotice } from "./notices.js";
 import { invitePhone } from "./phone.js";
 import { askForPhoto, followRules, openPhoto, preparePhoto, undoPhoto } from "./photo.js";
+import { leaveReplay, prepareReplay, showReplay } from "./replay.js";
 import { follow, screenName, send } from "./server.js";
 import { prepareSettings, showSettings } from "./settings.js";
 import { prepareSlides } from "./slides.js";
@@ -54,6 +56,7 @@ function turnPage() {
   for (const link of findAll("nav a")) link.ariaCurrent = link.getAttribute("href") === `#${tab}` ? "page" : null;
   document.body.dataset.showing = page;
   alertOf();
+  leaveReplay();
   clearPicture();
   fetchAfresh();
   showScene(null, false, false);
@@ -125,15 +128,6 @@ async function stop() {
   await feedFrom("none");
 }
 
-async function newGame() {
-  const number = find("#deal-number", HTMLInputElement);
-  number.value = "";
-  find("#gives-up").hidden = !state?.view.offered.includes("give-up");
-  if (await answerTo(find("#new-game", HTMLDialogElement))) {
-    await send("command", { do: "new-game", deal: number.value ? number.valueAsNumber : null });
-  }
-}
-
 function toggleFullScreen() {
   if (!document.fullscreenEnabled) throw new Error("This browser has no full screen.");
   return document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen();
@@ -145,7 +139,7 @@ prepareControls({
     render();
   },
   correct: () => correct(),
-  "new-game": newGame,
+  "new-game": () => newGame(state?.view),
   "take-photo": () => askForPhoto(true),
   "choose-photo": () => askForPhoto(false),
   "undo-photo": undoPhoto,
@@ -176,6 +170,8 @@ find("#full-screen").hidden = !document.fullscreenEnabled;
 prepareStart();
 prepareSettings();
 prepareSlides();
+prepareGames();
+prepareReplay(() => state);
 prepareSound();
 prepareKeys();
 prepareCorrecting();

@@ -14,7 +14,7 @@ import {
 } from "./held-photo.js";
 import { toast } from "./notices.js";
 import { openPicker, openPickerFor } from "./picker.js";
-import { showSlides, step } from "./slides.js";
+import { showSlides } from "./slides.js";
 import { clearPicture, drawCloseUp, isInRing, labels, labelUnder, showPicture, showScene } from "./stage.js";
 
 /** @import {Photo} from "./held-photo.js" */
@@ -215,19 +215,18 @@ function showCheck({ answer, bookmark }, check) {
 /** @param {Photo} photo */
 function showSolution({ answer: { view, solution, board: position }, bookmark }) {
   const { scene, panel } = view;
-  const reached = bookmark.steps[position] ?? 0;
   ask(view.banner, []);
   showScene(scene, true, false);
   find("#stepper").hidden = !solution.length;
-  showSlides("The solution", solution, (index) => {
+  const onStep = (/** @type {number} */ index) => {
     // After its first move the solution has left the photo behind.
     showScene(scene && index ? { ...scene, arrow: null } : scene, true, false);
     showFacts(panel && index ? { ...panel, title: `After move ${index}`, run_limit: [] } : panel);
     board.classList.toggle("ahead", index > 0);
     bookmark.steps[position] = index;
     saveBookmark();
-  });
-  step(reached);
+  };
+  showSlides("The solution", solution, onStep, bookmark.steps[position] ?? 0);
 }
 
 /** Puts words in the banner, and the buttons that answer them under the photo. @param {Banner} banner @param {Answer[]} answers */

@@ -33,9 +33,6 @@
  * @typedef {{subject: string, at: Point, track_id: number, cards: string[], is_open: boolean}} PhotoQuestion
  * @typedef {{name: string, view: View, can_undo: boolean, question: PhotoQuestion | null, board: string,
  *   check: Slide | null, solution: Slide[]}} PhotoView
- * @typedef {{name: string, started: string, tone: Tone, title: string, outcome: string}} PastGame
- * @typedef {{figures: Figure[], games: PastGame[]}} GameRecord
- * @typedef {{summary: Summary, slides: Slide[]}} Replay
  */
 
 export {};
