@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-from .cards import SUIT_NAMES, Card, counted, rank_name
+from .cards import SUIT_NAMES, Card, counted, names, rank_name
 from .moves import CELLS, HOME, Move
 from .state import State
 
+_SWAP = "have changed places: no move swaps two cards."
 _NUMBERS = ("no", "one", "two", "three", "four")
 
 
@@ -30,6 +31,15 @@ def judge(position: State, move: Move, foundation: int | None = None) -> Foul | 
     if move.target == HOME:
         return _to_foundation(position, move, foundation)
     return _to_cell(position, move) if move.target in CELLS else _to_column(position, move)
+
+
+def is_swap(foul: Foul) -> bool:
+    """Return whether two cards have changed places. No rule is named for that, so a saved game has only the reason."""
+    return foul.reason.endswith(_SWAP)
+
+
+def swap_reason(cards: list[Card]) -> str:
+    return f"{names(cards)} {_SWAP}"
 
 
 def _from_source(position: State, move: Move) -> Foul | None:

@@ -1,42 +1,89 @@
-"""Guiding the laying out of a given deal."""
+"""Guiding the laying out of a given position, which is mostly a numbered deal."""
 
 from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise, zip_longest
 
 import numpy as np
 
 from ...engine.cards import Card
+from ...engine.moves import CELLS, COLUMNS, HOME
 from ...engine.position import Position
 from ...vision.observation import Tracks
 from ..reading.foundations import plain_names
 from ..reading.piles import piles_of
 from ..reading.problems import Cause, Problem
 
+MOST_MISPLACED = 8  # cards that are put right one by one; with more, it is quicker to gather them all
+
+Centres = Mapping[Card, np.ndarray]
+
 
 def guidance(deal: Position, tracks: Tracks) -> Problem:
-    """The place of the card that was shown last, a card out of place, or the next card to lay."""
+    """Return the place of the card that was shown last, a card that is out of place, or the next card to lay."""
     tracks = tracks[np.argsort(tracks.ids)]
-    seen = {card: tracks.cards.centres[i] for card, i in plain_names(tracks.cards).items()}
-    cards, newest = list(seen), next(reversed(seen), None)
-    piles = [[cards[i] for i in pile] for pile in piles_of(np.reshape([*seen.values()], (-1, 2)), np.zeros(len(cards)))]
-    laid: set[Card] = set()
-    faults = []
-    for pile in piles:
-        place = Counter(map(deal.place_of, pile)).most_common(1)[0][0]
-        for card, wanted in zip(pile, deal.pile(place), strict=False):
-            if card != wanted:
-                if len(pile) > 1:
-                    at = tuple(seen[card].tolist())
-                    faults.append(Problem(Cause.MISDEALT, (wanted, card), at, place, int(deal.place_of(card))))
-                break
-            laid.add(card)
-    if newest is not None and [newest] in piles and newest not in laid:
-        place = deal.place_of(newest)
-        return Problem(
-            Cause.BELONGS, (newest,), tuple(seen[newest].tolist()), place, deal.pile(place).index(newest) + 1
-        )
+    centres = {card: tracks.cards.centres[i] for card, i in plain_names(tracks.cards).items()}
+    cards = list(centres)
+    points = np.reshape([*centres.values()], (-1, 2))
+    piles = [[cards[i] for i in pile] for pile in piles_of(points, np.zeros(len(cards)))]
+    faults = [fault for pile in piles for fault in _faults(deal, pile, centres)]
+    if len(faults) > MOST_MISPLACED:
+        return Problem(Cause.GATHER)
+    laid = {card for pile in piles for card in _laid(deal, pile)}
+    order = _dealing_order(deal)
+    to_lay = [card for card in order if card not in laid]
+    for newest in cards[-1:]:
+        is_in_turn = newest in laid and not set(order[: order.index(newest)]) - laid
+        if [newest] in piles and not is_in_turn:
+            return _place_of(deal, newest, tuple(centres[newest].tolist()))
     if faults:
         return faults[0]
-    for card in (column[row] for row in range(7) for column in deal.columns if row < len(column)):
-        if card not in laid:
-            return Problem(Cause.NEXT_CARD, (card,), place=deal.place_of(card), number=len(laid))
+    if to_lay and (place := deal.place_of(to_lay[0])) in COLUMNS:
+        return Problem(Cause.NEXT_CARD, (to_lay[0],), place=place, number=len(laid))
+    if to_lay:
+        return _place_of(deal, to_lay[0], None)
+    for left, right in pairwise(column[0] for column in deal.columns if column):
+        if centres[left][0] > centres[right][0]:
+            return Problem(Cause.COLUMN_ORDER, (left, right), tuple(centres[left].tolist()))
     return Problem(Cause.NOT_THE_DEAL)
+
+
+def _dealing_order(deal: Position) -> list[Card]:
+    """Return the cards that will show: the columns row by row, the free cells, and the foundations' top cards."""
+    rows = [card for row in zip_longest(*deal.columns) for card in row if card]
+    tops = [Card.of(rank, suit) for suit, rank in enumerate(deal.foundations) if rank]
+    return [*rows, *filter(None, deal.cells), *tops]
+
+
+def _laid(deal: Position, pile: Sequence[Card]) -> Iterator[Card]:
+    """Yield the cards of a pile that lie as they should."""
+    place = deal.place_of(pile[0])
+    if place == HOME:
+        yield from (card for card in pile if card.rank == deal.foundations[card.suit])
+        return
+    for card, wanted in zip(pile, deal.pile(place), strict=False):
+        if card != wanted:
+            return
+        yield card
+
+
+def _faults(deal: Position, pile: Sequence[Card], centres: Centres) -> Iterator[Problem]:
+    """Yield a problem for each wrong card of a pile. Its first cards may be still to come."""
+    place = Counter(map(deal.place_of, pile)).most_common(1)[0][0]
+    if len(pile) == 1 or place not in COLUMNS:
+        return
+    column = deal.pile(place)
+    is_early_part = set(pile) <= set(column) and list(pile) == sorted(pile, key=column.index)
+    for card, wanted in zip_longest(pile, column[column.index(pile[0]) if is_early_part else 0 :][: len(pile)]):
+        at = tuple(centres[card].tolist())
+        if not wanted:
+            yield Problem(Cause.ONE_TOO_MANY, (card,), at, place)
+        elif card != wanted:
+            yield Problem(Cause.MISDEALT, (wanted, card), at, place)
+
+
+def _place_of(deal: Position, card: Card, at: tuple[float, float] | None) -> Problem:
+    place = deal.place_of(card)
+    if place in COLUMNS:
+        return Problem(Cause.BELONGS, (card,), at, place, deal.pile(place).index(card) + 1)
+    return Problem(Cause.TO_A_CELL if place in CELLS else Cause.TO_HOME, (card,), at)
