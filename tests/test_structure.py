@@ -22,7 +22,7 @@ MAY_IMPORT = {
     "app/session": (*CORE, "app/store", "app/sources"),
     "app/drawing": (*CORE, "app/session/view"),
     "app/window": (*CORE, "app/store", "app/sources", "app/session", "app/drawing", "app/awake"),
-    "app/web": (*CORE, "app/store", "app/sources", "app/session", "app/drawing"),
+    "app/web": (*CORE, "app/store", "app/sources", "app/session", "app/drawing", "app/loudspeaker", "app/awake"),
     "app/cli": (*CORE, "app"),
     "api": ("engine", "app/cli"),
     "simulation": (*CORE, "models"),

@@ -52,6 +52,7 @@ def parser() -> argparse.ArgumentParser:
     play = command("play", "play", "referee a game live", rules=True)
     play.add_argument("source", nargs="?", metavar="SOURCE", help="camera number or name, video file, stream URL")
     play.add_argument("--deal", type=int, metavar="N", help="guide the laying out of Microsoft deal N")
+    play.add_argument("--again", metavar="NUMBER", help="guide the laying out of that saved game's deal")
     demo = command("demo", "play", "play the bundled sample game, which is rendered")
     demo.add_argument("--web", action="store_true", help="show it on a web page")
     web = command("web", "web", "play on a web page, with a phone or any camera", rules=True)

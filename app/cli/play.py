@@ -14,11 +14,12 @@ from ..awake import kept_awake
 from ..drawing.overlay import draw_view, illustrate
 from ..drawing.recorder import SIZE, Recorder
 from ..errors import DONE, UserError, tell
+from ..loudspeaker import Loudspeaker
 from ..outputs import refuse_overwrites
 from ..session.background_coach import BackgroundCoach
 from ..session.loops import run_live, run_offline, tell_if_no_table
 from ..session.presenter import present
-from ..session.session import Session
+from ..session.session import Deal, Session
 from ..sources.cameras import find_cameras
 from ..sources.frames import Frame
 from ..sources.opening import Source, open_source
@@ -28,6 +29,7 @@ from ..store.settings import Settings
 from ..window.display import Display
 from ..window.window import display_fault
 from .arguments import numbered_deal, rules_of
+from .games import saved_game
 from .reporting import reporter
 from .stopping import stop_requests
 
@@ -36,7 +38,8 @@ DEMO_HINT_AT = 1.2  # seconds; nobody is there to press H in a recording
 
 
 def play(options: Namespace) -> int:
-    return _play(options.source, options, rules_of(options), options.deal, options.speak)
+    rules = rules_of(options)
+    return _play(options.source, options, rules, _wanted_deal(options, rules))
 
 
 def demo(options: Namespace) -> int:
@@ -55,7 +58,7 @@ def demo(options: Namespace) -> int:
         options.hint_at = options.hint_at or [DEMO_HINT_AT]
         tell(f"{fault} Writing the annotated video to {Path(options.record).resolve()}")
     with resources.as_file(resources.files("freecell_cam.samples") / "rendered-game.mp4") as video:
-        return _play(str(video), options, STANDARD, None, False)
+        return _play(str(video), options, STANDARD, None)
 
 
 def cameras(options: Namespace) -> int:
@@ -67,8 +70,16 @@ def cameras(options: Namespace) -> int:
     return DONE
 
 
-def _play(name: str | None, options: Namespace, rules: Rules, deal_number: int | None, speak: bool) -> int:
-    deal = None if deal_number is None else numbered_deal(deal_number, rules)
+def _wanted_deal(options: Namespace, rules: Rules) -> Deal | None:
+    if options.again is None:
+        return None if options.deal is None else Deal(numbered_deal(options.deal, rules), options.deal)
+    if options.deal is not None:
+        raise UserError("--again and --deal each name a deal. Leave one of them out.")
+    game = saved_game(options.again)
+    return Deal(game.first_position, game.deal)
+
+
+def _play(name: str | None, options: Namespace, rules: Rules, deal: Deal | None) -> int:
     refuse_overwrites([name], [options.record, options.events])
     with ExitStack() as stack:
         settings = Settings.load() if not options.no_window or name is None else Settings()
@@ -80,12 +91,13 @@ def _play(name: str | None, options: Namespace, rules: Rules, deal_number: int |
         coach = Coach() if offline else stack.enter_context(closing(BackgroundCoach()))
         archive = None if isinstance(source, VideoFile) else Archive()
         game = archive.unfinished(rules) if archive and not deal else None
-        referee = Referee(rules, game, deal)
-        session = Session(referee, coach, archive, options.hint_at, settings, rules=rules, deal_number=deal_number)
-        session.speak, session.illustrate = speak or settings.speak, illustrate
+        referee = Referee(deal.position.rules, None, deal.position) if deal else Referee(rules, game)
+        settings.speak_this_run(options.speak)
+        session = Session(referee, coach, archive, options.hint_at, settings, rules, deal.number if deal else None)
+        session.illustrate = illustrate
         # The recorder comes first: it leaves an older file alone, whereas opening the events' file empties it.
         recorder = stack.enter_context(Recorder(options.record, source.rate)) if options.record else None
-        session.listeners.append(stack.enter_context(reporter(options.events, options.no_window)))
+        session.listeners.append(stack.enter_context(reporter(options.events, options.no_window, options.speak)))
 
         def after(frame: Frame | None) -> None:
             if frame and recorder:
@@ -106,8 +118,11 @@ def _play(name: str | None, options: Namespace, rules: Rules, deal_number: int |
 def _play_live(source: Source, session: Session, after: Callable[[Frame | None], None], window: bool) -> None:
     with kept_awake(), ExitStack() as stack:
         display = stack.enter_context(closing(Display(session))) if window else None
+        loudspeaker = stack.enter_context(closing(Loudspeaker(session.cue)))
         for frame in stack.enter_context(closing(run_live(source, session))):
             after(frame)
+            if window or session.settings.speak:
+                loudspeaker.sound(session.cue, session.speech)
             if display:
                 display.serve()
                 if display.done:

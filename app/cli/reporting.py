@@ -9,14 +9,19 @@ from ..errors import unwritable
 
 
 @contextmanager
-def reporter(events: str | None, in_words: bool) -> Iterator[Callable[[Event], None]]:
-    """JSON lines to the file `events`, where `-` is standard output; with no such file, sentences or nothing."""
+def reporter(events: str | None, in_words: bool, with_speech: bool = False) -> Iterator[Callable[[Event], None]]:
+    """Write JSON lines to the file `events`, where `-` is standard output; with no such file, sentences or nothing.
+
+    What is spoken is written only `with_speech`, and only as JSON.
+    """
     try:
         file = open(events, "w", encoding="utf-8") if events and events != "-" else None  # noqa: SIM115
     except OSError as error:
         raise unwritable(events, error) from None
 
     def report(event: Event) -> None:
+        if event.kind == "say" and not (with_speech and events):
+            return
         line = event.as_json() if events else event.in_words() if in_words else ""
         try:
             if line:

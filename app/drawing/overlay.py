@@ -15,7 +15,7 @@ from .scene import draw_scene
 PANEL_SHARE = 0.25  # of the width
 # The foot of the window names the keys of these actions, while they are offered.
 SHORT_KEYS = {"overrule": "Enter overrule", "hint": "H hint", "nudge": "N nudge", "card-by-card": "B card by card"}
-STANDING_KEYS = ("D new game", "P pause", "? all keys", "Q quit")
+STANDING_KEYS = ("D new game", "I how to play", "? all keys", "Q quit")
 SNAPSHOT_SIZE = (1600, 900)
 
 
@@ -84,8 +84,8 @@ def _draw_notice(image: np.ndarray, notice: str, unit: float) -> None:
 
 
 def _draw_keys(image: np.ndarray, keys: Sequence[tuple[str, str]], unit: float) -> None:
-    step = unit * 1.4
-    pen.box(image, unit * 4, unit, unit * 39, len(keys) * step + unit * 1.6, pen.SLATE)
+    step = min(unit * 1.4, (len(image) - unit * 3) / len(keys))
+    pen.box(image, unit * 4, unit, unit * 42, len(keys) * step + unit * 1.6, pen.SLATE)
     for i, (key, meaning) in enumerate(keys):
         pen.text(image, key, unit * 5, unit * 2 + i * step, unit * 0.9)
         pen.text(image, meaning, unit * 11.5, unit * 2 + i * step, unit * 0.9, pen.GREY)

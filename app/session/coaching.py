@@ -1,156 +1,197 @@
 """What the coach has said of the present position, and what the player has asked of it."""
 
+import math
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future
-from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
 from ...engine.coach import Coach, Hint, Outlook, worded_hint
 from ...engine.difficulty import Difficulty, difficulty
-from ...engine.moves import Move, backwards
+from ...engine.moves import backwards
+from ...engine.phrases import name_move, name_run
 from ...engine.position import Position
-from ...engine.review import Review, move_between, review_game
-from ...engine.runs import card_by_card
+from ...engine.review import Review
 from ...engine.stages import Stage, stages
 from ...engine.state import key_of
+from ...engine.turns import move_between
 from ...referee.record.events import Event
 from ...referee.record.game import Game
 from .background_coach import BackgroundCoach
+from .card_by_card import CardByCard
+from .looking_back import review_of
+from .remedies import remedy_for
 
-Finding = TypeVar("Finding")
-
-
-@dataclass(frozen=True)
-class Lesson:
-    """How a run goes a card at a time."""
-
-    run: Move
-    start: Position
-    steps: tuple[Move, ...]
-    shown: int = 0  # the index of the step
+Result = TypeVar("Result")
+Help = Literal["hint", "nudge"]
+ASKINGS_FOR_STEPS = 3  # for the hint of a run, after which it is given card by card
 
 
 class Coaching:
     def __init__(self, coach: Coach) -> None:
         self.coach = coach
         self.outlook: Outlook = "thinking"
+        self.losses = 0  # how often the game has been found lost
         self.threw_win = False  # the latest move turned a winnable game into a lost one
+        self.regained_win = False  # the latest take-back did the reverse
+        self.way_back: Hint | None = None  # from a lost position to the last winnable one
         self.losing: set[Hashable] = set()  # the keys of the positions that a losing move led to
-        self.asked: Literal["hint", "nudge"] | None = None
-        self.presses = 0  # of that key, since the table last changed
+        self.asked: Help | None = None
+        self.askings = 0  # for that help, since the table last changed
         self.hint: Hint | None = None
         self.stages: tuple[Stage, ...] = ()  # of the hint's plan, when only a nudge was asked for
-        self.lesson: Lesson | None = None
+        # While the coach leads, each step is followed by the hint for the next, with no asking.
+        self.leading: Literal["run", "way back"] | None = None
+        self.run: CardByCard | None = None  # the hinted run, for as long as the table follows its steps
+        self.step_requests = 0  # for a run's steps, each of which is answered aloud
+        self.run_ending: Literal["done", "left"] | None = None  # how the latest move has ended the leading of a run
+        self.demonstration: CardByCard | None = None  # of a run that has been moved already, shown on the diagram
         self._hinted: Position | None = None  # the position whose places the hint names
-        self._owed = self._counted = False  # a press has had no answer yet; the help has been counted
-        self._walking_back = self._blame_owed = False
-        self._was_winnable = self._moved = False
-        self._studies: dict[str, tuple[object, Future[Any]]] = {}  # by topic: the latest subject, and its finding
+        self._table: Hashable = None  # the key of the last legal position
+        self._verdict: Outlook = "thinking"  # the last that was known
+        self._steps_back = math.inf  # that were left at the last step of the way back
+        self._is_answer_due = self._is_way_back_due = self._has_moved = False
+        self._studies: dict[str, tuple[object, Future[Any]]] = {}  # by topic: the latest subject, and its result
 
     @property
     def thinking(self) -> bool:
         return self.outlook == "thinking" or (isinstance(self.coach, BackgroundCoach) and self.coach.searching)
 
-    def ask(self, help: Literal["hint", "nudge"]) -> None:
-        self.presses = self.presses + 1 if help == self.asked else 1
-        self.asked, self._owed, self.hint, self.lesson = help, True, None, None
+    @property
+    def is_lost(self) -> bool:
+        """Whether the game is known to be lost, and it is also known whether there is a way back."""
+        return self.outlook == "lost" and not self._is_way_back_due
 
-    def teachable_run(self, game: Game, latest: Event) -> Lesson | None:
-        """The hinted run, or else the run that the player has just moved."""
-        if self.hint and not self.stages:
-            start, run = game.position, None if self.hint.take_back else self.hint.move
-        elif latest.move and not latest.foul and len(latest.move.cards) > 1 and len(game.history) > 1:
-            start, run = game.history[-2], move_between(*game.history[-2:])
+    def ask(self, wanted: Help) -> None:
+        self.askings = self.askings + 1 if wanted == self.asked else 1
+        self.asked, self._is_answer_due, self.hint, self.demonstration = wanted, True, None, None
+        if wanted == "nudge":
+            self.leading = None
+        elif self.run and not self.leading and (self.run.made or self.askings >= ASKINGS_FOR_STEPS):
+            self.leading, self.askings = "run", 1
+
+    def can_teach_run(self, game: Game, latest: Event) -> bool:
+        return bool(self.run or _run_just_moved(game, latest))
+
+    def teach_run(self, game: Game, latest: Event) -> None:
+        """Lead the player through the hinted run. With none, show the next step of the run that has just been moved."""
+        if self.run:
+            self.leading, self.asked, self.askings = "run", None, 0
+            self.step_requests += 1
+            self._find_hint(game, None)
+        elif self.demonstration:
+            advanced = self.demonstration.advanced()
+            self.demonstration = None if advanced.is_done else advanced
+        elif moved := _run_just_moved(game, latest):
+            self.demonstration = moved
         else:
-            return None
-        steps = card_by_card(start, run) if run and len(run.cards) > 1 else ()
-        return Lesson(run, start, steps) if run and steps else None
-
-    def next_step(self, game: Game, latest: Event) -> None:
-        """Begins the lesson, goes on with it, or ends it after its last step."""
-        if lesson := self.lesson:
-            more = lesson.shown + 1 < len(lesson.steps)
-            self.lesson = Lesson(lesson.run, lesson.start, lesson.steps, lesson.shown + 1) if more else None
-        elif not (lesson := self.teachable_run(game, latest)):
             raise ValueError("That shows how a run goes card by card, once you have moved one or a hint names one.")
-        else:
-            self.lesson = lesson
 
     def difficulty(self, deal: Position) -> Difficulty | None:
-        """None while it is being worked out."""
+        """Return the rating of a deal, or None while it is being worked out."""
         return self._study("difficulty", deal, lambda: difficulty(deal))
 
     def review(self, game: Game) -> Review | None:
-        """Of a game that is over; None while it is being worked out."""
-        return self._study("review", game.name, lambda: review_game(game.history, game.taken_back()))
+        """Return the review of a game that is over, or None while it is being worked out."""
+        return self._study("review", game.name, lambda: review_of(game))
 
-    def table_changed(self, last: Event) -> None:
-        self._walking_back = bool(self.hint and self.hint.take_back and self.outlook == "lost" and not last.foul)
-        self.hint, self.stages, self.lesson = None, (), None
-        self.presses, self.threw_win, self._counted = 0, False, False
-        self._moved = last.kind in ("move", "stuck")
-        if not last.foul:
+    def table_changed(self, last: Event, position: Position, may_tell_of_loss: bool) -> None:
+        """`position` is the game's, which a foul and its remedy leave as it was."""
+        is_new_position, self._table = key_of(position) != self._table, key_of(position)
+        self.hint, self.stages, self.demonstration, self.run_ending = None, (), None, None
+        self.askings, self.threw_win, self.regained_win = 0, False, False
+        self._has_moved = last.kind in ("move", "stuck")
+        if is_new_position or not last.foul:
             self.outlook = "thinking"
+        if is_new_position:
+            self._follow_run(position)
+            if last.kind == "undo" and self._verdict == "lost" and may_tell_of_loss:
+                self.leading, self._steps_back = "way back", math.inf
 
-    def consult(self, game: Game, warning: Event | None, time: float) -> list[Event]:
-        """Whatever the coach now knows that has not been announced. It costs nothing when there is nothing."""
+    def consult(self, game: Game, warning: Event | None, time: float, may_answer: bool = True) -> list[Event]:
+        """Return whatever the coach now knows that has not been announced. It costs nothing when there is nothing."""
         events = self._hear_verdict(game, time) if self.outlook == "thinking" else []
-        if self._blame_owed and self.outlook != "thinking":
-            self._find_losing_move(game)
+        if self._is_way_back_due and self.outlook != "thinking":
+            self._find_way_back(game)
         if self.hint and self._hinted != game.position:  # tidying has changed the places, and gave no event
-            self.lesson = None
             self._find_hint(game, warning)
-        if self._walking_back and self.outlook != "thinking":
-            self._walking_back = False
-            if self.outlook == "lost":
-                self._find_hint(game, warning)
-        if self._owed:
+        if self._is_answer_due and may_answer:
             events += self._answer(game, warning, time)
+        elif self.leading and not (self.hint or warning):
+            self._lead_on(game)
         return events
+
+    def _follow_run(self, position: Position) -> None:
+        self.run = self.run and self.run.followed_to(position)
+        if not self.run or self.run.is_done:
+            if self.leading == "run":
+                self.leading, self.run_ending = None, "done" if self.run else "left"
+            self.run = None
+
+    def _lead_on(self, game: Game) -> None:
+        """Give the next step, unless the way back has been walked to its end or the player has gone further astray."""
+        if self.leading == "way back":
+            if self.outlook == "thinking" or self._is_way_back_due:
+                return
+            if not self.way_back or len(self.way_back.moves) > self._steps_back:
+                self.leading = None
+                return
+        self._find_hint(game, None)
 
     def _hear_verdict(self, game: Game, time: float) -> list[Event]:
         self.outlook = self.coach.outlook(game.position, game.history[:-1])
         if self.outlook == "thinking":
             return []
-        self.threw_win = self.outlook == "lost" and self._moved and self._was_winnable
-        self._blame_owed |= self.threw_win or not self.losing  # a resumed game may have been lost before
-        self._was_winnable = self.outlook == "winnable"
+        before, self._verdict, self.way_back = self._verdict, self.outlook, None
+        self._is_way_back_due = self.outlook == "lost"
+        self.threw_win = self.outlook == "lost" and before == "winnable" and self._has_moved
+        self.regained_win = self.outlook == "winnable" and before == "lost"
+        if self.outlook == "lost" and before != "lost":
+            self.losses += 1
         return [Event("outlook", time, extra={"verdict": self.outlook})]
 
-    def _find_losing_move(self, game: Game) -> None:
-        """Of several moves behind one hand, it need not be the last."""
+    def _find_way_back(self, game: Game) -> None:
+        """It also shows which move lost the win. Of several moves behind one hand, that need not be the last."""
         thinking = self.thinking
-        way_back = self.coach.hint(game.position, game.history[:-1]) if self.outlook == "lost" else None
-        if way_back:
-            self.losing.add(key_of(game.history[-len(way_back.moves)]))
-        self._blame_owed = self.outlook == "lost" and not way_back and thinking
+        self.way_back = self.coach.hint(game.position, game.history[:-1])
+        if self.way_back:
+            self.losing.add(key_of(game.history[-len(self.way_back.moves)]))
+        self._is_way_back_due = not self.way_back and thinking
 
     def _answer(self, game: Game, warning: Event | None, time: float) -> list[Event]:
         thinking = self.thinking  # asked first, as the search may end at any moment
         self._find_hint(game, warning)
-        self._owed = not self.hint and thinking
+        self._is_answer_due = not self.hint and thinking
         if not self.hint:
             return []
-        if not self._counted:
-            game.hints, self._counted = game.hints + 1, True
         if self.stages:
             return [Event("nudge", time, extra={"text": self.stages[0].text})]
         return [Event("hint", time, move=self.hint.move, extra={"text": self.hint.text})]
 
     def _find_hint(self, game: Game, warning: Event | None) -> None:
-        self._hinted = game.position
-        if warning and warning.move:
-            back = backwards(warning.move)
-            self.hint = worded_hint((back,), "First put it back", f"{back.describe()}.", take_back=True)
+        position = self._hinted = game.position
+        self.stages = ()
+        if warning and warning.move and warning.foul:
+            remedy = remedy_for(position, warning)
+            self.hint = Hint((backwards(warning.move),), f"{warning.foul.reason} {remedy}", True, remedy)
+        elif self.run and self.leading == "run":
+            step, count = self.run.next_step(position), f"step {self.run.made + 1} of {len(self.run.steps)}"
+            detail = f"{count}, to move {name_run(self.run.run.cards)} card by card."
+            self.hint = worded_hint((step,), f"Move {name_move(position, step)}", detail)
+        elif hint := self.coach.hint(position, game.history[:-1]):
+            self.hint = hint
+            if hint.take_back:
+                self.leading, self._steps_back = "way back", len(hint.moves)
+            elif self.asked == "nudge":
+                self.stages = stages(position, hint.moves)
+            else:
+                self.run = CardByCard.of(position, hint.move)
         else:
-            self.hint = self.coach.hint(game.position, game.history[:-1])
-        hint = self.hint if self.asked == "nudge" else None
-        self.stages = stages(game.position, hint.moves) if hint and not hint.take_back else ()
+            self.hint = None
 
-    def _study(self, topic: str, subject: object, job: Callable[[], Finding]) -> Finding | None:
-        """Begun when it is first wanted, so that a run with nothing to show never pays for it."""
+    def _study(self, topic: str, subject: object, job: Callable[[], Result]) -> Result | None:
+        """The job is begun when it is first wanted, so that a run with nothing to show never pays for it."""
         if topic not in self._studies or self._studies[topic][0] != subject:
-            future: Future[Finding] = Future()
+            future: Future[Result] = Future()
             if isinstance(self.coach, BackgroundCoach):
                 future = self.coach.submit(job)
             else:
@@ -158,3 +199,10 @@ class Coaching:
             self._studies[topic] = subject, future
         future = self._studies[topic][1]
         return future.result() if future.done() else None
+
+
+def _run_just_moved(game: Game, latest: Event) -> CardByCard | None:
+    if not latest.move or latest.foul or len(latest.move.cards) == 1 or len(game.history) == 1:
+        return None
+    run = move_between(*game.history[-2:])
+    return CardByCard.of(game.history[-2], run) if run else None

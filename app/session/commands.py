@@ -1,21 +1,22 @@
 """All that a player can ask of a session. A command reads from JSON such as `{"do": "press", "action": "hint"}`."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
+from typing import Any
 
 from msgspec import Struct
 
 from ...engine.cards import Card
+from ...engine.physical_board import PhysicalBoard
 from ...engine.position import Position
 from ...engine.rules import Rules
-from ...engine.state import is_fresh_deal
-from ...referee.record.events import Event
-from ...referee.record.game import Game
+from ...referee.reporting.dealing import MOST_MISPLACED
 from ..errors import UserError
 from ..sources.live_source import LiveSource
 from ..store.snapshots import save_snapshot
-from .actions import Action
+from .actions import VIDEO_ENDED, Action, refusal_of, same_deal, switched_on
+from .first_game import EASY_DEAL, Dealing
 from .presenter import present
-from .session import Session
+from .session import Deal, Session
 
 
 class _Command(Struct, frozen=True, forbid_unknown_fields=True, tag_field="do"):
@@ -35,141 +36,157 @@ class NewGame(_Command, frozen=True, tag="new-game"):
     deal: int | None = None  # None for a shuffled deal
 
 
+class FirstGame(_Command, frozen=True, tag="first-game"):
+    """A new game in which the rules are explained aloud."""
+
+    dealing: Dealing
+
+
+class LayOut(_Command, frozen=True, tag="lay-out"):
+    """A new game from any position, under rules of its own."""
+
+    board: str
+    rules: Rules
+    deal: int | None = None
+
+
 class SetRules(_Command, frozen=True, tag="set-rules"):
     rules: Rules
 
 
-Command = Press | Correct | NewGame | SetRules
+Command = Press | Correct | NewGame | FirstGame | LayOut | SetRules
 
 
 def obey(session: Session, command: Command) -> None:
-    """A command that cannot be done gives a notice that says why."""
+    """Carry a command out. One that cannot be done gives a notice that says why."""
     try:
         match command:
             case Press(action):
                 _press(session, action)
-            case Correct(track_id, card):
-                _correct(session, track_id, None if card is None else Card.parse(card))
-            case NewGame(number):
-                _new_game(session, None if number is None else Position.deal(number, session.rules), number)
             case SetRules(rules):
                 _set_rules(session, rules)
+            case _ if session.ended:
+                raise ValueError(VIDEO_ENDED)
+            case Correct(track_id, name):
+                card = None if name is None else Card.parse(name)
+                session.correct(track_id, card)
+                session.notify(f"Corrected: that is {f'the {card.name}' if card else 'not a card'}.")
+            case NewGame(number):
+                _new_game(session, None if number is None else Deal(Position.deal(number, session.rules), number))
+            case FirstGame(dealing):
+                _first_game(session, dealing)
+            case LayOut(board, rules, number):
+                _new_game(session, Deal(Position.parse(board, rules), number))
     except (ValueError, UserError) as refusal:
         session.notify(str(refusal))
+    session.consult()
 
 
 def _press(session: Session, action: Action) -> None:
-    settings = session.settings
+    if action in ("hint", "nudge"):  # it is answered aloud even when it is refused
+        session.ask(action)
+    if refusal := refusal_of(session, action):
+        raise ValueError(refusal)
     match action:
-        case "hint" | "nudge":
-            _game_in_play(session)
-            session.coaching.ask(action)
-            session.consult()
-        case "card-by-card":
-            session.coaching.next_step(*_game_in_play(session))
+        case "card-by-card" if session.game and session.latest:
+            session.narrator.make_way()
+            session.coaching.teach_run(session.game, session.latest)
         case "give-up":
-            _game_in_play(session)
             session.end_game()
-        case "deal-again":
-            _deal_again(session)
+            session.narrator.answer("You gave this game up. Gather the cards, shuffle and deal.")
+        case "deal-again" if deal := same_deal(session):
+            _new_game(session, Deal(replace(deal.position, rules=session.rules), deal.number))
         case "overrule":
-            _game_in_play(session)
             session.take(session.referee.overrule(session.time))
             if session.referee.warning:
                 session.notify("No game of FreeCell can look like this. Put the cards back, or read the table anew.")
         case "read-anew":
-            _read_anew(session)
+            session.read_anew()
         case "undo-correction":
-            _undo_correction(session)
+            session.undo_correction()
+            session.notify("The correction is undone.")
         case "forget-deck":
             session.eye.forget_deck()
-            _read_anew(session)
+            if not session.ended:
+                session.read_anew()
             session.notify("I have forgotten what I had learned of this deck.")
         case "pause":
-            session.paused = not session.paused
-        case "outlook":
-            settings.outlook = not settings.outlook
-            settings.save()
-        case "mute":
-            settings.muted = not settings.muted
-            settings.save()
-            session.notify(f"Sound is {'off' if settings.muted else 'on'}.")
-        case "speak":
-            settings.speak = session.speak = not session.speak
-            settings.save()
-            session.notify(f"Speech is {'on' if session.speak else 'off'}.")
+            session.toggle_pause()
+        case "winning-moves":
+            session.winning_moves.toggle()
+        case "outlook" | "mute" | "speak" | "waves":
+            _switch(session, action, action not in switched_on(session))
         case "next-camera":
             _next_camera(session)
         case "snapshot":
             _snapshot(session)
 
 
-def _game_in_play(session: Session) -> tuple[Game, Event]:
-    if not (session.game and session.latest and session.phase == "playing"):
-        raise ValueError("No game is on the table yet. Deal, and let all 52 cards show.")
-    return session.game, session.latest
+def _switch(session: Session, action: Action, is_on: bool) -> None:
+    state = "on" if is_on else "off"
+    match action:
+        case "outlook":
+            _remember(session, "", outlook=is_on)
+        case "mute":
+            _remember(session, f"Sound is {'off' if is_on else 'on'}.", muted=is_on)
+        case "waves":
+            _remember(session, f"Waving for a hint is {state}.", waves=is_on)
+        case "speak":  # one switch is enough to make it speak
+            _remember(session, f"Speech is {state}.", speak=is_on, muted=session.settings.muted and not is_on)
+            session.narrator.answer(f"Speech is {state}.")
 
 
-def _new_game(session: Session, deal: Position | None, number: int | None) -> None:
-    untouched = session.phase == "playing" and session.game and len(session.game.history) == 1
-    session.end_game()
-    session.summing_up = False
-    # Otherwise the old cards must go first, or they would be taken up as the new game.
-    if deal or untouched or session.phase == "dealing":
-        session.await_deal(deal, number)
+def _remember(session: Session, notice: str, **settings: Any) -> None:
+    if text := f"{notice} {session.settings.change(**settings)}".strip():
+        session.notify(text)
 
 
-def _deal_again(session: Session) -> None:
-    if not (session.game and is_fresh_deal(session.game.history[0])):
-        raise ValueError("I did not see this game dealt, so I can't guide its cards back.")
-    _new_game(session, replace(session.game.history[0], rules=session.rules), session.game.deal)
+def _new_game(session: Session, deal: Deal | None, first_game: Dealing | None = None) -> None:
+    """The old cards must go first, or they would be taken up as the new game. A few are simply guided back."""
+    game = session.game if session.phase != "dealing" else None
+    is_near = game and deal and _count_differences(game.position, deal.position) <= MOST_MISPLACED
+    session.new_game(deal, must_gather=not is_near)
+    session.narrator.begin_anew(first_game)
+    if session.phase == "gathering":
+        next_step = " first" if deal or first_game else ", shuffle and deal"
+        session.narrator.answer(f"Gather the cards{next_step}.")
+
+
+def _count_differences(one: Position, other: Position) -> int:
+    these, those = PhysicalBoard.of(one).supports, PhysicalBoard.of(other).supports
+    return sum(these[card] != those[card] for card in these)
+
+
+def _first_game(session: Session, dealing: Dealing) -> None:
+    """A shuffled deal that already lies there untouched is taken as it is."""
+    _remember(session, "", speak=True, muted=False)
+    if dealing == "shuffled" and session.phase == "playing" and session.game and not session.game.move_count:
+        session.narrator.begin_anew(dealing)
+        return
+    easy = Deal(Position.deal(EASY_DEAL, session.rules), EASY_DEAL)
+    _new_game(session, easy if dealing == "easy" else None, dealing)
 
 
 def _set_rules(session: Session, rules: Rules) -> None:
-    """A game keeps its rules, so the table is taken up as a new one."""
-    session.settings.rules = rules
-    session.settings.save()
-    if rules != session.rules:
-        deal, session.rules = session.referee.deal, rules
-        session.await_deal(replace(deal, rules=rules) if deal else None, session.deal_number)
-
-
-def _correct(session: Session, track_id: int, card: Card | None) -> None:
-    session.take(session.referee.correct(track_id, card, session.time))
-    session.eye.learn(track_id, card)
-    session.corrections += 1
-    session.notify(f"Corrected: that is {f'the {card.name}' if card else 'not a card'}.")
-
-
-def _undo_correction(session: Session) -> None:
-    if not session.corrections:
-        raise ValueError("There is no correction to undo.")
-    session.take(session.referee.undo_correction(session.time))
-    session.eye.unlearn()
-    session.corrections -= 1
-    session.notify("The correction is undone.")
-
-
-def _read_anew(session: Session) -> None:
-    if session.phase == "gathering":
-        session.await_deal()
-    session.referee.start_over()
-    session.summing_up = False
+    """Only what the player has changed is saved, and not what the command line has set for this run."""
+    changed = {name: value for name, value in asdict(rules).items() if value != getattr(session.rules, name)}
+    if not changed:
+        return
+    session.set_rules(rules)
+    notice = "This game keeps its rules. The new ones apply from the next deal." if session.phase == "playing" else ""
+    _remember(session, notice, rules=replace(session.settings.rules, **changed))
 
 
 def _next_camera(session: Session) -> None:
     camera = session.source.next_camera() if isinstance(session.source, LiveSource) else None
     if not camera:
         raise ValueError("There is no other camera to switch to.")
-    session.settings.camera = camera.name
-    session.settings.save()
     session.change_camera()
-    session.notify(f"Camera: {camera.name}")
+    _remember(session, f"Camera: {camera.name}", camera=camera.name)
 
 
 def _snapshot(session: Session) -> None:
-    if not (session.frame and session.illustrate):
-        raise ValueError("There is no picture to save yet.")
+    assert session.frame and session.illustrate
     pixels = session.frame.pixels
     try:
         folder = save_snapshot(

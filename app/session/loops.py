@@ -26,16 +26,19 @@ def run_offline(video: VideoFile, session: Session, each: Callable[[Frame], None
 
 def run_live(source: FrameSource, session: Session) -> Generator[Frame | None, None, None]:
     """Yields each new frame, and None while there is none. They are read on a thread, so the picture never waits."""
-    session.source = source
+    session.use_source(source)
     reading: Future[Observation] | None = None
     with ThreadPoolExecutor(1, "reader") as reader:
         while not source.ended:
             frame = next_frame(source, session.paused)
+            if reading and not session.frame:  # the camera has been changed, and this is the old one's picture
+                reading.result()
+                reading = None
             if reading and reading.done():
                 session.update(reading.result())
                 reading = None
             if frame:
-                session.frame = frame
+                session.show(frame)
                 reading = reading or reader.submit(session.eye.observe, frame, session.referee.need)
             note_outage(source, session)
             session.consult()
@@ -56,7 +59,7 @@ def note_outage(source: FrameSource, session: Session) -> None:
     trouble = source.trouble
     if trouble and not session.outage:
         tell(trouble)
-    session.outage = Banner("unsure", trouble, "The game is kept.") if trouble else None
+    session.note_outage(Banner("unsure", trouble, "The game is kept.") if trouble else None)
 
 
 def tell_if_no_table(video: VideoFile, session: Session) -> None:

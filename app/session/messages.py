@@ -1,21 +1,24 @@
 """What the banner says now, and which move or places it speaks of."""
 
 from dataclasses import dataclass
-from itertools import accumulate
 
 from ...engine.cards import counted
-from ...engine.moves import Move, backwards, place_name
+from ...engine.how_to_play import ODD_DEAL, is_odd_deal
+from ...engine.moves import Move, backwards
+from ...engine.phrases import locate_move, name_move, name_run
 from ...engine.position import Position
 from ...engine.state import is_fresh_deal
 from ...referee.reading.problems import Cause
 from ...referee.record.events import clock
 from ...referee.record.game import Game
 from ...referee.reporting.report import Report
+from .card_by_card import CardByCard
 from .diagram import in_short
+from .remedies import no_hint, remedy_for
 from .session import Session
 from .view import Banner, Line
 
-NEXT_MOVES, NEXT_STAGES = 4, 4  # shown on a second press
+NEXT_MOVES, NEXT_STAGES = 5, 4  # listed on a second asking
 WAY_BACK = "A hint shows the way back."
 
 
@@ -35,26 +38,24 @@ def setting_up(report: Report) -> Message:
 
 def between_games(session: Session, game: Game) -> Message:
     next_step = "Deal again to play on." if session.phase == "dealing" else "Gather the cards, shuffle and deal."
+    if session.deal and session.phase == "gathering":
+        return Message(Banner("plain", *Cause.GATHER.value))
     if not session.summing_up:
         return Message(Banner("plain", "A new game", next_step))
     if not game.won:
         return Message(Banner("plain", "You gave this game up.", next_step))
-    played = f"{counted(len(game.history) - 1, 'move')} in {clock(game.seconds)}."
+    played = f"{counted(game.move_count, 'move')} in {clock(game.seconds)}."
     return Message(Banner("won", "You have won!", f"{played} {next_step}"))
 
 
 def in_play(session: Session, game: Game, report: Report) -> Message:
-    """The first of these that has something to say."""
+    """Return the first of these that has something to say."""
     if report.cleared and not (report.problem and report.problem.cause in (Cause.BRIGHT, Cause.BLURRED)):
         return Message(Banner("plain", "I no longer see the cards.", "Put them back to go on, or deal again."))
+    holds_nothing_up = report.problem and report.problem.cause == Cause.NO_ROOM
     return (
-        _warning(session)
-        or _lesson(session)
-        or _nudge(session)
-        or _hint(session)
-        or (
-            None if report.problem and report.problem.cause == Cause.NO_ROOM else _problem(report)
-        )  # it holds nothing up
+        asked_for(session, game)
+        or (None if holds_nothing_up else _problem(report))
         or _no_hint(session)
         or _fate(session, game)
         or _opening(session, game)
@@ -62,39 +63,48 @@ def in_play(session: Session, game: Game, report: Report) -> Message:
     )
 
 
+def asked_for(session: Session, game: Game) -> Message | None:
+    """Return a warning, or the help that the player has asked for. These show even while the game is paused."""
+    return _warning(session, game) or _demonstration(session) or _nudge(session) or _hint(session, game)
+
+
 def _problem(report: Report) -> Message | None:
     return Message(Banner("unsure", report.problem.headline, report.problem.remedy)) if report.problem else None
 
 
-def _warning(session: Session) -> Message | None:
+def _warning(session: Session, game: Game) -> Message | None:
     warning = session.referee.warning
     if not (warning and warning.foul):
         return None
-    if not warning.move:
-        return Message(Banner("illegal", warning.foul.reason, "Put the cards back, or overrule me."))
-    them = "it" if len(warning.move.cards) == 1 else "them"
-    detail = f"Put {them} back in {place_name(warning.move.source)}, or overrule me."
-    return Message(Banner("illegal", warning.foul.reason, detail), backwards(warning.move))
+    banner = Banner("illegal", warning.foul.reason, f"{remedy_for(game.position, warning)} Or overrule me.")
+    return Message(banner, warning.move and backwards(warning.move))
 
 
-def _lesson(session: Session) -> Message | None:
-    if not (lesson := session.coaching.lesson):
+def _demonstration(session: Session) -> Message | None:
+    if not (shown := session.coaching.demonstration):
         return None
-    steps, shown = lesson.steps, lesson.shown
-    detail = f"Step {shown + 1} of {len(steps)}, to move {lesson.run.describe()} card by card."
+    position, step = shown.positions[shown.made], shown.steps[shown.made]
+    detail = f"Step {shown.made + 1} of {len(shown.steps)}: so {name_run(shown.run.cards)} went, card by card."
     return Message(
-        Banner("hint", steps[shown].describe(), detail),
-        steps[shown],
-        places=tuple({step.target for step in steps}),
-        plan=tuple(Line("hint" if index == shown else "plain", in_short(step)) for index, step in enumerate(steps)),
-        imagined=list(accumulate(steps[:shown], Position.after, initial=lesson.start))[-1],
+        Banner("hint", f"Move {name_move(position, step)}", detail),
+        step,
+        places=tuple({step.target for step in shown.steps}),
+        plan=_steps(shown),
+        imagined=position,
+    )
+
+
+def _steps(run: CardByCard) -> tuple[Line, ...]:
+    return tuple(
+        Line("hint" if index == run.made else "plain", name_move(position, step).removeprefix("the "))
+        for index, (position, step) in enumerate(zip(run.positions, run.steps, strict=False))
     )
 
 
 def _nudge(session: Session) -> Message | None:
     if not (stages := session.coaching.stages):
         return None
-    told = stages[:NEXT_STAGES] if session.coaching.presses > 1 else ()
+    told = stages[:NEXT_STAGES] if session.coaching.askings > 1 else ()
     return Message(
         Banner("hint", stages[0].headline, stages[0].detail),
         places=(stages[0].place,) if stages[0].place else (),
@@ -102,22 +112,27 @@ def _nudge(session: Session) -> Message | None:
     )
 
 
-def _hint(session: Session) -> Message | None:
-    if not (hint := session.coaching.hint):
+def _hint(session: Session, game: Game) -> Message | None:
+    """A second asking tells where the cards lie, and lists the next moves."""
+    coaching = session.coaching
+    if not (hint := coaching.hint):
         return None
-    later = hint.moves[1 : 1 + NEXT_MOVES] if session.coaching.presses > 1 else ()
-    detail = f"Then {', '.join(map(in_short, later))}" if later else hint.detail
-    return Message(Banner("lost" if hint.take_back else "hint", hint.headline, detail), hint.move)
+    if coaching.run and coaching.leading == "run":
+        return Message(Banner("hint", hint.headline, hint.detail), hint.move, plan=_steps(coaching.run))
+    if hint.take_back or coaching.askings < 2:
+        return Message(Banner("lost" if hint.take_back else "hint", hint.headline, hint.detail), hint.move)
+    plan = (Line("plain" if index else "hint", in_short(move)) for index, move in enumerate(hint.moves[:NEXT_MOVES]))
+    banner = Banner("hint", hint.headline, f"{locate_move(game.position, hint.move)} {hint.detail}")
+    return Message(banner, hint.move, plan=tuple(plan))
 
 
 def _no_hint(session: Session) -> Message | None:
     coaching = session.coaching
-    if not coaching.presses:
+    if not coaching.askings:
         return None
-    if coaching.thinking:
+    if coaching.thinking or coaching.outlook == "winnable":
         return Message(Banner("plain", "Thinking…"))
-    text = "No win is left." if coaching.outlook == "lost" else "I can't find a win from here."
-    return Message(Banner("lost", text, "You can play on, start this deal again or deal anew."))
+    return Message(Banner("lost", *no_hint(coaching.outlook == "lost")))
 
 
 def _fate(session: Session, game: Game) -> Message | None:
@@ -133,7 +148,8 @@ def _fate(session: Session, game: Game) -> Message | None:
         return None
     if len(game.history) == 1 and is_fresh_deal(game.position):
         return Message(Banner("lost", "This deal can't be won.", "Shuffle and deal again."))
-    text = "That move lost the game." if session.coaching.threw_win else "No win is left."
+    way_back = session.coaching.way_back
+    text = "That move lost the game." if way_back and len(way_back.moves) == 1 else "No win is left."
     return Message(Banner("lost", text, f"{move.describe()} was legal. {WAY_BACK}" if move else WAY_BACK), move, True)
 
 
@@ -142,6 +158,8 @@ def _opening(session: Session, game: Game) -> Message | None:
         return None
     if session.resumed:
         return Message(Banner("plain", "Your game is resumed.", "Your move."))
+    if is_odd_deal(game.history):
+        return Message(Banner("unsure", *ODD_DEAL))
     is_new_deal = len(game.history) == 1 and is_fresh_deal(game.position)
     if not (is_new_deal and session.settings.outlook and session.coaching.outlook == "winnable"):
         return None

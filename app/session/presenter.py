@@ -1,8 +1,9 @@
-"""Session → view."""
+"""What a session shows at one moment."""
 
 from dataclasses import replace
 
 from ...engine.state import key_of
+from ...referee.reading.problems import Cause
 from ...referee.record.events import Event, clock
 from ...referee.record.game import Game
 from ...referee.reporting.report import Report
@@ -21,12 +22,13 @@ OUTLOOKS = {
     "unknown": Line("unsure", "Too hard to tell"),
     "thinking": Line("plain", "Thinking…"),
 }
+PAUSED = Banner("plain", "Paused", "Nothing is judged until you go on.")
 LISTED_EVENTS = 40
 DEALING_BEGUN = 9  # cards; the last game's summary gives way to a new deal after its first row
 
 
 def present(session: Session) -> View:
-    report, game = session.referee.report(), session.game
+    report, game = session.referee.report() if session.has_looked else Report(), session.game
     counted = report.counted
     if game and session.phase == "playing" and (report.following or report.cleared):
         view = _playing(session, game, report)
@@ -34,13 +36,17 @@ def present(session: Session) -> View:
         view = _between_games(session, game, report)
     else:
         view = _dealing(session, report)
-    paused = Banner("plain", "Paused", "Nothing is judged until you go on.") if session.paused else None
+    if session.paused and game and view.phase == "playing" and messages.asked_for(session, game):
+        view = replace(view, notice=f"{PAUSED.text}. {PAUSED.detail}")
+    elif session.paused:
+        view = replace(view, banner=PAUSED)
     return replace(
         view,
-        banner=session.outage or paused or view.banner,
+        banner=session.outage or view.banner,
         counted=counted,
         notice=session.notice or view.notice,
         cue=session.cue,
+        speech=session.speech,
         offered=offered(session),
         switched_on=switched_on(session),
     )
@@ -48,9 +54,9 @@ def present(session: Session) -> View:
 
 def _dealing(session: Session, report: Report) -> View:
     panel = Panel("Looking for the table")
-    if deal := session.referee.deal:
-        title = f"Lay out deal {session.deal_number}" if session.deal_number else "Lay out this deal"
-        panel = Panel(title, diagram_of(deal))
+    if deal := session.deal:
+        title = f"Lay out deal {deal.number}" if deal.number else "Lay out these cards"
+        panel = Panel(title, diagram_of(deal.position))
     return View(messages.setting_up(report).banner, scene_of(report), panel)
 
 
@@ -69,16 +75,18 @@ def _playing(session: Session, game: Game, report: Report) -> View:
         scene = scene_of(report, None if warning else game.position, _arrow(session, message, report), message.places)
     # The diagram holds the last legal position, so it shows an illegal move as it was tried.
     move, position = warning.move if warning else message.move, message.imagined or game.position
+    diagram = diagram_of(position, report.places, move, message.banner.tone, () if move else message.places)
     panel = Panel(
         _title(game),
-        diagram_of(position, report.places, move, message.banner.tone, () if move else message.places),
-        clock(game.seconds),
+        diagram if message.imagined else session.winning_moves.marked(diagram, game),
+        clock(game.seconds) + (" (stopped)" if session.clock.player_has_gone else ""),
         run_limit_of(game.position),
         OUTLOOKS[session.coaching.outlook] if session.settings.outlook else None,
         _moves(session),
         message.plan,
     )
-    problem = None if report.cleared else report.problem
+    # Want of room may last all game, so the narrator gives it as a notice, once.
+    problem = None if report.cleared or (report.problem and report.problem.cause == Cause.NO_ROOM) else report.problem
     untold = problem.text if problem and problem.headline != message.banner.text else ""
     return View(message.banner, scene, panel, phase="playing", notice=untold)
 
@@ -95,7 +103,7 @@ def _arrow(session: Session, message: Message, report: Report) -> Arrow | None:
 
 
 def _title(game: Game) -> str:
-    return f"Move {len(game.history) - 1}{' ✗' if game.played_on else ''}"
+    return f"Move {game.move_count}{' ✗' if game.played_on else ''}"
 
 
 def _moves(session: Session) -> tuple[Line, ...]:

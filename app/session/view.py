@@ -122,11 +122,19 @@ class Slide:
 
 @dataclass(frozen=True)
 class Cue:
-    """What to play and say, once for each number."""
+    """A sound to play, once for each number."""
 
     number: int = 0
     sound: Sound = ""
-    speech: str = ""
+
+
+@dataclass(frozen=True)
+class Speech:
+    """Words to speak, once for each number. With no text, it only silences the voice."""
+
+    number: int
+    text: str
+    interrupts: bool  # or else it follows whatever is still being spoken
 
 
 @dataclass(frozen=True)
@@ -139,5 +147,6 @@ class View:
     counted: int = 0  # the cards that have been read
     notice: str = ""
     cue: Cue = Cue()
+    speech: Speech | None = None  # for as long as it takes to say
     offered: tuple[str, ...] = ()  # the actions that would do something now
     switched_on: tuple[str, ...] = ()  # of the actions that are switches

@@ -7,7 +7,8 @@ import numpy as np
 
 from ...vision.plane import CARD_HEIGHT
 from ..session.actions import Action
-from ..session.commands import Command, Correct, NewGame, Press
+from ..session.commands import Command, Correct, FirstGame, NewGame, Press
+from ..session.scene import index_of
 from ..session.view import Banner, Label, Scene, View
 
 ESCAPE, ENTER, BACKSPACE = "\x1b", "\r\n", "\b\x7f"
@@ -23,12 +24,15 @@ class Key:
 
 
 NEW_GAME = Key("d", "D", "new game, shuffled or by number", question="A new game. Deal number:")
+FIRST_GAME = Key("t", "T", "teach me: a first game", question="A first game, with the rules explained aloud.")
 KEYS = (
-    Key("h ", "H, Space", "hint; again for the next few moves", "hint"),
+    Key("h ", "H, Space", "hint; again for where the cards lie, and the next moves", "hint"),
     Key("n", "N", "nudge: the goal without the move; again for the plan", "nudge"),
-    Key("b", "B", "a run card by card; again for the next step", "card-by-card"),
+    Key("b", "B", "move a run card by card", "card-by-card"),
     Key(ENTER, "Enter", "overrule the warning", "overrule"),
     NEW_GAME,
+    Key("i", "I", "show or hide how to play"),
+    FIRST_GAME,
     Key("a", "A", "start this deal again", "deal-again", "Start this deal again?"),
     Key("g", "G", "give up", "give-up", "Give this game up?"),
     Key("r", "R", "read the table anew", "read-anew"),
@@ -38,7 +42,8 @@ KEYS = (
     Key("p", "P", "pause", "pause"),
     Key("o", "O", "show or hide the outlook", "outlook"),
     Key("m", "M", "mute", "mute"),
-    Key("v", "V", "speak hints and reasons", "speak"),
+    Key("v", "V", "speech on or off", "speak"),
+    Key("e", "E", "waving for a hint on or off", "waves"),
     Key("c", "C", "next camera", "next-camera"),
     Key("f", "F", "full screen"),
     Key("s", "S", "save a snapshot", "snapshot"),
@@ -51,6 +56,7 @@ class Controls:
     def __init__(self, send: Callable[[Command], None], toggle_full_screen: Callable[[], None]) -> None:
         self.quit = False
         self.key_list: tuple[tuple[str, str], ...] = ()  # while it is shown
+        self.shows_rules = False
         self._send, self._toggle_full_screen = send, toggle_full_screen
         self._pending: Label | Key | None = None  # a card to be named or a question to be answered
         self._typed = ""
@@ -62,11 +68,13 @@ class Controls:
                 which = f"the one read as {text.rstrip('?↑')}" if card else "this"
                 detail = "Type its rank and suit, such as 7 H or 1 0 S, or X if it is not a card. Esc cancels."
                 banner = Banner("unsure", f"Which card is {which}?  {self._typed.upper()}_", detail)
-                ring = at[0], at[1] - CARD_HEIGHT / 3
-                return replace(view, banner=banner, scene=view.scene and replace(view.scene, rings=(ring,)))
+                return replace(view, banner=banner, scene=view.scene and replace(view.scene, rings=(index_of(at),)))
             case Key() as key if key is NEW_GAME:
                 detail = "Type a number, or none for a shuffled deal, and press Enter. Esc cancels."
                 return replace(view, banner=Banner("unsure", f"{key.question}  {self._typed}_", detail))
+            case Key() as key if key is FIRST_GAME:
+                detail = "Press E for an easy deal, or Enter to shuffle your own. Esc cancels."
+                return replace(view, banner=Banner("unsure", key.question, detail))
             case Key(question=question):
                 return replace(view, banner=Banner("unsure", question, "Enter says yes, and any other key no."))
         return view
@@ -82,21 +90,26 @@ class Controls:
             self._name_card(pending, key)
         elif pending is NEW_GAME:
             self._number_deal(key)
+        elif pending is FIRST_GAME:
+            if key in f"e{ENTER}":
+                self._send(FirstGame("easy" if key == "e" else "shuffled"))
         elif pending:
             if key in ENTER and pending.action:
                 self._send(Press(pending.action))
-        elif key == ESCAPE and self.key_list:
-            self.key_list = ()
+        elif key == ESCAPE and (self.key_list or self.shows_rules):
+            self.key_list, self.shows_rules = (), False
         elif known := next((known for known in KEYS if key in known.keys), None):
             self._begin(known)
 
     def _begin(self, key: Key) -> None:
         if key.question:
-            self._pending, self._typed = key, ""
+            self._pending, self._typed, self.shows_rules = key, "", False
         elif key.action:
             self._send(Press(key.action))
         elif "f" in key.keys:
             self._toggle_full_screen()
+        elif "i" in key.keys:
+            self.shows_rules = not self.shows_rules
         elif "?" in key.keys:
             self.key_list = () if self.key_list else tuple((each.name, each.meaning) for each in KEYS)
         else:

@@ -2,20 +2,20 @@
 
 import numpy as np
 
+from ...engine.how_to_play import how_to_play
+from ..drawing.how_to_play import draw_how_to_play
 from ..drawing.overlay import draw_view
 from ..session.commands import obey
 from ..session.presenter import present
 from ..session.session import Session
 from .controls import Controls
-from .sound import Sound
 from .window import Window
 
 
 class Display:
     def __init__(self, session: Session) -> None:
-        self._session, self._window, self._sound = session, Window(), Sound()
+        self._session, self._window = session, Window()
         self._controls = Controls(lambda command: obey(session, command), self._window.toggle_full_screen)
-        self._cue = session.cue
 
     @property
     def done(self) -> bool:
@@ -24,11 +24,10 @@ class Display:
     def serve(self) -> None:
         session, window, controls = self._session, self._window, self._controls
         view = present(session)
-        if view.cue != self._cue:
-            self._cue = view.cue
-            self._sound.give(view.cue)
         pixels = session.frame.pixels if session.frame else None
         screen = draw_view(pixels, controls.dress(view), window.size, controls.key_list)
+        if controls.shows_rules:
+            draw_how_to_play(screen.pixels, how_to_play(session.rules))
         key = window.show(screen.pixels)
         while window.clicks:
             click = np.array(window.clicks.pop(0), float)
@@ -38,5 +37,4 @@ class Display:
             controls.press(key)
 
     def close(self) -> None:
-        self._sound.close()
         self._window.close()

@@ -15,6 +15,12 @@ SMALLEST = (480, 270)
 MAC_SIZE = (1920, 1080)  # OpenCV cannot tell a window's size there, so the system scales a picture of this size
 # X11's codes for Backspace, Enter, the keypad's Enter, Escape and the keypad's digits.
 KEYSYMS = {0xFF08: "\b", 0xFF0D: "\r", 0xFF8D: "\r", 0xFF1B: "\x1b"} | {0xFFB0 + n: str(n) for n in range(10)}
+# A presenter's clicker sends Left, Right, Page Up or Page Down, and a headset Play. They all stand for Space.
+CLICKER_KEYS = {
+    "linux": (0xFF51, 0xFF53, 0xFF55, 0xFF56, 0xFF14),
+    "darwin": (0xF702, 0xF703, 0xF72C, 0xF72D),
+    "win32": (0x250000, 0x270000, 0x210000, 0x220000, 0xB30000),
+}
 
 
 def display_fault() -> str:
@@ -58,8 +64,11 @@ class Window:
         """Returns the key that was pressed, or nothing."""
         cv2.imshow(TITLE, pixels)
         # `waitKey` would cut an arrow key's code down to a letter's. Some back ends put modifiers above 16 bits.
-        code = cv2.waitKeyEx(1) & 0xFFFF
+        whole_code = cv2.waitKeyEx(1)
+        code = whole_code & 0xFFFF
         self._check_closed()
+        if {code, whole_code} & set(CLICKER_KEYS.get(sys.platform, ())):
+            return " "
         return KEYSYMS.get(code, chr(code).lower() if 0 < code < 128 else "")
 
     def toggle_full_screen(self) -> None:

@@ -1,15 +1,18 @@
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 import pytest
 
-from freecell_cam import Coach, Position
+from freecell_cam import Coach, Position, Rules
 from freecell_cam.app.session.commands import Press, obey
 from freecell_cam.app.session.presenter import present
 from freecell_cam.app.session.session import Session
+from freecell_cam.app.store.settings import Settings
 from freecell_cam.referee.referee import Referee
 from freecell_cam.vision.plane import Plane
 from simulation.simulator import CLEAN, new_script, observations
+from simulation.waving import wave_observations
 
 PLANE = Plane(np.array([[1 / 120, 0, -8], [0, 1 / 120, -3], [0, 0, 1]]))
 
@@ -20,17 +23,36 @@ class Sitting:
     def __init__(self, position=None, session=None, moves_made=0):
         self.script, self.session = new_script(0), session or Session(Referee(), Coach())
         self.script.begin(position or Position.deal(1), moves_made)
-        self.events, self._watched = [], 0
+        self.events, self._watched, self._heard, self._delay = [], 0, 0, 0.0
+        self._observations = observations(self.script, CLEAN)
         self.session.listeners.append(self.events.append)
 
-    def watch(self):
-        """The views of all that has been acted since the last call."""
-        views, seen = [], list(observations(self.script, CLEAN))
-        for observation in seen[self._watched :]:
-            self.session.update(replace(observation, plane=PLANE))
-            views.append(present(self.session))
-        self._watched = len(seen)
+    def watch(self, shown=True):
+        """Return the views of all that has been acted since the last call."""
+        views, moments = [], len(self.script.actor.moments)
+        for observation in islice(self._observations, moments - self._watched):
+            self.session.update(replace(observation, plane=PLANE, time=observation.time + self._delay))
+            views += [present(self.session)] if shown else []
+        self._watched = moments
         return views
+
+    def wave(self):
+        self.watch(shown=False)
+        still = self.session.observations[-1]
+        for observation in wave_observations(still):
+            self.session.update(observation)
+        self._delay += self.session.time - still.time
+
+    def listen(self, seconds=0.5):
+        """Wait for so long, and then until the voice has been quiet for a moment. Return all that is new of it."""
+        self.script.pause(seconds)
+        self.watch(shown=False)
+        while self.session.speech:
+            self.script.pause(0.5)
+            self.watch(shown=False)
+        said = [event.extra["text"] for event in self.events[self._heard :] if event.kind == "say"]
+        self._heard = len(self.events)
+        return said
 
     def make(self, move):
         with self.script.actor.reaching():
@@ -56,3 +78,16 @@ class Sitting:
 @pytest.fixture
 def sitting():
     return Sitting
+
+
+@pytest.fixture
+def listener():
+    """A sitting with speech on, in which the table has been read and all that is said of it has been heard."""
+
+    def listener(position=None, **settings):
+        rules = position.rules if position else Rules()
+        player = Sitting(position, Session(Referee(rules), Coach(), None, (), Settings(speak=True, **settings), rules))
+        player.opening = player.listen()
+        return player
+
+    return listener

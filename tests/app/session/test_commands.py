@@ -1,3 +1,4 @@
+from typing import get_args
 from unittest import mock
 
 import cv2
@@ -6,6 +7,7 @@ import numpy as np
 import pytest
 
 from freecell_cam import Card, Coach, Position
+from freecell_cam.app.session.actions import Action
 from freecell_cam.app.session.commands import Command, Correct, Press, obey
 from freecell_cam.app.session.presenter import present
 from freecell_cam.app.session.session import Session
@@ -29,20 +31,14 @@ def test_commands_read_from_json_and_nothing_else_does():
 def cues(player):
     player.make("1a")
     player.script.break_rule(IllegalMove(player.script.position.move("12"), 1, "wrong-rank"))
-    return [(cue.sound, cue.speech) for cue in dict.fromkeys(view.cue for view in player.watch()) if cue.number]
+    return [cue.sound for cue in dict.fromkeys(view.cue for view in player.watch()) if cue.number]
 
 
 def test_each_verdict_has_its_sound_unless_muted(sitting):
-    assert cues(sitting()) == [("legal", ""), ("illegal", "")]
+    assert cues(sitting()) == ["legal", "illegal"]
     player = sitting()
     assert "mute" in player.send("mute").switched_on
     assert cues(player) == []
-
-
-def test_reasons_are_spoken_in_words(sitting):
-    player = sitting()
-    player.send("speak")
-    assert cues(player)[1][1] == "Illegal: 6 of diamonds can't go on 9 of clubs: only a red 8 can."
 
 
 def test_the_next_camera_is_remembered(sitting):
@@ -95,3 +91,33 @@ def test_a_correction_teaches_the_deck_until_it_is_undone_or_forgotten(samples):
     label = present(session).scene.labels[0]
     naming = Correct(label.track_id, label.card)
     assert [look(naming), look(Press("undo-correction")), look(naming), look(Press("forget-deck"))] == [1, 0, 1, 0]
+
+
+@pytest.mark.parametrize("phase", ["dealing", "playing", "given up", "ended"])
+def test_an_action_that_can_do_nothing_says_why(sitting, phase):
+    player = sitting()
+    if phase != "dealing":
+        player.watch(shown=False)
+    if phase == "given up":
+        player.send("give-up")
+    if phase == "ended":
+        player.session.finish()
+    idle = set(get_args(Action)) - set(present(player.session).offered)
+    assert "overrule" in idle
+    for action in idle:
+        player.session.notify("")
+        assert player.send(action).notice.endswith("."), action
+    assert ("read-anew" in idle) == (phase == "ended")
+
+
+def test_two_programs_keep_each_others_settings():
+    one, other = Settings.load(), Settings.load()
+    one.change(muted=True)
+    other.change(outlook=False)
+    assert Settings.load() == Settings(muted=True, outlook=False, speak=None)
+
+
+def test_a_setting_that_cannot_be_saved_is_in_force_and_says_so(sitting, data):
+    data.write_text("a file, where the folder should be")
+    view = sitting().send("waves")
+    assert ("waves" in view.switched_on, "could not be saved" in view.notice) == (False, True)

@@ -35,7 +35,7 @@ def test_an_illegal_move_shows_its_reason_and_the_way_back(sitting):
     player.script.break_rule(IllegalMove(player.script.position.move("12"), 1, "wrong-rank"))
     views = player.watch()
     warning = next(view for view in views if view.banner.tone == "illegal")
-    assert warning.banner.detail.startswith("Put it back in column 1")
+    assert warning.banner.detail == "Put it back on the 6♦. Or overrule me."
     assert warning.scene.arrow.to[0] == pytest.approx(player.script.table.starts[0, 0], abs=0.4)
     assert ("overrule" in warning.offered, "overrule" in views[-1].offered) == (True, False)
     assert views[-1].banner.text == "Taken back."
@@ -55,7 +55,8 @@ def test_a_second_press_shows_the_next_moves_and_safe_cards_are_marked(sitting):
     safe = {label.card for label in player.watch()[-1].scene.labels if label.state == "safe"}
     assert safe == {"AS"}
     assert player.send("hint").banner.text.startswith("Move ")
-    assert player.send("hint").banner.detail.count("→") == 4
+    second = player.send("hint")
+    assert (second.banner.detail[:41], len(second.panel.plan)) == ("It is in the column on the far left. That", 5)
     assert player.session.referee.game.hints == 1
 
 
@@ -125,7 +126,7 @@ def test_a_problem_shows_beside_a_hint_and_want_of_room_hides_no_verdict(sitting
     report = player.session.referee.report()
     player.session.referee.report = lambda: replace(report, problem=Problem(Cause.NO_ROOM))
     view = present(player.session)
-    assert (view.banner.tone, view.notice) == ("legal", Problem(Cause.NO_ROOM).text)
+    assert (view.banner.tone, view.notice) == ("legal", "")
     player.session.referee.report = lambda: replace(report, problem=Problem(Cause.SHAKING))
     assert present(player.session).banner.tone == "unsure"
     view = player.send("hint")

@@ -13,7 +13,7 @@ def test_a_nudge_names_the_goal_and_not_the_move(sitting):
     stage = stages(Position.deal(1), Coach().hint(Position.deal(1)).moves)[0]
     assert (view.banner.text, view.banner.detail) == (stage.headline, stage.detail)
     assert (view.scene.arrow, view.panel.diagram.moving, view.panel.plan) == (None, (), ())
-    assert [outline.text for outline in view.scene.outlines if outline.lit] == [stage.place]
+    assert [outline.text for outline in view.scene.outlines if outline.lit] == ([stage.place] if stage.place else [])
     assert len(player.send("nudge").panel.plan) == 4
     assert player.send("hint").scene.arrow.to
     assert player.session.game.hints == 1
@@ -27,11 +27,11 @@ def test_a_run_that_was_moved_is_shown_card_by_card(sitting, board):
     assert "card-by-card" in player.watch()[-1].offered
     steps = [player.send("card-by-card") for _ in range(6)]
     assert [line.text for line in steps[0].panel.plan] == [
-        "7♥ → cell a",
-        "8♠ → cell b",
-        "9♥ → column 2",
-        "8♠ → column 2",
-        "7♥ → column 2",
+        "7♥ to a free cell",
+        "8♠ to a free cell",
+        "9♥ onto the 10♠",
+        "8♠ onto the 9♥",
+        "7♥ onto the 8♠",
     ]
     assert steps[2].banner.detail.startswith("Step 3 of 5")
     assert [pile.cards for pile in steps[2].panel.diagram.cells[:2]] == [("7H",), ("8S",)]

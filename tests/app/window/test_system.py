@@ -9,8 +9,8 @@ import pytest
 
 from freecell_cam.app.awake import kept_awake
 from freecell_cam.app.cli import play
-from freecell_cam.app.session.view import Cue
-from freecell_cam.app.window.sound import Sound
+from freecell_cam.app.loudspeaker import Loudspeaker
+from freecell_cam.app.session.view import Cue, Speech
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the stand-ins are for Linux")
 
@@ -36,11 +36,23 @@ def written(log):
 
 
 def test_sounds_and_speech_use_the_system_and_its_absence_is_no_error(programs):
-    speaker = Sound()
-    speaker.give(Cue(1, "legal", "silence"))
+    speaker = Loudspeaker(Cue())
+    speaker.sound(Cue(1, "legal"), Speech(1, "silence", True))
     played, said = programs("aplay"), programs("espeak", "cat")
-    speaker.give(Cue(2, "illegal", "both are black"))
+    speaker.sound(Cue(2, "illegal"), Speech(2, "both are black", True))
     assert (written(played)[-11:], written(said)) == ("illegal.wav", "both are black")
+    speaker.close()
+
+
+def test_advice_waits_for_the_voice_and_a_foul_does_not(programs, tmp_path):
+    programs("espeak", f'words=$(cat); echo "$words" >> {tmp_path}/said; exec sleep 5')
+    speaker = Loudspeaker(Cue())
+    speaker.sound(Cue(), Speech(1, "A hint.", interrupts=True))
+    assert written(tmp_path / "said") == "A hint."
+    (tmp_path / "said").unlink()
+    speaker.sound(Cue(), Speech(2, "Some advice.", interrupts=False))
+    speaker.sound(Cue(), Speech(3, "A foul.", interrupts=True))
+    assert written(tmp_path / "said") == "A foul."
     speaker.close()
 
 

@@ -1,4 +1,4 @@
-"""Sounds and speech, through the system's own programs. Where there are none, there is silence."""
+"""Sounds and speech on the computer itself, through the system's own programs. With none, it is silent."""
 
 import shutil
 import subprocess
@@ -10,8 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ..session.cues import TUNES
-from ..session.view import Cue
+from .session.cues import TUNES
+from .session.view import Cue, Speech
 
 RATE = 22050
 PLAYERS = ("afplay", "pw-play", "paplay", "aplay")
@@ -29,18 +29,35 @@ VOICES = (
 )
 
 
-class Sound:
-    def __init__(self) -> None:
+class Loudspeaker:
+    def __init__(self, heard: Cue) -> None:
+        """`heard` is the last cue that needs no playing."""
         self._folder = tempfile.TemporaryDirectory(prefix="freecell-cam-", ignore_cleanup_errors=True)
         self._playing: dict[str, subprocess.Popen[bytes]] = {}
+        self._cue, self._speech_number = heard, 0
+        self._waiting = ""  # words that follow those which are being spoken
 
-    def give(self, cue: Cue) -> None:
-        if cue.sound:
-            self.play(cue.sound)
-        if cue.speech:
-            self.say(cue.speech)
+    def sound(self, cue: Cue, speech: Speech | None) -> None:
+        """Play and speak whatever is new. Call it often, since words that wait are begun here."""
+        if cue.number > self._cue.number:
+            self._cue = cue
+            if cue.sound:
+                self._play(cue.sound)
+        if speech and speech.number != self._speech_number:
+            self._speech_number, self._waiting = speech.number, speech.text
+            if speech.interrupts:
+                self._stop("voice")
+        voice = self._playing.get("voice")
+        if self._waiting and not (voice and voice.poll() is None):
+            self._say(self._waiting)
+            self._waiting = ""
 
-    def play(self, name: str) -> None:
+    def close(self) -> None:
+        for channel in list(self._playing):
+            self._stop(channel)
+        self._folder.cleanup()
+
+    def _play(self, name: str) -> None:
         path = Path(self._folder.name, f"{name}.wav")
         with suppress(OSError, RuntimeError):
             if not path.exists():
@@ -52,19 +69,20 @@ class Sound:
             elif player := next(filter(shutil.which, PLAYERS), None):
                 self._run("tune", (player, str(path)), "")
 
-    def say(self, words: str) -> None:
+    def _say(self, words: str) -> None:
         with suppress(OSError):
-            if voice := next((voice for voice in VOICES if shutil.which(voice[0])), None):
+            if voice := find_voice():
                 self._run("voice", voice, words)
-
-    def close(self) -> None:
-        for channel in list(self._playing):
-            self._stop(channel)
-        self._folder.cleanup()
 
     def _run(self, channel: str, command: tuple[str, ...], words: str) -> None:
         self._stop(channel)
-        process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        process = subprocess.Popen(
+            command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),  # or Windows flashes a console
+        )
         self._playing[channel] = process
         assert process.stdin
         with process.stdin:
@@ -74,6 +92,11 @@ class Sound:
         if process := self._playing.pop(channel, None):
             process.kill()
             process.wait()
+
+
+def find_voice() -> tuple[str, ...]:
+    """Return the command that speaks on this computer, which is empty if there is none."""
+    return next((voice for voice in VOICES if shutil.which(voice[0])), ())
 
 
 def _write_tune(path: Path, notes: list[tuple[int, float, float]]) -> None:

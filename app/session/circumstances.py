@@ -1,0 +1,36 @@
+"""All that the narrator's words depend on."""
+
+from dataclasses import dataclass
+
+from ...referee.record.events import Event
+from ...referee.record.game import Game
+from ...referee.reporting.report import Report
+from ...vision.observation import Observation
+from ..store.settings import Settings
+from .camera_guide import CameraGuide
+from .coaching import Coaching
+from .view import Banner
+
+
+@dataclass(frozen=True)
+class Circumstances:
+    game: Game | None  # the one in play, if any
+    is_gathering: bool  # the last game's cards still lie there
+    is_paused: bool
+    is_first_deal: bool  # no game has been followed yet in this sitting
+    is_resumed: bool  # the game was saved in an earlier sitting, and has just been read again
+    table_changes: int  # so far in this sitting; what was said of one table may be said again of the next
+    idle_seconds: float  # since the table last changed or the player asked for something
+    coaching: Coaching
+    warning: Event | None
+    report: Report
+    observation: Observation
+    is_steady: bool  # the referee sees the whole table, as it believes it to be
+    camera_guide: CameraGuide | None  # until the first move
+    outage: Banner | None
+    settings: Settings
+
+    @property
+    def asking(self) -> str:
+        """The verb with which the player is told to ask for help."""
+        return "wave" if self.settings.waves else "ask"

@@ -1,0 +1,75 @@
+"""A first game: the dealing is guided, and each rule is explained once, when it first matters."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from ...engine.cards import counted
+from ...engine.moves import CELLS, COLUMNS, HOME
+from ...engine.position import Position
+from ...engine.state import is_fresh_deal
+from ...referee.record.game import Game
+from .circumstances import Circumstances
+from .speech import Priority, Remark
+
+Dealing = Literal["shuffled", "easy"]
+INTRODUCTIONS = {
+    "shuffled": "Your first game. Shuffle, and lay eight cards face up in a row. Leave room for another row beyond it.",
+    "easy": "Your first game, with an easy deal. I will name each card. Lay them face up in eight columns, "
+    "from left to right, so that every corner shows.",
+}
+EASY_DEAL = 25904  # it can be won with no free cell
+PAUSE = 1.0  # seconds for which a rule must matter before it is explained
+
+
+def explanations(now: Circumstances, dealing: Dealing) -> Iterator[Remark]:
+    """Yield the rules that matter now. An easy deal is guided card by card, as any numbered one is."""
+    if now.warning or now.is_gathering or now.is_paused or now.coaching.leading:
+        return
+    if now.game:
+        for topic, text in _playing(now, now.game):
+            yield Remark(("rule", topic), text, patience=PAUSE, lasting=True, shown=True)
+        return
+    yield Remark("introduction", INTRODUCTIONS[dealing], Priority.ANSWER, shown=True)
+    if dealing == "shuffled" and len(COLUMNS) <= now.report.counted < 3 * len(COLUMNS):
+        text = "Lay the next row on the first, a little lower, so that every corner shows. Go on with the whole deck."
+        yield Remark("rows", text, shown=True)
+
+
+def _playing(now: Circumstances, game: Game) -> Iterator[tuple[str, str]]:
+    position, rules = game.position, game.position.rules
+    if len(game.history) == 1 and is_fresh_deal(position) and now.coaching.outlook == "winnable":
+        rating = now.coaching.difficulty(position)
+        if rating and "hard" in rating.level:
+            yield "hard", "That is hard for a first game. If you would like an easier one, shuffle and deal again."
+    yield "goal", "The aim is to bring every card home: one pile for each suit, from the ace up to the king."
+    yield (
+        "building",
+        "The last card of a column may go on the next higher card of the other colour: a red 6 on a black 7.",
+    )
+    if rules.cells:
+        cells = counted(rules.cells, "free cell")
+        yield "cells", f"You have {cells}: any spot clear of the columns, where one card may wait."
+    if now.settings.waves:
+        yield "waving", "For a hint, wave an empty hand from side to side over the cards, twice each way."
+    yield from _chances(position)
+
+
+def _chances(position: Position) -> Iterator[tuple[str, str]]:
+    """Yield the rules that this position is the first to raise."""
+    exposed = [card for place in (*COLUMNS, *CELLS) for card in position.pile(place)[-1:]]
+    for card in (card for card in exposed if card.rank == position.foundations[card.suit] + 1):
+        if card.rank == 1:
+            yield "ace", f"The {card.name} is free. Lay it clear of the columns, to begin its suit's pile at home."
+        else:
+            stays = "" if position.rules.from_foundation else " A card that is home stays there."
+            yield "home", f"The {card.name} may go home now, on its suit's pile.{stays}"
+    if position.rules.cells and not position.free_cells:
+        yield "full", "Your free cells are full. A card leaves one by going on a column, or home."
+    if position.empty_columns:
+        yield "gap", "An empty column takes any card."
+    runs = [column for column in position.columns if len(column) > 1 and column[-1].goes_on(column[-2])]
+    if runs and (position.pile(HOME) or not is_fresh_deal(position)):
+        limit = "" if position.rules.relaxed else " You may move one card more than you have empty free cells."
+        yield "run", f"The {runs[0][-2].name} and the {runs[0][-1].name} make a run, which may move whole.{limit}"
+    if runs and position.empty_columns and not position.rules.relaxed:
+        yield "doubling", "Each empty column doubles how many cards may move, unless the run goes into it."

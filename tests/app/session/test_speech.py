@@ -1,0 +1,243 @@
+"""What a player who only listens is told, and what they are spared."""
+
+from dataclasses import replace
+
+import cv2
+import pytest
+
+from freecell_cam import Card, Coach, Position
+from freecell_cam.app.session.commands import FirstGame, NewGame
+from freecell_cam.app.session.first_game import EASY_DEAL
+from freecell_cam.app.session.presenter import present
+from freecell_cam.app.session.speech import spoken
+from freecell_cam.app.session.view import Banner
+from freecell_cam.app.store.settings import Settings
+from freecell_cam.engine.difficulty import difficulty
+from freecell_cam.engine.runs import card_by_card
+
+RUN = "KS 9H 8S 7H / KC TS / QS 7S / KD JD / QH JS / KH 7C / QC 7D"
+FOUL = "The six of spades can't go on the nine of clubs: only a red eight can. Put it back on the six of diamonds."
+
+
+def cards(text):
+    return [Card.parse(word) for word in text.split()]
+
+
+def told_a_run(listener):
+    """Return a player of deal 1 who has just been given the hint of a run of two cards, and that run."""
+    position, coach = Position.deal(1), Coach()
+    while (
+        len((move := coach.hint(position).move).cards) != 2 or not position.free_cells or not position.pile(move.target)
+    ):
+        position = position.after(move)
+    player = listener(position)
+    player.session.coaching.coach = coach
+    player.send("hint")
+    player.listen()
+    return player, move
+
+
+@pytest.mark.parametrize(
+    ("written", "said"),
+    [
+        ("Move the Q♠ onto the K♥.", "Move the queen of spades onto the king of hearts."),
+        (
+            "10♦ can't go on K♣: only a red Q can.",
+            "The ten of diamonds can't go on the king of clubs: only a red queen can.",
+        ),
+        ("I see two of the A♣. 2♦ is fine.", "I see two of the ace of clubs. The two of diamonds is fine."),
+        ("With 0 free cells you can move (0 + 1) × 2 = 2.", "With no free cells you can move only 2."),
+    ],
+)
+def test_words_are_spelt_out_for_the_voice(written, said):
+    assert spoken(written) == said
+
+
+def test_the_table_is_announced_and_a_legal_move_gets_no_words(listener):
+    player = listener()
+    assert player.opening[0] == "I have read the table."
+    assert player.opening[1].startswith("This deal can be won. It looks")
+    player.make("1a")
+    assert (player.listen(20), player.session.cue.sound) == ([], "legal")
+
+
+def test_a_foul_interrupts_is_repeated_only_on_a_wave_and_its_end_is_told(listener):
+    player = listener()
+    player.send("hint")
+    player.send("hint")  # a long answer
+    player.carry(cards("6S"), "2")
+    speech = next(view.speech for view in player.watch() if view.banner.tone == "illegal")
+    assert (speech.text, speech.interrupts) == (FOUL, True)
+    assert player.listen(60)[2:] == [FOUL]
+    player.wave()
+    assert (player.listen(), player.session.game.hints) == ([FOUL], 1)
+    player.carry(cards("6S"), "1")
+    assert player.listen() == ["That is right again."]
+
+
+@pytest.mark.parametrize(
+    ("moved", "place", "remedy"),
+    [
+        ("8S", "2", "Put it back under the seven of hearts."),
+        ("8S 7H", "b", "Put the eight of spades and the seven of hearts back on the nine of hearts."),
+        ("9D", "1", "Put it back in its free cell."),
+        ("6S", "b", "Put it back on its foundation."),
+    ],
+)
+def test_the_remedy_names_the_place_by_its_cards(listener, board, moved, place, remedy):
+    player = listener(board(RUN, "9D", home=(6, 6, 6, 6)), outlook=False)
+    player.carry(cards(moved), place)
+    assert player.listen(2)[0].endswith(remedy)
+
+
+def test_a_hint_is_cut_short_once_the_move_is_made(listener):
+    player = listener()
+    player.send("hint")
+    assert " column " in player.send("hint").speech.text
+    player.make(player.session.coaching.hint.move)
+    speech = next(view.speech for view in player.watch() if view.banner.tone == "legal")
+    assert (speech.text, speech.interrupts) == ("", True)
+
+
+def test_waving_can_be_switched_off(listener):
+    player = listener(waves=False)
+    player.wave()
+    assert player.listen() == []
+    player.send("waves")
+    player.wave()
+    assert player.listen()[0].startswith("Move the ")
+
+
+def test_each_step_of_a_run_follows_the_cards_with_an_arrow_and_a_sentence(listener):
+    player, run = told_a_run(listener)
+    player.send("card-by-card")
+    assert player.listen()[0].startswith("Card by card, that is 3 steps. Move the ")
+    cell = max(cell for cell in "abcd" if not player.script.position.pile(cell))
+    player.make(f"{run.cards[1]}:{cell}")  # any free cell will do
+    view = player.watch()[-1]
+    assert (view.banner.detail[:11], bool(view.scene.arrow.to), len(player.listen())) == ("Step 2 of 3", True, 1)
+    player.make(f"{run.cards[0]}:{run.target}")
+    assert player.listen() == [spoken(f"Move the {run.cards[1].name} onto the {run.cards[0].name}.")]
+    player.make(f"{cell}{run.target}")
+    assert player.listen() == ["The whole run has moved."]
+    assert [event.kind for event in player.events].count("hint") == 1
+
+
+def test_a_player_who_begins_a_run_card_by_card_unasked_is_not_told_to_undo_it(listener):
+    player, run = told_a_run(listener)
+    player.make(card_by_card(player.script.position, run)[0])
+    assert player.listen() == []
+    player.wave()
+    assert player.events[-2].move.cards == run.cards[:1]
+
+
+def test_the_way_back_goes_on_from_step_to_step(listener):
+    player, coach = listener(), Coach()
+    script = player.script
+    while len(script.history) < 3 or coach.outlook(script.history[-2]) != "lost":
+        player.make(script.position.legal_moves()[0])
+    assert player.listen()[0] == "That move lost the game. For the way back, wave."
+    player.wave()
+    assert player.listen()[0].startswith("No win is left. Take back 2 moves. Move the ")
+    for ending in (" back ", "The game can be won again."):
+        back = player.session.coaching.hint.move
+        player.carry(back.cards, back.target)
+        (said,) = player.listen()
+        assert (said[:11], ending in said) == ("Taken back.", True)
+
+
+def test_help_is_offered_once_and_the_clock_stops_when_the_player_has_gone(listener):
+    player = listener()
+    assert player.listen(200) == ["If you would like a hint, wave your hand over the cards."]
+    assert player.session.game.seconds == pytest.approx(120, abs=2)
+    assert present(player.session).panel.clock.endswith("(stopped)")
+    player.make("1a")
+    assert (player.listen(50), player.session.game.seconds > 170) == ([], True)
+    assert "hint" not in [event.kind for event in player.events]
+
+
+def test_a_stopped_camera_is_told_once_and_so_is_its_return(listener):
+    player = listener()
+    player.session.note_outage(Banner("unsure", "The phone is locked.", "The game is kept."))
+    for _ in range(3):
+        player.session.consult()
+    player.session.note_outage(None)
+    assert player.listen(10) == ["The phone is locked. The game is kept.", "The camera is back."]
+
+
+def test_what_cannot_be_seen_is_told_once_and_so_is_its_end(listener):
+    player = listener()
+    actor, shown = player.script.actor, player.script.actor.now
+    actor.now = replace(shown, dark=True)
+    (said,) = player.listen(30)
+    assert said.count(".") == 2  # the cause and the remedy
+    actor.now = shown
+    assert player.listen(5) == ["Now I can see the cards."]
+
+
+def test_hints_and_reasons_show_while_paused(listener):
+    player = listener()
+    assert player.send("pause").banner.text == "Paused"
+    view = player.send("hint")
+    assert (view.banner.tone, view.notice[:7], view.speech.text[:8]) == ("hint", "Paused.", "Move the")
+
+
+def test_seven_columns_are_not_taken_without_a_word(listener):
+    deck = sum(Position.deal(1).columns, ())
+    player = listener(Position((*(deck[column::7] for column in range(7)), ())), outlook=False)
+    assert "That has eight columns" in player.opening[0]
+    assert (present(player.session).banner.text, player.session.phase) == ("This is not a FreeCell deal.", "playing")
+
+
+def test_a_numbered_deal_waits_for_the_old_cards_and_then_each_card_is_named(listener):
+    player = listener()
+    assert player.send(NewGame(617)).banner.text == "Gather the cards first."
+    assert player.listen(5) == ["Gather the cards first."]
+    player.scoop_up()
+    assert player.listen() == ["Column 1: the seven of diamonds."]
+    player.script.table.put(0, cards("7D"))
+    player.script.actor.show()
+    assert player.listen(2) == ["Column 2: the ace of diamonds."]
+    assert player.send("deal-again").panel.title == "Lay out deal 617"
+
+
+def test_a_first_game_explains_each_rule_once_when_it_first_matters(listener):
+    player = listener()
+    player.send(FirstGame("shuffled"))
+    opening = " ".join(player.listen(40))
+    assert all(words in opening for words in ("The aim", "other colour", "4 free cells", "wave"))
+    assert "are full" not in opening
+    for move in ("6a", "6b", "1c", "1d"):
+        player.make(move)
+    later = " ".join(player.listen(20))
+    assert ("The ace of clubs is free" in later, "are full" in later, "The aim" in later) == (True, True, False)
+
+
+def test_a_first_game_offers_an_easy_deal(sitting):
+    view = sitting().send(FirstGame("easy"))
+    assert (view.panel.title, view.speech.text[:16]) == (f"Lay out deal {EASY_DEAL}", "Your first game,")
+    assert (difficulty(Position.deal(EASY_DEAL)).level, difficulty(Position.deal(EASY_DEAL)).cells) == ("easy", 0)
+
+
+def test_speech_is_on_by_default_only_for_one_who_has_never_chosen(sitting):
+    def on_a_page():
+        settings = Settings.load()
+        settings.speak_this_run(is_asked=False, by_default=True)
+        return settings
+
+    on_a_page().change(outlook=False)
+    assert (Settings.load().speak, on_a_page().speak) == (None, True)
+    on_a_page().change(speak=False)
+    assert on_a_page().speak is False
+
+
+def test_sentences_are_events_only_with_the_flag(run, samples, tmp_path):
+    table = cv2.imread(str(samples / "rendered-deal.jpg"))
+    writer = cv2.VideoWriter(str(tmp_path / "t.mp4"), cv2.VideoWriter.fourcc(*"mp4v"), 5, table.shape[1::-1])
+    for _ in range(10):
+        writer.write(table)
+    writer.release()
+    play = ("play", tmp_path / "t.mp4", "--no-window", "--events", "-")
+    position, _, say, *_ = run(*play, "--speak").records
+    assert say == {"event": "say", "time": position["time"], "text": "I have read the table."}
+    assert [event["event"] for event in run(*play).records] == ["position", "outlook", "end"]
