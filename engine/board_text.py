@@ -15,7 +15,7 @@ def write(columns: Columns, cells: Cells, foundations: tuple[int, ...]) -> str:
 
 
 def parse_written(text: str) -> tuple[Columns, Cells, tuple[int, ...]]:
-    """The reverse of `write`, and no more. It is many times quicker than reading a typed board."""
+    """Read what `write` has written, and nothing else. That is many times quicker than reading a typed board."""
     try:
         home, cells, *columns = (line.split()[1:] for line in text.splitlines())
         ranks = {word[0]: ("0" + RANKS).index(word[2:]) for word in home}

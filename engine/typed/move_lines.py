@@ -164,7 +164,8 @@ def _tokens(text: str, progress: Progress) -> Iterator[str]:
     """Yield the words of the line, without the numbers of the moves. `53.` is a number only among numbered moves."""
     numbered, after_number, moves = progress.numbered or is_numbered(text), False, progress.moves
     matches = list(_TOKEN.finditer(text))
-    if numbered and len(matches) > 1 and matches[0][1] == str(moves + 1) and not any(match[2] for match in matches):
+    has_marked_numbers = any(match[2] for match in matches[:-1])
+    if numbered and not has_marked_numbers and len(matches) > 1 and matches[0][1] == str(moves + 1):
         del matches[0]  # a spreadsheet's first column
     for match in matches:
         token, mark = match[1], match[2]

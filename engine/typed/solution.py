@@ -49,22 +49,22 @@ def _entries(lines: list[str], index: int, progress: Progress) -> list[LineEntry
 
 def _board_from(lines: list[str], start: int) -> tuple[WrittenBoard | None, int]:
     """Return the board that follows before any move, and the index of the line after it; or else None and `start`."""
-    fault = None
-    for end in _possible_ends(lines, start):
+    ends = list(_possible_ends(lines, start))
+    last_cards = next((index for index in reversed(range(start, ends[-1])) if _is_only_cards(lines, index)), None)
+    if last_cards is None:
+        return None, start
+    faults = []
+    # The board most likely takes in the last line that can only be cards, but that may be moves with a slip in them.
+    for end in sorted(ends, key=lambda end: end <= last_cards):
         text = "\n".join(lines[start:end])
         try:
             parts = board.parse(text, start + 1)
-        except ValueError as error:
-            # The fault to report is that of the shortest text with every line that can only be a board's.
-            sure = [index for index in range(start, end) if _is_only_cards(lines, index)]
-            if sure and (not fault or sure != fault[0]):
-                fault = sure, error
+        except ValueError as fault:
+            faults.append(fault)
         else:
             numbers = [line.number for line in lines_of(text, start + 1) if line.kind not in ("prose", "blank")]
             return WrittenBoard(numbers[0], parts), numbers[-1]
-    if fault:
-        raise fault[1]
-    return None, start
+    raise faults[0]
 
 
 def _possible_ends(lines: list[str], start: int) -> Iterator[int]:
@@ -112,7 +112,9 @@ def _could_be_cards(line: str) -> bool:
 def _is_only_cards(lines: list[str], index: int) -> bool:
     """Return whether the line belongs to a board, and could not be one of moves."""
     parts = [part for part in _as_board_line(lines[index]) if part.kind != "prose"]
-    if not any(part.kind == "foundations" or len(part.cards) > 1 for part in parts):
+    if any(part.kind == "foundations" for part in parts):
+        return True
+    if not any(len(part.cards) > 1 for part in parts):
         return False
     entries = _entries(lines, index, Progress())
     return not any(isinstance(entry, WrittenMove) for entry in entries)

@@ -79,7 +79,7 @@ def test_a_title_in_any_form_names_the_deal(title, words):
         TITLE + BODY.upper().replace("H", "F"),
         *(TITLE + in_lines(WORDS, between) for between in ("", ", ", ";", "\t", "-", " | ", ". ", "/", " > ")),
         *(TITLE + in_lines(numbered(form), each=1) for form in ("{}. {}", "{}) {}", "{}: {}", "Move {}: {}")),
-        *(TITLE + "move,places\n" + in_lines(numbered(form), each=1) for form in ("{},{}", "{}\t{}")),
+        *(TITLE + "move,places\n" + in_lines(numbered(form), each=1) for form in ("{},{}", "{}\t{}.")),
         *(TITLE + in_lines(numbered(form)) for form in ("{}. {}", "{}.{}", "({}) {}")),
         TITLE + in_lines(" ".join(numbered("{}. {}")).split(), each=7),
         TITLE + BODY.replace("\n", ". \n"),
