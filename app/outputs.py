@@ -10,7 +10,7 @@ from .errors import UserError, unwritable
 
 
 def identity(name: str | Path) -> object:
-    """Equal for two names of one file, be they links to it, and be it yet to be made."""
+    """Return a value that is equal for all names of one file, links included, even if it does not exist yet."""
     try:
         status = os.stat(name)
     except OSError:
@@ -19,7 +19,7 @@ def identity(name: str | Path) -> object:
 
 
 def refuse_overwrites(inputs: Iterable[str | None], outputs: Iterable[str | None]) -> None:
-    """None and `-` name no file."""
+    """Raise UserError if an output is an input or another output. None and `-` name no file."""
     taken = {identity(name): "is an input" for name in inputs if name and name != "-"}
     for name in outputs:
         if name and name != "-" and not _is_special(Path(name)):
@@ -29,7 +29,7 @@ def refuse_overwrites(inputs: Iterable[str | None], outputs: Iterable[str | None
 
 
 class Draft:
-    """Where to write an output. A file that is there already stays as it is until the new one is whole."""
+    """A draft says where to write an output, so that an older file stays as it is until the new one is whole."""
 
     def __init__(self, name: str | Path) -> None:
         self.target = self.path = Path(os.path.realpath(name))
@@ -54,5 +54,5 @@ class Draft:
 
 
 def _is_special(path: Path) -> bool:
-    """A device, a pipe or a folder."""
+    """Return whether the path names a device, a pipe or a folder."""
     return os.path.exists(path) and not os.path.isfile(path)

@@ -4,5 +4,5 @@ import cv2
 
 
 def video_backend() -> int:
-    """FFmpeg, which the wheel for Intel Macs lacks; there, whatever the system has."""
+    """Return FFmpeg, or whatever the system has if OpenCV lacks it, as the wheel for Intel Macs does."""
     return cv2.CAP_FFMPEG if cv2.videoio_registry.hasBackend(cv2.CAP_FFMPEG) else cv2.CAP_ANY  # type: ignore[arg-type]

@@ -16,7 +16,7 @@ from ..store.decks import load_decks, save_decks
 
 class Eye:
     def __init__(self, remembers: bool) -> None:
-        """One that `remembers` keeps its lessons between runs. A video must give the same events every time."""
+        """With `remembers`, corrections are kept between runs. A video must give the same events every time."""
         self.memory = load_decks() if remembers else DeckMemory()
         self._remembers, self._watcher = remembers, Watcher(self.memory)
         self._undo_stack: list[tuple[Lesson, ...]] = []  # the memory's lessons before each correction

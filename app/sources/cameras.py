@@ -32,26 +32,26 @@ class Camera:
     name: str
 
     def open(self) -> cv2.VideoCapture | None:
-        """At the best size that it really gives; None if it is gone, busy or no source of pictures."""
+        """Open it at the best size that it really gives. Return None if it is gone, is busy or gives no pictures."""
         # Plugging a camera in again may give it a new number.
-        namesakes = [camera.number for camera in find_cameras() if camera.name == self.name]
-        number = self.number if self.number in namesakes or not namesakes else namesakes[0]
-        if is_direct_show() and (capture := _opened_at_once(number)):
+        same_name = [camera.number for camera in find_cameras() if camera.name == self.name]
+        number = self.number if self.number in same_name or not same_name else same_name[0]
+        if is_direct_show() and (capture := _open_with_settings(number)):
             return capture
         capture = cv2.VideoCapture(number, BACKEND)
         if capture.isOpened():
             heights = {}
             for size in SIZES:
-                heights[size] = _ask_for(capture, size)
+                heights[size] = _request_size(capture, size)
                 if heights[size] >= size[1]:
                     return capture
-            if _ask_for(capture, max(heights, key=heights.__getitem__)):
+            if _request_size(capture, max(heights, key=heights.__getitem__)):
                 return capture
         capture.release()
         return None
 
 
-def _opened_at_once(number: int) -> cv2.VideoCapture | None:
+def _open_with_settings(number: int) -> cv2.VideoCapture | None:
     """DirectShow restarts the device for each `set()`, but only once for settings that are given on opening."""
     width, height = SIZES[0]
     settings = [cv2.CAP_PROP_FRAME_WIDTH, width, cv2.CAP_PROP_FRAME_HEIGHT, height, cv2.CAP_PROP_FOURCC, MJPG]
@@ -62,7 +62,7 @@ def _opened_at_once(number: int) -> cv2.VideoCapture | None:
     return None
 
 
-def _ask_for(capture: cv2.VideoCapture, size: tuple[int, int]) -> int:
+def _request_size(capture: cv2.VideoCapture, size: tuple[int, int]) -> int:
     # Some drivers want the format before the size and some after.
     capture.set(cv2.CAP_PROP_FOURCC, MJPG)
     capture.set(cv2.CAP_PROP_FRAME_WIDTH, size[0])
@@ -72,7 +72,7 @@ def _ask_for(capture: cv2.VideoCapture, size: tuple[int, int]) -> int:
 
 
 def _height_of_frames(capture: cv2.VideoCapture) -> int:
-    """Of those that really arrive; `get()` is not to be trusted."""
+    """Return the height of a frame that really arrives, or 0. What `get()` says is not to be trusted."""
     arrived, frame = capture.read()
     return len(frame) if arrived else 0
 
@@ -93,7 +93,7 @@ def named_camera(name: str) -> Camera | None:
 
 
 def best_camera(remembered: str) -> Camera:
-    """The one that sees cards. Failing that, the remembered one or the last, which is rarely the built-in one."""
+    """Return a camera that sees cards, or else the remembered one, or else the last, which is rarely built in."""
     cameras = sorted(find_cameras(), key=lambda camera: (camera.name != remembered, -camera.number))
     if not cameras:
         raise UserError("No camera found. Plug one in and allow its use, or try 'web --phone' or 'demo'.")

@@ -20,28 +20,28 @@ class Frame:
 class FrameSource(Protocol):
     @property
     def name(self) -> str:
-        """For messages, so it never holds a password."""
+        """Return a name for messages, which never holds a password."""
 
     @property
     def rate(self) -> float:
-        """Frames a second, as far as is known."""
+        """Return the frames per second, as far as they are known."""
 
     @property
     def ended(self) -> bool:
-        """No more frames will ever come."""
+        """Return whether the last frame has been given."""
 
     @property
     def trouble(self) -> str:
-        """Why no frames come just now; empty if all is well."""
+        """Return why no frames come just now, or an empty string if all is well."""
 
     def newest(self, wait: float) -> Frame | None:
-        """A frame that was not given before, or None if there is none within `wait` seconds."""
+        """Return a frame that was not given before, or None if there is none within `wait` seconds."""
 
     def close(self) -> None: ...
 
 
 class FrameSlot:
-    """Hands live frames from one thread to another. It stamps their time, and keeps only the newest."""
+    """A slot hands live frames from one thread to another. It stamps their time, and keeps only the newest."""
 
     def __init__(self) -> None:
         self._began = time.monotonic()

@@ -12,13 +12,13 @@ from .cameras import Camera, find_cameras, is_direct_show
 from .frames import Frame, FrameSlot, rate_of
 
 STREAM_TIMEOUT = 5000  # milliseconds
-SILENCE = 3.0  # seconds without a new picture before a source counts as lost
+LOST_AFTER = 3.0  # seconds without a new picture before a source counts as lost
 RETRY = 1.0  # seconds between attempts to get it back
-STALL = 0.9  # seconds; DirectShow gives up on a frame after one, and then claims to have read it
+DIRECT_SHOW_TIMEOUT = 0.9  # seconds; DirectShow gives up on a frame after one, and then claims to have read it
 
 
 class LiveSource:
-    """Reads on a thread and keeps only the newest frame, since a capture's own buffer lags by seconds."""
+    """A thread reads the capture and keeps only the newest frame, since a capture's own buffer lags by seconds."""
 
     ended = False
 
@@ -31,21 +31,21 @@ class LiveSource:
     ) -> None:
         self.name, self.camera, self.rate = name, camera, rate_of(capture)
         self._reopen = reopen
-        self._heard = self._tried = time.monotonic()
+        self._last_picture_at = self._last_attempt_at = time.monotonic()
         self._slot = FrameSlot()
         self._reader = threading.Thread()  # any other thread that is reading gives up
         self._start(capture)
 
     @property
     def trouble(self) -> str:
-        if time.monotonic() - self._heard > SILENCE:
+        if time.monotonic() - self._last_picture_at > LOST_AFTER:
             return f"No picture from {self.name}: it is unplugged, frozen or busy. Reconnecting…"
         return ""
 
     def newest(self, wait: float) -> Frame | None:
-        patience = SILENCE if self.camera else SILENCE + STREAM_TIMEOUT / 1000
+        timeout = LOST_AFTER if self.camera else LOST_AFTER + STREAM_TIMEOUT / 1000
         # A read that blocks for ever cannot be broken off, so its thread is left behind.
-        if time.monotonic() - max(self._heard, self._tried) > patience:
+        if time.monotonic() - max(self._last_picture_at, self._last_attempt_at) > timeout:
             self._start(None)
         return self._slot.take(wait)
 
@@ -64,20 +64,20 @@ class LiveSource:
             reader.join(RETRY + 1)
 
     def _start(self, capture: cv2.VideoCapture | None) -> None:
-        self._tried = time.monotonic()
+        self._last_attempt_at = time.monotonic()
         self._reader = threading.Thread(target=self._read, args=(capture, self._reader), daemon=True, name="capture")
         self._reader.start()
 
-    def _read(self, capture: cv2.VideoCapture | None, earlier: threading.Thread) -> None:
+    def _read(self, capture: cv2.VideoCapture | None, previous_reader: threading.Thread) -> None:
         # A device must be released before it is opened again. With DirectShow, whose reads always end, a late
         # release would even stop the new capture.
-        if earlier.is_alive():
-            self._tried = math.inf
-            earlier.join(None if is_direct_show() else RETRY)
+        if previous_reader.is_alive():
+            self._last_attempt_at = math.inf
+            previous_reader.join(None if is_direct_show() else RETRY)
         while self._reader is threading.current_thread():
-            self._tried = math.inf  # opening may take long, and ends by itself
+            self._last_attempt_at = math.inf  # opening may take long, and ends by itself
             capture = capture or self._reopen()
-            self._tried = time.monotonic()
+            self._last_attempt_at = time.monotonic()
             if capture:
                 self._read_until_lost(capture)
                 capture.release()
@@ -100,11 +100,12 @@ class LiveSource:
                 return
             sample = pixels[::8, ::8].copy()
             # A real sensor's noise is never even, and never repeats. A stream's may: its encoder skips what is still.
-            unfilled = self.camera and (sample.min() == sample.max() or (is_direct_show() and now - asked > STALL))
-            if not unfilled and not (self.camera and np.array_equal(sample, last_sample)):
-                self._heard = now
-            elif now - max(self._heard, self._tried) > SILENCE - RETRY / 2:
+            timed_out = is_direct_show() and now - asked > DIRECT_SHOW_TIMEOUT
+            is_blank = self.camera and (sample.min() == sample.max() or timed_out)
+            if not is_blank and not (self.camera and np.array_equal(sample, last_sample)):
+                self._last_picture_at = now
+            elif now - max(self._last_picture_at, self._last_attempt_at) > LOST_AFTER - RETRY / 2:
                 return
-            if not unfilled:
+            if not is_blank:
                 last_sample = sample
                 self._slot.put(pixels)

@@ -39,7 +39,7 @@ def open_stream(url: str) -> VideoFile | LiveSource:
 
 def _remedy(url: str) -> str:
     """OpenCV does not say why it failed, so the server is asked once more."""
-    status, kind = _answer(url)
+    status, kind = _http_status(url)
     if status in (401, 403):
         return "It wants the right name and password. They go before the host, with a colon between and @ after."
     if status == 404:
@@ -51,8 +51,8 @@ def _remedy(url: str) -> str:
     return "Check the address, the password and that it is running."
 
 
-def _answer(url: str) -> tuple[int, str]:
-    """The HTTP status and content type; 0 if there is no such answer."""
+def _http_status(url: str) -> tuple[int, str]:
+    """Return the HTTP status and the content type. The status is 0 if no HTTP server answers."""
     try:
         parts = urllib.parse.urlsplit(url)
         if parts.scheme not in ("http", "https"):

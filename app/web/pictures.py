@@ -34,7 +34,7 @@ class Picture:
 
 
 async def body_of(request: web.Request, most: int, noun: str) -> bytes:
-    """One that is too long is refused by its header, before any of it is read."""
+    """Return the request's body. One that is too long is refused by its header, before any of it is read."""
     if request.content_length is None:
         raise web.HTTPLengthRequired(text=f"Say how long the {noun} is.")
     if request.content_length > most:
@@ -47,7 +47,7 @@ async def body_of(request: web.Request, most: int, noun: str) -> bytes:
 
 
 def decode_frame(jpeg: bytes) -> np.ndarray:
-    """Its size is checked from its header, before any pixel is decoded."""
+    """Return the frame's pixels. Its size is checked from its header, before any pixel is decoded."""
     damaged = web.HTTPBadRequest(text="That frame is no whole JPEG picture.")
     try:
         width, height = Image.open(BytesIO(jpeg), formats=["JPEG"]).size

@@ -80,7 +80,7 @@ def webcams(monkeypatch):
 
 @pytest.fixture(autouse=True)
 def quick_retries(monkeypatch):
-    monkeypatch.setattr(live_source, "SILENCE", 0.3)
+    monkeypatch.setattr(live_source, "LOST_AFTER", 0.3)
     monkeypatch.setattr(live_source, "RETRY", 0.05)
 
 
