@@ -24,9 +24,17 @@ class ScannedCard:
     x: int  # pixels, of its index
     y: int
 
+    @property
+    def is_sure(self) -> bool:
+        return self.confidence >= SURE
+
+    def __str__(self) -> str:
+        """Return its name, with a question mark if that is in doubt."""
+        return self.card if self.is_sure else f"{self.card}?"
+
 
 def find_piles(detections: Detections, plane: Plane) -> list[list[ScannedCard]]:
-    """Left to right, each from buried to exposed."""
+    """Return the piles from left to right, each from buried to exposed."""
     detections = detections[detections.confidence > 0.5]
     evidence = np.log(detections.probabilities + 1e-9)
     # A doubtful detection gives up its name easily, and so casts little doubt on a sure one.

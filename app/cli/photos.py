@@ -47,7 +47,7 @@ def scan(options: Namespace) -> int:
             ]
             print(json.dumps({"file": name, "piles": fields}))
         elif piles:
-            print(f"# {name}", *(" ".join(card.card for card in pile) for pile in piles), sep="\n")
+            print(f"# {name}", *(" ".join(map(str, pile)) for pile in piles), sep="\n")
         if not piles:
             tell(f"{name}: I can't see any cards. Show their corners, in good light.")
         if options.draw:

@@ -12,13 +12,5 @@ def draw_piles(photo: np.ndarray, piles: list[list[ScannedCard]]) -> np.ndarray:
         points = np.array([(card.x, card.y) for card in pile]) + (size * 2.2, 0)
         pen.stroke(image, points, pen.TONES["hint"][0], size / 6)
         for card, at in zip(pile, points, strict=True):
-            sure = card.confidence >= 0.9
-            pen.tag(
-                image,
-                card.card + "?" * (not sure),
-                at,
-                size,
-                pen.WHITE,
-                pen.TONES["legal" if sure else "unsure"][0],
-            )
+            pen.tag(image, str(card), at, size, pen.WHITE, pen.TONES["legal" if card.is_sure else "unsure"][0])
     return image

@@ -6,6 +6,7 @@ import pytest
 
 from freecell_cam import Position
 from freecell_cam.vision.photo import scan_photo
+from freecell_cam.vision.piles import ScannedCard
 from simulation.marking import same_table
 
 NAMES = ["deal", "mid-game", "from-opposite"]
@@ -103,3 +104,11 @@ def test_a_patterned_back_is_no_card(read, deal):
     image = image.copy()
     image[-len(back) - 5 : -5, 5 : 5 + width] = back
     assert read(image)[0] == truth
+
+
+def test_scan_marks_a_card_that_it_doubts_but_not_in_json(run, samples, monkeypatch):
+    pile = [ScannedCard("8S", 0.99, 10, 10), ScannedCard("QS", 0.6, 10, 40)]
+    monkeypatch.setattr("freecell_cam.app.cli.photos.scan_photo", lambda image: [pile])
+    assert run("scan", samples / "rendered-deal.jpg").out.splitlines()[1:] == ["8S QS?"]
+    (listed,) = run("scan", samples / "rendered-deal.jpg", "--json").records[0]["piles"]
+    assert listed[1] == {"card": "QS", "confidence": 0.6, "x": 10, "y": 40}
