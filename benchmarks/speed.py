@@ -112,6 +112,8 @@ def _baseline() -> Callable[[np.ndarray], object]:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "yolov8n.yaml").write_text(yaml.safe_dump(design))
         predict = partial(YOLO(Path(folder, "yolov8n.yaml")).predict, imgsz=1280, verbose=False)
+    has_vnni = any(name.endswith("_vnni") and present for name, present in torch.cpu.get_capabilities().items())
+    print(f"processor: {torch.cpu.get_capabilities()['cpu_name']}, {'with' if has_vnni else 'without'} VNNI")
     predict(np.zeros((1080, 1920, 3), np.uint8))
     # Ultralytics would leave torch one core fewer than we use, and OpenCV one in all.
     torch.set_num_threads(os.cpu_count() or 1)

@@ -1,6 +1,6 @@
 """Read rendered FreeCell tables, made from decks and fonts that training never sees.
 
-python -m benchmarks.tables [--tables 500] [--layout any] [--size 1080p] [--misses DIR]
+python -m benchmarks.tables [--tables 500] [--layout any] [--size 1080p|720p|small-ranks] [--misses DIR]
 """
 
 import argparse
@@ -19,11 +19,13 @@ from simulation.marking import same_table
 from simulation.stills import described_table
 
 SIZES = {"1080p": (1920, 1080), "720p": (1280, 720)}
+SMALL_RANKS = "small-ranks"  # pictures of whatever size makes the ranks 8 to 10 pixels high
 
 
 def outcome(name: str, layout: str, misses: Path | None, seed: int) -> str:
     cv2.setNumThreads(1)
-    image, position, description = described_table(seed, SIZES[name], layout)
+    size, rank_height = (SIZES["1080p"], 8 + seed % 21 / 10) if name == SMALL_RANKS else (SIZES[name], None)
+    image, position, description = described_table(seed, size, layout, rank_height)
     reading = PhotoTable(image)
     if reading.position and same_table(reading.position, position):
         return "exact"
@@ -41,7 +43,7 @@ if __name__ == "__main__":
     parser.add_argument("--tables", type=int, default=500)
     parser.add_argument("--first", type=int, default=50_000, help="the first seed; tune on lower ones")
     parser.add_argument("--layout", choices=["any", "top", *LAYOUTS], default="any", help="where the eight places lie")
-    parser.add_argument("--size", choices=SIZES, help="both, if not given")
+    parser.add_argument("--size", choices=[*SIZES, SMALL_RANKS], help="1080p and 720p, if not given")
     parser.add_argument("--misses", type=Path, help="a folder for the pictures that were not read exactly")
     parser.add_argument("--jobs", type=int)
     options = parser.parse_args()
