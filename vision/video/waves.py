@@ -1,116 +1,82 @@
 """Seeing an empty hand that is waved from side to side over the cards, which asks for a hint.
 
-The path of the moving hand is cut into strokes. Four quick and even ones are a wave, if the cards stayed as they lay.
+The path of the moving hand is cut into strokes. Four quick and even ones are a wave if the cards stay as they lay,
+which they do not when the hand deals, plays or holds one.
 """
 
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import pairwise
 
 import cv2
 import numpy as np
 
-from ..observation import Mask, Observation, coincide
+from ..detections import Detections
+from ..observation import SAME_PLACE, Mask, Observation
+from ..plane import distances
+from .strokes import Stroke, closing_wave, cut_into_strokes, has_paused
 from .thumbnail import grown
 
-STROKES = 4
 # In card widths.
-REACH = 2.0  # beyond the outermost cards' centres, within which a hand is over the cards
-HAND_LENGTH = 2.0  # from the fingertips to the wrist
-TREMOR = 0.35  # a hand that comes back by less than this has not turned
-NARROWEST = 0.7  # of a wave; squaring a pile takes less
+REACH = 3.0  # beyond the outermost cards' centres, within which a hand is over the cards
+FINGERS = 1.6  # the length of the hand's front end, which is followed
+INDEX_REACH = 0.3  # around an index, within which a hand or a change may keep it from being read
 SMALLEST_MOTION = 0.4  # square card widths; less is a finger or noise
+# In a mask's cells.
+GAPS = 4  # a plain hand shows motion only at its edges, and such pieces are joined
+RIM = 2  # around a hand, which its mask may miss
 # In seconds.
-SLOWEST_STROKE = 0.9  # from one turn to the next; a hand that hovers takes longer
-LONGEST_TURN = 0.4  # that a waving hand spends at either end
-PAUSE = 0.6  # with no stroke, after which the next wave is a new one
-PATIENCE = 0.8  # after a wave, for the cards that it covered to be seen again
+PATIENCE = 0.6  # after the fourth stroke, for what the hand has passed over to be read again
 MEMORY = 6.0  # holds the slowest wave, and the table as it lay before
-# As shares of a wave's width.
-AT_THE_END = 0.1  # a hand that is this near to where it turns is turning
-SHORTEST_STROKE = 0.4  # people start and stop in the middle, and a slow camera misses the ends
-EVEN = 0.7
-OUTER_STROKES = 1.25  # the first and the last together, so that two halves do not count as two strokes
-
-
-@dataclass(frozen=True)
-class Stroke:
-    """A hand's way to one side, from where it last turned."""
-
-    times: np.ndarray  # (n,) seconds
-    points: np.ndarray  # (n, 2) on the table
-
-    @property
-    def length(self) -> float:
-        """Return how far the hand went sideways."""
-        return float(abs(self.points[-1, 0] - self.points[0, 0]))
-
-    @property
-    def duration(self) -> float:
-        return float(self.times[-1] - self.times[0])
-
-    @property
-    def is_sideways(self) -> bool:
-        return bool(np.ptp(self.points[:, 1]) < self.length)
-
-    def first(self, length: float) -> "Stroke":
-        """Return the part in which the hand covered its first `length` sideways."""
-        count = np.append(abs(self.points[:, 0] - self.points[0, 0]) >= length, True).argmax() + 1
-        return Stroke(self.times[:count], self.points[:count])
-
-    def last(self, length: float) -> "Stroke":
-        """Return the part in which the hand covered its last `length` sideways."""
-        count = len(Stroke(self.times[::-1], self.points[::-1]).first(length).times)
-        return Stroke(self.times[-count:], self.points[-count:])
-
-    def under_way(self) -> "Stroke":
-        """Return the stroke without the time that the hand lingered at either end."""
-        return self.first((1 - AT_THE_END) * self.length).last((1 - 2 * AT_THE_END) * self.length)
 
 
 class WaveDetector:
     def __init__(self) -> None:
         self._recent: deque[Observation] = deque()
         self._path: deque[tuple[float, float, float]] = deque()  # the time, and the hand's x and y
-        self._wave: list[Stroke] = []  # the latest strokes that had the shape and pace of a wave
-        self._is_answered = False  # they belong to a wave that has been reported
+        self._wave: list[Stroke] = []  # strokes that have the shape and pace of a wave, and await their verdict
+        self._waved_at = -np.inf  # when the hand last made such strokes
+        self._is_judged = False  # since the hand last paused
 
     def update(self, observation: Observation) -> bool:
         """Return whether this observation completes a wave. However long a wave goes on, that is so only once."""
         self._remember(observation)
         if place := _moving_hand(observation, self._recent):
             self._follow(observation.time, place)
-        elif self._path:
-            self._path.append((observation.time, *self._path[-1][1:]))
-        if self._is_answered or not self._wave or not 0 <= observation.time - self._wave[-1].times[-1] < PATIENCE:
+        elif self._path and (observation.moving or observation.hand.touches(np.array([self._path[-1][1:]]))[0]):
+            self._path.append((observation.time, *self._path[-1][1:]))  # the hand is still where it was
+        else:
+            self._path.clear()
+        if not self._wave or (is_empty := _is_empty_hand(self._recent, self._wave)) is None:
             return False
-        self._is_answered = _is_empty_hand(self._recent, self._wave)
-        return self._is_answered
+        self._wave, self._is_judged = [], True
+        return is_empty
+
+    def _remember(self, observation: Observation) -> None:
+        """Keep the last few seconds. A clock that goes back belongs to a new source."""
+        if self._recent and observation.time < self._recent[-1].time:
+            self._recent, self._path, self._wave, self._waved_at = deque(), deque(), [], -np.inf
+        self._recent.append(observation)
+        while self._recent[0].time < observation.time - MEMORY:
+            self._recent.popleft()
+        while self._path and self._path[0][0] < observation.time - MEMORY:
+            self._path.popleft()
 
     def _follow(self, time: float, place: tuple[float, float]) -> None:
         self._path.append((time, *place))
         path = np.array(self._path)
-        strokes = _strokes(path[:, 0], path[:, 1:])
-        if wave := _as_wave(strokes[-STROKES:]):
-            if self._wave and _has_paused(strokes, self._wave[-1].times[-1], wave[0].times[-1]):
-                self._is_answered = False
-            self._wave = wave
-
-    def _remember(self, observation: Observation) -> None:
-        """Keep the last few seconds. A clock that goes back belongs to a new source."""
-        time = observation.time
-        while self._recent and not time - MEMORY <= self._recent[0].time <= self._recent[-1].time <= time:
-            self._recent.popleft()
-        while self._path and not time - MEMORY <= self._path[0][0] <= self._path[-1][0] <= time:
-            self._path.popleft()
-        self._recent.append(observation)
+        strokes = cut_into_strokes(path[:, 0], path[:, 1:])
+        if wave := closing_wave(strokes):
+            if has_paused(strokes, self._waved_at, wave[0].times[-1]):
+                self._is_judged = False
+            if not self._is_judged and not self._wave:
+                self._wave = wave
+            self._waved_at = wave[-1].times[-1]
 
 
 def _moving_hand(observation: Observation, recent: Sequence[Observation]) -> tuple[float, float] | None:
     """Return where the largest thing that moves over the cards has its front end, if it is large enough for a hand."""
     moving, unread = observation.moving, observation.unread
-    if not moving or moving.cells.shape != unread.cells.shape:
+    if not moving or not unread:
         return None
     centres = max((seen.tracks for seen in recent), key=len).cards.centres
     if not len(centres):
@@ -118,7 +84,7 @@ def _moving_hand(observation: Observation, recent: Sequence[Observation]) -> tup
     # The hand's own mask is renewed too seldom to follow a wave. Motion marks both where the hand is and where it
     # just was, but only the first differs from the table as it was read.
     cells = moving.cells & unread.cells
-    _, regions = cv2.connectedComponents(grown(cells, 2).view(np.uint8))
+    _, regions = cv2.connectedComponents(grown(cells, GAPS).view(np.uint8))
     points = moving.grid.from_pixels(np.argwhere(cells)[:, ::-1])
     is_over = ((points > centres.min(0) - REACH) & (points < centres.max(0) + REACH)).all(1)
     if not is_over.any():
@@ -128,7 +94,7 @@ def _moving_hand(observation: Observation, recent: Sequence[Observation]) -> tup
     if len(points) * _cell_area(moving, points.mean(0)) < SMALLEST_MOTION:
         return None
     front = float(np.percentile(points[:, 1], 5))
-    return float(points[points[:, 1] < front + HAND_LENGTH, 0].mean()), front
+    return float(points[points[:, 1] < front + FINGERS, 0].mean()), front
 
 
 def _cell_area(mask: Mask, place: np.ndarray) -> float:
@@ -136,73 +102,53 @@ def _cell_area(mask: Mask, place: np.ndarray) -> float:
     return float(abs(np.linalg.det(mask.grid.from_pixels(mask.grid.to_pixels(place) + np.eye(2)) - place)))
 
 
-def _strokes(times: np.ndarray, points: np.ndarray) -> list[Stroke]:
-    """Cut a path of (n, 2) points wherever it turns from left to right, or back."""
-    xs = points[:, 0].tolist()
-    turns: list[int] = []
-    leftmost = rightmost = way = 0
-    for number, x in enumerate(xs):
-        leftmost, rightmost = number if x < xs[leftmost] else leftmost, number if x > xs[rightmost] else rightmost
-        if way <= 0 and x - xs[leftmost] > TREMOR:
-            turns.append(leftmost)
-            rightmost, way = number, 1
-        elif way >= 0 and xs[rightmost] - x > TREMOR:
-            turns.append(rightmost)
-            leftmost, way = number, -1
-    turns.append(rightmost if way > 0 else leftmost)
-    return [Stroke(times[start : end + 1], points[start : end + 1]) for start, end in pairwise(turns)]
-
-
-def _has_paused(strokes: list[Stroke], since: float, until: float) -> bool:
-    """Return whether the hand stopped swinging between these times. One uneven stroke does not end a wave."""
-    swings = [swing for swing in map(Stroke.under_way, strokes) if swing.is_sideways]
-    times = [time for swing in swings for time in swing.times if since < time < until]
-    return abs(until - since) > 2 * SLOWEST_STROKE or bool(np.diff([since, *times, until]).max() > PAUSE)
-
-
-def _as_wave(strokes: list[Stroke]) -> list[Stroke]:
-    """Return the strokes, less the coming and going, if they have the shape and pace of a wave, or else none."""
-    if len(strokes) < STROKES:
-        return []
-    first, *inner, last = strokes
-    width = float(np.mean([stroke.length for stroke in inner]))
-    strokes = [first.last(width * 0.8), *inner, last.first(width * 0.8)]
-    swings = [stroke.under_way() for stroke in strokes]
-    is_wave = (
-        width > NARROWEST
-        and min(stroke.length for stroke in inner) > EVEN * width
-        and min(stroke.length for stroke in strokes) > SHORTEST_STROKE * width
-        and strokes[0].length + strokes[-1].length > OUTER_STROKES * width
-        and all(swing.is_sideways and swing.duration < SLOWEST_STROKE for swing in swings)
-        and all(stroke.duration < SLOWEST_STROKE for stroke in inner)
-        and all(after.times[0] - before.times[-1] < LONGEST_TURN for before, after in pairwise(swings))
-    )
-    return swings if is_wave else []
-
-
-def _is_empty_hand(recent: Sequence[Observation], wave: list[Stroke]) -> bool:
-    """Return whether a hand made these strokes, and no card has left its place or come to one."""
+def _is_empty_hand(recent: Sequence[Observation], wave: list[Stroke]) -> bool | None:
+    """Return whether a hand made these strokes and no card left its place or came to one; None if time will tell."""
     before = [seen for seen in recent if seen.time <= wave[0].times[0]]
-    during = [seen for seen in recent if seen.time >= wave[0].times[-1]]
-    path = np.concatenate([stroke.points for stroke in wave]) + (0, HAND_LENGTH / 2)
-    if not any(seen.hand.covers(path).any() for seen in during):
-        return False
     calm = max((number for number, seen in enumerate(before) if not seen.hand and not seen.moving), default=0)
-    before = before[calm:]
-    return not _is_any_bare(_last_places(before), during) and not _is_any_bare(_last_places(during), before)
+    before, after = before[calm:], [seen for seen in recent if seen.time >= wave[1].times[-1]]
+    earlier, later = _last_seen(before), _last_seen(after)
+    lost = _exposed(_unseen(earlier, after), earlier + later)
+    new = _exposed(_unseen(later, before), earlier + later)
+    if _is_any_bare(lost, after) or _is_any_bare(new, before):
+        return False
+    knuckles = np.concatenate([stroke.points for stroke in wave]) + (0, FINGERS / 2)
+    is_hand = any(seen.hand.covers(knuckles).any() for seen in after)
+    now = recent[-1]
+    is_unread = (now.unread.cells & ~grown(now.hand.cells | now.moving.cells, RIM)).any()
+    if (len(lost) or is_unread or not is_hand) and now.time - wave[-1].times[-1] < PATIENCE:
+        return None
+    return is_hand
 
 
-def _last_places(observations: Sequence[Observation]) -> np.ndarray:
-    """Return the (n, 2) centres at which the cards in these observations were last seen."""
-    places: dict[int, np.ndarray] = {}
+def _last_seen(observations: Sequence[Observation]) -> Detections:
+    """Return each card of these observations once, as it was last seen."""
+    cards = sum((seen.tracks.cards for seen in reversed(observations)), Detections.none())
+    cards = cards[cards.confidence.round() == 1]
+    return cards[np.unique(cards.probabilities.argmax(1), return_index=True)[1]]
+
+
+def _unseen(cards: Detections, observations: Sequence[Observation]) -> Detections:
+    """Return those of the cards in whose place none of the observations has a card."""
     for seen in observations:
-        cards = seen.tracks.cards[seen.tracks.cards.confidence.round() == 1]
-        places |= dict(zip(cards.probabilities.argmax(1).tolist(), cards.centres, strict=True))
-    return np.array(list(places.values())).reshape(-1, 2)
+        others = seen.tracks.cards
+        # A corner that is taken for the card's other one puts the card almost a width aside.
+        is_same = cards.probabilities.argmax(1)[:, None] == others.probabilities.argmax(1)
+        cards = cards[~(distances(cards.centres, others.centres) < np.where(is_same, 1, SAME_PLACE)).any(1)]
+    return cards
 
 
-def _is_any_bare(places: np.ndarray, observations: Sequence[Observation]) -> bool:
-    """Return whether one of these (n, 2) centres was in plain view, yet never had a card."""
-    for seen in observations:
-        places = places[~coincide(places, seen.tracks.cards.centres)]
-    return any((~seen.hand.touches(places) & ~seen.moving.touches(places)).any() for seen in observations)
+def _exposed(cards: Detections, others: Detections) -> Detections:
+    """Return those of the cards on which none of the others lies. A buried one that comes and goes was misread."""
+    across, along = (others.centres - cards.centres[:, None]).transpose(2, 0, 1)
+    lies_on: np.ndarray = (abs(across) < 1 / 2) & (along > SAME_PLACE) & (along < 1)
+    return cards[lies_on.sum(1) == 0]
+
+
+def _is_any_bare(cards: Detections, observations: Sequence[Observation]) -> bool:
+    """Return whether, in some observation, the place of one of these cards' indices was in plain view and read."""
+    probes = cards.marks[:, None] + INDEX_REACH * np.mgrid[-1:2, -1:2].reshape(2, -1).T
+    return any(
+        not (seen.hand.covers(probes) | seen.moving.covers(probes) | seen.unread.covers(probes)).any(1).all()
+        for seen in observations
+    )
