@@ -42,6 +42,7 @@ class Plan:
     phones: Literal["closed", "invited", "paired"] = "closed"  # for paired ones, a lack of network is no error
     events: str | None = None
     hint_times: Iterable[float] = ()
+    speak: bool = False  # speech was asked for, so it is written among the events too
 
 
 def web(options: Namespace) -> int:
@@ -53,13 +54,14 @@ def web(options: Namespace) -> int:
         "source" if options.source else None,
         "invited" if options.phone else "closed",
         options.events,
+        speak=options.speak,
     )
     return _serve(options, settings, plan)
 
 
 def demo(options: Namespace) -> int:
     settings = Settings.load()
-    plan = Plan(settings.rules, first="demo", events=options.events, hint_times=options.hint_at)
+    plan = Plan(settings.rules, first="demo", events=options.events, hint_times=options.hint_at, speak=options.speak)
     return _serve(options, settings, plan)
 
 
@@ -86,6 +88,7 @@ def _serve(options: Namespace, settings: Settings, plan: Plan) -> int:
                 open_in_browser(f"{address}#phone" if plan.phones == "invited" else address)
             await serve_until_stopped(shared, listeners, stop_if_asked)
 
+    settings.speak_this_run(plan.speak, by_default=True)
     with ExitStack() as stack:
         is_first = stack.enter_context(running.claim())
         sample = stack.enter_context(resources.as_file(resources.files("freecell_cam.samples") / "rendered-game.mp4"))
@@ -94,7 +97,7 @@ def _serve(options: Namespace, settings: Settings, plan: Plan) -> int:
             openers["source"] = partial(open_source, plan.source, settings)
         # It is opened here, since macOS asks for the camera only on the main thread.
         source = openers[plan.first]() if plan.first else None
-        report = stack.enter_context(reporter(plan.events, in_words=False))
+        report = stack.enter_context(reporter(plan.events, in_words=False, with_speech=plan.speak))
         stop_if_asked = stack.enter_context(stop_requests())
         coach = stack.enter_context(closing(BackgroundCoach()))
         with suppress(KeyboardInterrupt):

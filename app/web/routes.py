@@ -19,6 +19,7 @@ from .pacing import FINEST
 from .pictures import FRAME_BYTES, body_of
 from .remote_camera import RemoteCamera
 from .shared_session import SharedSession
+from .speakers import AbilityChange
 
 # Named here, since on Windows the registry may call a script plain text.
 TYPES = {
@@ -51,6 +52,7 @@ class Routes:
             ("GET", "/page/state", self._state),
             ("POST", "/page/alive", self._alive),
             ("POST", "/page/command", self._command),
+            ("POST", "/page/sound", self._sound),
             ("POST", "/page/feed", self._feed),
             ("POST", "/page/frame", self._receive_frame),
             ("GET", "/page/frame", self._send_frame),
@@ -76,14 +78,16 @@ class Routes:
         return web.Response(status=204)
 
     async def _command(self, request: web.Request) -> web.Response:
-        self._shared.last_used = request.query.get("screen", "")
         await self._shared.obey(await message_of(request, Command))
+        return web.Response(status=204)
+
+    async def _sound(self, request: web.Request) -> web.Response:
+        change = await message_of(request, AbilityChange)
+        await self._shared.note_ability(screen_of(request), change.can_give)
         return web.Response(status=204)
 
     async def _feed(self, request: web.Request) -> web.Response:
         shared, change = self._shared, await message_of(request, FeedChange)
-        if change.to != "hidden":
-            shared.last_used = request.query.get("screen", "")
         match change.to:
             case "camera":
                 device = self._gate.device_of(request)

@@ -18,6 +18,7 @@ from .listeners import Listeners
 from .phone_routes import PhoneRoutes
 from .photo_routes import PhotoRoutes
 from .routes import Openers, Routes
+from .rules_routes import add_rules_route
 from .shared_session import SharedSession
 
 # All in seconds.
@@ -60,6 +61,7 @@ def add_routes(app: web.Application, shared: SharedSession, gate: Gate, listener
     PhoneRoutes(shared, gate, listeners).add_to(app)
     PhotoRoutes(shared).add_to(app)
     GameRoutes(shared).add_to(app)
+    add_rules_route(app, shared)
 
 
 async def serve_until_stopped(shared: SharedSession, listeners: Listeners, stop_if_asked: Callable[[], None]) -> None:

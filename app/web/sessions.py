@@ -59,7 +59,7 @@ class Sessions:
         if session.source:
             note_outage(session.source, session)
         else:
-            session.outage = outage
+            session.note_outage(outage)
         session.consult()
         return Status(present(session), self._rules, session.eye, session.referee.need, session.paused)
 
@@ -76,7 +76,7 @@ class Sessions:
 
     def see(self, frame: Frame, observation: Observation) -> None:
         self._camera_used |= self._shown is self._live
-        self._shown.frame = frame
+        self._shown.show(frame)
         self._shown.update(observation)
 
     def show_live(self) -> None:
@@ -84,14 +84,15 @@ class Sessions:
         self._shown, self._is_demo, self._video_ended = self._live, False, False
         if self._live.frame:
             self._live.change_camera()
-        self._live.source = self._live.outage = None
+        self._live.use_source(None)
+        self._live.note_outage(None)
 
     def show_source(self, source: FrameSource, is_demo: bool, reported: bool, hint_times: Iterable[float]) -> None:
         rules = STANDARD if is_demo else self._live.rules
         self.show_live()
         if isinstance(source, VideoFile):
             self._shown, self._is_demo = self._new_session(rules, None, reported, hint_times), is_demo
-        self._shown.source = source
+        self._shown.use_source(source)
 
     def end_video(self, video: VideoFile) -> None:
         self._video_ended = True

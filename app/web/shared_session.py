@@ -24,7 +24,6 @@ from ...vision.observation import Observation
 from ...vision.reader.memory import DeckMemory
 from ..session.background_coach import BackgroundCoach
 from ..session.commands import Command
-from ..session.cues import TUNES
 from ..session.loops import next_frame
 from ..session.session import Session
 from ..sources.frames import Frame, FrameSource
@@ -36,6 +35,7 @@ from .pictures import Picture, decode_frame
 from .remote_camera import RemoteCamera
 from .screens import Screens
 from .sessions import Sessions, Status
+from .speakers import Ability, Speakers
 from .state import Feed, Network, State
 
 Result = TypeVar("Result")
@@ -51,7 +51,7 @@ class SharedSession:
     ) -> None:
         self.coach, self.screens, self.feed, self.network = coach, Screens(), Feed(), Network()
         self.source_name, self.quitting = "", False
-        self.last_used = ""  # the screen. It has been tapped, so its browser lets it sound
+        self._speakers = Speakers()
         self._sessions = Sessions(coach, settings, rules, report)
         self._status = self._sessions.status()
         self._solver_loaded = coach.submit(lambda: None)  # the coach takes no job before
@@ -73,11 +73,6 @@ class SharedSession:
     def memory(self) -> DeckMemory:
         return self._sessions.memory
 
-    @property
-    def session(self) -> Session:
-        """The session that is shown, until the last use of it on the event loop has moved to `with_session`."""
-        return self._sessions.with_shown(lambda session: session)
-
     async def tick(self) -> None:
         """Keep up with the coach and the clock while no frame comes. Raise if the events cannot be written."""
         self._has_run = True
@@ -87,6 +82,11 @@ class SharedSession:
 
     async def obey(self, command: Command) -> None:
         await self._ask(partial(self._sessions.obey, command))
+
+    async def note_ability(self, screen: str, ability: Ability) -> None:
+        """Note what a screen can give the ear."""
+        self._speakers.note(screen, ability)
+        await self._ask()
 
     async def with_session(self, job: Callable[[Session], Result]) -> Result:
         """Return what a job makes of the session that is shown. It runs on the sessions' thread."""
@@ -144,6 +144,7 @@ class SharedSession:
         await asyncio.gather(*filter(None, (self._playing, self._reading)), return_exceptions=True)
         self._reader.shutdown()
         self._referee.shutdown()
+        self._speakers.close()
         if self._has_run:  # otherwise the server could not start, and there is no end to report
             self._sessions.close()
 
@@ -180,15 +181,14 @@ class SharedSession:
         view = self._status.view
         if is_compiling and view.phase == "playing" and not view.notice:
             view = replace(view, notice=SOLVER_NOTICE)
+        # This is done with no screen open too, since the computer then gives the sounds itself.
         state = State(
             view=view,
             feed=feed,
             source=self.source_name,
             rules=self.rules,
-            phones_welcome=self.network.is_open,
             network=self.network,
-            speaker=self.last_used if self.screens.is_listening(self.last_used) else "",
-            tunes=TUNES,
+            sound=self._speakers.choose(view, self.screens.is_listening, feed.screen),
             file_notices=files.notices(),
             solver_notice=SOLVER_NOTICE if is_compiling else "",
             run=self._run,

@@ -5,6 +5,7 @@ from typing import Literal
 
 from ...engine.rules import Rules
 from ..session.view import View
+from .speakers import Sounding
 
 
 @dataclass(frozen=True)
@@ -38,10 +39,8 @@ class State:
     feed: Feed
     source: str  # the name of the camera, video or stream that the command named, if any
     rules: Rules
-    phones_welcome: bool
     network: Network
-    speaker: str  # the one screen that gives sounds and speech; all do if it is empty
-    tunes: dict[str, list[tuple[int, float, float]]]
+    sound: Sounding
     file_notices: list[str]  # about stored files that were set aside or cannot be read
     solver_notice: str  # says that a hint would have to wait, while the solver is being compiled
     run: str  # differs after a restart

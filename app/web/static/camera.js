@@ -34,6 +34,7 @@ export const filmedAs = () => sessionStorage.getItem("filming") ?? "";
 /** @param {(bitmap: ImageBitmap) => void} onPicture is given frames that have been judged, and owns them */
 export function prepareCamera(onPicture) {
   show = onPicture;
+  noteTorch(false);
   listCameras();
   navigator.mediaDevices?.addEventListener("devicechange", listCameras);
   for (const picker of findAll(".cameras select")) {

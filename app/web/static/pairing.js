@@ -7,14 +7,16 @@ import { send } from "./server.js";
 export async function pairThisDevice() {
   const name = deviceName();
   const note = find("#paired-note");
+  find("#pairing").hidden = false;
+  find("#start").classList.toggle("just-scanned", new URLSearchParams(location.search).has("token"));
   try {
     const { secret } = await (await send("devices", { name })).json();
     // A home screen's icon keeps the address, and on an iPhone it may not share the browser's cookies.
     history.replaceState(null, "", `/?device=${secret}${location.hash}`);
     document.head.append(html("link", { rel: "apple-touch-icon", href: `/static/icon.png?device=${secret}` }));
-    note.textContent = `This ${name} is paired. Put this page on its home screen, and you will need no code next time.`;
-    find("#home-screen").hidden = false;
+    note.textContent = `This ${name} is paired. Put this page on its home screen for next time.`;
   } catch (error) {
+    find("#home-screen").hidden = true;
     note.textContent = `This ${name} can play now, but is not paired. ${error instanceof Error ? error.message : ""}`;
   }
 }

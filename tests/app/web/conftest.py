@@ -14,9 +14,10 @@ import cv2
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-# The program, with loopback standing in for the local network.
+# The program, with loopback standing in for the local network, and with no loudspeaker.
 LAUNCHER = (
     "import sys; from freecell_cam.app.web import network; network.local_addresses = lambda: ['127.0.0.1'];"
+    "from freecell_cam.app.loudspeaker import Loudspeaker; Loudspeaker.sound = lambda *arguments: None;"
     "from freecell_cam.app.cli.main import main; sys.exit(main())"
 )
 PATIENCE = 90  # seconds; the solver may have to be compiled first
@@ -35,9 +36,9 @@ def until(condition):
 class Server:
     def __init__(self, folder, *words):
         self._log, self._events = folder / "log.txt", folder / "events.jsonl"
-        options = ["--no-browser", "--port", "0", "--events", self._events]
+        options = ["--no-browser", "--port", "0", *(() if words[0] == "start" else ("--events", self._events))]
         with self._log.open("w") as log:
-            command = [sys.executable, "-P", "-c", LAUNCHER, *map(str, (*words, *options))]
+            command = [sys.executable, "-P", "-c", LAUNCHER, *map(str, (words[0], *options, *words[1:]))]
             self.process = subprocess.Popen(command, stderr=log)
         until(lambda: "Ctrl-C" in self.log or self.process.poll() is not None)
         assert self.process.poll() is None, self.log
@@ -158,16 +159,20 @@ class Browser:
         self.camera, self.faults = camera, []
         self.chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
 
-    def open(self, url, width=900, height=600, **options):
-        """A page of its own, as on another device."""
+    def open(self, url, width=900, height=600, script=None, **options):
+        """Open a page of its own, as on another device. The script runs before the page's own."""
         context = self.chromium.new_context(
             viewport={"width": width, "height": height}, ignore_https_errors=True, **options
         )
+        if script:
+            context.add_init_script(script)
         page, origin = context.new_page(), url.partition("/?")[0]
         page.set_default_timeout(PATIENCE * 1000)
         page.on("pageerror", lambda error: self.faults.append(str(error)))
         page.on("console", lambda line: "Content Security" in line.text and self.faults.append(line.text))
-        page.on("request", lambda request: request.url.startswith(origin) or self.faults.append(request.url))
+        page.on(
+            "request", lambda sent: sent.url.removeprefix("blob:").startswith(origin) or self.faults.append(sent.url)
+        )
         page.goto(url)
         return page
 

@@ -1,5 +1,6 @@
 """The command, the certificate and the machine's addresses."""
 
+import json
 import re
 import signal
 import socket
@@ -79,3 +80,22 @@ def test_every_key_of_the_window_is_a_buttons_key_on_the_page(root):
 
 def test_the_pages_files_are_small(root):
     assert 0 < sum(path.stat().st_size for path in (root / "app/web/static").iterdir()) <= 300_000
+
+
+def test_house_rules_on_the_command_line_hold_for_the_run_and_are_not_saved(serve, data):
+    data.mkdir()
+    (data / "settings.json").write_text('{"format": 1, "rules": {"cells": 3}}')
+    server = serve("web", "--cells", 4)
+    rules = server.state()["rules"]
+    assert rules["cells"] == 4
+    server.ask("POST", "/page/command", {"do": "set-rules", "rules": rules | {"relaxed": True}})
+    saved = json.loads((data / "settings.json").read_text())["rules"]
+    assert (saved["cells"], saved["relaxed"]) == (3, True)
+
+
+def test_speech_that_is_set_during_the_demo_stays_so(server):
+    assert "speak" in server.state()["view"]["switched_on"]
+    server.ask("POST", "/page/feed", {"to": "demo"})
+    server.ask("POST", "/page/command", {"do": "press", "action": "speak"})
+    server.ask("POST", "/page/feed", {"to": "none"})
+    assert "speak" not in server.state()["view"]["switched_on"]
