@@ -1,0 +1,111 @@
+"""The page as a camera, in Chromium. A script stands in for the cameras of phones, and behaves as theirs do."""
+
+import json
+import time
+
+import cv2
+import pytest
+from playwright.sync_api import expect
+
+from freecell_cam import Position
+from simulation.waving import wave_frames
+
+# `environment` gives the first of the lenses. They have names only once one is open, and new ids at each load. The
+# torch's state is never reported, and a second camera cannot be opened while one is.
+PHONE = """
+const [lenses, load] = [%s, Math.random()];
+const realCamera = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
+window.opened = [];
+navigator.mediaDevices.enumerateDevices = async () => lenses.map(([label, side]) => ({
+  kind: "videoinput", label: opened.length ? label : "", deviceId: opened.length ? label + load : "",
+  getCapabilities: () => (side && opened.length ? { facingMode: [side] } : {}),
+}));
+navigator.mediaDevices.getUserMedia = async ({ video }) => {
+  if (opened.some((track) => track.readyState === "live")) throw new DOMException("busy", "NotReadableError");
+  const [label] = lenses.find(([label]) => label + load === video.deviceId?.exact) ?? lenses[0];
+  const stream = await realCamera({ video: { width: 320 } });
+  const [track] = stream.getVideoTracks();
+  Object.defineProperties(track, { label: { value: label }, muted: { value: false, writable: true } });
+  opened.push(Object.assign(track, {
+    asked: video, torch: false, getCapabilities: () => ({ torch: true }),
+    applyConstraints: async ({ advanced: [{ torch }] }) => { track.torch = torch; },
+  }));
+  return stream;
+};
+"""
+ANDROID = [("camera2 2, facing back", None), ("camera2 1, facing front", None), ("camera2 0, facing back", None)]
+GERMAN_IPHONE = [
+    ("Rückseitige Ultra-Weitwinkelkamera", "environment"),
+    ("Frontkamera", "user"),
+    ("Rückkamera", "environment"),
+]
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def live_label(page):
+    return page.evaluate("opened.find((track) => track.readyState === 'live')?.label")
+
+
+@pytest.mark.parametrize("lenses", [ANDROID, GERMAN_IPHONE], ids=["Android", "iPhone"])
+def test_the_main_lens_is_opened_and_another_choice_outlasts_a_reload(server, launch, until, lenses):
+    def films_with(label):
+        until(lambda: live_label(page) == label and page.evaluate("sessionStorage.filming"))
+
+    (wide, _), _, (main, _) = lenses
+    page = launch().open(f"{server.url}#start", script=PHONE % json.dumps(lenses))
+    press(page, "Use this camera")
+    films_with(main)
+    asked = page.evaluate("opened.at(-1).asked")
+    assert (asked["width"]["ideal"] / asked["height"]["ideal"], asked["frameRate"]["ideal"]) == (4 / 3, 15)
+    expect(page.locator("#picture")).to_be_visible()
+    for label in (wide, main, wide):  # and never the front camera
+        page.keyboard.press("c")
+        films_with(label)
+    page.reload()
+    films_with(wide)
+
+
+def test_a_track_that_stays_muted_is_reopened_with_its_torch_as_it_was(server, launch, until):
+    def toggle_torch():
+        press(page, "More")
+        page.get_by_role("button", name="Light").click()
+
+    page = launch().open(f"{server.url}#start", script=PHONE % json.dumps(ANDROID[2:]))
+    press(page, "Use this camera")
+    toggle_torch()
+    until(lambda: page.evaluate("opened[0].torch"))
+    page.evaluate("opened[0].muted = true")
+    until(lambda: page.evaluate("opened[1]?.torch"))
+    toggle_torch()
+    until(lambda: not page.evaluate("opened[1].torch"))
+
+
+def test_a_still_table_is_sent_seldom_and_a_wave_over_it_gives_a_hint(serve, launch, until):
+    def is_resting():
+        page.wait_for_timeout(100)  # so that the replies are heard
+        return paces[-3:] and all(latest > soonest for soonest, latest in paces[-3:])
+
+    def note_pace(response):
+        if "next-latest" in response.headers:
+            paces.append((float(response.headers["next-soonest"]), float(response.headers["next-latest"])))
+
+    def wave():
+        for jpeg in jpegs:
+            browser.camera.show(jpeg)
+            time.sleep(0.1)
+        page.wait_for_timeout(1000)
+        return server.events("hint")
+
+    jpegs = [cv2.imencode(".jpg", frame)[1].tobytes() for frame in wave_frames(Position.deal(617), rate=10)]
+    server, browser, paces = serve(), launch(jpegs[0]), []
+    page = browser.open(server.url)
+    page.on("response", note_pace)
+    press(page, "Use this camera")
+    until(lambda: server.events("outlook") and is_resting())
+    paces.clear()
+    until(wave)  # a busy machine may drop too much of the first
+    assert any(latest <= 0.1 for _, latest in paces)
+    until(is_resting)
