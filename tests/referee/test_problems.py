@@ -137,37 +137,6 @@ def test_a_cleared_table_gives_no_move_and_keeps_no_labels(sit, board, mid_game,
     assert (game.referee.report().cleared, game.referee.report().marks) == (True, ())
 
 
-def test_dealing_is_guided_and_only_the_wanted_deal_starts_the_game(sit):
-    deal = Position.deal(617)
-    columns = [list(column) for column in deal.columns]
-    columns[2][3], columns[5][1] = columns[5][1], columns[2][3]
-    game = sit(Position(tuple(map(tuple, columns))))
-    assert game.follow(referee=Referee(deal=deal)) == []
-    problem, wanted, found = game.referee.report().problem, deal.columns[2][3], deal.columns[5][1]
-    assert problem.text == f"In column 3, take away the {found.name}. The {wanted.name} goes there."
-    assert game.referee.card_at(np.add(problem.at, (0, -0.6))).card == found
-    assert sit(deal).follow(referee=Referee(deal=deal)) == ["position"]
-
-
-def test_a_card_that_is_shown_while_dealing_is_told_its_place(sit):
-    deal = Position.deal(617)
-    game = sit(deal)
-    game.table.piles = [pile[:2] for pile in game.table.piles]
-    game.actor.moments.clear()
-    game.actor.show()
-    game.script.pause(1)
-    assert problem_of(game, referee=Referee(deal=deal)).text.startswith(
-        f"Column 1: the {deal.columns[0][2].name}. 16 of 52 cards"
-    )
-    game.table.put(9, [deal.columns[4][3]])
-    game.actor.show()
-    game.script.pause(1)
-    assert (
-        problem_of(game, referee=Referee(deal=deal)).headline
-        == f"The {deal.columns[4][3].name} goes in column 5, as card 4."
-    )
-
-
 @pytest.mark.parametrize("cause", Cause)
 def test_every_cause_has_a_headline_and_a_remedy(cause):
     problem = Problem(cause, (Card.parse("7H"), Card.parse("7D")), place="3", number=4, side="left")

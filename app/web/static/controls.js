@@ -5,7 +5,7 @@ import { send } from "./server.js";
 
 /** @import {View} from "./types.js" */
 
-const SWITCHES = ["pause", "mute", "speak", "outlook", "winning-moves"];
+const SWITCHES = ["pause", "mute", "speak", "outlook", "winning-moves", "waves"];
 const board = find("#board");
 const buttons = /** @type {HTMLButtonElement[]} */ (findAll("button[data-action]"));
 

@@ -1,5 +1,7 @@
 // Which page shows, and how the parts are wired. Nothing in these scripts knows the rules of FreeCell.
 
+import { hear, prepareSound } from "./audio.js";
+import { prepareAwake, stayAwake } from "./awake.js";
 import { setMode } from "./board.js";
 import * as camera from "./camera.js";
 import { onPress, prepareControls, showControls } from "./controls.js";
@@ -13,11 +15,12 @@ import { newGame } from "./new-game.js";
 import { showFileNotices, showNotice } from "./notices.js";
 import { invitePhone } from "./phone.js";
 import { askForPhoto, followRules, openPhoto, preparePhoto, undoPhoto } from "./photo.js";
+import { prepareRemote } from "./remote.js";
 import { leaveReplay, prepareReplay, showReplay } from "./replay.js";
+import { prepareRules, showRules } from "./rules.js";
 import { follow, screenName, send } from "./server.js";
 import { prepareSettings, showSettings } from "./settings.js";
 import { prepareSlides } from "./slides.js";
-import { giveCue, prepareSound, stayAwake } from "./sound.js";
 import { clearPicture, showPicture, showScene } from "./stage.js";
 import { mayReplace, prepareStart, showStart } from "./start.js";
 import { showTable } from "./table.js";
@@ -41,7 +44,7 @@ function wantedPage() {
   const [name, part] = location.hash.slice(1).split("/");
   if (name === "games" && part) return "replay";
   if (name === "photo") return hasPhoto() && part !== "new" ? "photo" : "no-photo";
-  if (["games", "settings", "start"].includes(name)) return name;
+  if (["games", "how-to-play", "settings", "start"].includes(name)) return name;
   return state && state.feed.kind !== "none" ? "table" : "start";
 }
 
@@ -66,6 +69,7 @@ function turnPage() {
   if (!isFirst) section.focus({ preventScroll: true });
   scrollTo(0, 0);
   if (page === "games") showGames().catch(alertOf);
+  if (page === "how-to-play") showRules().catch(alertOf);
   if (page === "replay") showReplay(location.hash.split("/")[1]).catch(alertOf);
   if (page === "photo") openPhoto();
   find("#last-photo").hidden = !hasPhoto();
@@ -93,9 +97,7 @@ function onState(next) {
   state = next;
   if (trouble) alertOf();
   trouble = null;
-  // Each cue is given once, and none from before this page was opened or the camera was changed.
-  const isNew = feed.kind === before?.feed.kind && next.view.cue.number > before.view.cue.number;
-  if (isNew && [screenName, ""].includes(next.speaker)) giveCue(next.view.cue, next.tunes);
+  hear(next);
   if (!before) return arrive(next);
   if (feed.kind === before.feed.kind && feed.screen === before.feed.screen) return render();
   if (feed.screen !== screenName) camera.stopFilming(); // there is one camera at a time
@@ -173,6 +175,12 @@ prepareSlides();
 prepareGames();
 prepareReplay(() => state);
 prepareSound();
+prepareAwake();
+prepareRemote();
+prepareRules(
+  () => Boolean(state?.view.offered.includes("give-up") && state.view.panel?.moves.length),
+  () => go("table"),
+);
 prepareKeys();
 prepareCorrecting();
 preparePhoto(go);

@@ -19,17 +19,19 @@
  * @typedef {{name: string, value: string}} Figure
  * @typedef {{game: string, title: string, figures: Figure[], lines: Line[]}} Summary
  * @typedef {{title: string, banner: Banner, diagram: Diagram}} Slide
- * @typedef {{number: number, sound: string, speech: string}} Cue
+ * @typedef {{number: number, sound: string}} Cue
+ * @typedef {{number: number, text: string, interrupts: boolean}} Speech
  * @typedef {{banner: Banner, scene: Scene | null, panel: Panel | null, summary: Summary | null,
  *   phase: "dealing" | "playing" | "over", counted: number, notice: string, cue: Cue, offered: string[],
- *   switched_on: string[]}} View
+ *   speech: Speech | null, switched_on: string[]}} View
  * @typedef {{kind: "none" | "browser" | "phone" | "source" | "demo", screen: string, lost: boolean,
  *   ended: boolean}} Feed
  * @typedef {{cells: number, relaxed: boolean, from_foundation: boolean}} Rules
  * @typedef {[pitch: number, seconds: number, loudness: number]} Note
+ * @typedef {{speaker: string, abilities: Record<string, string>, notice: string, tunes: Record<string, Note[]>}} Sounding
  * @typedef {{view: View, feed: Feed, source: string, rules: Rules,
  *   network: import("./devices.js").Network, solver_notice: string, run: string, quitting: boolean,
- *   speaker: string, file_notices: string[], tunes: Record<string, Note[]>}} State
+ *   file_notices: string[], sound: Sounding}} State
  * @typedef {{subject: string, at: Point, track_id: number, cards: string[], is_open: boolean}} PhotoQuestion
  * @typedef {{name: string, view: View, can_undo: boolean, question: PhotoQuestion | null, board: string,
  *   check: Slide | null, solution: Slide[]}} PhotoView
