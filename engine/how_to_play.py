@@ -36,7 +36,7 @@ def how_to_play(rules: Rules = STANDARD) -> tuple[Topic, ...]:
     return (
         Topic(
             "The deal",
-            "Shuffle one deck, without jokers. Deal it face up into eight columns of 7, 7, 7, 7, 6, 6, 6 and 6 cards, "
+            "Shuffle one deck, without jokers. Deal it face up into eight columns of 7, 7, 7, 7, 6, 6, 6, 6 cards, "
             "so that every card's corner shows.",
             tuple(tuple(map(str, column)) for column in Position.deal(1).columns),
         ),

@@ -37,6 +37,7 @@ def run_live(source: FrameSource, session: Session) -> Generator[Frame | None, N
             if reading and reading.done():
                 session.update(reading.result())
                 reading = None
+                frame = next_frame(source, session.paused, 0) or frame  # the update may have outlasted this frame
             if frame:
                 session.show(frame)
                 reading = reading or reader.submit(session.eye.observe, frame, session.referee.need)
@@ -47,12 +48,12 @@ def run_live(source: FrameSource, session: Session) -> Generator[Frame | None, N
             session.update(reading.result())
 
 
-def next_frame(source: FrameSource, paused: bool) -> Frame | None:
-    """A paused video stands still. A camera does not."""
+def next_frame(source: FrameSource, paused: bool, wait: float = PATIENCE) -> Frame | None:
+    """Return the newest frame, if one comes in time. A paused video stands still, but a camera does not."""
     if paused and isinstance(source, VideoFile):
-        sleep(PATIENCE)
+        sleep(wait)
         return None
-    return source.newest(PATIENCE)
+    return source.newest(wait)
 
 
 def note_outage(source: FrameSource, session: Session) -> None:

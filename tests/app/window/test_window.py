@@ -110,7 +110,7 @@ def start(display, tmp_path):
 TABLE = np.s_[90:680, :950]  # below the banner, and beside the panel
 
 
-@pytest.mark.parametrize(("hint_key", "quit_key"), [("h", "q"), ("space", "Escape")])
+@pytest.mark.parametrize(("hint_key", "quit_key"), [("h", "q"), ("space", "Escape"), ("Next", "q")])
 def test_the_hint_key_draws_an_arrow(start, still_table, hint_key, quit_key):
     program = start("play", still_table)
     assert program.count(TONES["hint"][0]) == 0
