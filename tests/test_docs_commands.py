@@ -64,6 +64,15 @@ def test_camera_commands_say_when_there_is_none(command, run, monkeypatch):
     assert "No camera found" in run(*shlex.split(command.replace(" N", " 617"))[1:]).err
 
 
+@runs("freecell-cam rules")
+def test_the_rules_are_told_and_follow_the_house_rules(command, run):
+    words = command.split()[1:]
+    assert all(
+        part in " ".join(run(*words).out.split()) for part in ("7, 7, 7, 7, 6, 6, 6, 6", "4 free cells", "doubles")
+    )
+    assert all(part in run(*words, "--cells", 2, "--relaxed").out for part in ("2 free cells", "any length"))
+
+
 @runs("python -m freecell_cam")
 def test_the_module_is_the_command(command, run):
     assert sh(f"{command} deal 1") == run("deal", 1).out
@@ -79,7 +88,13 @@ def test_a_phone_is_played_from(command, phone):
     assert json.loads(first)["event"] == "position"
 
 
-@runs("freecell-cam web", "freecell-cam web --phone", "freecell-cam web SOURCE", "freecell-cam demo --web")
+@runs(
+    "freecell-cam web",
+    "freecell-cam web --phone",
+    "freecell-cam web SOURCE",
+    "freecell-cam demo --web",
+    "freecell-cam start",
+)
 def test_the_page_is_served(command, run, samples, monkeypatch):
     """The browser that is opened is a stand-in, which fetches the page and then stops the program."""
 
@@ -177,9 +192,16 @@ def trainer(clone, install=shown('pip install ".[train]"')):  # noqa: B008
 
 
 @slow
-@runs("python3 -m venv .venv && .venv/bin/pip install . ")
-def test_a_newcomer_sees_the_demo(command, clone):
-    assert "Illegal" in sh(command, clone)
+@pytest.mark.parametrize(
+    "steps",
+    [list(map(shown, ["python3 -m venv .venv && . .venv/bin/activate", "freecell-cam shortcut", "freecell-cam demo"]))],
+    ids=["README"],
+)
+def test_a_newcomer_gets_an_icon_and_sees_the_demo(steps, clone, tmp_path):
+    install, shortcut, demo = steps
+    (tmp_path / "Desktop").mkdir()
+    assert "Illegal" in sh(f"{install} && export HOME={tmp_path} && {shortcut} && {demo}", clone)
+    assert str(clone / ".venv") in next(tmp_path.glob("Desktop/*.desktop")).read_text()
     assert (clone / "freecell-cam-demo.mp4").stat().st_size > 100_000
 
 
