@@ -34,11 +34,18 @@ def until(condition):
 
 
 class Server:
-    def __init__(self, folder, *words):
+    def __init__(self, folder, *words, prelude=""):
+        """`prelude` is Python that runs before the program, to put fakes in it."""
         self._log, self._events = folder / "log.txt", folder / "events.jsonl"
         options = ["--no-browser", "--port", "0", *(() if words[0] == "start" else ("--events", self._events))]
         with self._log.open("w") as log:
-            command = [sys.executable, "-P", "-c", LAUNCHER, *map(str, (words[0], *options, *words[1:]))]
+            command = [
+                sys.executable,
+                "-P",
+                "-c",
+                f"{prelude}\n{LAUNCHER}",
+                *map(str, (words[0], *options, *words[1:])),
+            ]
             self.process = subprocess.Popen(command, stderr=log)
         until(lambda: "Ctrl-C" in self.log or self.process.poll() is not None)
         assert self.process.poll() is None, self.log
@@ -81,10 +88,10 @@ class Server:
 def serve(tmp_path):
     servers = []
 
-    def serve(*words):
+    def serve(*words, prelude=""):
         folder = tmp_path / f"server-{len(servers)}"
         folder.mkdir()
-        servers.append(Server(folder, *words or ["web"]))
+        servers.append(Server(folder, *words or ["web"], prelude=prelude))
         return servers[-1]
 
     yield serve

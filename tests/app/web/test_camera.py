@@ -1,7 +1,7 @@
 """The page as a camera, in Chromium. A script stands in for the cameras of phones, and behaves as theirs do."""
 
 import json
-import time
+from base64 import b64encode
 
 import cv2
 import pytest
@@ -31,6 +31,31 @@ navigator.mediaDevices.getUserMedia = async ({ video }) => {
     applyConstraints: async ({ advanced: [{ torch }] }) => { track.torch = torch; },
   }));
   return stream;
+};
+"""
+# The next two make a wave the same on a machine of any speed. The server takes each frame for a tenth of a second,
+# and asks for none of a still table, so that only the page's own eye for a change can start them again.
+STEADY_CLOCK = """
+from dataclasses import replace
+from itertools import count
+from freecell_cam.app.session.eye import Eye
+from freecell_cam.app.web import pacing
+observe, times = Eye.observe, count(0, 0.1)
+Eye.observe = lambda eye, frame, need: observe(eye, replace(frame, time=next(times)), need)
+pacing.STILL_RATE, pacing.STILL_PACE = 1, 3600
+"""
+# The camera shows the film's first picture until `shown` is set, and then the next one for each frame that is sent.
+FILM = """
+const film = %s.map((text) => new Blob([Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0))]));
+const [grab, post] = [createImageBitmap, fetch];
+Object.assign(window, { shown: 0, waits: [] });
+window.createImageBitmap = (source) => grab(source instanceof HTMLVideoElement ? film[shown] : source);
+window.fetch = async (address, options) => {
+  if (!address.startsWith("/page/frame?quality")) return post(address, options);
+  if (shown) shown = Math.min(shown + 1, film.length - 1);
+  const response = await post(address, options);
+  waits.push(Number(response.headers.get("Next-Latest")));
+  return response;
 };
 """
 ANDROID = [("camera2 2, facing back", None), ("camera2 1, facing front", None), ("camera2 0, facing back", None)]
@@ -83,29 +108,14 @@ def test_a_track_that_stays_muted_is_reopened_with_its_torch_as_it_was(server, l
     until(lambda: not page.evaluate("opened[1].torch"))
 
 
-def test_a_still_table_is_sent_seldom_and_a_wave_over_it_gives_a_hint(serve, launch, until):
-    def is_resting():
-        page.wait_for_timeout(100)  # so that the replies are heard
-        return paces[-3:] and all(latest > soonest for soonest, latest in paces[-3:])
-
-    def note_pace(response):
-        if "next-latest" in response.headers:
-            paces.append((float(response.headers["next-soonest"]), float(response.headers["next-latest"])))
-
-    def wave():
-        for jpeg in jpegs:
-            browser.camera.show(jpeg)
-            time.sleep(0.1)
-        page.wait_for_timeout(1000)
-        return server.events("hint")
-
+def test_a_wave_over_a_still_table_restores_the_full_pace_and_gives_a_hint(serve, launch, until):
     jpegs = [cv2.imencode(".jpg", frame)[1].tobytes() for frame in wave_frames(Position.deal(617), rate=10)]
-    server, browser, paces = serve(), launch(jpegs[0]), []
-    page = browser.open(server.url)
-    page.on("response", note_pace)
+    server = serve(prelude=STEADY_CLOCK)
+    page = launch(jpegs[0]).open(server.url, script=FILM % json.dumps([b64encode(jpeg).decode() for jpeg in jpegs]))
     press(page, "Use this camera")
-    until(lambda: server.events("outlook") and is_resting())
-    paces.clear()
-    until(wave)  # a busy machine may drop too much of the first
-    assert any(latest <= 0.1 for _, latest in paces)
-    until(is_resting)
+    until(lambda: server.events("outlook") and page.evaluate("waits.at(-1) > 60"))
+    page.evaluate("waits.length = 0; shown = 3")  # the hand has come into view
+    until(lambda: server.events("hint"))
+    # The referee looks at a still table four times a second, so it may pass over two frames.
+    assert max(page.evaluate("waits")[2:12]) <= 0.1
+    until(lambda: page.evaluate("waits.at(-1) > 60"))
