@@ -8,9 +8,11 @@ from itertools import pairwise
 import numpy as np
 
 STROKES = 4  # that make a wave
+STEEPEST = 1.5  # how far a stroke may go along the columns for its way sideways, as that of a slanting arm does
 # In card widths, as the whole hand moves. Its fingertips go up to twice as far.
 TREMOR = 0.3  # a hand that comes back by less than this has not turned
 NARROWEST = 0.55  # of a wave; squaring a pile takes less
+STRAYING = 0.4  # from one line, on average; a wave goes back the way that it came, and play does not
 # In seconds.
 QUICKEST_STROKE = 0.11  # what seems quicker is the flicker of a mask
 SLOWEST_STROKE = 0.9  # from one turn to the next; a hand that hovers takes longer
@@ -41,7 +43,7 @@ class Stroke:
 
     @property
     def is_sideways(self) -> bool:
-        return bool(np.ptp(self.points[:, 1]) < self.length)
+        return bool(np.ptp(self.points[:, 1]) < STEEPEST * self.length)
 
     def first(self, length: float) -> Stroke:
         """Return the part in which the hand covered its first `length` sideways."""
@@ -92,6 +94,7 @@ def closing_wave(strokes: list[Stroke]) -> list[Stroke]:
         and outer_shares.min() > SHORTEST_OUTER_STROKE
         and outer_shares.sum() > BOTH_OUTER_STROKES
         and all(swing.is_sideways for swing in swings)
+        and _straying(swings) < STRAYING
     )
     has_the_pace = (
         np.mean([stroke.duration for stroke in inner]) > QUICKEST_STROKE
@@ -99,6 +102,12 @@ def closing_wave(strokes: list[Stroke]) -> list[Stroke]:
         and all(after.times[0] - before.times[-1] < LONGEST_TURN for before, after in pairwise(swings))
     )
     return swings if has_the_shape and has_the_pace else []
+
+
+def _straying(strokes: list[Stroke]) -> float:
+    """Return the root of the mean square distance from the strokes' points to the line that fits them best."""
+    covariance = np.cov(np.concatenate([stroke.points for stroke in strokes]).T)
+    return float(np.sqrt(abs(np.linalg.eigvalsh(covariance)[0])))
 
 
 def has_paused(strokes: list[Stroke], since: float, until: float) -> bool:

@@ -134,14 +134,15 @@ def _unseen(cards: Detections, observations: Sequence[Observation]) -> Detection
         others = seen.tracks.cards
         # A corner that is taken for the card's other one puts the card almost a width aside.
         is_same = cards.probabilities.argmax(1)[:, None] == others.probabilities.argmax(1)
-        cards = cards[~(distances(cards.centres, others.centres) < np.where(is_same, 1, SAME_PLACE)).any(1)]
+        is_there = distances(cards.centres, others.centres) < np.where(is_same, 1, SAME_PLACE)
+        cards = cards[is_there.sum(1) == 0]
     return cards
 
 
 def _exposed(cards: Detections, others: Detections) -> Detections:
     """Return those of the cards on which none of the others lies. A buried one that comes and goes was misread."""
     across, along = (others.centres - cards.centres[:, None]).transpose(2, 0, 1)
-    lies_on: np.ndarray = (abs(across) < 1 / 2) & (along > SAME_PLACE) & (along < 1)
+    lies_on = (abs(across) < 1 / 2) & (along > SAME_PLACE) & (along < 1)
     return cards[lies_on.sum(1) == 0]
 
 
