@@ -55,15 +55,14 @@ def test_a_game_with_an_illegal_move_a_hint_a_reload_and_its_replay(serve, launc
     page = browser.open(server.url)
     page.evaluate(f"() => {{ {NOTE_SOUNDS} }}")
     film(page)
-    page.keyboard.press("v")
-    expect(page.get_by_text("Speech is on.")).to_be_visible()
+    expect(page.get_by_role("button", name="Speech")).to_have_attribute("aria-pressed", "true")
 
     browser.camera.show(tables["illegal"]["jpeg"])
     banner(page).to_contain_text("Put it back")
     expect(page.get_by_role("button", name="Overrule")).to_be_visible()
     assert [event["rule"] for event in server.events("move")] == [tables["illegal"]["rule"]]
     heard = page.evaluate("heard")
-    assert ({"screen", 220} <= set(heard), heard[-1].startswith("Illegal: ")) == (True, True)
+    assert ({"screen", 220} <= set(heard), any("it back" in str(each) for each in heard)) == (True, True)
     browser.camera.show(tables["undone"]["jpeg"])
     banner(page).to_contain_text("Taken back")
 
@@ -108,6 +107,8 @@ def test_a_phone_films_over_https_while_a_laptop_shows(serve, launch, tables, un
     assert re.fullmatch(rf"https://127\.0\.0\.1:\d+/\?token={server.token}", address)
 
     phone = browser.open(address, 375, 667, has_touch=True)
+    for page in (phone, laptop):
+        page.evaluate(f"() => {{ {NOTE_SOUNDS} }}")
     film(phone)
     expect(laptop.get_by_role("group", name="Diagram of the game")).to_be_visible()
     until(lambda: (as_image(laptop.locator("#stage").screenshot()).min(2) > 170).mean() > 0.1)  # white cards
@@ -115,16 +116,12 @@ def test_a_phone_films_over_https_while_a_laptop_shows(serve, launch, tables, un
     press(laptop, "Nudge")
     until(lambda: server.events("nudge"))
     banner(phone).to_contain_text(server.events("nudge")[0]["text"].partition(":")[0])
-    for page in (phone, laptop):
-        page.evaluate(f"() => {{ {NOTE_SOUNDS} }}")
-    laptop.keyboard.press("v")
-    expect(phone.get_by_text("Speech is on.")).to_be_visible()
     press(phone, "Hint")
     spoken = []
     for page in (phone, laptop):
         banner(page).to_contain_text("Move ")
         spoken.append(any(str(each).startswith("Move") for each in page.evaluate("heard")))
-    assert spoken == [True, False]
+    assert spoken == [False, True]  # the screen that films is the last choice
     laptop.keyboard.press("q")
     expect(laptop.get_by_text("Stop the other device's camera?")).to_be_visible()
     laptop.keyboard.press("Escape")
@@ -189,7 +186,7 @@ def test_no_page_is_wider_than_a_small_phone_with_large_text(server, launch):
     page.context.new_cdp_session(page).send("Page.setFontSizes", {"fontSizes": {"standard": 32}})
     page.reload()
     assert page.evaluate("getComputedStyle(document.body).fontSize") == "32px"
-    for name in ("Photo", "Games", "Settings", "Play"):
+    for name in ("Photo", "Games", "Rules", "Settings", "Play"):
         page.get_by_role("link", name=name, exact=True).click()
         expect(page.get_by_role("link", name=name, exact=True)).to_have_attribute("aria-current", "page")
         assert (name, page.evaluate("document.documentElement.scrollWidth")) == (name, 320)
