@@ -56,6 +56,18 @@ class Activity:
     def unread(self) -> np.ndarray:
         return self.changed | self.owed | self.withheld
 
+    @property
+    def dirty(self) -> np.ndarray:
+        """What must be read though it may look the same, such as the index of a card whose pip has changed."""
+        return self.owed
+
+    def mark_dirty(self, mask: np.ndarray) -> None:
+        self.owed = self.owed | mask
+
+    def note_tracks(self, card_width: float, withheld: np.ndarray) -> None:
+        """Take the cards' width in pixels, and the known indices that were hidden when the tracks were updated."""
+        self.card_width, self.withheld = card_width, withheld
+
     def stirred_since(self, time: float) -> np.ndarray:
         """What has not been at rest all along."""
         return self._moved_at > time - AT_REST
