@@ -39,7 +39,7 @@ def kept_awake() -> Iterator[None]:
 
 
 def _inhibitor() -> tuple[str, ...]:
-    """A command that watches this process, so that it ends even when the process is killed."""
+    """Return a command that holds off sleep. It watches this process, so it ends even if the process is killed."""
     if shutil.which("caffeinate"):
         return "caffeinate", "-di", "-w", str(os.getpid())
     wait = ("tail", f"--pid={os.getpid()}", "-f", os.devnull)

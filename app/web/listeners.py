@@ -15,7 +15,7 @@ from .certificate import tls_for
 from .state import ListedDevice, Network
 
 LOOPBACK = "127.0.0.1"
-USUAL_PORT = 8452  # a browser remembers its leave to use the camera for one address and port
+USUAL_PORT = 8452  # a browser remembers the permission to use its camera for one address and port
 NO_NETWORK = "This computer is on no local network. Join the phone's Wi-Fi or hotspot, and try again."
 
 

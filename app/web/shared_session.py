@@ -41,8 +41,8 @@ from .state import Feed, Network, State
 Result = TypeVar("Result")
 # All in seconds.
 AUDIENCE_PATIENCE = 20.0  # for which a video waits for the first page to open
-SOLVER_PATIENCE = 4.0  # a solver that has been compiled before is ready sooner
-SOLVER_NOTICE = "The solver is being prepared, which happens only once. A hint may take a moment."
+SOLVER_PATIENCE = 4.0  # before the wait is mentioned, since a solver that was compiled earlier loads sooner
+SOLVER_NOTICE = "The solver is still being prepared, so the first hint may take a moment."
 
 
 class SharedSession:
@@ -54,7 +54,7 @@ class SharedSession:
         self._speakers = Speakers()
         self._sessions = Sessions(coach, settings, rules, report)
         self._status = self._sessions.status()
-        self._solver_loaded = coach.submit(lambda: None)  # the coach takes no job before
+        self._solver_loaded = coach.submit(lambda: None)  # the coach takes no job until it has loaded the solver
         self._began, self._run = monotonic(), secrets.token_hex(4)
         self._camera: RemoteCamera | None = None
         self._reader, self._referee = ThreadPoolExecutor(1, "reader"), ThreadPoolExecutor(1, "referee")

@@ -9,7 +9,7 @@ const PATIENCE = 15000;
 let number = ""; // of the picture that shows
 let waiting = new AbortController();
 
-/** The picture has been wiped, so the newest is wanted even if it has been had before. */
+/** Asks for the newest picture even if it has been shown before, as is needed once the stage has been wiped. */
 export function fetchAfresh() {
   number = "";
   waiting.abort();
