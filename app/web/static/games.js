@@ -1,10 +1,8 @@
 // The statistics and the list of past games.
 
-import { showSummary } from "./board.js";
 import { onPress } from "./controls.js";
 import { badge, figureList, find, html, icon } from "./dom.js";
 import { request } from "./server.js";
-import { showSlides } from "./slides.js";
 
 /** @import {Figure, Tone} from "./types.js" */
 /**
@@ -71,11 +69,4 @@ export function dateInWords(started) {
 function row({ name, started, tone, title, outcome }) {
   const words = html("span", {}, outcome, html("small", {}, `${title} · ${dateInWords(started)}`));
   return html("li", {}, html("a", { href: `#games/${encodeURIComponent(name)}` }, badge(tone), words, icon("next")));
-}
-
-/** @param {string} name */
-export async function showReplay(name) {
-  const { summary, slides } = await (await request(`games/${name}/review`)).json();
-  showSummary(find("#review"), summary);
-  showSlides("Move by move", slides);
 }

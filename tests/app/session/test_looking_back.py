@@ -1,0 +1,160 @@
+"""The replay, the review and the figures of a game all tell the same story."""
+
+import shutil
+import threading
+import time
+from concurrent.futures import CancelledError
+from pathlib import Path
+
+import pytest
+
+from freecell_cam import Card, Coach, Position, Rules
+from freecell_cam.app.session.analysis import WinningMoves
+from freecell_cam.app.session.background_coach import BackgroundCoach
+from freecell_cam.app.session.diagram import diagram_of
+from freecell_cam.app.session.looking_back import replay_of, review_of, summary_of
+from freecell_cam.app.session.worker import Worker
+from freecell_cam.app.store.games import Archive
+from freecell_cam.referee.record.events import Event
+from freecell_cam.referee.record.game import Game
+
+CORRECTED = Path(__file__).parents[1] / "store" / "corrected-in-first-release.json"
+SIX = (Card.parse("6S"),)
+
+
+def titles(game):
+    return [slide.title for slide in replay_of(game, None)[1:]]
+
+
+@pytest.fixture
+def warned(sitting):
+    """Deal 1, with the 6♠ put on the 9♣."""
+    player = sitting()
+    player.carry(SIX, "2")
+    player.watch()
+    return player
+
+
+def test_a_card_corrected_in_the_first_release_has_its_right_name_from_the_start(data):
+    (data / "games").mkdir(parents=True)
+    shutil.copy(CORRECTED, data / "games")
+    (game,) = Archive().newest_first()
+    review = review_of(game)
+    slides = replay_of(game, review)
+    assert [slide.diagram.columns[2].cards[0] for slide in slides] == ["6S"] * 5
+    assert [slide.title.partition(" ")[0] for slide in slides[1:]] == ["1.", "2.", "corrected", "3."]
+    assert (review.played, game.move_count, Archive().summaries()[0].moves) == (3, 3, 3)
+
+
+def test_two_cards_that_were_read_anew_in_each_others_places_are_a_correction():
+    deal = Position.deal(1)
+    misread = Position.parse(str(deal).replace("JD", "??").replace("2D", "JD").replace("??", "2D"))
+    move = deal.move("1a")
+    log = [
+        Event("position", 0, misread),
+        Event("move", 1, misread.after(move), move),
+        Event("position", 2, deal.after(move), extra={"note": "I lost the thread, and read the table anew."}),
+    ]
+    game = Game([misread, misread.after(move), deal.after(move)], log=log)
+    assert (game.first_position, game.move_count, titles(game)[-1]) == (deal, 1, "corrected")
+
+
+def test_an_overruled_move_is_a_move_and_is_not_illegal(warned):
+    warned.send("overrule")
+    game = warned.session.game
+    assert (titles(game), game.illegal_moves) == (["1. 6♠ → column 2: overruled"], 0)
+
+
+def test_a_move_that_is_played_on_after_a_foul_has_its_own_step(warned):
+    warned.carry((Card.parse("2H"),), "a")
+    warned.watch()
+    game = warned.session.game
+    assert (titles(game), game.move_count) == (["1. 6♠ → column 2: illegal", "2. 2♥ → cell a"], 2)
+
+
+def test_a_foul_that_is_put_right_with_the_same_card_is_one_legal_move(warned):
+    warned.carry(SIX, "a")
+    warned.watch()
+    assert titles(warned.session.game) == ["6♠ → column 2: illegal", "1. 6♠ → cell a"]
+
+
+def test_the_reviews_lines_lead_to_the_slides_that_they_speak_of(sitting):
+    player = sitting()
+    for word in ("1a", "1b", "1c", "1d"):
+        player.make(word)
+    player.watch()
+    game = player.session.game
+    review = review_of(game)
+    line = summary_of(game, review).lines[1]
+    assert line.text.startswith("The win was lost at move 4")
+    assert replay_of(game, review)[line.slide].title == "4. 4♣ → cell d: lost the win"
+
+
+def test_the_list_and_the_replay_agree_on_how_a_game_stands():
+    game = Game([Position.deal(1, Rules(cells=0))])
+    assert summary_of(game, None).title == game.outcome().partition(":")[0] == "No legal move left"
+
+
+def test_help_counts_once_for_a_position_and_not_during_a_warning(warned):
+    assert not warned.session.game.count_hint()
+    game = Game([Position.deal(1)])
+    assert (game.count_hint(), game.count_hint(), game.hints) == (True, False, 1)
+
+
+def test_the_switch_marks_each_move_and_counts_as_a_hint():
+    game, switch = Game([Position.deal(1)]), WinningMoves(Coach())
+    plain = diagram_of(game.position)
+    assert (switch.consult(game), switch.marked(plain, game)) == (False, plain)
+    switch.toggle()
+    assert (switch.consult(game), switch.consult(game), game.hints) == (True, False, 1)
+    assert [choice.verdict for choice in switch.marked(plain, game).choices] == ["winnable"] * 8
+    game.history.append(game.position.after(game.position.move("1a")))
+    assert switch.marked(plain, game) is plain
+
+
+def outlook_when_known(coach, position):
+    for _ in range(6000):
+        if (outlook := coach.outlook(position)) != "thinking":
+            break
+        time.sleep(0.02)
+    return outlook
+
+
+def test_a_hint_does_not_wait_for_another_search():
+    coach, release = BackgroundCoach(), threading.Event()
+    waiting = coach.submit(release.wait)
+    assert (outlook_when_known(coach, Position.deal(1)), waiting.done()) == ("winnable", False)
+    release.set()
+    coach.close()
+
+
+def test_a_search_that_fails_leaves_nobody_waiting(monkeypatch, capsys):
+    def out_of_memory(*_):
+        raise MemoryError
+
+    coach = BackgroundCoach()
+    with monkeypatch.context() as patch:
+        patch.setattr("freecell_cam.engine.coach.solutions", out_of_memory)
+        assert outlook_when_known(coach, Position.deal(1)) == "unknown"
+    assert outlook_when_known(coach, Position.deal(2)) == "winnable"
+    assert "MemoryError" in capsys.readouterr().err
+    coach.close()
+
+
+def test_a_review_that_has_begun_can_be_abandoned():
+    worker, begun, abandoned = Worker("test"), threading.Event(), threading.Event()
+    deal = Position.deal(1)
+
+    def review(checkpoint):
+        begun.set()
+        abandoned.wait()
+        return review_of(Game([deal, deal.after(deal.move("1a"))]), checkpoint)
+
+    task = worker.start(review)
+    begun.wait()
+    task.abandon()
+    abandoned.set()
+    with pytest.raises(CancelledError):
+        task.future.result()
+    assert worker.start(lambda _: "next").future.result() == "next"
+    worker.close()
