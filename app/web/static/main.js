@@ -14,7 +14,7 @@ import { prepareKeys } from "./keys.js";
 import { newGame } from "./new-game.js";
 import { showFileNotices, showNotice } from "./notices.js";
 import { invitePhone } from "./phone.js";
-import { askForPhoto, followRules, openPhoto, preparePhoto, undoPhoto } from "./photo.js";
+import { askForPhoto, openPhoto, preparePhoto, undoPhoto, updatePhoto } from "./photo.js";
 import { prepareRemote } from "./remote.js";
 import { leaveReplay, prepareReplay, showReplay } from "./replay.js";
 import { prepareRules, showRules } from "./rules.js";
@@ -83,7 +83,7 @@ function render() {
   if (page === "start") showStart(state);
   showNotice(state.view.notice);
   showFileNotices(state.file_notices);
-  followRules(state.rules);
+  updatePhoto(state);
   showSettings(state);
   showDevices(state.network);
   showControls(state.view);

@@ -18,7 +18,7 @@ import { showSlides } from "./slides.js";
 import { clearPicture, drawCloseUp, isInRing, labels, labelUnder, showPicture, showScene } from "./stage.js";
 
 /** @import {Photo} from "./held-photo.js" */
-/** @import {Banner, Label, PhotoQuestion, Rules, Slide} from "./types.js" */
+/** @import {Banner, Label, PhotoQuestion, Slide, State} from "./types.js" */
 /** @typedef {{text: string, kind?: string, key?: string, spoken?: string, job: () => unknown}} Answer */
 
 const input = find("#photo-file", HTMLInputElement);
@@ -28,6 +28,7 @@ const board = find("#board");
 let go = () => {};
 let isChanging = false; // a second tap on "No" must not answer the next question before it has been seen
 let lastRules = "";
+let reasonToWait = "";
 
 const isOpen = () => document.body.dataset.showing === "photo";
 
@@ -56,8 +57,12 @@ export function openPhoto() {
   if (!heldPhoto() && shareSent() === null) settle(refreshPhoto());
 }
 
-/** A solution holds only under the rules for which it was found. @param {Rules} rules */
-export function followRules(rules) {
+/** Takes in the server's state. A solution holds only under the rules for which it was found. @param {State} state */
+export function updatePhoto({ rules, solver_notice }) {
+  if (solver_notice !== reasonToWait) {
+    reasonToWait = solver_notice;
+    if (shareSent() !== null) show();
+  }
   const [before, now] = [lastRules, JSON.stringify(rules)];
   lastRules = now;
   if (!before || before === now || !heldPhoto()) return;
@@ -163,7 +168,7 @@ function showWaiting(share) {
   showFacts(null);
   showDiagram(null);
   find("#sending", HTMLProgressElement).value = share ?? 1;
-  ask({ tone: "plain", text, detail: "" }, share === null ? [] : [{ text: "Cancel", job: cancel }]);
+  ask({ tone: "plain", text, detail: reasonToWait }, share === null ? [] : [{ text: "Cancel", job: cancel }]);
 }
 
 /** @param {Photo} photo */

@@ -11,9 +11,7 @@ import { showScene } from "./stage.js";
 export function showTable({ view, feed }, trouble) {
   const { panel, phase, summary } = view;
   const dealing = phase === "dealing";
-  showBanner(
-    trouble ?? (feed.ended && dealing ? { ...ended(feed), detail: "There is no game on the table." } : view.banner),
-  );
+  showBanner(trouble ?? (feed.ended ? afterTheEnd(view.banner, feed) : view.banner));
   showScene(view.scene, !dealing, dealing || localStorage.getItem("label-all") === "true");
   showCount(dealing && !feed.ended ? view.counted : null);
   showFacts(feed.ended && dealing ? null : panel);
@@ -34,13 +32,14 @@ export function showTable({ view, feed }, trouble) {
 
   const offer = trouble ? "" : offerFor(feed);
   find("#stage-offer").hidden = !offer;
-  find("#stage-news").textContent = feed.ended && !dealing ? ended(feed).text : "";
   redraw(find("#stage-button"), offer, () => [offer]);
 }
 
-/** @param {Feed} feed @returns {Banner} */
-function ended({ kind }) {
-  return { tone: "plain", text: `The ${kind === "demo" ? "demo" : "video"} has ended.`, detail: "" };
+/** Returns a banner that asks nothing more of the table. @param {Banner} last @param {Feed} feed @returns {Banner} */
+function afterTheEnd(last, { kind }) {
+  const ended = `The ${kind === "demo" ? "demo" : "video"} has ended.`;
+  if (last.tone === "plain" || last.tone === "unsure") return { tone: "plain", text: ended, detail: "" };
+  return { ...last, detail: last.tone === "hint" ? `${last.detail} ${ended}` : ended };
 }
 
 /** Returns the way on when no more pictures will come by themselves. @param {Feed} feed */
