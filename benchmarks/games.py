@@ -18,12 +18,10 @@ from tqdm import tqdm
 from freecell_cam.referee.referee import Referee
 from freecell_cam.vision.video.observation_log import save_observations
 from freecell_cam.vision.video.watcher import Watcher
-from simulation.film import RATE, film
+from simulation.film import FULL_HD, RATE, film_legibly
 from simulation.marking import Marks, mark
 from simulation.script import Script
 from simulation.simulator import simulate
-
-SMALLEST_RANK = 9.0  # pixels, as the manual asks for
 
 
 @dataclass(frozen=True)
@@ -46,9 +44,7 @@ def simulated(seed: int) -> Result:
 def filmed(keep: Path | None, seed: int) -> Result:
     """Odd seeds are filmed at 720p, unless their table is so wide that the ranks would be too small to read."""
     cv2.setNumThreads(1)
-    script, pictures = film(seed, (1280, 720) if seed % 2 else (1920, 1080))
-    if seed % 2 and script.rank_height < SMALLEST_RANK:
-        script, pictures = film(seed, (1920, 1080))
+    script, pictures = film_legibly(seed, (1280, 720) if seed % 2 else FULL_HD)
     watcher, referee, observations, events = Watcher(), Referee(), [], []
     for number, picture in enumerate(pictures):
         observations.append(watcher.observe(picture, number / RATE, referee.need))

@@ -48,7 +48,7 @@ class Actor:
 
     @contextmanager
     def reaching(self) -> Iterator[None]:
-        """One visit of the hand to the cards."""
+        """Bring the hand to the cards for the block's gestures, and take it away afterwards."""
         if not self.resting_place:
             self._hand = np.array([self.rng.uniform(-1, 3), self.out_of_view])
         yield
@@ -103,7 +103,7 @@ class Actor:
         self.table.in_view.append(to.tolist())
 
     def swap(self, columns: Sequence[int], depth: int) -> None:
-        """The cards at that depth in two columns change places, and those on top of them stay as they lie."""
+        """Make the cards at that depth in two columns change places, while those on top stay as they lie."""
         one, other = (self.table.piles[column] for column in columns)
         first, second = one[depth], other[depth]
         self.go((first.x, first.y + GRIP))

@@ -20,13 +20,13 @@ PAST_TELLING = 7  # cards in new places, the foundations aside: too many for the
 
 
 def foul(script: Script, rule: str | None = None) -> None:
-    if illegal_move := _some_illegal_move(script, [rule] if rule else ()):
+    if illegal_move := some_illegal_move(script, [rule] if rule else ()):
         script.break_rule(illegal_move)
 
 
 def play_on(script: Script) -> None:
     """An illegal move is left standing, and the game goes on from there."""
-    illegal_move = _some_illegal_move(script, ("wrong-rank", "wrong-colour"))
+    illegal_move = some_illegal_move(script, ("wrong-rank", "wrong-colour"))
     if not illegal_move or illegal_move.move.source not in COLUMNS:
         return
     move, columns = illegal_move.move, list(script.position.columns)
@@ -241,8 +241,8 @@ def _under(card: Card, position: Position) -> Card | str:
     return HOME if place == HOME else "cell"
 
 
-def _some_illegal_move(script: Script, rules: Sequence[str]) -> IllegalMove | None:
-    """One that breaks the rule that has been broken least.
+def some_illegal_move(script: Script, rules: Sequence[str], avoiding: int | None = None) -> IllegalMove | None:
+    """Return a move that breaks the rule that has been broken least, and leaves the pile `avoiding` alone.
 
     Moves that would look like a take-back are left out, and so are those into a place not yet known as a free cell.
     """
@@ -251,6 +251,8 @@ def _some_illegal_move(script: Script, rules: Sequence[str]) -> IllegalMove | No
         illegal_move
         for illegal_move in illegal_moves(script.position)
         if (not rules or illegal_move.rule in rules)
+        and avoiding not in (illegal_move.pile, pile_number(illegal_move.move.source, illegal_move.move.cards[0]))
+        and not (illegal_move.rule == "buried-card" and script.table.squares_runs)
         and len(script.table.piles[illegal_move.pile]) + len(illegal_move.move.cards)
         <= max(LONGEST_COLUMN, script.longest)
         and (illegal_move.move.target not in CELLS or illegal_move.move.target in script.known_cells)

@@ -15,6 +15,7 @@ from freecell_cam.models.scenes.ink import field
 
 from . import disturbances
 from .acting import Moment
+from .episodes import play_episode
 from .playthrough import play_through
 from .puppets import Puppet, window_around
 from .script import Script
@@ -27,15 +28,18 @@ IDLE_ARM_ANGLE = 0.15
 BLURRED_SPEED = 0.4  # card widths a frame
 HABITS = {"knocks": disturbances.bump, "long thinking": disturbances.ponder, "places moved": disturbances.move_places}
 CONDITIONS = ("sway", "drift", "bad first frames", "saturated cloth", "dim room", "hand stays", "strays", *HABITS)
+SMALLEST_RANK = 9.0  # The manual asks for ranks of at least so many pixels.
+FULL_HD = (1920, 1080)
 DIM_PATIENCE = 1.5  # people are slower where they see less
 
 
 def film(
-    seed: int, size: tuple[int, int], conditions: Iterable[str] | None = None
+    seed: int, size: tuple[int, int], conditions: Iterable[str] | None = None, episode: str | None = None
 ) -> tuple[Script, Iterator[np.ndarray]]:
-    """A whole game with a deck that training never sees. Frame n is taken at n / RATE seconds.
+    """Film a whole game with a deck that training never sees. Frame n is taken at n / RATE seconds.
 
     `conditions` are from `CONDITIONS`, and by default three to five of them. `Script.conditions` names them.
+    With `episode`, which is one of `episodes.KINDS`, only a short stretch of a game is played.
     """
     rng = np.random.default_rng([8, seed])
     drawn = rng.choice(CONDITIONS, rng.integers(3, 6), replace=False).tolist()
@@ -45,7 +49,11 @@ def film(
     strays = scatter_strays(rng, table, deck) if "strays" in chosen else []
     script = Script(rng, table, RATE, distractors.back(rng, round(deck.height * WIDTH)))
     script.patience = DIM_PATIENCE if "dim room" in chosen else 1
-    play_through(script, [habit for name, habit in HABITS.items() if name in chosen], "hand stays" in chosen)
+    if episode:
+        chosen = [condition for condition in chosen if condition not in HABITS]
+        play_episode(script, episode, "hand stays" in chosen)
+    else:
+        play_through(script, [habit for name, habit in HABITS.items() if name in chosen], "hand stays" in chosen)
     shot = Shot.random(rng, deck, table.corners(script.longest), size, margin_of(size))
     flaws = Flaws("sway" in chosen, "drift" in chosen, hunting=rng.uniform(0, 0.7), banding=rng.uniform(0, 0.05))
     if "bad first frames" in chosen:
@@ -64,8 +72,17 @@ def film(
     return script, frames(rng, shot, script.actor.moments, RATE, flaws)
 
 
+def film_legibly(
+    seed: int, size: tuple[int, int], conditions: Iterable[str] | None = None, episode: str | None = None
+) -> tuple[Script, Iterator[np.ndarray]]:
+    """Film as `film` does, but at 1080p if the table is so wide that its ranks would be too small to read."""
+    script, pictures = film(seed, size, conditions, episode)
+    is_legible = script.rank_height >= SMALLEST_RANK or size == FULL_HD
+    return (script, pictures) if is_legible else film(seed, FULL_HD, conditions, episode)
+
+
 def film_game(seed: int, size: tuple[int, int], path: Path) -> Script:
-    """`film`, written to a video file."""
+    """Film a game as `film` does, and write it to a video file."""
     script, pictures = film(seed, size)
     write_video(path, pictures, RATE)
     return script
@@ -85,7 +102,7 @@ def write_video(path: Path, pictures: Iterable[np.ndarray], rate: float) -> None
 def frames(
     rng: np.random.Generator, shot: Shot, moments: Iterable[Moment], rate: float, flaws: Flaws
 ) -> Iterator[np.ndarray]:
-    """One picture for each moment. Only what has changed is painted again."""
+    """Yield one picture for each moment. Only what has changed is painted again."""
     size, person = shot.size, int(rng.integers(2**32))
     mount, sensor = Mount(rng, flaws, size, shot.margin), Sensor(rng, flaws, size)
     # Noise that was painted into the scene would stay from frame to frame, so it is left to the sensor.
@@ -126,7 +143,7 @@ def frames(
 
 
 def _under_another_lamp(rng: np.random.Generator, shot: Shot) -> Shot:
-    """Dimmer, warmer and uneven."""
+    """Return the shot in a dimmer, warmer and uneven light."""
     light = (0.65 + 0.1 * field(rng, shot.top.shape[1::-1], 3, 2))[..., None] * np.array([0.8, 0.92, 1], np.float32)
     return replace(shot, optics=replace(shot.optics, gain=shot.optics.gain * light))
 

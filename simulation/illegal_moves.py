@@ -19,7 +19,7 @@ class IllegalMove:
 
 
 def illegal_moves(position: Position) -> Iterator[IllegalMove]:
-    """Plausible illegal moves, each of which breaks one rule only."""
+    """Yield plausible illegal moves, each of which breaks one rule only."""
     founded = [suit for suit, rank in enumerate(position.foundations) if 0 < rank < 13]
     for source, cards in _lifts(position):
         for target in (*COLUMNS, *CELLS, HOME):

@@ -29,7 +29,7 @@ class Ground:
     pitch: tuple[float, float]  # from one place to the next, across and deep
 
     def places(self, rng: np.random.Generator, side: str, shape: tuple[int, int]) -> np.ndarray:
-        """(n, 2) centres of a group on that side, ordered so that either half of eight lies together."""
+        """Return the (n, 2) centres of a group on that side, ordered so that either half of eight lies together."""
         across, deep = shape
         order = np.mgrid[:across, :deep].reshape(2, -1).T
         if shape == (4, 2) or (shape == (2, 4) and rng.random() < 0.3):
@@ -49,7 +49,7 @@ class Ground:
 
 
 def head_heights(rng: np.random.Generator, style: str) -> np.ndarray:
-    """(8,) how far below the highest each column starts: `level`, `ragged` or along an `arc`."""
+    """Return (8,) how far below the highest each column starts: `level`, `ragged` or along an `arc`."""
     if style == "level":
         return np.zeros(8)
     heights = rng.random(8) if style == "ragged" else np.linspace(-1, 1, 8) ** 2 * rng.choice([1, 1, -1])
@@ -57,5 +57,5 @@ def head_heights(rng: np.random.Generator, style: str) -> np.ndarray:
 
 
 def lettered(cells: np.ndarray) -> np.ndarray:
-    """The free cells (4, 2) in the order a to d: left to right, then far to near."""
+    """Return the (4, 2) free cells in the order a to d, which is left to right and then far to near."""
     return cells[np.lexsort((cells[:, 1], cells[:, 0]))]

@@ -17,10 +17,18 @@ class Marks:
     missed: list[Truth] = field(default_factory=list)
     extra: list[Truth] = field(default_factory=list)
     delays: list[tuple[str, float]] = field(default_factory=list)  # by kind of event, from the hand leaving
+    late: int = 0  # So many of the missed events came after all, each as one of the extra ones.
+    late_fouls: int = 0  # So many of those were fouls.
 
     @property
     def false_illegal(self) -> int:
-        return sum(event.get("legal") is False for event in self.extra)
+        """Return how many accusations were of moves that broke no rule, or another rule."""
+        return sum(event.get("legal") is False for event in self.extra) - self.late_fouls
+
+    @property
+    def wrong(self) -> int:
+        """Return how many events never came, or came and should not have. Accusations are among them."""
+        return len(self.missed) + len(self.extra) - 2 * self.late
 
 
 def mark(truth: Iterable[Truth], events: Iterable[Truth]) -> Marks:
@@ -32,11 +40,19 @@ def mark(truth: Iterable[Truth], events: Iterable[Truth]) -> Marks:
             marks.delays.append((step["event"], max(0, match["time"] - step["clear"])))
         elif not step.get("optional"):
             marks.missed.append(step)
+    unclaimed = list(marks.extra)
+    for step in marks.missed:
+        if match := next(
+            (event for event in unclaimed if event["time"] > step["clear"] and _agrees(step, event)), None
+        ):
+            unclaimed.remove(match)
+            marks.late += 1
+            marks.late_fouls += match.get("legal") is False
     return marks
 
 
 def same_table(one: Position, other: Position) -> bool:
-    """Equal but for where the empty columns are and which cell holds what, which a picture need not settle."""
+    """Return whether the two are equal but for where the empty columns are, and which cell holds what."""
     return key_of(one) == key_of(other) and list(filter(None, one.columns)) == list(filter(None, other.columns))
 
 

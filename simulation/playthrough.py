@@ -26,7 +26,7 @@ DISTURBANCES: list[Disturbance] = [
 
 
 def play_through(script: Script, habits: Sequence[Disturbance] = (), hand_stays: bool = False) -> None:
-    """`habits` are more disturbances, each of which comes a few times in this game."""
+    """Act out a whole game. `habits` are more disturbances, each of which comes a few times in it."""
     rng = script.rng
     script.actor.now = replace(script.actor.now, arm_angle=rng.uniform(-0.35, 0.25))
     if hand_stays:
@@ -34,10 +34,10 @@ def play_through(script: Script, habits: Sequence[Disturbance] = (), hand_stays:
     script.actor.clumsiness = rng.uniform(0, 0.04)
     opening = rng.random()
     if opening < 0.2:  # another game is swept up first
-        script.begin(_winnable_deal(script), moves_made=int(rng.integers(20)))
+        script.begin(winnable_deal(script), moves_made=int(rng.integers(20)))
         script.play(1)
         _sweep(script)
-    script.begin(_winnable_deal(script), dealt_in_view=opening < 0.4)
+    script.begin(winnable_deal(script), dealt_in_view=opening < 0.4)
     while not script.position.won:
         if rng.random() < DISTURBANCE_CHANCE:
             DISTURBANCES[rng.integers(len(DISTURBANCES))](script)
@@ -46,11 +46,11 @@ def play_through(script: Script, habits: Sequence[Disturbance] = (), hand_stays:
         for habit in habits:
             if rng.random() < HABIT_CHANCE:
                 habit(script)
-        _next_moves(script)
+        next_moves(script)
     script.actor.wait(1.5)
 
 
-def _next_moves(script: Script) -> None:
+def next_moves(script: Script) -> None:
     step, luck = script.plan[0], script.rng.random()
     move, free = step.move(script.position), [cell for cell in CELLS if not script.position.pile(cell)]
     may_park_an_ace = move.source in COLUMNS and not script.known_cells.isdisjoint(free)
@@ -82,7 +82,7 @@ def _sweep(script: Script) -> None:
     script.pause(1.5)
 
 
-def _winnable_deal(script: Script) -> Position:
+def winnable_deal(script: Script) -> Position:
     while not script.adopt(deal := Position.deal(int(script.rng.integers(1, 32001)))):
         pass
     return deal

@@ -44,7 +44,7 @@ class Puppet:
         self._layer = cache(self._draw)
 
     def paint_cards(self, frame: np.ndarray, view: np.ndarray, cards: tuple[Placed, ...]) -> None:
-        """`view` maps the table to `frame`, which is changed in place."""
+        """Paint the cards on `frame`, to which `view` maps the table."""
         if window := window_around(view, cards, frame):
             to_window = shift(-window[1].start, -window[0].start) @ view
             canvas = Canvas(frame[window], self._deck, to_window, shadow=0.45, oversample=1)
@@ -104,7 +104,7 @@ class Puppet:
 
 
 def window_around(view: np.ndarray, cards: tuple[Placed, ...], frame: np.ndarray) -> tuple[slice, slice] | None:
-    """The part of `frame` that holds these cards and their shadows, if any of it does."""
+    """Return the part of `frame` that holds these cards and their shadows, if any of it does."""
     if not cards:
         return None
     points = np.array([(placed.x + dx, placed.y + dy) for placed in cards for dx in (-1, 1) for dy in (-1.05, 1.05)])
@@ -114,7 +114,7 @@ def window_around(view: np.ndarray, cards: tuple[Placed, ...], frame: np.ndarray
 
 
 def _tone_curve(shot: Shot) -> np.ndarray:
-    """A look-up table (1, 256, 3) that does to a colour what lamp and camera do in the middle of the picture."""
+    """Return a (1, 256, 3) look-up table that does to a colour what lamp and camera do in the picture's middle."""
     rows, columns = (side // 2 for side in shot.top.shape[:2])
     optics = replace(shot.optics.within(np.s_[rows : rows + 1, columns : columns + 1]), noise=0)
     ramp = np.broadcast_to(np.arange(256, dtype=np.uint8)[:, None], (16, 256, 3))

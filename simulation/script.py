@@ -61,7 +61,7 @@ class Script:
         self.pause(2.5)
 
     def play(self, count: int) -> None:
-        """So many moves of the plan, behind one hand."""
+        """Make so many moves of the plan behind one hand."""
         moved: set[Card] = set()
         with self.actor.reaching():
             for _ in range(min(count, len(self.plan))):
@@ -102,7 +102,7 @@ class Script:
         self.pause()
 
     def pause(self, seconds: float = 0.0) -> None:
-        """The hand has left the cards."""
+        """Wait, and note that the hand has left the cards."""
         for truth in self.truth:
             truth.setdefault("clear", self.actor.time)
         for cell, pile in zip(CELLS, CELL_PILES, strict=True):
@@ -119,7 +119,7 @@ class Script:
         self.pause(seconds)
 
     def _make_room(self, pile: int, added: int) -> None:
-        """Before a column grows: the picture must hold it, and places below it are pulled out of its way."""
+        """Make the picture hold a column that is about to grow, and pull the places below it out of its way."""
         if pile not in COLUMN_PILES:
             return
         self.longest = max(self.longest, len(self.table.piles[pile]) + added)

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
 from freecell_cam.models.scenes.canvas import Placed
 from freecell_cam.referee.referee import Referee
+from freecell_cam.vision.conditions import Conditions
 from freecell_cam.vision.detections import Detections
 from freecell_cam.vision.observation import Mask, Observation
 from freecell_cam.vision.plane import CARD_HEIGHT, TO_CENTRE, Plane, outlines
@@ -22,6 +23,7 @@ from .tables import Table
 
 RATE = 8  # observations a second; every other one is a new reading
 MISREAD_AS, TRUTH_LEFT = 0.9, 0.05  # the probabilities that a misreading gives the wrong and the right card
+STALE_READINGS = 4  # A stale index lasts for so many readings.
 JITTER = 0.015  # card widths
 GRID = Plane(np.array([[0.2, 0, -14], [0, 0.2, -7], [0, 0, 1]]))  # from a mask's cells to the table
 CELLS = (110, 140)
@@ -36,9 +38,11 @@ class Noise:
     misread: float = 0.01
     stubborn: bool = True  # one card stays misread until it moves
     hand_faults: float = 0.1  # of the observations: the hand is missed, or a blot elsewhere is taken for one
+    faint: float = 0.04  # This share of the cards is read with little confidence, or with its near index overlooked.
+    stale: float = 0.05  # This share of the cards that move leaves an index behind for a while.
 
 
-CLEAN = Noise(0, 0, False, 0)
+CLEAN = Noise(0, 0, False, 0, 0, 0)
 Alter = Callable[[Detections, float], Detections]  # spoils the reading that is made at a time
 
 
@@ -71,18 +75,28 @@ def observations(script: Script, noise: Noise, alter: Alter = lambda cards, _: c
         if moment.hand and math.dist(moment.hand, last.hand or (0, np.inf)) > 0.05:
             moving = _painted(moment.carried) | hand
         if moment.resting != last.resting or moving.any():
+            moving = moving | _painted({*moment.resting, *moment.carried} ^ {*last.resting, *last.carried})
             changed = changed | _painted({*moment.resting, *moment.carried} ^ {*last.resting, *last.carried})
         covered = Mask(hand | moving, GRID)
         if number % 2 == 0:
             tracker.end_stays(Mask(changed | covered.cells, GRID).covers(tracker.tracks.cards.marks))
             cards = reader.read(moment, slips[moment.bumps])
+            if (edge := script.table.edge) is not None:
+                cards.ends[cards.centres[:, 1] + TO_CENTRE[1] > edge, 1] = 0
             cards = alter(cards[~covered.covers(cards.marks)], time)
             tracker.update(cards, Mask(np.ones((1, 1), bool)))
             changed = covered.cells & _painted(moment.resting + moment.carried) if covered else covered.cells
         tracks = tracker.tracks[~Mask(changed | hand, GRID).covers(tracker.tracks.cards.marks)]
         found = Mask(_as_found(rng, hand, noise), GRID)
-        yield Observation(time, tracks, found, Mask(moving, GRID), Mask(changed, GRID))
+        yield Observation(time, tracks, found, Mask(moving, GRID), Mask(changed, GRID), *_view(script.table.edge))
         last = moment
+
+
+def _view(edge: float | None) -> tuple[Plane | None, Conditions]:
+    """Return the plane and the conditions of a picture that ends at that y, whose pixels are the masks' cells."""
+    if edge is None:
+        return None, Conditions()
+    return GRID, Conditions((CELLS[1], round(GRID.to_pixels(np.array([0, edge]))[1])))
 
 
 class _Reader:
@@ -90,6 +104,8 @@ class _Reader:
         self._rng, self._noise = rng, noise
         self._stubborn = int(rng.integers(52)) if noise.stubborn else -1
         self._stubborn_place: np.ndarray | None = None
+        self._last = self._stale = Detections.none()
+        self._stale_for = 0
 
     def read(self, moment: Moment, slip: np.ndarray) -> Detections:
         rng, noise = self._rng, self._noise
@@ -115,7 +131,25 @@ class _Reader:
         centres = centres + slip + rng.normal(0, JITTER, centres.shape)
         ends = np.column_stack([np.ones(len(cards), int), exposed[shown]])
         angles = (np.pi / 2 - angles) % np.pi - np.pi / 2
-        return Detections(centres, probabilities, np.full(len(cards), 0.999), ends, centres - TO_CENTRE, angles)
+        confidence = np.full(len(cards), 0.999)
+        if noise.faint:
+            ends[rng.random(len(cards)) < noise.faint, 1] = 0
+            doubt = np.where(rng.random(len(cards)) < noise.faint, rng.uniform(0.1, 0.6, len(cards)), 0.01)
+            confidence = 1 - doubt ** ends.sum(1)
+        found = Detections(centres, probabilities, confidence, ends, centres - TO_CENTRE, angles)
+        return found + self._stale_indices(found, moment) if noise.stale else found
+
+    def _stale_indices(self, found: Detections, moment: Moment) -> Detections:
+        """Return the far index of a card that has been lifted, which now and then goes on being read where it was."""
+        self._stale_for -= 1
+        if not moment.carried:
+            self._last = found
+        elif len(self._last):
+            if self._rng.random() < self._noise.stale:
+                lifted = self._last[self._last.probabilities.argmax(1) == moment.carried[-1].card]
+                self._stale, self._stale_for = replace(lifted, ends=lifted.ends * (1, 0)), STALE_READINGS
+            self._last = Detections.none()
+        return self._stale if self._stale_for > 0 else Detections.none()
 
 
 def _filled(polygons: np.ndarray) -> np.ndarray:
@@ -130,7 +164,7 @@ def _painted(cards: set[Placed] | tuple[Placed, ...]) -> np.ndarray:
 
 
 def _hands(moment: Moment, half_width: float) -> np.ndarray:
-    """Where they truly are: narrow at the fingertips, and wide from a card's length behind them."""
+    """Return a mask of where the hands truly are: narrow at the fingertips, and wide from a card's length behind."""
     shapes = []
     for tips, half in ((moment.hand, half_width if moment.arm_angle < 0.3 else 0.6), (moment.idle_hand, 0.6)):
         if tips:
@@ -140,7 +174,7 @@ def _hands(moment: Moment, half_width: float) -> np.ndarray:
 
 
 def _as_found(rng: np.random.Generator, hand: np.ndarray, noise: Noise) -> np.ndarray:
-    """The mask that the hand network gives: a cell off, and now and then wanting or with a blot."""
+    """Return the mask that the hand network gives: a cell off, and now and then missing or with a blot."""
     if not noise.hand_faults:
         return hand
     found, luck = np.roll(hand, rng.integers(-1, 2, 2), (0, 1)), rng.random() / noise.hand_faults

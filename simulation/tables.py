@@ -17,6 +17,8 @@ from .layouts import LAYOUTS, Ground, head_heights, lettered
 
 COLUMN_PILES, CELL_PILES, HOME_PILES = range(8), range(8, 12), range(12, 16)
 FAN = 0.7  # how far a fanned foundation spreads in all
+SQUARED_STEP, SQUASHED_STEP = 0.03, 0.07  # These are the steps in a squared run, and in a column's squashed part.
+LEFT_SPREAD = 4  # So many cards at the end of a squashed column stay spread.
 
 
 class Table:
@@ -35,6 +37,10 @@ class Table:
         self.step = strip * rng.uniform(1.02, 1.25)
         self.piles: list[list[Placed]] = [[] for _ in range(16)]
         self.strays: list[Placed] = []  # things that are not in the game; `card` is what they seem to be
+        self.squares_runs = False  # A card is laid right on the card that takes it.
+        self.squashes_from = 52  # A column of so many cards has its buried part pushed together.
+        self.edge: float | None = None  # If given, the picture ends at this y, and not below all the cards.
+        self._splits: dict[int, tuple[int, float]] = {}  # By column: the depth at which it goes on aside, and how far.
         cells, homes = np.arange(4), rng.permutation(4) + 4
         slots = np.concatenate([np.arange(8), *((cells, homes) if rng.random() < 0.6 else (cells + 4, homes - 4))])
         top = -height - rng.uniform(0.2, 0.45)
@@ -75,7 +81,7 @@ class Table:
             self._leans, self._curve = self._leans * 0.3, self._curve * 0.3
 
     def places(self, side: str, shape: tuple[int, int]) -> np.ndarray:
-        """(n, 2) centres for a group of places on that side of the columns."""
+        """Return the (n, 2) centres for a group of places on that side of the columns."""
         return self._ground.places(self._rng, side, shape)
 
     def describe(self) -> str:
@@ -95,7 +101,10 @@ class Table:
             x, y = self.starts[number]
             angle = rng.normal(0, 0.008 + 0.035 * self._sloppy)
             if number in COLUMN_PILES:
-                depth = pile[-1].y - y + self.step * rng.uniform(0.95, 1.12) if pile else 0
+                is_squared = self.squares_runs and pile and Card(card).goes_on(Card(pile[-1].card or 0))
+                step = SQUARED_STEP if is_squared else self.step
+                depth = pile[-1].y - y + step * rng.uniform(0.95, 1.12) if pile else 0
+                x += self._splits.get(number, (0, 0))[1]
                 x += self._leans[number] * depth + self._curve * depth**2 + rng.normal(0, 0.005 + 0.02 * self._sloppy)
                 y, angle = y + depth, angle - self._leans[number] - 2 * self._curve * depth
             else:
@@ -105,10 +114,24 @@ class Table:
             elif number in HOME_PILES and self.foundations == "fanned":
                 x += FAN * (0.5 - 0.78 ** len(pile))  # the steps shrink, so that a whole suit fits
             pile.append(Placed(int(card), float(x), float(y), float(angle)))
+        if number in COLUMN_PILES and len(pile) >= self.squashes_from:
+            steps = np.diff([placed.y for placed in pile])
+            steps[: len(pile) - LEFT_SPREAD] = steps[: len(pile) - LEFT_SPREAD].clip(max=SQUASHED_STEP)
+            ys = (pile[0].y + steps.cumsum()).tolist()
+            pile[1:] = [replace(placed, y=y) for placed, y in zip(pile[1:], ys, strict=True)]
+
+    def split(self, number: int, depth: int, aside: float) -> None:
+        """Lay a column's cards from that depth on so far to its side, level with its head. It then grows there."""
+        pile = self.piles[number]
+        rise = pile[depth].y - pile[0].y
+        pile[depth:] = [replace(placed, x=placed.x + aside, y=placed.y - rise) for placed in pile[depth:]]
+        self._splits[number] = depth, aside
+        self.in_view.append([pile[depth].x, pile[depth].y])
 
     def take(self, cards: Sequence[Card]) -> list[Placed]:
         taken = [placed for pile in self.piles for placed in pile if placed.card in cards]
         self.piles = [[placed for placed in pile if placed.card not in cards] for pile in self.piles]
+        self._splits = {number: split for number, split in self._splits.items() if len(self.piles[number]) > split[0]}
         return taken
 
     def add_stray(self, card: int | None = None, picture: np.ndarray | None = None) -> None:
@@ -121,7 +144,7 @@ class Table:
         self.in_view.append(at.tolist())
 
     def is_free(self, at: np.ndarray) -> bool:
-        """Whether a card there, at any angle, would stay clear of the columns, the places and the strays."""
+        """Return whether a card there, at any angle, would stay clear of the columns, the places and the strays."""
         reach = np.hypot(1, self.height) + 0.15
         left, right, top = self.starts[0, 0], self.starts[7, 0], self.starts[:8, 1].min()
         if left - reach < at[0] < right + reach and at[1] > top - reach:
@@ -130,7 +153,7 @@ class Table:
         return bool(np.hypot(*(others - at).T).min() > reach)
 
     def overreach(self, column: int, added: int) -> float:
-        """By how much the column would come too near the places below it, with that many more cards."""
+        """Return by how much the column would come too near the places below it, with that many more cards."""
         foot = (self.piles[column][-1].y if self.piles[column] else 0) + added * self.step * 1.12
         below = self.starts[self.places_below(), 1]
         return max(0.0, foot + self.height + 0.15 - below.min(initial=np.inf))
@@ -140,22 +163,22 @@ class Table:
         return np.flatnonzero(deep).tolist() if "below" in self.sides else []
 
     def beside(self, way: int) -> float:
-        """x at which a hand lies clear of all the cards, on the left (-1) or the right (1)."""
+        """Return the x at which a hand lies clear of all the cards, on the left (-1) or the right (1)."""
         return way * (max(way * x for x, _ in self.in_view) + 2.1)
 
     def placed(self) -> tuple[Placed, ...]:
-        """From the bottom up. Of a foundation that is not fanned, only the top few can show."""
+        """Return the cards from the bottom up. Of a foundation that is not fanned, only the top few can show."""
         shown = 0 if self.foundations == "fanned" else -3
         piles = [pile[shown:] if number in HOME_PILES else pile for number, pile in enumerate(self.piles)]
         return (*(placed for pile in piles for placed in pile), *self.strays)
 
     def corners(self, longest: int) -> np.ndarray:
-        """(4, 2) of the area that the game needs, with columns of up to that many cards."""
+        """Return the (4, 2) corners of the area that the game needs, with columns of up to that many cards."""
         depth = (longest - 1) * self.step * 1.04
         drift = abs(self._leans).max() * depth + abs(self._curve) * depth**2
         half = np.array([0.7 if self.foundations == "squared" and not self.strays else 0.95, self.height / 2 + 0.15])
         (left, top), (right, foot) = np.min(self.in_view, 0) - half, np.max(self.in_view, 0) + half
-        foot = max(foot, self.starts[:8, 1].max() + depth + half[1] + 0.1)
+        foot = max(foot, self.starts[:8, 1].max() + depth + half[1] + 0.1) if self.edge is None else self.edge
         return np.array([(left, top), (right, top), (right + drift, foot), (left - drift, foot)])
 
 
@@ -176,7 +199,7 @@ class Shot:
     def random(
         cls, rng: np.random.Generator, deck: Deck, corners: np.ndarray, size: tuple[int, int], margin: int = 0
     ) -> "Shot":
-        """From any side, tilted up to 45°, perhaps mirrored, and framed on `corners`."""
+        """Return a shot from any side, tilted up to 45°, perhaps mirrored, and framed on `corners`."""
         quarter = int(rng.choice([0, 0, 0, 2, 2, 1, 3]))
         view = viewpoint(quarter * np.pi / 2 + rng.normal(0, 0.03), rng.uniform(0, 1) ** 2 * np.pi / 4, 0, 16)
         view = np.diag([-1 if rng.random() < 0.1 else 1, 1, 1]) @ view
@@ -195,12 +218,12 @@ class Shot:
 
     @property
     def card_width(self) -> float:
-        """In pixels, at the heads of the middle columns."""
+        """Return a card's width in pixels, at the heads of the middle columns."""
         return _card_width(self.view)
 
     @property
     def rank_height(self) -> float:
-        """In pixels."""
+        """Return a rank's height in pixels."""
         return float(self.deck.rank_boxes[7, 3] * self.card_width)
 
     def describe(self) -> str:

@@ -44,7 +44,7 @@ class Mount:
         self._knocked = self._rng.uniform(-1, 1, 3) * (*[KNOCK * min(self._size)] * 2, KNOCK_ANGLE)
 
     def pose(self, time: float) -> np.ndarray:
-        """(3, 3) from the scene's pixels to the picture's."""
+        """Return the (3, 3) map from the scene's pixels to the picture's."""
         sway, tremble, _ = np.sin(2 * np.pi * self._hertz * time + self._phases).T
         # A drift is taken in steps well below a pixel, so that most frames need no new warp.
         drift = np.sin(2 * np.pi * self._hertz[:, 2] * (time - time % 0.5))
@@ -66,7 +66,7 @@ class Sensor:
         self._first_gains, self._waking_frames = waking[flaws.first_frames], int(rng.integers(1, 6))
 
     def expose(self, scene: np.ndarray, dark: bool) -> np.ndarray:
-        """The next frame, as a new array."""
+        """Return the next frame, as a new array."""
         flaws, brightness = self._flaws, scene[::40, ::40].mean() + 1
         self._usual_brightness = self._usual_brightness or brightness
         self._gain += 0.25 * (np.clip((self._usual_brightness / brightness) ** flaws.hunting, 0.75, 1.3) - self._gain)
