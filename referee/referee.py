@@ -1,11 +1,10 @@
-"""Observations to events.
+"""The referee, which turns observations into events.
 
-Each way that the cards may now lie is a hypothesis, and each has explanations. The pair with the best score, in log
-odds, is believed once it has led for long enough, and the less likely it is, the longer that takes.
+Each way that the cards may now lie is a hypothesis, and each hypothesis has explanations. The pair with the best score
+is believed once it has led the others, among which is always the unchanged board, for long enough.
 """
 
-from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import Enum, auto
 
 import numpy as np
@@ -17,22 +16,24 @@ from ..engine.position import Position
 from ..engine.rules import STANDARD, Rules
 from ..vision.observation import Need, Observation, coincide
 from .following.belief import Belief
+from .following.candidates import Candidate, Race, leader
 from .following.corrections import Correction, corrected
 from .following.doubles import Doubles
 from .following.explanations import Explanation, Kind, explanations
-from .following.hypotheses import Hypothesis, hypotheses, may_be_fingered
+from .following.hypotheses import Evidence, Hypothesis, hypotheses
 from .following.interval import Interval
 from .following.move_judge import MoveJudge
 from .following.relocaliser import Relocaliser, boards_in_warning
+from .following.sightings import Sightings
+from .reading.diagnosis import MANY
+from .reading.layout import SAME_SPOT
 from .record.events import Event
 from .record.game import Game
 from .reporting.report import Mark, Report, mark_at
 from .reporting.reporter import Situation, report_of
 
-SECONDS_PER_LOG_ODDS = 0.075  # so a legal move waits 0.1 s, an illegal one 0.5 s and a lost thread a second
-HOPELESS = -25.0  # log odds; such an explanation is none, however long it leads
-RESURVEY = 2.0  # seconds without an explanation, after which the camera itself may have been moved
-GONE = 5.0  # seconds with most cards out of place and no whole table, after which the belief is given up
+RESURVEY = 2.0  # After so many seconds without an explanation, the camera itself may have been moved.
+GONE = 5.0  # After so many seconds with most cards out of place and no whole table, the belief is given up.
 
 
 class State(Enum):
@@ -41,16 +42,6 @@ class State(Enum):
     HANDLING = auto()  # cards are in a hand, or under one
     DECIDING = auto()  # an explanation leads, but not yet for long enough
     UNSURE = auto()  # cards are missing, or nothing explains them
-
-
-@dataclass(frozen=True)
-class Candidate:
-    hypothesis: Hypothesis
-    explanation: Explanation
-
-    @property
-    def score(self) -> float:
-        return self.hypothesis.odds + self.explanation.odds
 
 
 class Referee:
@@ -64,12 +55,10 @@ class Referee:
         self._corrections: list[Correction] = []
         self._observation = Observation(0.0)
         self._seen: dict[Card, int] = {}  # each card's number among that observation's tracks
-        self._hypothesis: Hypothesis | None = None  # the likeliest
-        self._leader: Hashable = None
-        self._led_since = 0.0
-        # When last something explained the table, most cards were in place, nothing was held up, and nothing shook.
+        self._hypothesis: Hypothesis | None = None  # This is the leader's, or None if most cards are out of place.
+        # These are the last times at which the table was explained, was mostly in place, was judged, and was calm.
         self._explained_at = self._placed_at = self._judged_at = self._calm_at = 0.0
-        self._interval = Interval(0.0)
+        self._interval, self._race = Interval(), Race()
         self._doubles = Doubles()
 
     @property
@@ -87,42 +76,40 @@ class Referee:
         if self.state == State.STEADY or (self.state == State.HANDLING and not is_looked_for):
             is_doubled = self.state == State.STEADY and self._doubles.in_doubt(self._observation.time)
             return Need.SECOND_LOOK if is_doubled else Need.NOTHING
-        lost = self._is_lost or self._observation.time - self._explained_at > RESURVEY
-        return Need.FRESH_START if lost else Need.SECOND_LOOK
+        is_lost = not self._hypothesis or len(self._hypothesis.missing) > MANY
+        is_baffled = self._observation.time - self._explained_at > RESURVEY
+        return Need.FRESH_START if is_lost or is_baffled else Need.SECOND_LOOK
 
     @property
-    def _is_lost(self) -> bool:
-        """Most cards are not where they were: they were gathered up, or the camera is elsewhere."""
-        return not self.belief or not self._hypothesis or self._hypothesis.odds < HOPELESS
+    def has_moved_on(self) -> bool:
+        """Return whether the table is plainly no longer the game's position, so that a hint would be out of date.
+
+        Cards that are only covered, or that a hand is seen to hold, do not make it so.
+        """
+        hypothesis = self._hypothesis
+        if not (self.belief and hypothesis):
+            return True
+        return bool(hypothesis.board.key != self.belief.board.key or hypothesis.disbelieved or hypothesis.gone)
 
     def update(self, observation: Observation) -> list[Event]:
         last, time = self._observation, observation.time
         tracks = corrected(observation.tracks, self._corrections)
-        tracks = self.belief.righted(tracks) if self.belief else tracks
+        tracks = self.belief.fix_corner_sides(tracks) if self.belief else tracks
         self._observation = observation = replace(observation, tracks=tracks)
+        self._interval.note_masks(observation)
         if self.state == State.STEADY and _same_tracks(last, observation) and not self._doubles.in_doubt(last.time):
-            self._explained_at = self._placed_at = self._judged_at = self._calm_at = self._interval.time = time
+            self._explained_at = self._placed_at = self._judged_at = self._calm_at = time
+            self._interval.note_rest()
             return []
+        game, placed_at = self.game, self._placed_at
         best = self._follow(self.belief, observation) if self.belief else self._search(observation)
-        leader = best and not best.hypothesis.is_pending and (best.hypothesis.board.key, best.explanation.kind)
-        if leader != self._leader:
-            self._leader, self._led_since = leader, time
         events = []
-        if best and leader and time - self._led_since >= -best.score * SECONDS_PER_LOG_ODDS:
-            events, best = self._believe(best, time), replace(best, explanation=Explanation(Kind.NOTHING, 0))
+        if self._race.is_won_by(best, time) and best:
+            events, best = self._believe(best, time), Candidate(best.hypothesis, Explanation(Kind.NOTHING, 0))
+        if game and self.game and self.game.name != game.name:
+            self._corrections = [correction for correction in self._corrections if correction.time > placed_at]
         self.state = self._state_with(best)
-        if not observation.is_shaking:
-            self._calm_at = time
-        if best or not self._is_lost:
-            self._placed_at = time
-        elif self.belief and time - self._placed_at > GONE and len(observation.tracks):
-            self.start_over()  # other cards lie there now, so count them as at a first deal
-        if best:
-            self._explained_at = time
-        if self.state == State.STEADY or events or (best and _is_only_covered(best, observation)):
-            self._judged_at = time
-        if self.state == State.STEADY or events:
-            self._relocaliser.reset()
+        self._keep_time(best, bool(events))
         return events
 
     def report(self) -> Report:
@@ -135,7 +122,7 @@ class Referee:
         return report_of(situation, self._relocaliser.reading, position, self.deal)
 
     def way_of(self, move: Move) -> tuple[np.ndarray, np.ndarray]:
-        """The (n, 2) centres of a move's cards, and where the first of them would go."""
+        """Return the (n, 2) centres of a move's cards, and where the first of them would go."""
         assert self.belief
         return self.belief.way_of(move)
 
@@ -148,7 +135,7 @@ class Referee:
         self._relocaliser.reset()
 
     def overrule(self, time: float) -> list[Event]:
-        """The player says that the table is right as it lies."""
+        """Take the player's word that the table is right as it lies."""
         if not (self._judge and self.warning and self.belief):
             return []
         game = self._judge.game
@@ -157,7 +144,7 @@ class Referee:
         return events
 
     def correct(self, track_id: int, card: Card | None, time: float) -> list[Event]:
-        """The player says which card a track is, or that it is none. ValueError if it cannot be so."""
+        """Take the player's word for which card a track is, or that it is none. Raise ValueError if it cannot be so."""
         if track_id not in self._observation.tracks.ids:
             raise ValueError("I can't see that card just now. Let its corner show, and try again.")
         was = next((name for name, i in self._seen.items() if self._observation.tracks.ids[i] == track_id), None)
@@ -165,7 +152,7 @@ class Referee:
         is_missing = self._hypothesis is not None and card in self._hypothesis.missing
         pair = (was, card) if self.belief and was is not None and card not in (None, was) and not is_missing else None
         events = self._rename(pair, time) if pair else []
-        self._corrections.append(Correction(track_id, card, pair))
+        self._corrections.append(Correction(track_id, card, pair, time))
         self._reconsider()
         return events
 
@@ -194,55 +181,75 @@ class Referee:
 
     def _search(self, observation: Observation) -> Candidate | None:
         hypothesis = self._relocaliser.hypothesis(observation, self.game, None)
-        names = self._relocaliser.names
-        self._seen = {names[track_id]: i for i, track_id in enumerate(observation.tracks.ids) if track_id in names}
+        self._seen = self._read_names()
         if not hypothesis or (self.deal and hypothesis.board.key != PhysicalBoard.of(self.deal).key):
             return None
         return Candidate(hypothesis, Explanation(Kind.ANEW, 0))
 
     def _follow(self, belief: Belief, observation: Observation) -> Candidate | None:
-        self._seen = belief.name(observation.tracks)
-        self._doubles.note(observation, belief, self._seen)
-        found = sorted(hypotheses(belief, self._seen, observation), key=lambda hypothesis: -hypothesis.odds)
-        if found:
-            self._interval.note(observation, belief.where, self._seen, found[0])
-        best = self._best(belief, found)
-        self._hypothesis = best.hypothesis if best else next(iter(found), None)
-        if (not best or best.hypothesis.missing) and not (self._hypothesis and self._hypothesis.hidden):
-            centres = observation.tracks.cards.centres
-            unmoved = coincide(belief.where[belief.board.showing], centres)
-            known = belief.layout if unmoved.sum() * 2 > len(unmoved) else None
-            if anew := self._relocaliser.hypothesis(observation, self.game, known):
-                moved = [card for card, on in anew.board.supports.items() if on != belief.board.supports[card]]
-                anew = replace(anew, is_witnessed=not may_be_fingered(anew.belief.where[moved], observation))
-                best = self._best(belief, [anew], best)
+        assert self.game
+        self._seen = seen = belief.name(observation.tracks)
+        self._doubles.note(observation, belief, seen)
+        shifts = belief.shifts(observation.tracks, seen)
+        found = (
+            [] if _is_lost(belief, shifts, observation) else [*hypotheses(belief, seen, observation, self._interval)]
+        )
+        best = leader(self.game, belief, found, self._interval)
+        self._hypothesis = hypothesis = best.hypothesis if best else None
+        if hypothesis:
+            self._interval.note_cards(belief.where, shifts, hypothesis.missing, hypothesis.hidden)
+        is_puzzling = not hypothesis or ((hypothesis.missing or hypothesis.disbelieved) and not hypothesis.hidden)
+        if is_puzzling and (anew := self._read_anew(belief)):
+            return leader(self.game, belief, [*found, [anew]], self._interval)
         return best
 
-    def _best(self, belief: Belief, found: list[Hypothesis], best: Candidate | None = None) -> Candidate | None:
-        assert self.game
-        for hypothesis in found:
-            if hypothesis.odds > (best.score if best else HOPELESS):
-                for explanation in explanations(self.game, belief, hypothesis, self._interval):
-                    candidate = Candidate(hypothesis, explanation)
-                    best = candidate if candidate.score > (best.score if best else HOPELESS) else best
-        return best
+    def _read_anew(self, belief: Belief) -> Hypothesis | None:
+        """Return the table as it reads from nothing, with the believed places if most cards are still in them."""
+        observation = self._observation
+        unmoved = coincide(belief.where[belief.board.showing], observation.tracks.cards.centres)
+        anew = self._relocaliser.hypothesis(observation, self.game, belief.layout if unmoved.mean() > 1 / 2 else None)
+        if not anew:
+            return None
+        evidence = Evidence(belief, Sightings(self._read_names(), 0, (), (), ()), observation, self._interval)
+        return evidence.weigh_reading(anew)
+
+    def _read_names(self) -> dict[Card, int]:
+        """Return each card's number among the tracks, by the latest reading from nothing."""
+        names, ids = self._relocaliser.names, self._observation.tracks.ids
+        return {names[track_id]: number for number, track_id in enumerate(ids) if track_id in names}
 
     def _state_with(self, best: Candidate | None) -> State:
-        hypothesis = best.hypothesis if best else self._hypothesis
         if not self.belief:
             return State.SEARCHING
-        if best and best.explanation.kind != Kind.NOTHING and not best.hypothesis.is_pending:
+        if best and best.explanation.odds and best.lead > 0:
             return State.DECIDING
-        if hypothesis and (hypothesis.hidden or hypothesis.is_pending) and not self._is_lost:
+        if not (best and self._hypothesis):
+            return State.UNSURE
+        hypothesis = best.hypothesis
+        if hypothesis.hidden or hypothesis.doubt == 0:
             return State.HANDLING
-        if best and not best.hypothesis.missing:
-            return State.STEADY if best.hypothesis.belief.where is self.belief.where else State.DECIDING
-        return State.UNSURE
+        return State.UNSURE if hypothesis.missing or hypothesis.disbelieved or best.lead <= 0 else State.STEADY
+
+    def _keep_time(self, best: Candidate | None, has_news: bool) -> None:
+        observation, time, hypothesis = self._observation, self._observation.time, self._hypothesis
+        if not observation.is_shaking:
+            self._calm_at = time
+        if hypothesis or self.state == State.DECIDING or (best and not self.belief):
+            self._placed_at = time
+        elif self.belief and time - self._placed_at > GONE and len(observation.tracks):
+            self.start_over()  # Other cards lie there now, so they are counted as at a first deal.
+        if best and not best.hypothesis.disbelieved:
+            self._explained_at = time
+        if self.state == State.STEADY or has_news:
+            self._judged_at = time
+            self._relocaliser.reset()
+        elif hypothesis and observation.hand and not (self.has_moved_on or hypothesis.in_hand or hypothesis.missing):
+            self._judged_at = time  # A hand is over the cards, and nothing suggests that any has moved.
 
     def _believe(self, best: Candidate, time: float) -> list[Event]:
         hypothesis = best.hypothesis
         if self._judge and self.belief:
-            is_news = hypothesis.board is not self.belief.board
+            is_news = hypothesis.board != self.belief.board
             events = self._judge.enter(best.explanation, hypothesis.board, time) if is_news else []
         else:
             events = self._begin(hypothesis, time)
@@ -251,8 +258,8 @@ class Referee:
         self.deal = None
         if not hypothesis.hidden:
             self._judge.fix_order()
-        if events or not (hypothesis.hidden or hypothesis.missing):
-            self._interval = Interval(time)
+        if events or not (hypothesis.hidden or hypothesis.missing or hypothesis.disbelieved):
+            self._interval.restart()
         if events:
             self._seen, self._hypothesis = self.belief.name(self._observation.tracks), hypothesis
             if not self.warning and ((position := self._judge.game.position).won or position.stuck):
@@ -260,7 +267,7 @@ class Referee:
         return events
 
     def _begin(self, hypothesis: Hypothesis, time: float) -> list[Event]:
-        """The events for a table that was read from nothing. A game that was under way goes on if it can."""
+        """Return the events for a table that was read from nothing. A game that was under way goes on if it can."""
         board = hypothesis.board
         if not self._judge:
             position = board.position(self._relocaliser.rules)
@@ -272,8 +279,10 @@ class Referee:
             return [Event("position", time, start), replace(warning, time=time)]
         # The warning is put aside, and comes again if the board is still one illegal move from the game.
         game.warning = None
-        best = self._best(replace(hypothesis.belief, board=PhysicalBoard.of(start)), [replace(hypothesis, odds=0)])
-        explanation = best.explanation if best else Explanation(Kind.ANEW, 0)
+        found = explanations(
+            game, replace(hypothesis.belief, board=PhysicalBoard.of(start)), hypothesis, self._interval
+        )
+        explanation = max(found, key=lambda explanation: explanation.odds, default=Explanation(Kind.ANEW, 0))
         is_foul = bool(explanation.sequence and explanation.sequence.foul)
         if explanation.kind == Kind.ANEW or (is_foul and not warning):
             game.warning = warning
@@ -283,10 +292,13 @@ class Referee:
         return [Event("position", time, start if events else game.position), *events]
 
 
-def _is_only_covered(best: Candidate, observation: Observation) -> bool:
-    """A hand is over the cards, and nothing suggests that any has moved."""
-    is_unchanged = best.explanation.kind == Kind.NOTHING and not (best.hypothesis.in_hand or best.hypothesis.missing)
-    return is_unchanged and bool(observation.hand)
+def _is_lost(belief: Belief, shifts: np.ndarray, observation: Observation) -> bool:
+    """Return whether most cards are not where they were, as after a new deal or with the camera in a new place."""
+    showing = [card for card in belief.board.showing if not belief.is_covered[card]]
+    unseen = [card for card in showing if np.isnan(shifts[card])]
+    missing = (~observation.disturbs(belief.where[unseen])).sum()
+    moved, half = (shifts[showing] > SAME_SPOT).sum(), len(showing) / 2
+    return bool(moved > half or moved + missing > max(MANY, half))
 
 
 def _same_tracks(one: Observation, other: Observation) -> bool:

@@ -9,17 +9,18 @@ import numpy as np
 
 from .conditions import Conditions
 from .detections import Detections
-from .plane import CARD_HEIGHT, Plane, distances
+from .plane import CARD_HEIGHT, TO_CENTRE, Plane, distances
 
 SAME_PLACE = 0.16  # card widths; the cards of a column lie further apart, and one card's readings closer
 SHAKING = 0.08  # share of the picture in motion, the hand aside; an arm's rim and its shadow make less
 FINGERTIP = 0.15  # card widths; the hand's mask may stop this far short of a card that it holds by the edge
 # (35, 2) points from -1 to 1. Spread over a card, they lie about as close together as a finger is wide.
 _PROBES = np.mgrid[-1:1:5j, -1:1:7j].reshape(2, -1).T
+_INDEX_ENDS = np.array([(0, -0.25), (0, 0.25)])  # An index reaches this many card widths from its rank, either way up.
 
 
 def coincide(these: np.ndarray, those: np.ndarray) -> np.ndarray:
-    """For each of these (n, 2) points on the table, whether one of those is in the same place."""
+    """Return for each of these (n, 2) points on the table whether one of those is in the same place."""
     return distances(these, those).min(1, initial=np.inf) < SAME_PLACE
 
 
@@ -37,12 +38,18 @@ class Tracks:
 
     ids: np.ndarray = field(default_factory=lambda: np.zeros(0, int))  # (n,)
     cards: Detections = field(default_factory=Detections.none)
+    # This (n,) bool array marks the cards that have been read only once since they came to rest. By default none has.
+    is_read_once: np.ndarray = field(default_factory=lambda: np.zeros(0, bool))
+
+    def __post_init__(self) -> None:
+        if len(self.is_read_once) != len(self):
+            object.__setattr__(self, "is_read_once", np.zeros(len(self), bool))
 
     def __len__(self) -> int:
         return len(self.ids)
 
     def __getitem__(self, chosen: np.ndarray) -> Tracks:
-        return Tracks(self.ids[chosen], self.cards[chosen])
+        return Tracks(self.ids[chosen], self.cards[chosen], self.is_read_once[chosen])
 
 
 @dataclass(frozen=True)
@@ -56,14 +63,14 @@ class Mask:
         return bool(self.cells.any())
 
     def covers(self, points: np.ndarray) -> np.ndarray:
-        """For points of shape (..., 2) on the table. What lies beyond the grid goes by the nearest cell."""
+        """Return whether it holds each of these (..., 2) points. What lies beyond the grid goes by the nearest cell."""
         if not points.size or not self:
             return np.zeros(points.shape[:-1], bool)
         places = self.grid.to_pixels(points).round().astype(int)
         return self.cells.take(np.ravel_multi_index((places[..., 1], places[..., 0]), self.cells.shape, mode="clip"))
 
     def touches(self, centres: np.ndarray, margin: float = 0.0) -> np.ndarray:
-        """For cards lying at these (n, 2) centres, with so many card widths added all round."""
+        """Return whether it meets each card at these (n, 2) centres, with so many card widths added all round."""
         return self.covers(centres[:, None] + _PROBES * (1 / 2 + margin, CARD_HEIGHT / 2 + margin)).max(1)
 
 
@@ -81,6 +88,14 @@ class Observation:
     def is_shaking(self) -> bool:
         return bool(self.moving) and (self.moving.cells & ~self.hand.cells).mean() > SHAKING
 
+    def is_in_view(self, centres: np.ndarray, near_end: bool = False) -> np.ndarray:
+        """Return for cards at these (n, 2) centres whether the index at the far or the near end is in the picture."""
+        if not (self.plane and self.conditions.size and len(centres)):
+            return np.ones(len(centres), bool)
+        index = centres + TO_CENTRE if near_end else centres - TO_CENTRE
+        pixels = self.plane.to_pixels(index[:, None] + _INDEX_ENDS)
+        return ((pixels >= 0) & (pixels < self.conditions.size)).all((1, 2))
+
     def disturbs(self, centres: np.ndarray) -> np.ndarray:
-        """For cards at these (n, 2) centres: one that is seen there may not be at rest, and one could lie unseen."""
+        """Return for each of these (n, 2) centres whether a card there may not be at rest, or could lie unseen."""
         return self.hand.touches(centres, FINGERTIP) | self.moving.touches(centres) | self.unread.touches(centres)

@@ -1,51 +1,49 @@
-"""Named cards to the boards that they may make. A card that is not seen stays on the card that it lay on."""
+"""Grouping the cards into piles, and giving each pile the roles that make a board of them."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 
 from ...engine.cards import DECK, Card
 from ...engine.physical_board import COLUMN_PILES, Pile
 from ...vision.observation import SAME_PLACE, Tracks, coincide
-from ...vision.plane import distances
-from ..reading.columns import collide
-from ..reading.layout import ROLES, SAME_SPOT, Choice, Placed, Role, likeliest
+from ...vision.plane import CARD_HEIGHT, distances
+from ..reading.columns import CLOSEST, collide
+from ..reading.layout import ROLES, SAME_SPOT, Choice, PlacedPile, Role, likeliest
 from ..reading.piles import piles_of
 from ..reading.proposals import LANE
-from .belief import Belief, Seen
+from .belief import INDEX_DEPTH, Belief, Seen
+from .hidden_cards import Placement
+from .odds import SPLIT
 
 LOOSE = 0.5  # card widths of bare table between a column's end and a card that was meant to lie on it
 
 
-def arrangements(belief: Belief, tracks: Tracks, seen: Seen, any_moved: bool) -> Iterator[tuple[Belief, float]]:
-    """Each with the log odds of its piles' roles."""
-    # One suit of which nothing shows may have been finished and turned face down. More are being cleared away.
-    unseen_suits = {card.suit for card in belief.board.showing} - {card.suit for card in seen}
-    finishing = [None, *unseen_suits] if len(unseen_suits) == 1 and seen else [None]
-    if not any_moved and len(finishing) == 1:
-        yield belief.seeing(tracks, seen), 0
-        return
-    where, angles = belief.where.copy(), np.zeros(52)
-    where[list(seen)] = tracks.cards.centres[list(seen.values())]
+def arrangements(belief: Belief, placement: Placement, tracks: Tracks, seen: Seen) -> Iterator[tuple[Belief, float]]:
+    """Yield each board that cards which lie so may make, with the log odds of its piles' roles."""
+    angles = np.zeros(52)
     angles[list(seen)] = tracks.cards.angles[list(seen.values())]
-    for under, card in (pair for column in belief.board.piles[:8] for pair in pairwise(column)):
-        if card not in seen:
-            where[card] += where[under] - belief.where[under]
-    for piles, odds in likeliest(_choices(belief, where, angles, seen)):
-        for filled in (_with_foundations_filled(piles, seen, suit) for suit in finishing):
+    for piles, odds in likeliest(_choices(belief, placement, angles, seen)):
+        for filled in _fillings(belief, _joined(piles, placement.where), seen):
             if found := belief.layout.with_piles(filled):
-                at = where.copy()
-                for home in (pile for pile in filled if pile.role == Role.HOME):
-                    at[[card for card in home.cards if card not in seen]] = home.at
-                yield replace(belief, board=found[0], layout=found[1], where=at).seeing(tracks, seen), odds
+                where = _with_unseen_cards_fitted(placement.where, filled, seen)
+                yield replace(belief, board=found[0], layout=found[1], where=where).with_tracks(tracks, seen), odds
 
 
-def _choices(belief: Belief, where: np.ndarray, angles: np.ndarray, seen: Seen) -> list[list[Choice]]:
-    """For each pile, the roles that it may have. `where` (52, 2) and `angles` (52,) are as the cards now lie."""
-    homes = [home for home in belief.board.piles[12:] if home]
+def vanished_suit(belief: Belief, seen: Seen) -> int | None:
+    """Return the one suit of which nothing shows, which may have been finished and turned face down.
+
+    If several have vanished, the table is being cleared.
+    """
+    suits = {card.suit for card in belief.board.showing} - {card.suit for card in seen}
+    return suits.pop() if len(suits) == 1 and seen else None
+
+
+def _choices(belief: Belief, placement: Placement, angles: np.ndarray, seen: Seen) -> list[list[Choice]]:
+    """Return for each pile the roles that it may have. `angles` is (52,), by card."""
+    where, homes = placement.where, [home for home in belief.board.piles[12:] if home]
     # A finished foundation that is not seen lies face down: nothing is built on it, and its place may be a guess.
     face_down = [home for home in belief.board.finished if seen.keys().isdisjoint(home)]
     cards = sorted(set(DECK).difference(*face_down))
@@ -58,18 +56,32 @@ def _choices(belief: Belief, where: np.ndarray, angles: np.ndarray, seen: Seen) 
     in_a_column = np.array([card in stayed and belief.board.pile_of[card] in COLUMN_PILES for card in cards])
     # A pile that has stayed where it was does not come to lie on another, however close that is.
     has_stayed, numbers = np.isin(cards, list(stayed)), np.array([belief.board.pile_of[card] for card in cards])
-    is_a_base = has_stayed & [not isinstance(belief.board.supports[card], Card) for card in cards]
-    slack = np.where((numbers[:, None] != numbers) & is_a_base, -LOOSE, LOOSE * np.outer(in_a_column, ~in_a_place))
-    piles = [[cards[i] for i in pile] for pile in piles_of(spots[cards], angles[cards], slack)]
+    slack = np.where((numbers[:, None] != numbers) & has_stayed, -LOOSE, LOOSE * np.outer(in_a_column, ~in_a_place))
+    piles = [
+        sorted((cards[i] for i in pile), key=lambda card: placement.heights[card])
+        for pile in piles_of(spots[cards], angles[cards], slack)
+    ]
     stacks = np.array([where[pile[0]] for pile in piles if np.ptp(where[pile, 1]) < SAME_PLACE]).reshape(-1, 2)
-    choices = [list(_roles(pile, stayed, belief, where, seen, stacks)) for pile in piles]
-    return choices + [[(Placed(Role.HOME, home, where[home[-1]]), 0)] for home in face_down]
+    heads = {  # This gives the first card of each column that has stayed.
+        belief.board.pile_of[card]: pile[0]
+        for pile in piles
+        for card in stayed.intersection(pile)
+        if belief.board.supports[card] == "column"
+    }
+    choices = [list(_roles(pile, stayed, belief, where, seen, stacks, heads)) for pile in piles]
+    return choices + [[(PlacedPile(Role.HOME, home, where[home[-1]]), 0)] for home in face_down]
 
 
 def _roles(
-    pile: list[Card], stayed: set[Card], belief: Belief, where: np.ndarray, seen: Seen, stacks: np.ndarray
+    pile: list[Card],
+    stayed: set[Card],
+    belief: Belief,
+    where: np.ndarray,
+    seen: Seen,
+    stacks: np.ndarray,
+    heads: Mapping[int, Card],
 ) -> Iterator[Choice]:
-    """`pile` runs from far to near. A stack is ordered by what lay there before, and a foundation then by rank."""
+    """Yield the roles that a pile may have. A stack is ordered by what lay there before, and a foundation by rank."""
     old = belief.board
     base = min(stayed.intersection(pile), key=lambda card: old.piles[old.pile_of[card]].index(card), default=None)
     was = () if base is None else old.piles[old.pile_of[base]]
@@ -77,14 +89,19 @@ def _roles(
     as_home = (*own, *sorted(new, key=lambda card: (card not in seen, card)))
     top = next((card for card in reversed(as_home) if card in seen), as_home[-1])
     options = {
-        Role.COLUMN: Placed(Role.COLUMN, tuple(pile), where[pile[0]]),
-        Role.CELL: Placed(Role.CELL, (*own, *new), where[(*own, *new)[0]]),
-        Role.HOME: Placed(Role.HOME, as_home, where[top]),
+        Role.COLUMN: PlacedPile(Role.COLUMN, tuple(pile), where[pile[0]]),
+        Role.CELL: PlacedPile(Role.CELL, (*own, *new), where[(*own, *new)[0]]),
+        Role.HOME: PlacedPile(Role.HOME, as_home, where[top]),
     }
+    if base is not None and heads.get(old.pile_of[base], pile[0]) != pile[0]:  # It is still the end of a split column.
+        yield options[Role.COLUMN]._replace(at=where[heads[old.pile_of[base]]]), 0
+        return
     # Only a lone card leaves room for doubt about its place, and only a new card on it gives cause.
     if base is not None and (len(own) > 1 or not new):
         yield options[ROLES[old.pile_of[base]]], 0
         return
+    if base is None and all(card in seen or belief.is_covered[card] for card in pile):
+        yield from _as_the_end_of_a_column(pile, belief, where, heads)
     neighbours = stacks[~coincide(stacks, where[pile])]
     homes = np.array([*belief.layout.homes.values()]).reshape(-1, 2)
     for role, placed in options.items():
@@ -99,8 +116,40 @@ def _roles(
         yield placed, belief.layout.odds(role, placed.cards, where[placed.cards[0]], neighbours)
 
 
-def _with_foundations_filled(piles: list[Placed], seen: Seen, finished: int | None) -> list[Placed]:
-    """Cards that are not seen go under a foundation's top card, if it needs them: several went home behind one hand."""
+def _as_the_end_of_a_column(
+    pile: list[Card], belief: Belief, where: np.ndarray, heads: Mapping[int, Card]
+) -> Iterator[Choice]:
+    """Yield the columns that a pile in no known place may carry on: the one that it came from, and those beside it."""
+    layout, at = belief.layout, where[pile[0]]
+    places = np.vstack([layout.places[:8], layout.cells, *layout.homes.values()])
+    if distances(at[None], places).min() < SAME_SPOT or (len(pile) == 1 and len(layout.cells) < 4):
+        return
+    for number, head in heads.items():
+        across, along = at - where[head]
+        is_its_own = len(pile) > 1 and number == belief.board.pile_of[pile[0]]
+        if along > -CLOSEST * CARD_HEIGHT and (is_its_own or abs(across) < 2 * CLOSEST):
+            yield PlacedPile(Role.COLUMN, tuple(pile), where[head]), SPLIT * (1 if len(pile) > 1 else 2)
+
+
+def _joined(piles: list[PlacedPile], where: np.ndarray) -> list[PlacedPile]:
+    """Return the piles, with the parts of a split column, which all give its head as their place, made into one."""
+    joined: dict[object, PlacedPile] = {}
+    for pile in sorted(piles, key=lambda pile: math.dist(pile.at, where[pile.cards[0]]) * (pile.role == Role.COLUMN)):
+        key = tuple(pile.at) if pile.role == Role.COLUMN else pile.cards
+        joined[key] = pile._replace(cards=joined[key].cards + pile.cards) if key in joined else pile
+    return list(joined.values())
+
+
+def _fillings(belief: Belief, piles: list[PlacedPile], seen: Seen) -> Iterator[list[PlacedPile]]:
+    """Yield the piles with and without unseen cards gone under the foundations' top cards."""
+    fillings = [
+        _with_foundations_filled(piles, seen, suit) for suit in dict.fromkeys((None, vanished_suit(belief, seen)))
+    ]
+    yield from {tuple(pile.cards for pile in filled): filled for filled in (*fillings, piles)}.values()
+
+
+def _with_foundations_filled(piles: list[PlacedPile], seen: Seen, finished: int | None) -> list[PlacedPile]:
+    """Return the piles with the unseen cards that a foundation lacks put under its top card, or its suit finished."""
     wanted: dict[int, Pile] = {}
     taken: set[Card] = set()
     for i, pile in enumerate(piles):
@@ -115,3 +164,22 @@ def _with_foundations_filled(piles: list[Placed], seen: Seen, finished: int | No
         wanted.get(i, ()) + tuple(card for card in pile.cards if card not in taken) for i, pile in enumerate(piles)
     ]
     return [pile._replace(cards=cards) for pile, cards in zip(piles, filled, strict=True) if cards]
+
+
+def _with_unseen_cards_fitted(where: np.ndarray, piles: list[PlacedPile], seen: Seen) -> np.ndarray:
+    """Return the (52, 2) centres, with unseen cards at their foundation, or in the room that their column leaves."""
+    where = where.copy()
+    for pile in piles:
+        unseen: list[Card] = []
+        for card in pile.cards:
+            if card not in seen:
+                unseen.append(card)
+            elif unseen and pile.role == Role.COLUMN:
+                across, along = where[card] - where[unseen[-1]]
+                if abs(across) < SAME_SPOT and along < INDEX_DEPTH:
+                    first = where[card, 0], min(where[unseen[0], 1], where[card, 1])
+                    where[unseen] = np.linspace(first, where[card], len(unseen), endpoint=False)
+                unseen = []
+        if pile.role == Role.HOME:
+            where[unseen] = pile.at
+    return where

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from ..reading.layout import SAME_SPOT, TableLayout
 from ..reading.table import SETTLED
 
 USUAL_STEP = 0.33  # card widths from card to card in a column
+INDEX_DEPTH = 0.25  # A card's index is covered if the next card starts less than this many card widths further on.
 # Log odds that favour a name for a track.
 STAYED = 9.0  # the card, or the stray, was believed to lie just there
 STAYED_HOME = 5.5  # less on a foundation, where the next card comes to lie in the same place
@@ -43,18 +45,30 @@ class Belief:
 
     @classmethod
     def of(cls, board: PhysicalBoard, layout: TableLayout, tracks: Tracks, seen: Seen) -> Belief:
-        """Cards that are not seen are put where their piles are."""
+        """Return the belief in this board. An unseen card is put under the next one, or at its pile's place."""
         where = layout.places[[board.pile_of[card] for card in DECK]]
         where[list(seen)] = tracks.cards.centres[list(seen.values())]
-        return cls(board, layout, where).seeing(tracks, seen)
+        for column in board.piles[:8]:
+            for card, under in pairwise(reversed(column)):
+                where[under] = where[under if under in seen else card]
+        return cls(board, layout, where).with_tracks(tracks, seen)
 
     @cached_property
     def is_home(self) -> np.ndarray:
-        """(52,) bool."""
+        """Return (52,) bool for the cards on the foundations."""
         return np.array([self.board.pile_of[card] in HOME_PILES for card in DECK])
 
-    def seeing(self, tracks: Tracks, seen: Seen) -> Belief:
-        """A stranger that only lies in a card's place does not become that card, if it plainly reads as another."""
+    @cached_property
+    def is_covered(self) -> np.ndarray:
+        """Return (52,) bool for the cards in columns whose index lies under the next card."""
+        covered = np.zeros(52, bool)
+        pairs = np.array([pair for column in self.board.piles[:8] for pair in pairwise(column)], int).reshape(-1, 2)
+        across, along = (self.where[pairs[:, 1]] - self.where[pairs[:, 0]]).T
+        covered[pairs[:, 0]] = (abs(across) < SAME_SPOT) & (along < INDEX_DEPTH)
+        return covered
+
+    def with_tracks(self, tracks: Tracks, seen: Seen) -> Belief:
+        """Return the belief that has noted each seen card's track, unless that plainly reads as another card."""
         cards, numbers = np.array(list(seen), int), np.array(list(seen.values()), int)
         fits = tracks.cards.probabilities[numbers, cards] > FORCED
         is_a_card = tracks.cards.confidence[numbers] > 1 / 2
@@ -68,7 +82,7 @@ class Belief:
         return replace(self, ids=ids, readings=readings)
 
     def with_strays(self, observation: Observation, seen: Seen) -> Belief:
-        """For when every card is accounted for: what looks like a card and lies apart from them is a stray."""
+        """Return the belief in which all that looks like a card, has no name and lies apart is a stray."""
         cards = observation.tracks.cards
         spare = np.delete(np.arange(len(cards)), list(seen.values()))
         if not len(spare) and not len(self.strays):
@@ -85,11 +99,14 @@ class Belief:
         )
 
     def mix_up_odds(self, one: Card, other: Card) -> float:
-        """Log odds that these two had each other's names, by what was read of them then."""
+        """Return the log odds that these two had each other's names, by what was read of them then."""
         return float(_gains(self.readings[[one, other]][:, [one, other]]).sum())
 
-    def righted(self, tracks: Tracks) -> Tracks:
-        """A lone corner that peeks from under a foundation's top card does not show on which side its card lies."""
+    def fix_corner_sides(self, tracks: Tracks) -> Tracks:
+        """Return the tracks, with each lone corner that peeks from a foundation given to the card on that foundation.
+
+        Such a corner does not show on which side of it its card lies.
+        """
         cards = tracks.cards
         likeliest = cards.probabilities.argmax(1)
         is_peeking = self.is_home[likeliest] & (cards.ends.sum(1) == 1)
@@ -98,10 +115,10 @@ class Belief:
         across = np.column_stack([np.cos(cards.angles), -np.sin(cards.angles)])
         other = cards.centres + 2 * across * ((cards.marks - cards.centres) * across).sum(1, keepdims=True)
         fits = is_peeking & (np.linalg.norm(other - self.where[likeliest], axis=1) < SAME_PLACE)
-        return Tracks(tracks.ids, replace(cards, centres=np.where(fits[:, None], other, cards.centres)))
+        return replace(tracks, cards=replace(cards, centres=np.where(fits[:, None], other, cards.centres)))
 
     def name(self, tracks: Tracks) -> dict[Card, int]:
-        """Each card's number among the tracks, where it is in view."""
+        """Return each card's number among the tracks, where it is in view."""
         cards = tracks.cards
         in_place = np.where(self.is_home, STAYED_HOME, STAYED)
         elsewhere = np.where(self.is_home, DUG_OUT, SHOULD_SHOW)
@@ -129,8 +146,14 @@ class Belief:
             names[pair] = names[pair[::-1]]
         return {DECK[card]: i for card, i in zip(names.tolist(), numbers.tolist(), strict=True)}
 
+    def shifts(self, tracks: Tracks, seen: Seen) -> np.ndarray:
+        """Return (52,) how far each card is seen from its believed place, or NaN if it is not seen."""
+        shifts = np.full(52, np.nan)
+        shifts[list(seen)] = np.linalg.norm(tracks.cards.centres[list(seen.values())] - self.where[list(seen)], axis=1)
+        return shifts
+
     def way_of(self, move: Move) -> tuple[np.ndarray, np.ndarray]:
-        """The (n, 2) centres of a move's cards, and where the first of them would go."""
+        """Return the (n, 2) centres of a move's cards, and where the first of them would go."""
         number = HOME_PILES[move.cards[0].suit] if move.target == HOME else PLACES.index(move.target)
         under = [card for card in self.board.piles[number] if card not in move.cards]
         spread = (0, USUAL_STEP if number in COLUMN_PILES else 0)
@@ -138,5 +161,5 @@ class Belief:
 
 
 def _gains(readings: np.ndarray) -> np.ndarray:
-    """From the (n, n) log probability of each track having each one's name: what it would gain by taking that name."""
+    """Return what each track would gain by taking each one's name, given those (n, n) log probabilities."""
     return readings - np.diag(readings)[:, None]

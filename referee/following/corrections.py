@@ -13,10 +13,11 @@ class Correction:
     track_id: int
     card: Card | None  # None for what is not a card
     renamed: tuple[Card, Card] | None = None  # the two that changed names in the game because of it
+    time: float = 0.0
 
 
 def corrected(tracks: Tracks, corrections: list[Correction]) -> Tracks:
-    """A later correction overrides an earlier one of the same track, or to the same card."""
+    """Return the tracks as the player has named them. A later word on a track, or on a card, overrides the earlier."""
     if not corrections:
         return tracks
     said: dict[int, Card | None] = {}
@@ -29,4 +30,4 @@ def corrected(tracks: Tracks, corrections: list[Correction]) -> Tracks:
         confidence[there] = card is not None
         if card is not None:
             probabilities[there] = np.arange(52) == card
-    return Tracks(tracks.ids, replace(tracks.cards, probabilities=probabilities, confidence=confidence))
+    return replace(tracks, cards=replace(tracks.cards, probabilities=probabilities, confidence=confidence))

@@ -30,7 +30,7 @@ class Doubles:
         return time - self._newest_at < PROBATION
 
     def settled(self, belief: Belief, before: Belief, time: float) -> Belief:
-        """Without the strays that are still in doubt."""
+        """Return the belief without the strays that are still in doubt."""
         if not self.in_doubt(time) or not len(belief.strays):
             return belief
         return replace(belief, strays=belief.strays[coincide(belief.strays, before.strays)])

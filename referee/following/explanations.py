@@ -5,24 +5,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from ...engine.cards import Card, names
-from ...engine.fouls import Foul, judge
-from ...engine.moves import HOME, Move
+from ...engine.cards import Card
+from ...engine.fouls import Foul, judge, swap_reason
+from ...engine.moves import COLUMNS, HOME, Move
 from ...engine.physical_board import PhysicalBoard, place_of
 from ...engine.position import Position
 from ..record.game import Game
 from .belief import Belief
 from .hypotheses import Hypothesis
 from .interval import Interval
+from .odds import ANYTHING, DETOUR, ILLEGAL, LEGAL, MIX_UP, TAKE_BACK
 from .sequences import MoveSequence, legal_sequence, sequence_ending_in_one_move
 
-# Log odds. The less likely an explanation, the longer the referee waits before it believes it.
-LEGAL = -1.5  # one or more legal moves
-TAKE_BACK = -2.5  # a return to an earlier position; a legal way back is told as a move
-DETOUR = -3.0  # for each move that leaves no trace, such as parking a card and fetching it back
-MIX_UP = -4.0  # two cards had each other's names; what was read of them before adds to this
-ILLEGAL = -7.0  # low enough for a second look to come before the blame
-ANYTHING = -11.0  # more than can be worked out: the thread was lost, or it is a new game
 SECONDS_PER_MOVE = 1.0  # a hand that was over the cards for less cannot have made another
 
 
@@ -30,6 +24,7 @@ class Kind(Enum):
     NOTHING = auto()  # or tidying, or more disorder during a warning
     MOVES = auto()  # the last of which may be illegal
     TAKE_BACK = auto()
+    DEAL = auto()  # The game begins from this board, and not from the one that was first read.
     ANEW = auto()  # go on from the board as it lies
 
 
@@ -54,8 +49,7 @@ def explanations(game: Game, belief: Belief, hypothesis: Hypothesis, interval: I
         if sequence := legal_sequence(start, board):
             is_one_lift = belief.board.tidied_like(board).one_move_to(board)
             yield Explanation(Kind.ANEW if is_one_lift else Kind.MOVES, TAKE_BACK + LEGAL, sequence)
-        if hypothesis.is_witnessed:
-            yield Explanation(Kind.ANEW if position else Kind.NOTHING, ILLEGAL)
+        yield Explanation(Kind.ANEW if position else Kind.NOTHING, ILLEGAL)
         return
     moved = [card for card, support in board.supports.items() if support != belief.board.supports[card]]
     if sequence := legal_sequence(start, board, 0, interval.order(moved)):
@@ -73,24 +67,40 @@ def explanations(game: Game, belief: Belief, hypothesis: Hypothesis, interval: I
             return
     if hypothesis.swap:
         yield from _mix_up(start, belief, board, hypothesis.swap)
-    if hypothesis.is_witnessed:
-        was_a_guess = any(belief.ids[card] < 0 and not belief.is_home[card] for card in moved)
-        if position and (was_a_guess or _was_parked(belief, board)):
-            yield Explanation(Kind.ANEW, MIX_UP)
-        elif sequence := sequence_ending_in_one_move(start, board) or _exchange(start, board):
-            if hypothesis.is_let_go:
-                yield Explanation(Kind.MOVES, ILLEGAL, sequence)
-        elif position and not hypothesis.missing and not hypothesis.hidden:
-            yield Explanation(Kind.ANEW, ANYTHING)
+    if position and _was_misplaced(belief, board, moved):
+        yield Explanation(Kind.ANEW, ILLEGAL)
+    elif sequence := sequence_ending_in_one_move(start, board) or _exchange(start, board):
+        is_put_back = position and len(game.history) == 1 and _returns_to_a_deal(start, sequence)
+        yield Explanation(Kind.DEAL if is_put_back else Kind.MOVES, ILLEGAL, sequence)
+    elif position and interval.long_unseen[[*hypothesis.missing, *hypothesis.hidden]].all():
+        yield Explanation(Kind.ANEW, ANYTHING)
 
 
 def tidied(position: Position, board: PhysicalBoard) -> Position:
-    """With its columns numbered and its cells lettered as they lie on the board."""
+    """Return the position with its columns numbered and its cells lettered as they lie on the board."""
     return PhysicalBoard.of(position).tidied_like(board).position(position.rules) or position
 
 
-def _was_parked(belief: Belief, board: PhysicalBoard) -> bool:
-    """Whether the move is that of an ace which was only called home, and lay where a free cell may well be."""
+def _returns_to_a_deal(start: Position, sequence: MoveSequence) -> bool:
+    """Return whether the move only takes back an illegal one, which stood when the table was first read.
+
+    That is so if its first card lay too deep to have been dealt there, on a card that does not take it.
+    """
+    move = sequence.moves[0]
+    if len(sequence.moves) > 1 or move.source not in COLUMNS:
+        return False
+    column = start.pile(move.source)
+    depth = column.index(move.cards[0])
+    return depth >= len(range(COLUMNS.index(move.source), 52, 8)) and not move.cards[0].goes_on(column[depth - 1])
+
+
+def _was_misplaced(belief: Belief, board: PhysicalBoard, moved: list[Card]) -> bool:
+    """Return whether the place that a card has left was only the referee's guess.
+
+    That is so for a card that was never plainly seen, and for an ace that was called home where a free cell may be.
+    """
+    if any(belief.ids[card] < 0 and not belief.is_home[card] for card in moved):
+        return True
     move, layout = belief.board.tidied_like(board).one_move_to(board), belief.layout
     if not move or move.source != HOME or move.cards[0].rank > 1 or len(layout.cells) == 4:
         return False
@@ -110,7 +120,7 @@ def _mix_up(start: Position, belief: Belief, board: PhysicalBoard, pair: tuple[C
 
 
 def _exchange(start: Position, board: PhysicalBoard) -> MoveSequence | None:
-    """Two cards that have changed places, told as one illegal move of the more deeply buried."""
+    """Return two cards that have changed places as one illegal move of the more deeply buried, if that is all."""
     before = PhysicalBoard.of(start)
     if list(map(len, before.piles)) != list(map(len, board.piles)):
         return None
@@ -125,5 +135,4 @@ def _exchange(start: Position, board: PhysicalBoard) -> MoveSequence | None:
     card, other = sorted(swap, key=lambda card: before.piles[before.pile_of[card]][::-1].index(card), reverse=True)
     move = Move((card,), place_of(before.pile_of[card]), place_of(before.pile_of[other]))
     foul = (move.source != move.target and judge(start, move)) or Foul("buried-card", "")
-    reason = f"{names([card, other])} have changed places: no move swaps two cards."
-    return MoveSequence(start, (move,), replace(foul, reason=reason))
+    return MoveSequence(start, (move,), replace(foul, reason=swap_reason([card, other])))

@@ -1,169 +1,207 @@
-"""Hypotheses of how the cards now lie, each weighed against what is seen and what is hidden."""
+"""Hypotheses of how the cards now lie, each scored by how well it predicts what is seen and what is not."""
+
+from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
 from ...engine.cards import DECK, Card
-from ...engine.physical_board import HOME_PILES, PhysicalBoard
-from ...vision.identity import LEAST_READING
+from ...engine.physical_board import PhysicalBoard
 from ...vision.observation import SAME_PLACE, Observation
 from ...vision.plane import distances
 from ..reading.columns import collide
 from ..reading.diagnosis import PLAINLY_READ
 from ..reading.layout import SAME_SPOT
-from ..reading.piles import piles_of
-from .arrangements import arrangements
-from .belief import NO_NAME, Belief, Seen
+from .arrangements import arrangements, vanished_suit
+from .belief import Belief, Seen
+from .hidden_cards import placements
+from .interval import Interval
+from .odds import MISSING, UNFINISHED, UNSEEN_MOVE, VANISHED
+from .sightings import Sightings, sightings
 
-MISSING = -2.5  # log odds of a card that should be in plain view and is not; twice that if it has a part in the change
-FINGER = 0.45  # card widths; the hand's mask may lack this much, and twice that at the fingertips
+FINGER = 0.45  # The hand's mask may lack this many card widths, and twice as many at the fingertips.
 
 
 @dataclass(frozen=True)
 class Hypothesis:
-    belief: Belief  # what would be believed if it were taken
-    odds: float = 0.0  # log odds of what is seen, given this board: 0 if all is just as it should be
-    missing: tuple[Card, ...] = ()  # should be in plain view, and are not
-    hidden: tuple[Card, ...] = ()  # in a hand, under one, or in a place that is yet to be read
-    in_hand: tuple[Card, ...] = ()  # lifted and not let go, so taken to lie where they did
-    is_pending: bool = False  # it moves a card that a hand may yet prove to have or to hide
-    is_witnessed: bool = True  # every card that could excuse an illegal move is seen, and no hand is near the move
-    is_let_go: bool = True  # the moved cards show no sign of fingers, should a hand have been overlooked
-    swap: tuple[Card, Card] | None = None  # the first lies just where the second did: they may have been mixed up
+    belief: Belief  # This is what would be believed if the hypothesis were taken.
+    prior: float = 0.0  # These are the log odds of the piles' roles, and of the cards that have moved unseen.
+    likelihood: float = 0.0  # This is the log probability of what is seen, which is 0 if all is just as predicted.
+    doubt: float = -np.inf  # These are the log odds that the picture is not the whole story of the change.
+    missing: tuple[Card, ...] = ()  # These should be in plain view, and are not.
+    gone: tuple[Card, ...] = ()  # These are missing, and what they lay on shows instead.
+    hidden: tuple[Card, ...] = ()  # These are in a hand, under one, or in a place that is yet to be read.
+    cut_off: tuple[Card, ...] = ()  # These lie past the edge of the picture.
+    in_hand: tuple[Card, ...] = ()  # These are lifted, and are taken to lie where they did.
+    disbelieved: tuple[Card, ...] = ()  # These plainly rest elsewhere, and are still taken to lie where they did.
+    is_read_once: bool = False  # A card that has moved has not had a second look.
+    swap: tuple[Card, Card] | None = None  # The first lies just where the second did, so they may have been mixed up.
 
     @property
     def board(self) -> PhysicalBoard:
         return self.belief.board
 
+    @property
+    def odds(self) -> float:
+        return self.prior + self.likelihood
 
-def hypotheses(belief: Belief, seen: Seen, observation: Observation) -> Iterator[Hypothesis]:
-    """With every named card and then, if some that moved are poorly read, without those."""
-    tracks = observation.tracks
-    cards, numbers = np.array(list(seen), int), np.array(list(seen.values()), int)
-    centres = tracks.cards.centres[numbers]
-    shifts = np.linalg.norm(centres - belief.where[cards], axis=1)
-    moved = shifts > SAME_PLACE
-    if np.isin(cards[shifts > SAME_SPOT], belief.board.showing).sum() * 2 > len(belief.board.showing):
-        return  # a new deal, or a camera in a new place: the believed places say nothing
-    # A hand that touches one card of a run that is on its way holds them all.
-    held = shifts > SAME_SPOT / 2
-    held[held] = observation.disturbs(centres[held])
-    for pile in piles_of(centres[moved], np.zeros(moved.sum())) if held.any() else ():
-        members = np.flatnonzero(moved)[pile]
-        held[members] = held[members].any()
-    in_hand = tuple(DECK[card] for card in cards[held])
-    is_itself = tracks.ids[numbers] == belief.ids[cards]
-    reading = np.where(is_itself, 1, tracks.cards.probabilities[numbers, cards])
-    sureness = np.where(moved, reading * tracks.cards.confidence[numbers] + LEAST_READING, 1).clip(max=1)
-    is_upside_down = (tracks.cards.ends[numbers] == (0, 1)).all(1)  # a lone corner so is often another card's
-    doubtful = ~held & ((sureness < PLAINLY_READ) | (moved & is_upside_down))
-    variants = [(~held, np.log(sureness[~held]).sum())]
-    if doubtful.any():
-        variants.append(
-            (~held & ~doubtful, np.log(1 - tracks.cards.confidence[numbers[doubtful]] + np.exp(NO_NAME)).sum())
+
+def hypotheses(belief: Belief, named: Seen, observation: Observation, interval: Interval) -> Iterator[list[Hypothesis]]:
+    """Yield the hypotheses, with the unchanged board always among them.
+
+    Those of one list believe the same tracks and all wait for a hand or none does, so time would not tell them apart.
+    """
+    for chosen in sightings(belief, named, observation, interval):
+        evidence = Evidence(belief, chosen, observation, interval)
+        unmoved = evidence.weigh(belief.with_tracks(observation.tracks, chosen.seen), 0)
+        ways = placements(belief, chosen, observation, [card for card in unmoved.gone if card not in named])
+        if not chosen.moved:
+            yield [unmoved]
+            if vanished_suit(belief, chosen.seen) is None:
+                ways = islice(ways, 1, None if unmoved.gone else 0)  # The first is the unchanged board again.
+        found = [
+            evidence.weigh(after, prior)
+            for placement in ways
+            for after, prior in arrangements(belief, placement, observation.tracks, chosen.seen)
+        ]
+        yield [hypothesis for hypothesis in found if hypothesis.doubt < 0]
+        yield [hypothesis for hypothesis in found if hypothesis.doubt == 0]
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """All that a board is held against."""
+
+    before: Belief
+    sightings: Sightings
+    observation: Observation
+    interval: Interval
+
+    def weigh(self, after: Belief, prior: float) -> Hypothesis:
+        """Return the hypothesis that the cards now lie as in `after`. A card that it expects to be hidden is free."""
+        chosen, observation = self.sightings, self.observation
+        unseen = [card for card in after.board.showing if card not in chosen.seen]
+        unseen = [card for card in unseen if card in chosen.in_hand or not after.is_covered[card]]
+        is_hidden, is_in_view = observation.disturbs(after.where[unseen]), observation.is_in_view(after.where[unseen])
+        hidden = tuple(card for card, hides in zip(unseen, is_hidden, strict=True) if hides or card in chosen.in_hand)
+        missing = tuple(card for card, shows in zip(unseen, is_in_view, strict=True) if shows and card not in hidden)
+        gone = tuple(card for card in missing if self._has_left(card))
+        unexpected = [card for card in missing if card not in gone and not self.interval.long_unseen[card]]
+        hypothesis = Hypothesis(
+            after if hidden or missing else after.with_strays(observation, chosen.seen),
+            prior,
+            chosen.odds + MISSING * len(unexpected) + VANISHED * len(gone),
+            missing=missing,
+            gone=gone,
+            hidden=hidden,
+            cut_off=tuple(card for card, shows in zip(unseen, is_in_view, strict=True) if not shows),
+            in_hand=chosen.in_hand,
+            disbelieved=chosen.disbelieved,
         )
-    for kept, odds in variants:
-        some = {DECK[card]: i for card, i in zip(cards[kept].tolist(), numbers[kept].tolist(), strict=True)}
-        for after, place_odds in arrangements(belief, tracks, some, moved[kept].any()):
-            yield _weighed(belief, after, some, observation, in_hand, float(odds) + place_odds)
+        return self._with_change(hypothesis) if chosen.moved or after.board != self.before.board else hypothesis
+
+    def weigh_reading(self, reading: Hypothesis) -> Hypothesis | None:
+        """Return a table that was read from nothing as a change of the board, unless nothing has touched that."""
+        before, after = self.before, reading.belief
+        moved = [card for card, support in after.board.supports.items() if support != before.board.supports[card]]
+        if moved and not (self.interval.was_touched(after.where[moved]) | self.interval.long_unseen[moved]).any():
+            return None
+        moved = [card for card in moved if card in self.sightings.seen]
+        return replace(reading, doubt=self._doubt(reading, moved), swap=_swap(before, after, moved))
+
+    def _with_change(self, hypothesis: Hypothesis) -> Hypothesis:
+        """Add what turns on the cards that have moved."""
+        before, after, seen = self.before, hypothesis.belief, self.sightings.seen
+        old, new = before.board, after.board
+        shifted = np.linalg.norm(after.where - before.where, axis=1) > SAME_SPOT
+        moved = [card for card in DECK if (shifted[card] and card in seen) or new.supports[card] != old.supports[card]]
+        smuggled = [card for card in DECK if card not in seen and shifted[card]]
+        under_a_hand = self.observation.disturbs(before.where[smuggled])
+        could_have = all(new.piles[new.pile_of[card]][-1] in seen for card in smuggled) and all(
+            hides or card not in moved or self._has_left(card)
+            for card, hides in zip(smuggled, under_a_hand, strict=True)
+        )
+        return replace(
+            hypothesis,
+            prior=hypothesis.prior + (0 if could_have else UNSEEN_MOVE),
+            doubt=self._doubt(hypothesis, moved),
+            is_read_once=any(self.observation.tracks.is_read_once[seen[card]] for card in moved if card in seen),
+            swap=_swap(before, after, [card for card in moved if card in seen]),
+        )
+
+    def _doubt(self, hypothesis: Hypothesis, moved: list[Card]) -> float:
+        """Return the log odds that a hand is not done with these cards, or that something unseen excuses them."""
+        before, after, seen, observation = self.before, hypothesis.belief, self.sightings.seen, self.observation
+        old, new = before.board, after.board
+        out_of_sight = {*hypothesis.missing, *hypothesis.hidden}
+        lately_lost = {card for card in out_of_sight if not self.interval.long_unseen[card]}
+        unseen = [card for card in moved if card not in seen]
+        may_be_held = any(card in new.showing and not after.is_covered[card] for card in unseen)
+        # A free cell that seems to have been moved may be a new foundation, with an unseen card under its top one.
+        is_new_place = not collide(after.where[moved], before.layout.places[before.layout.known]).all()
+        if (
+            observation.disturbs(np.vstack([before.where[unseen], after.where[unseen]])).any()
+            or (may_be_held and (observation.hand or observation.moving))
+            or any(card in hypothesis.in_hand or new.supports[card] in hypothesis.hidden for card in moved)
+            or (lately_lost and new.key == old.key and is_new_place)
+        ):
+            return 0
+        exposed = {pile[-1] for pile in new.piles if pile}
+        involved = {*moved, *(board.supports[card] for board in (old, new) for card in moved)}
+        involved |= {pile[-1] for card in moved if (pile := new.piles[old.pile_of[card]])}
+        if (
+            hypothesis.in_hand
+            or hypothesis.disbelieved
+            or involved & out_of_sight
+            or exposed & lately_lost
+            or not self.interval.was_touched(after.where[moved]).all()
+            or is_near_hand(after.where[moved], observation)
+            or not are_let_go(exposed.intersection(moved), seen, observation)
+            or self._overlaps_unnamed_card(after.where)
+        ):
+            return UNFINISHED
+        return -np.inf
+
+    def _has_left(self, card: Card) -> bool:
+        """Return whether the card's place has been touched, and what it lay on is in full view."""
+        place, support = self.before.where[[card]], self.before.board.supports[card]
+        if not (self.interval.long_unseen[card] or self.interval.was_touched(place)[0]):
+            return False
+        if isinstance(support, Card):
+            return _shows_both_ends(support, self.sightings.seen, self.observation)
+        return not self.observation.disturbs(place)[0]
+
+    def _overlaps_unnamed_card(self, centres: np.ndarray) -> bool:
+        """Return whether a whole card with no name lies there. It may have moved, while its old place is misread."""
+        cards = self.observation.tracks.cards
+        is_unnamed = cards.ends.all(1) & (cards.confidence * cards.probabilities.max(1) > PLAINLY_READ)
+        is_unnamed &= ~self.before.is_home[cards.probabilities.argmax(1)]  # Those peek from a fanned foundation.
+        is_unnamed[list(self.sightings.seen.values())] = False
+        return bool(collide(cards.centres[is_unnamed], centres).any())
 
 
-def _weighed(
-    before: Belief, after: Belief, seen: Seen, observation: Observation, in_hand: tuple[Card, ...], odds: float
-) -> Hypothesis:
-    old, new = before.board, after.board
-    unseen = [card for card in new.showing if card not in seen]
-    is_hidden = observation.disturbs(after.where[unseen]) if unseen else ()
-    hidden = tuple(card for card, hides in zip(unseen, is_hidden, strict=True) if hides or card in in_hand)
-    missing = tuple(card for card in unseen if card not in hidden)
-    after = after if unseen else after.with_strays(observation, seen)
-    hypothesis = Hypothesis(after, odds + MISSING * len(missing), missing, hidden, in_hand)
-    if new is old:
-        return hypothesis
-
-    shifted = np.linalg.norm(after.where - before.where, axis=1) > SAME_SPOT
-    moved = [card for card in DECK if shifted[card] or new.supports[card] != old.supports[card]]
-    involved = {*moved, *(board.supports[card] for board in (old, new) for card in moved)}
-    involved |= {pile[-1] for card in moved if (pile := new.piles[old.pile_of[card]])}
-    gone_unseen = [card for card in moved if card not in seen]
-    # To have gone home under another card, unseen, is as much to ask as to be missing, unless both are in evidence:
-    # its empty place, and the card on top. A king in the hand has left too, and the hand may hide its queen.
-    under_others = (card for card in gone_unseen if card not in unseen and new.pile_of[card] != old.pile_of[card])
-    assumed = not all(
-        new.piles[new.pile_of[card]][-1] in seen and _has_left(card, before, seen, observation) for card in under_others
-    )
-    exposed = {pile[-1] for pile in new.piles if pile}
-    return replace(
-        hypothesis,
-        odds=hypothesis.odds + MISSING * (len(involved.intersection(missing)) + assumed),
-        is_pending=_is_pending(before, hypothesis, moved, seen, observation),
-        is_witnessed=not in_hand
-        and (involved | exposed).isdisjoint(unseen)
-        and all(new.pile_of[card] == HOME_PILES[card.suit] for card in gone_unseen)
-        and not _lie_under_a_stranger(after.where, before, seen, observation)
-        and not may_be_fingered(after.where[moved], observation),
-        is_let_go=are_let_go(exposed.intersection(moved), seen, observation),
-        swap=_swap(before, after, seen, moved),
-    )
-
-
-def may_be_fingered(centres: np.ndarray, observation: Observation) -> bool:
-    """Whether fingers that the hand's mask lacks could reach a card at one of these (n, 2) centres."""
+def is_near_hand(centres: np.ndarray, observation: Observation) -> bool:
+    """Return whether fingers that the hand's mask lacks could reach a card at one of these (n, 2) centres."""
     return bool(observation.hand.touches(np.vstack([centres, centres + (0, FINGER)]), FINGER).any())
 
 
-def are_let_go(uncovered: Collection[Card], seen: Seen, observation: Observation) -> bool:
-    """An uncovered card that shows no index at one of its ends most likely has fingers there."""
-    return all(_lies_bare(card, seen, observation) for card in uncovered if card in seen)
+def are_let_go(exposed: Collection[Card], seen: Seen, observation: Observation) -> bool:
+    """Return whether all these show both ends. An exposed card that does not most likely has fingers on it."""
+    return all(_shows_both_ends(card, seen, observation) for card in exposed if card in seen)
 
 
-def _lies_bare(card: Card, seen: Seen, observation: Observation) -> bool:
-    return card in seen and bool(observation.tracks.cards.ends[seen[card]].all())
+def _shows_both_ends(card: Card, seen: Seen, observation: Observation) -> bool:
+    """Return whether the card shows an index at each end, as far as the picture reaches."""
+    if card not in seen:
+        return False
+    cards, number = observation.tracks.cards, seen[card]
+    return bool(cards.ends[number].all() or not observation.is_in_view(cards.centres[[number]], near_end=True)[0])
 
 
-def _has_left(card: Card, before: Belief, seen: Seen, observation: Observation) -> bool:
-    """What it lay on, a card or the table, is in full view."""
-    if isinstance(support := before.board.supports[card], Card):
-        return _lies_bare(support, seen, observation)
-    return not observation.disturbs(before.where[[card]]).any()
-
-
-def _lie_under_a_stranger(centres: np.ndarray, before: Belief, seen: Seen, observation: Observation) -> bool:
-    """Whether a whole card with no name lies there. It may have moved there, while its old place is misread."""
-    cards = observation.tracks.cards
-    is_a_stranger = cards.ends.all(1) & (cards.confidence * cards.probabilities.max(1) > PLAINLY_READ)
-    is_a_stranger &= ~before.is_home[cards.probabilities.argmax(1)]  # those peek from a fanned foundation
-    is_a_stranger[list(seen.values())] = False
-    return bool(collide(cards.centres[is_a_stranger], centres).any())
-
-
-def _is_pending(
-    before: Belief, hypothesis: Hypothesis, moved: list[Card], seen: Seen, observation: Observation
-) -> bool:
-    new, known = hypothesis.board, before.layout.places[before.layout.known]
-    is_in_a_new_place = ~collide(hypothesis.belief.where[moved], known)
-    # A free cell that seems to have been moved may be a new foundation, with a card that is not seen under it.
-    if (hypothesis.missing or hypothesis.hidden) and new.key == before.board.key and is_in_a_new_place.any():
-        return True
-    for card, is_new, may_have_stayed in zip(
-        moved, is_in_a_new_place, observation.disturbs(before.where[moved]), strict=True
-    ):
-        # What turns up where nothing has lain may be a stray, and a lone corner on a foundation may be a misread
-        # one from under its top card, until their doubles are seen to have left.
-        is_a_corner = hypothesis.belief.is_home[card] and not _lies_bare(card, seen, observation)
-        may_be_a_stray = is_a_corner or (is_new and new.piles[new.pile_of[card]][0] == card)
-        may_be_in_a_hand = card not in seen and card in new.showing and bool(observation.hand or observation.moving)
-        if (may_have_stayed and (card not in seen or may_be_a_stray)) or may_be_in_a_hand:
-            return True
-        if card in hypothesis.in_hand or new.supports[card] in hypothesis.hidden:
-            return True
-    return False
-
-
-def _swap(before: Belief, after: Belief, seen: Seen, moved: list[Card]) -> tuple[Card, Card] | None:
-    cards = [card for card in moved if card in seen]
+def _swap(before: Belief, after: Belief, cards: list[Card]) -> tuple[Card, Card] | None:
     pairs = np.argwhere(distances(after.where[cards], before.where[cards]) < SAME_PLACE)
     choices = [(cards[i], cards[j]) for i, j in pairs if i != j]
     return max(choices, key=lambda pair: before.mix_up_odds(*pair), default=None)

@@ -24,8 +24,12 @@ class MoveJudge:
         if explanation.mixed_up:
             events.append(self.rename(explanation.mixed_up, time))
         if explanation.kind == Kind.ANEW:
-            moves = explanation.sequence.moves if explanation.sequence else ()
-            return self.take_up(board, time, " ".join(f"Put right: {move.describe()}." for move in moves[-1:]))
+            return self.take_up(board, time, "That is right again." if explanation.sequence else "")
+        if explanation.kind == Kind.DEAL:
+            deal = board.position(game.position.rules)
+            assert deal
+            game.go_back(0, deal)
+            return [Event("position", time, deal, extra={"note": "A card was out of place. The game starts here."})]
         if explanation.kind == Kind.TAKE_BACK:
             position, length = board.position(game.position.rules), game.length_before(board)
             assert position and length is not None
@@ -43,7 +47,7 @@ class MoveJudge:
         return events
 
     def fix_order(self) -> None:
-        """No move that is still to be seen was made before those that are known."""
+        """Note that no move that is still to be seen was made before those that are known."""
         self._in_order = len(self.game.history)
 
     def rename(self, pair: tuple[Card, Card], time: float) -> Event:
@@ -83,7 +87,7 @@ class MoveJudge:
         return events
 
     def _excused(self, foul: Foul, board: PhysicalBoard) -> Position | None:
-        """The board's position, if the run was short enough when it really moved."""
+        """Return the board's position, if the run was short enough when it really moved."""
         earlier = self.game.history[self._in_order - 1 : -1][-OUT_OF_ORDER:]
         if foul.rule == "run-too-long" and any(legal_sequence(position, board) for position in earlier):
             return board.position(self.game.position.rules)

@@ -12,13 +12,13 @@ from ...engine.position import Position
 from ...engine.rules import Rules
 from ...vision.observation import Observation
 from ..reading.foundations import plain_names
-from ..reading.layout import ROLES, Placed, TableLayout
+from ..reading.layout import ROLES, PlacedPile, TableLayout
 from ..reading.piles import piles_of
 from ..reading.problems import Cause, Problem
 from ..reading.table import SETTLED, Reading, read_table
 from ..record.game import Game
 from .belief import Belief
-from .hypotheses import Hypothesis, are_let_go
+from .hypotheses import Hypothesis
 
 INTERVAL = 0.24  # seconds between attempts, each of which costs as much as several frames
 # Log odds of a board that owes nothing to the game so far.
@@ -37,7 +37,7 @@ class Relocaliser:
         self._hypothesis, self._tried_at = None, -np.inf
 
     def hypothesis(self, observation: Observation, game: Game | None, known: TableLayout | None) -> Hypothesis | None:
-        """The whole table, if it can be read and no hand is on it."""
+        """Return the whole table, if it can be read and no hand is on it."""
         tracks = observation.tracks
         if observation.time - self._tried_at >= INTERVAL:
             self._tried_at = observation.time
@@ -56,10 +56,9 @@ class Relocaliser:
                 self._hypothesis = Hypothesis(
                     replace(belief, strays=tracks.cards.centres[reading.strays]),
                     odds + min(0, reading.home_odds if known else 0),
-                    is_let_go=are_let_go([pile[-1] for pile in belief.board.piles if pile], reading.seen, observation),
                 )
-            elif game and game.warning:
-                self._hypothesis = _still_in_warning(game, observation)
+            elif game and not game.over and (game.warning or not known):
+                self._hypothesis = _known_again(game, observation)
         if (
             self._hypothesis
             and observation.disturbs(self._hypothesis.belief.where[self._hypothesis.board.showing]).any()
@@ -69,7 +68,7 @@ class Relocaliser:
 
 
 def _numbered_like(position: Position, layout: TableLayout, game: Game | None) -> tuple[Position, TableLayout]:
-    """A picture cannot tell at which edge the empty columns are, but the game so far can."""
+    """Return both with the empty columns at the edge where the game has them, which a picture cannot tell."""
     used = [number for number, column in enumerate(position.columns) if column]
     if not game or not used or len(layout.sure) > used[-1] - used[0] + 1:
         return position, layout
@@ -82,7 +81,7 @@ def _numbered_like(position: Position, layout: TableLayout, game: Game | None) -
 
 
 def boards_in_warning(game: Game) -> Iterator[PhysicalBoard]:
-    """How the cards lie after the illegal move. A foundation is not named in a move, so there may be several."""
+    """Yield how the cards may lie after the illegal move. A move names no foundation, so there may be several."""
     assert game.warning and game.warning.move
     move, before = game.warning.move, PhysicalBoard.of(game.position)
     for target in HOME_PILES if move.target == HOME else [PLACES.index(move.target)]:
@@ -91,20 +90,24 @@ def boards_in_warning(game: Game) -> Iterator[PhysicalBoard]:
         yield PhysicalBoard(tuple(piles))
 
 
-def _still_in_warning(game: Game, observation: Observation) -> Hypothesis | None:
-    """A board that is no position, such as two cards in a free cell, is known again by its illegal move."""
+def _known_again(game: Game, observation: Observation) -> Hypothesis | None:
+    """Return the game's own board, if each of its piles shows its top card and no seen card contradicts it.
+
+    This finds a table that cannot be read from nothing, since cards are hidden or an illegal move made it no position.
+    """
     cards = observation.tracks.cards
     seen = plain_names(cards)
-    numbers = list(seen.values())
-    piles = piles_of(cards.centres[numbers], cards.angles[numbers])
-    pile_of = {card: number for number, pile in enumerate(piles) for i, card in enumerate(seen) if i in pile}
-    for board in boards_in_warning(game):
-        together = [{pile_of[card] for card in pile if card in seen} for pile in board.piles]
-        if seen.keys() >= set(board.showing) and max(map(len, together)) == 1:
+    names, numbers = list(seen), list(seen.values())
+    piles = [[names[i] for i in pile] for pile in piles_of(cards.centres[numbers], cards.angles[numbers])]
+    for board in boards_in_warning(game) if game.warning else [PhysicalBoard.of(game.position)]:
+        shown = [[card for card in pile if card in seen] for pile in board.piles]
+        is_alike = all(column in piles for column in shown[:8] if column)
+        is_alike &= {frozenset(pile) for pile in shown if pile} == set(map(frozenset, piles))
+        if is_alike and all(pile[-1] in seen for pile in board.piles if pile and pile not in board.finished):
             placed = [
-                Placed(role, pile, cards.centres[seen[next(card for card in pile if card in seen)]])
-                for role, pile in zip(ROLES, board.piles, strict=True)
-                if seen.keys() & pile
+                PlacedPile(role, pile, cards.centres[seen[some[0]]])
+                for role, pile, some in zip(ROLES, board.piles, shown, strict=True)
+                if some
             ]
             if found := TableLayout().with_piles(placed):
                 return Hypothesis(Belief.of(board, found[1], observation.tracks, seen), CLOSE_READING)

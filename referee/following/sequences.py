@@ -28,9 +28,9 @@ class MoveSequence:
 def legal_sequence(
     start: Position, goal: PhysicalBoard, detours: int = 0, order: Order = frozenset()
 ) -> MoveSequence | None:
-    """Legal moves alone. Each card goes straight to where it now lies, but for `detours` moves.
+    """Return legal moves that lead to the goal, each card going straight to its place but for `detours` moves.
 
-    Of several sequences, it gives one that agrees best with `order`, and then one that carries the fewest cards.
+    Of several sequences, it takes one that agrees best with `order`, and then one that carries the fewest cards.
     """
     known: dict[object, tuple[Move, ...] | None] = {}
     passed: list[Position] = []
@@ -62,7 +62,7 @@ def legal_sequence(
 
 @lru_cache(maxsize=8)
 def sequence_ending_in_one_move(start: Position, goal: PhysicalBoard) -> MoveSequence | None:
-    """Up to two legal moves, and then one lift of cards, whatever the rules say of it."""
+    """Return up to two legal moves and one lift of cards, legal or not, that lead to the goal."""
     level: list[tuple[Position, tuple[Move, ...]]] = [(start, ())]
     for _ in range(3):
         for position, moves in level:
@@ -87,7 +87,7 @@ def _can_be_built_on(table: PhysicalBoard, card: Card) -> bool:
 def _candidates(
     position: Position, table: PhysicalBoard, goal: PhysicalBoard, left: int, detour: bool
 ) -> Iterator[tuple[Move, bool]]:
-    """Legal moves worth trying, and whether each is direct."""
+    """Yield the legal moves that are worth trying, and whether each takes its cards straight to their place."""
     astray = [card for card, support in goal.supports.items() if table.supports[card] != support]
     if sum(goal.supports[card] != "home" for card in astray) > left:
         return

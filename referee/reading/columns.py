@@ -23,12 +23,12 @@ def pitch_of(xs: np.ndarray) -> float:
 
 
 def collide(these: np.ndarray, those: np.ndarray) -> np.ndarray:
-    """For each of these (n, 2) centres, whether a card there would overlap one at any of those."""
+    """Return for each of these (n, 2) centres whether a card there would overlap a card at any of those."""
     return (abs(these[:, None] - those) < (CLOSEST, CLOSEST * CARD_HEIGHT)).all(2).any(1)
 
 
 def number_columns(heads: np.ndarray, others: np.ndarray) -> list[int]:
-    """Which of the eight places these columns stand in.
+    """Return which of the eight places these columns stand in.
 
     `heads` are the (n, 2) centres of their first cards from left to right, and `others` those of the free cells and
     foundations in use.
@@ -49,7 +49,7 @@ def number_columns(heads: np.ndarray, others: np.ndarray) -> list[int]:
     everything = np.concatenate([xs, others[:, 0]])
 
     def misfit(first: int) -> tuple[int, float]:
-        """The empty columns at the edges need free room, and the rest of the game is laid out around the eight."""
+        """Return how many places the columns would overlap, and how far they would be from the middle of the game."""
         places = all_eight((first + offsets).tolist(), heads, pitch)
         off_centre = abs(places[[0, -1], 0].sum() - everything.min() - everything.max())
         return int(collide(places, others).sum()), round(off_centre / pitch)
@@ -58,7 +58,7 @@ def number_columns(heads: np.ndarray, others: np.ndarray) -> list[int]:
 
 
 def all_eight(numbers: list[int], heads: np.ndarray, pitch: float) -> np.ndarray:
-    """The (8, 2) places of the columns, given the heads of those with these numbers."""
+    """Return the (8, 2) places of the columns, given the heads of those with these numbers."""
     places = np.column_stack([np.interp(range(8), numbers, axis) for axis in heads.T])
     places[:, 0] += pitch * (np.arange(8) - np.clip(range(8), numbers[0], numbers[-1]))
     for (left, x0), (right, x1) in pairwise(zip(numbers, heads[:, 0], strict=True)):
@@ -69,7 +69,7 @@ def all_eight(numbers: list[int], heads: np.ndarray, pitch: float) -> np.ndarray
 
 
 def in_order(costs: np.ndarray) -> list[int]:
-    """The cheapest way to give each row of `costs` a column of its own, keeping their order."""
+    """Return the cheapest way to give each row of `costs` a column of its own, keeping their order."""
     best: dict[int, tuple[float, list[int]]] = {-1: (0.0, [])}
     for row in costs.tolist():
         best = {

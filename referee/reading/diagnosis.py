@@ -9,7 +9,7 @@ from ...engine.cards import DECK, Card
 from ...engine.physical_board import COLUMN_PILES, PhysicalBoard, place_of
 from ...engine.rules import Rules
 from ...vision.detections import Detections
-from .layout import Placed, Role
+from .layout import PlacedPile, Role
 from .problems import Cause, Problem
 
 PLAINLY_READ = 0.9  # probability that a detection is a card and has its name
@@ -27,7 +27,7 @@ class Findings:
     board: PhysicalBoard | None  # of the cards that were named
 
     def problem(self, cause: Cause, i: int, *cards: Card) -> Problem:
-        """One that points at a detection."""
+        """Return a problem that points at the index of detection `i`."""
         pile = self.board.pile_of.get(self.named[i]) if self.board and i in self.named else None
         place = place_of(pile) if pile is not None and pile in COLUMN_PILES else ""
         return Problem(cause, cards, tuple(self.cards.marks[i].tolist()), place)
@@ -57,8 +57,8 @@ def card_problems(found: Findings, missing: list[Card], unnamed: list[int], unsu
     return problems
 
 
-def layout_problem(piles: list[Placed], rules: Rules) -> Problem:
-    """For piles that make no position in their likeliest roles."""
+def layout_problem(piles: list[PlacedPile], rules: Rules) -> Problem:
+    """Return why these piles, in their likeliest roles, make no position."""
     cells, columns = ([pile for pile in piles if pile.role == role] for role in (Role.CELL, Role.COLUMN))
     if len(cells) > rules.cells:
         return Problem(Cause.TOO_MANY_CELLS, tuple(pile.cards[0] for pile in cells), number=rules.cells)
@@ -70,7 +70,7 @@ def layout_problem(piles: list[Placed], rules: Rules) -> Problem:
 
 
 def _under_gaps(found: Findings) -> list[int]:
-    """Cards that seem to have an unread card on them, the likeliest first."""
+    """Return the cards that seem to have an unread card on them, the likeliest first."""
     ys = found.cards.centres[:, 1]
     steps = [(ys[j] - ys[i], i) for pile in found.piles for i, j in pairwise(pile)]
     usual = np.median([step for step, _ in steps]) if steps else 1

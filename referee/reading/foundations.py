@@ -40,7 +40,7 @@ class Division:
 
 
 def divisions(cards: Detections, known: TableLayout | None) -> list[Division]:
-    """The ways to divide the cards into foundations and the rest, the likeliest first."""
+    """Return the ways to divide the cards into foundations and the rest, the likeliest first."""
     evidence = np.log(cards.probabilities * cards.confidence[:, None] + TINY)
     crowded = (distances(cards.centres, cards.centres) < SAME_PLACE).sum(1) > 1
     as_stray = np.log(
@@ -59,7 +59,7 @@ def divisions(cards: Detections, known: TableLayout | None) -> list[Division]:
 
 
 def plain_names(cards: Detections) -> dict[Card, int]:
-    """The detection of each card in view, in their order, with no thought of what the piles are."""
+    """Return the detection of each card in view, in their order, without regard to what the piles are."""
     names = name_cards(np.log(cards.probabilities + TINY), np.where(cards.confidence.round(), UNSEEN, 0)).cards
     return {DECK[card]: i for i, card in enumerate(names.tolist()) if card != NO_CARD}
 
@@ -67,7 +67,7 @@ def plain_names(cards: Detections) -> dict[Card, int]:
 def _role_odds(
     cards: Detections, stacks: dict[int, list[int]], heads: np.ndarray, names: np.ndarray, known: TableLayout | None
 ) -> Iterator[list[float]]:
-    """For each stack, the log odds of each role. `heads` are the (n, 2) first cards of the spreads."""
+    """Yield for each stack the log odds of each role. `heads` are the (n, 2) first cards of the spreads."""
     layout, firsts = known or TableLayout(), cards.centres[[pile[0] for pile in stacks.values()]]
     leans = column_odds(heads, firsts) if len(heads) and not known else None
     for number, top in enumerate(stacks):
@@ -131,7 +131,7 @@ def _divisions(
 
 
 def _tossed_odds(at: np.ndarray, angle: float, others: np.ndarray) -> float:
-    """By how much a lone card is likelier a stray for lying askew, and out of line with the (n, 2) other stacks."""
+    """Return the log odds that a lone card is a stray, as it lies askew or out of line with the (n, 2) others."""
     turn = abs(angle) % (np.pi / 2)
     is_by_itself = len(others) > 1 and company_odds(at[None], others)[0] <= BY_ITSELF
     return min((min(turn, np.pi / 2 - turn) / ASKEW) ** 2 - BY_ITSELF * is_by_itself, -STRAY)
@@ -142,7 +142,7 @@ def _under(card: int) -> range:
 
 
 def _top_of_stack(cards: Detections, pile: list[int], names: np.ndarray) -> int | None:
-    """None if it cannot be a foundation, squared or fanned."""
+    """Return the top card of a pile that could be a foundation, squared or fanned, and None for any other."""
     top = max(pile, key=lambda i: (cards.ends[i].sum(), names[i]))
     squared = np.linalg.norm(cards.centres[pile] - cards.centres[top], axis=1) < SAME_PLACE
     lower = cards.probabilities[pile][:, [*_under(names[top]), names[top]]].sum(1) > COULD_BE

@@ -39,7 +39,7 @@ class Role(Enum):
 ROLES = (Role.COLUMN,) * 8 + (Role.CELL,) * 4 + (Role.HOME,) * 4  # by pile number
 
 
-class Placed(NamedTuple):
+class PlacedPile(NamedTuple):
     role: Role
     cards: Pile  # from buried to exposed
     at: np.ndarray  # (2,) the centre of a column's first card, or of a stack's top card
@@ -58,7 +58,7 @@ class TableLayout:
 
     @cached_property
     def places(self) -> np.ndarray:
-        """(16, 2), by pile number, with free room proposed for those that are not known."""
+        """Return the (16, 2) places by pile number, with free room proposed for those that are not known."""
         homes = np.array(list(self.homes.values())).reshape(-1, 2)
         columns = self.columns
         if not len(columns):
@@ -72,19 +72,19 @@ class TableLayout:
 
     @cached_property
     def known(self) -> list[bool]:
-        """By pile number."""
+        """Return for each pile number whether its place has been seen in use."""
         cells = collide(self.places[8:12], self.cells).tolist()
         return [number in self.sure for number in range(8)] + cells + [suit in self.homes for suit in range(4)]
 
     def is_surely_a_cell(self, at: np.ndarray) -> bool:
-        """Until all eight columns have been seen, what passed for a free cell may be the place of one."""
+        """Return whether a free cell is there. Until all eight columns are seen, it could be a column's place."""
         return len(self.sure) == 8 and self._is_in_a_cell(at)
 
     def _is_in_a_cell(self, at: np.ndarray) -> bool:
         return bool((distances(at[None], self.cells) < SAME_SPOT).any())
 
     def odds(self, role: Role, cards: Pile, at: np.ndarray, neighbours: np.ndarray) -> float:
-        """Log odds of that role for a pile. `neighbours` are the (n, 2) centres of other piles that are no spreads."""
+        """Return the log odds of that role for a pile. `neighbours` are the (n, 2) centres of the other stacks."""
         if role == Role.COLUMN:
             return self._column_odds(at, neighbours) + IN_ANOTHERS_PLACE * self.is_surely_a_cell(at)
         suit, point = cards[0].suit, at[None]
@@ -121,8 +121,8 @@ class TableLayout:
         off_level = -((beyond / (LEVEL_ERROR * (1 + np.ptp(levels) / 2))) ** 2) / 2
         return float(odds + (max(off_level, 2 * BY_ITSELF) if 0 < at[1] - levels.max() < LANE else off_level))
 
-    def with_piles(self, piles: Sequence[Placed]) -> tuple[PhysicalBoard, TableLayout] | None:
-        """The board that these piles make, and the layout that has learned their places. None if they make none."""
+    def with_piles(self, piles: Sequence[PlacedPile]) -> tuple[PhysicalBoard, TableLayout] | None:
+        """Return the board that these piles make, if any, and the layout that has learned their places."""
         columns, cells, homes = ([pile for pile in piles if pile.role == role] for role in Role)
         columns.sort(key=lambda pile: pile.at[0])
         heads, cell_places, home_places = (_places_of(some) for some in (columns, cells, homes))
@@ -143,7 +143,7 @@ class TableLayout:
         return PhysicalBoard(tuple(cards.get(number, ()) for number in range(16))), layout
 
     def shifted(self, by: int) -> TableLayout:
-        """With so many of the empty columns at the left edge taken to lie at the right edge instead."""
+        """Return the layout in which so many empty columns lie at the right edge and not at the left."""
         if not by:
             return self
         numbers = [number - by for number in self.sure]
@@ -151,7 +151,7 @@ class TableLayout:
         return replace(self, columns=columns, sure=range(numbers[0], numbers[-1] + 1))
 
     def _with_columns(self, heads: np.ndarray, others: np.ndarray) -> tuple[list[int], np.ndarray, range]:
-        """The numbers of the columns with these heads, all eight places, and those that are sure."""
+        """Return the numbers of the columns with these heads, all eight places, and the range that is sure."""
         if not len(heads):
             return [], self.columns, self.sure
         xs, pitch = heads[:, 0], pitch_of((self.columns if len(self.columns) else heads)[:, 0])
@@ -168,18 +168,21 @@ class TableLayout:
 
 
 def company_odds(places: np.ndarray, others: np.ndarray) -> np.ndarray:
-    """For each of the (n, 2) new free cells or foundations. To lie in line with a place far off may be chance."""
+    """Return the log odds of a new free cell or foundation at each of the (n, 2) places.
+
+    People put them in line with the others, but to be in line with a place far off may be chance.
+    """
     steps = abs(places[:, None] - others)
     odds = np.interp(steps.max(2), (LANE, 2 * LANE), (IN_LINE, BY_ITSELF))
     return np.where((steps < SAME_SPOT).sum(2) == 1, odds, BY_ITSELF).max(1, initial=BY_ITSELF)
 
 
-Choice = tuple[Placed, float]  # a role that a pile may have, and its log odds
+Choice = tuple[PlacedPile, float]  # a role that a pile may have, and its log odds
 
 
-def likeliest(choices: Sequence[Sequence[Choice]]) -> Iterator[tuple[list[Placed], float]]:
-    """The best ways to take one choice for each pile, with their log odds against the very best."""
-    ways: list[tuple[list[Placed], float]] = [([], 0.0)]
+def likeliest(choices: Sequence[Sequence[Choice]]) -> Iterator[tuple[list[PlacedPile], float]]:
+    """Yield the best ways to take one choice for each pile, with their log odds against the very best."""
+    ways: list[tuple[list[PlacedPile], float]] = [([], 0.0)]
     for options in choices:
         best = max((odds for _, odds in options), default=0)
         ways = [([*piles, pile], total + odds - best) for piles, total in ways for pile, odds in options]
@@ -187,12 +190,12 @@ def likeliest(choices: Sequence[Sequence[Choice]]) -> Iterator[tuple[list[Placed
     return iter(ways)
 
 
-def _places_of(piles: Sequence[Placed]) -> np.ndarray:
+def _places_of(piles: Sequence[PlacedPile]) -> np.ndarray:
     return np.array([pile.at for pile in piles]).reshape(-1, 2)
 
 
 def _in_lettering_order(cells: np.ndarray) -> np.ndarray:
-    """Left to right and, within a file, far to near."""
+    """Return the free cells from left to right and, within a file, from far to near."""
     cells = cells[np.argsort(cells[:, 0])]
     files = np.cumsum(np.diff(cells[:, 0], prepend=cells[0, 0]) > SAME_SPOT)
     return cells[np.lexsort((cells[:, 1], files))]

@@ -26,7 +26,7 @@ MOST_IN_DOUBT = 8  # lone cards, the nearest to the row, which bounds the work
 
 
 def ways_to_lie(heads: np.ndarray, lone: np.ndarray, homes: np.ndarray) -> list[tuple[tuple[Role, ...], float]]:
-    """For each way, the best first: the role of each of `lone`, and its log odds against the best.
+    """Return each way to give the lone cards roles, with its log odds against the best, which comes first.
 
     `heads` are the first cards of the spreads, of which there must be one. All are (n, 2) centres.
     """
@@ -59,7 +59,7 @@ def _ways(heads: np.ndarray, lone: np.ndarray, homes: np.ndarray) -> Iterator[tu
 
 
 def column_odds(heads: np.ndarray, lone: np.ndarray) -> np.ndarray:
-    """For each of `lone`, the log odds of being a column against lying in another place."""
+    """Return for each lone card the log odds that it is a column, against its lying in another place."""
     best = {role: np.full(len(lone), -FAR_BEHIND) for role in (Role.COLUMN, Role.CELL)}
     for roles, odds in reversed(ways_to_lie(heads, lone, lone[:0])):
         for number, role in enumerate(roles):
@@ -76,7 +76,7 @@ def _odds(heads: np.ndarray, cells: np.ndarray, homes: np.ndarray, room: float) 
 
 
 def _level_odds(heads: np.ndarray) -> float:
-    """Heads lie anywhere in a band, which may slope or bend. The narrower it is, the less of a coincidence."""
+    """Return the log odds that these heads are one row. The narrower their band, the less of a coincidence it is."""
     xs, ys = (heads - heads.mean(0)).T
     odds = []
     for terms in range(1, max(1, min(3, len(xs) // 2)) + 1):
@@ -87,7 +87,7 @@ def _level_odds(heads: np.ndarray) -> float:
 
 
 def _spacing_odds(heads: np.ndarray, others: np.ndarray, room: float) -> float:
-    """Each gap is a whole number of pitches, but for one that may be kept for free cells and foundations."""
+    """Return the log odds of the gaps. Each is a whole number of pitches, but for one that may hold other places."""
     xs, gaps = heads[:, 0], np.diff(heads[:, 0])
     if not len(gaps):
         return 0

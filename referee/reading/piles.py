@@ -15,9 +15,10 @@ LEAN_CARDS = 4  # at a pile's end give its lean, so that it may curve
 
 
 def piles_of(centres: np.ndarray, angles: np.ndarray, slack: np.ndarray | None = None) -> list[list[int]]:
-    """Piles from left to right, each as the numbers of its cards from far to near. `centres` is (n, 2).
+    """Return the piles from left to right, each as the numbers of its cards from far to near.
 
-    `slack` is (n, n): how far the second card may lie beyond the first and still count as on it.
+    `centres` is (n, 2). `slack` is (n, n), and says how far the second card may lie beyond the first and still count as
+    on it.
     """
     points = centres.tolist()
     reaches = (np.where(abs(angles) > np.pi / 4, 1, CARD_HEIGHT) / 2).tolist()  # a card may lie crosswise

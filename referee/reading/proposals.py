@@ -10,16 +10,16 @@ LANE = 2 * CARD_HEIGHT  # below a column's first card: the least room that it ne
 
 
 def in_a_lane(points: np.ndarray, heads: np.ndarray, length: float = LANE) -> np.ndarray:
-    """For each of the (n, 2) points, whether a card there would be in the way of a column."""
+    """Return for each of the (n, 2) points whether a card there would be in the way of a column."""
     across, along = (points[:, None] - heads).transpose(2, 0, 1)
     return ((abs(across) < CLOSEST) & (along > -CLOSEST * CARD_HEIGHT) & (along < length)).any(1)
 
 
 def propose(columns: np.ndarray, cells: np.ndarray, homes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """All four free cells and all four foundations, as (4, 2) each, the known ones first.
+    """Return all four free cells and all four foundations, as (4, 2) each, the known ones first.
 
     They carry on the pattern of the known ones. With none known, they go where most people have them: in a row above
-    the columns, the free cells on the left.
+    the columns, with the free cells on the left.
     """
     middle = columns[:, 0].mean()
     above = np.column_stack([columns[:, 0], np.full(8, columns[:, 1].min() - ROW_STEP)])

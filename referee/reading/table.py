@@ -1,4 +1,4 @@
-"""Detections to a FreeCell position, or the reasons why the picture does not settle one. It never guesses."""
+"""Reading detections as a FreeCell position, or saying why the picture does not settle one. It never guesses."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
@@ -13,7 +13,7 @@ from ...vision.detections import Detections
 from ...vision.identity import NO_CARD, margins, name_cards
 from .diagnosis import PLAINLY_READ, TWIN, Findings, card_problems, layout_problem
 from .foundations import FORCED, PLACED, Division, divisions
-from .layout import MOST_READINGS, Choice, Placed, Role, TableLayout, likeliest
+from .layout import MOST_READINGS, Choice, PlacedPile, Role, TableLayout, likeliest
 from .lone_cards import ways_to_lie
 from .piles import piles_of
 from .problems import Cause, Problem
@@ -40,7 +40,10 @@ def read_table(
     finished: Collection[int] = (),
     known: TableLayout | None = None,
 ) -> Reading:
-    """Unless `strict`, a close call will do, since play can correct it. `finished` are suits known to be all home."""
+    """Return the position that the cards make, or the problems that stand in its way.
+
+    Unless `strict`, a close call will do, since play can correct it. `finished` are the suits known to be all home.
+    """
     if not cards.confidence.round().any():
         return Reading(None, [Problem(Cause.NO_CARDS)])
     best, *others = divisions(cards, known)
@@ -84,7 +87,9 @@ def _reading(
 
     kept = np.array(list(named), int)
     piles = [kept[pile].tolist() for pile in piles_of(cards.centres[kept], cards.angles[kept])]
-    homes = [Placed(Role.HOME, DECK[card.suit : card + 1 : 4], cards.centres[i]) for i, card in division.homes.items()]
+    homes = [
+        PlacedPile(Role.HOME, DECK[card.suit : card + 1 : 4], cards.centres[i]) for i, card in division.homes.items()
+    ]
     ways = _roles(cards, piles, named, division, known)
     boards = [(found, odds) for placed, odds in ways if (found := (known or TableLayout()).with_piles(placed + homes))]
     boards = [(found, odds) for found, odds in boards if _position(found[0], foundations, rules) or missing]
@@ -115,7 +120,7 @@ def _reading(
 
 
 def _may_be_strays(cards: Detections, lone: dict[int, Card], unnamed: list[int]) -> list[int]:
-    """Lone cards that read as another rank than they were given, or whose name is also glimpsed in some pile."""
+    """Return the lone cards that read as another rank than they were given, or are also glimpsed in some pile."""
     ranks = cards.probabilities.reshape(-1, 13, 4).sum(2)
     glimpsed = (cards.probabilities * cards.confidence[:, None])[unnamed].max(0, initial=0)
     return [
@@ -124,7 +129,10 @@ def _may_be_strays(cards: Detections, lone: dict[int, Card], unnamed: list[int])
 
 
 def _foundations(tops: Collection[Card], loose: Collection[Card], finished: Collection[int]) -> list[int]:
-    """By suit. A finished one may lie face down: one is taken on trust, but with more a lone king would have won."""
+    """Return each suit's rank at home.
+
+    A finished suit may lie face down. One is taken on trust, but no more, or a lone king would make a won game.
+    """
     absent = set(range(4)) - {card.suit for card in (*tops, *loose)}
     face_down = absent if len(absent) < 4 and len(absent - set(finished)) <= 1 else ()
     ranks = {card.suit: card.rank for card in tops}
@@ -133,14 +141,14 @@ def _foundations(tops: Collection[Card], loose: Collection[Card], finished: Coll
 
 def _roles(
     cards: Detections, piles: list[list[int]], named: dict[int, Card], division: Division, known: TableLayout | None
-) -> list[tuple[list[Placed], float]]:
-    """The likely roles of the piles that are no foundations, with their log odds against the best.
+) -> list[tuple[list[PlacedPile], float]]:
+    """Return the likely roles of the piles that are no foundations, with their log odds against the best.
 
     A spread is a column, and a lone card may be in a column or a free cell.
     """
 
-    def placed(pile: list[int], role: Role) -> Placed:
-        return Placed(role, tuple(named[i] for i in pile), cards.centres[pile[0]])
+    def placed(pile: list[int], role: Role) -> PlacedPile:
+        return PlacedPile(role, tuple(named[i] for i in pile), cards.centres[pile[0]])
 
     spreads = [placed(pile, Role.COLUMN) for pile in piles if len(pile) > 1]
     lone = [pile[0] for pile in piles if len(pile) == 1]

@@ -12,6 +12,7 @@ from ...engine.position import Position
 from ...vision.observation import Observation, Tracks, coincide
 from ..following.belief import USUAL_STEP, Belief
 from ..following.hypotheses import Hypothesis
+from ..following.odds import UNFINISHED
 from ..reading.diagnosis import MANY, PLAINLY_READ
 from ..reading.layout import TableLayout
 from ..reading.problems import Cause, Problem
@@ -36,7 +37,7 @@ class Situation:
 def report_of(
     situation: Situation, reading: Reading, position: Position | None, deal: Position | None = None
 ) -> Report:
-    """`reading` is the latest from nothing, and `position` the game's unless a warning stands."""
+    """Return what to show. `reading` is the latest from nothing, and `position` the game's unless a warning stands."""
     observation, belief, hypothesis = situation.observation, situation.belief, situation.hypothesis
     marks = tuple(_marks(observation.tracks, situation.seen, belief))
     if not belief:
@@ -45,7 +46,8 @@ def report_of(
         at_home = 52 - len(reading.seen) - len(reading.missing) if reading.seen and len(reading.missing) <= MANY else 0
         return Report(False, observation.plane, marks, problem=problem, at_home=at_home)
     showing = belief.board.showing
-    unseen = [Mark(-1, belief.where[card], card, "unseen") for card in showing if card not in situation.seen]
+    expected = [card for card in showing if card not in situation.seen and not belief.is_covered[card]]
+    unseen = [Mark(-1, belief.where[card], card, "unseen") for card in expected]
     left = coincide(belief.where[showing], observation.tracks.cards.centres)
     in_columns = np.isin(showing, [card for pile in belief.board.piles[:12] for card in pile])
     cleared = situation.stalled > PATIENCE and in_columns.any() and not left[in_columns].any()
@@ -63,7 +65,7 @@ def report_of(
 
 
 def reading_problems(reading: Reading, observation: Observation) -> list[Problem]:
-    """A measured fault of the picture comes first, and then no other advice is given."""
+    """Return the reading's problems, or only the measured fault of the picture that would explain them."""
     if reading.problems and (cause := advice(observation.conditions, observation.plane, observation.tracks.cards)):
         about_cards = (Cause.NO_CARDS, Cause.MISSING, Cause.UNSURE, Cause.HIDDEN_SUIT)
         if any(problem.cause in about_cards for problem in reading.problems):
@@ -110,6 +112,11 @@ def _in_play(situation: Situation, belief: Belief, reading: Reading) -> Problem 
     size, plane = observation.conditions.size, observation.plane
     if situation.shaken > PATIENCE:
         return Problem(Cause.SHAKING)
+    if hypothesis and hypothesis.cut_off and size and plane:
+        side = cut_side(size, plane, belief.where[list(hypothesis.cut_off)])
+        problem = advice(observation.conditions, plane, observation.tracks.cards) or Problem(Cause.CUT_OFF, side=side)
+        if problem.side != "near":  # A column that runs out of the picture is followed all the same.
+            return problem
     if situation.stalled <= PATIENCE:
         next_cards = belief.where[[pile[-1] for pile in belief.board.piles[:8] if pile]] + (0, 2 * USUAL_STEP)
         return Problem(Cause.NO_ROOM) if size and plane and cut_side(size, plane, next_cards) == "near" else None
@@ -117,16 +124,15 @@ def _in_play(situation: Situation, belief: Belief, reading: Reading) -> Problem 
         return Problem(Cause.DARK)
     if not hypothesis:  # the table is being read anew
         return next(iter(reading_problems(reading, observation)), None)
-    if hypothesis.in_hand or (
-        observation.hand and (hypothesis.is_pending or not hypothesis.is_witnessed or hypothesis.hidden)
-    ):
+    if hypothesis.in_hand or (observation.hand and (hypothesis.doubt >= UNFINISHED or hypothesis.hidden)):
         if situation.stalled < 2 * PATIENCE:
             return None
         if hypothesis.in_hand:
             return Problem(Cause.IN_HAND, hypothesis.in_hand[:1])
         if not hypothesis.missing:
-            return Problem(Cause.HAND_IN_THE_WAY) if hypothesis.board.key != belief.board.key else None
-    if not (unseen := hypothesis.missing or hypothesis.hidden):
+            is_changed = hypothesis.board.key != belief.board.key or hypothesis.disbelieved
+            return Problem(Cause.HAND_IN_THE_WAY) if is_changed else None
+    if hypothesis.disbelieved or not (unseen := hypothesis.missing or hypothesis.hidden):
         return Problem(Cause.NO_GAME)
     at = tuple(hypothesis.belief.where[unseen[0]].tolist())
     side = cut_side(size, plane, hypothesis.belief.where[list(unseen)]) if size and plane else ""
@@ -135,7 +141,7 @@ def _in_play(situation: Situation, belief: Belief, reading: Reading) -> Problem 
 
 
 def _destinations(belief: Belief, position: Position, lifted: tuple[Card, ...]) -> Iterator[np.ndarray]:
-    """Where the cards in the hand may go."""
+    """Yield the places to which the cards in the hand may go."""
     first = min(lifted, key=lambda card: belief.where[card, 1], default=None)
     if first is not None and (source := position.place_of(first)) != PLACES[-1]:
         pile = position.pile(source)

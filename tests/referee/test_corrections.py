@@ -86,3 +86,14 @@ def test_the_player_may_say_that_something_is_not_a_card(sit):
         ("stray", None),
         ("unseen", Card.parse("6S")),
     ]
+
+
+def test_a_correction_does_not_outlive_its_game(sit):
+    game = sit(Position.deal(1))
+    game.script.pause(2)
+    game.table.lay_out(Position.deal(2))
+    game.actor.show()
+    game.script.pause(3)
+    game.follow(at={2: naming(game, "7S", "9S"), 3: naming(game, "9S", "7S")})
+    assert game.events[-1].extra["note"] == "A new game."
+    assert game.referee.undo_correction(9) == []

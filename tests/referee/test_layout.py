@@ -8,8 +8,7 @@ import pytest
 from freecell_cam import Card, Position
 from freecell_cam.models.scenes.canvas import Placed
 from freecell_cam.referee.reading.columns import collide, number_columns
-from freecell_cam.referee.reading.layout import Placed as PlacedPile
-from freecell_cam.referee.reading.layout import Role, TableLayout, likeliest
+from freecell_cam.referee.reading.layout import PlacedPile, Role, TableLayout, likeliest
 from freecell_cam.referee.referee import Referee
 from freecell_cam.vision.observation import Need
 from simulation import disturbances

@@ -7,7 +7,6 @@ import pytest
 
 from freecell_cam import Card, Move, Position, Rules
 from freecell_cam.engine.physical_board import PhysicalBoard
-from freecell_cam.referee.following.hypotheses import hypotheses
 from freecell_cam.referee.following.sequences import legal_sequence
 from freecell_cam.referee.referee import Referee, State
 from freecell_cam.vision.detections import Detections
@@ -486,5 +485,6 @@ def test_the_last_king_goes_home_though_a_buried_card_seems_to_shift(sit, board)
     top, king = game.table.piles[15][-1], seen.tracks[seen.tracks.cards.probabilities[:, Card.parse("KS")] > 0.9]
     cards = replace(king.cards, centres=np.array([(top.x, top.y - 0.22)]))
     tracks = Tracks(np.array([*king.ids, 1000]), with_corner(cards, "2S", (top.x - 0.55, top.y - 0.2)))
-    found = hypotheses(referee.belief, {Card.parse("KS"): 0, Card.parse("2S"): 1}, replace(seen, tracks=tracks))
-    assert any(len(hypothesis.board.piles[15]) == 13 for hypothesis in found)
+    stirred = replace(seen, tracks=tracks, moving=Mask(np.ones(CELLS, bool), GRID))
+    views = [stirred, *(replace(seen, time=seen.time + n / 8, tracks=tracks) for n in range(1, 12))]
+    assert [event.kind for view in views for event in referee.update(view)][-1] == "won"

@@ -1,4 +1,4 @@
-"""Between masks of the registered thumbnail, the indices that lie in them, and the frame that they are read from."""
+"""Converting between masks of the registered thumbnail, the indices in them, and boxes of the frame."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -16,7 +16,7 @@ _OUTLINE = outlines(np.zeros(2), SAME_PLACE) / TO_CENTRE  # in steps from a rank
 
 
 def cards_of(indices: Indices, shape: tuple[int, ...]) -> np.ndarray:
-    """A mask of their whole cards."""
+    """Return a mask of the whole cards that these indices belong to."""
     mask = np.zeros(shape, np.uint8)
     for rank, _, middle, centre in indices.points:
         corners = centre + _OUTLINE @ (middle - rank, centre - middle)
@@ -25,7 +25,7 @@ def cards_of(indices: Indices, shape: tuple[int, ...]) -> np.ndarray:
 
 
 def brought_into(area: np.ndarray, in_image: Indices, to_image: np.ndarray) -> Indices:
-    """Those that lie in the area, in its pixels."""
+    """Return the indices that lie in the area, in its pixels."""
     found = mapped(in_image, np.linalg.inv(to_image))
     return found[lying_in(found, area)]
 
@@ -39,7 +39,7 @@ def lying_in(indices: Indices, mask: np.ndarray) -> np.ndarray:
 
 
 def boxes_of(area: np.ndarray, to_image: np.ndarray) -> Iterator[tuple[int, int, int, int]]:
-    """Left, top, width and height in the image, of each band of the area that stands apart from the others."""
+    """Yield the left, top, width and height in the image of each band of the area that stands apart."""
     edges = np.flatnonzero(np.diff(grown(area, 2).any(0), prepend=False, append=False))
     for start, stop in edges.reshape(-1, 2).tolist():
         left, top, width, height = cv2.boundingRect(np.ascontiguousarray(area[:, start:stop]).view(np.uint8))

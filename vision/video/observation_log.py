@@ -19,7 +19,7 @@ MASKS = ("hand", "moving", "unread")
 
 
 def save_observations(path: Path, observations: Iterable[Observation]) -> None:
-    """Gzipped JSON lines: the format, then for each observation the fields that differ from the one before."""
+    """Write gzipped JSON lines: the format, then for each observation the fields that differ from the one before."""
     with gzip.open(path, "wt", encoding="utf-8", compresslevel=1) as file:
         print(json.dumps({"format": FORMAT}), file=file)
         before: dict[str, Any] = {}
@@ -34,7 +34,7 @@ def save_observations(path: Path, observations: Iterable[Observation]) -> None:
 
 
 def load_observations(path: Path) -> Iterator[Observation]:
-    """ValueError if the file is of a newer format."""
+    """Yield the observations in a file. Raise ValueError if it is of a newer format."""
     with gzip.open(path, "rt", encoding="utf-8") as file:
         if json.loads(file.readline())["format"] > FORMAT:
             raise ValueError("It is from a newer freecell-cam.")
@@ -47,6 +47,7 @@ def load_observations(path: Path) -> Iterator[Observation]:
 def _fields(observation: Observation) -> dict[str, Any]:
     plane = observation.plane
     fields = {"time": observation.time, "ids": observation.tracks.ids, "plane": plane and plane.matrix}
+    fields["is_read_once"] = observation.tracks.is_read_once
     fields |= vars(observation.tracks.cards) | {"conditions": asdict(observation.conditions)}
     for name in MASKS:
         mask: Mask = getattr(observation, name)
@@ -66,5 +67,5 @@ def _observation(fields: dict[str, Any]) -> Observation:
     hand, moving, unread = masks
     measures: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in fields["conditions"].items()}
     plane = None if fields["plane"] is None else Plane(np.array(fields["plane"]))
-    tracks = Tracks(np.array(fields["ids"], int), Detections(**cards))
+    tracks = Tracks(np.array(fields["ids"], int), Detections(**cards), np.array(fields["is_read_once"], bool))
     return Observation(fields["time"], tracks, hand, moving, unread, plane, Conditions(**measures))

@@ -42,7 +42,7 @@ class TableReader:
 
     @property
     def _plane_misfits(self) -> bool:
-        """Whether most cards lie upside down in it, or are far from their size."""
+        """Return whether most cards lie upside down in the plane, or are far from their size."""
         sure = self._indices[self._indices.confidence > SURE]
         if not self.plane or len(sure) < FACING_VOTES or not self._could_survey:
             return False
@@ -50,7 +50,7 @@ class TableReader:
         return bool(is_upside_down or not 1 / ODD_SIZE < self._reach() / self._usual_reach < ODD_SIZE)
 
     def read(self, image: np.ndarray, to_image: np.ndarray, area: np.ndarray, look: int, afresh: bool) -> None:
-        """`to_image` is the (3, 3) map to the pixels of `image`. `look` counts the readings since the last change."""
+        """Read the area. `to_image` is the (3, 3) map to the image's pixels, and `look` counts the second looks."""
         afresh = afresh or self.lens is None
         if self.lens and not afresh:
             found = self._read_area(image, to_image, area, look)
@@ -89,7 +89,7 @@ class TableReader:
         return grown(withheld, 2) & hidden
 
     def outdated(self, image: np.ndarray, to_image: np.ndarray, area: np.ndarray) -> np.ndarray:
-        """A mask of the cards that have an index in this area which no longer reads as it did.
+        """Return a mask of the cards that have an index in this area which no longer reads as it did.
 
         In a thumbnail a rank is two pixels high, so one card may take another's place without a change there.
         """
@@ -97,7 +97,7 @@ class TableReader:
         return cards_of(known[~_agree(known, self._read_again(image, to_image, known))], area.shape)
 
     def bare_cards(self, image: np.ndarray, to_image: np.ndarray, unread: np.ndarray) -> np.ndarray:
-        """A mask of the cards that show an index at each end, and of a run in `unread`, whose reading is not kept."""
+        """Return a mask of the cards that show both ends, and of any run in `unread`. That reading is not kept."""
         if not self.plane:
             return np.zeros_like(unread)
         found = self._read_area(image, to_image, unread, 0)
@@ -113,19 +113,25 @@ class TableReader:
         return bool(lying_in(self._indices, mask).any())
 
     def shift(self, to_old: np.ndarray) -> None:
-        """The thumbnail's field has moved. `to_old` is the (3, 3) map from its new pixels to its old ones."""
+        """Follow the thumbnail's field, given the (3, 3) map from its new pixels to its old ones."""
         self.plane = self.plane and Plane(self.plane.matrix @ to_old)
         self._indices = Indices.none()
 
     def forget_in(self, mask: np.ndarray) -> None:
         self._indices = self._indices[~lying_in(self._indices, mask)]
 
+    def forget_deck(self) -> None:
+        self.lens = None
+
+    def forget_camera(self) -> None:
+        self.lens = self.plane = None
+
     def doubt_plane(self) -> None:
-        """The camera may have moved, so any survey is better than the last."""
+        """Let any survey replace the last, since the camera may have moved."""
         self._plane_rests_on = 0
 
     def teach(self, image: np.ndarray, to_image: np.ndarray, track_id: int, card: int) -> bool:
-        """Whether there was a glyph to learn."""
+        """Learn the track's glyph as that card's, and return whether there was one to learn."""
         marks = self.tracker.tracks.cards.marks[self.tracker.tracks.ids == track_id]
         if self._memory is None or not self.plane:
             return False
@@ -140,9 +146,10 @@ class TableReader:
         return brought_into(area, sum(parts, Indices.none()), to_image)
 
     def _overlooked(self, image: np.ndarray, to_image: np.ndarray, known: Indices, found: Indices) -> Indices:
-        """The clear indices that the finder has missed, though they read as before. Each is spared only once.
+        """Return the clear indices that the finder has missed, though they read as before.
 
-        The classifier alone is too easily pleased: where a 10♦ lay, it may read that in another card's pips.
+        Each is spared only once, since the classifier alone is too easily pleased: where a 10♦ lay, it may read that in
+        another card's pips.
         """
         apart = distances(known.points[:, 0], found.points[:, 0]).min(1, initial=np.inf)
         lost = known[(apart > SAME_INDEX * known.heights) & is_clear(known)]
@@ -155,7 +162,7 @@ class TableReader:
         return replace(read_again(image, mapped(known, to_image), self.lens), points=known.points)
 
     def _reach(self) -> float:
-        """Card widths from a rank to its card's centre, as the finder has it."""
+        """Return the card widths from a rank to its card's centre, as the finder has it."""
         points = self._indices.points[self._indices.confidence > SURE]
         if not (self.plane and len(points)):
             return self._usual_reach
@@ -195,7 +202,7 @@ class TableReader:
 
 
 def _agree(before: Indices, now: Indices) -> np.ndarray:
-    """For each index, whether it reads as it did, with at least half the confidence that it had."""
+    """Return for each index whether it reads as it did, with at least half the confidence that it had."""
     return (
         now.confidence * np.exp((before.log_probabilities + now.log_probabilities) / 2).sum(1) > before.confidence / 2
     )

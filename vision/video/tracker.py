@@ -1,8 +1,8 @@
-"""Detections to tracks: an id for each physical card, and evidence that adds up over the game.
+"""Tracking, which gives each physical card an id, and adds up the evidence for its name over the game.
 
-A *stay* is a card lying undisturbed in one place, and collects the readings made there. When the place is
-disturbed, the stay's evidence joins its track's history. Histories are matched to stays anew after each reading,
-so one misreading never costs a card its id for good.
+A *stay* is a card lying undisturbed in one place, and collects the readings made there. When the place is disturbed,
+the stay's evidence joins its track's history. Histories are matched to stays anew after each reading, so one misreading
+never costs a card its id for good.
 """
 
 import math
@@ -62,7 +62,7 @@ class Tracker:
         self._new_ids, self._readings = count(), 0
 
     def end_stays(self, disturbed: np.ndarray) -> None:
-        """`disturbed` is (n,) bool, for each track: its place has changed or is covered."""
+        """End the stay of each track whose place has changed or is covered, which the (n,) bool array marks."""
         for i in np.flatnonzero(disturbed):
             stay = self._stays[i]
             history = self._histories[stay.id]
@@ -113,11 +113,13 @@ class Tracker:
         for unseen in list(self._histories)[: -max(MOST_HISTORIES, len(self._stays))]:
             del self._histories[unseen]
         self.tracks = Tracks(
-            np.array([stay.id for stay in self._stays], int), replace(cards, probabilities=_normalised(evidence))
+            np.array([stay.id for stay in self._stays], int),
+            replace(cards, probabilities=_normalised(evidence)),
+            np.array([len(stay.readings) == 1 for stay in self._stays], bool),
         )
 
 
 def _normalised(log_odds: np.ndarray) -> np.ndarray:
-    """(n, 52) probabilities."""
+    """Return the (n, 52) probabilities that these log odds stand for."""
     odds = np.exp(log_odds - log_odds.max(1, keepdims=True))
     return odds / odds.sum(1, keepdims=True)

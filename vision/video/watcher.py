@@ -1,4 +1,4 @@
-"""Frames to observations. It registers each frame, and reads only where the picture has changed and come to rest.
+"""The watcher registers each frame, reads it where it has changed and come to rest, and gives an observation.
 
 watcher = Watcher()
 for frame in source:
@@ -39,7 +39,7 @@ class Watcher:
         self._changed_at = np.zeros(self._registration.in_view.shape)
         self._exposure: LongExposure | None = None
         self._latest = Observation(-np.inf)
-        self._glanced_at = self._read_at = self._settled_at = self._surveyed_at = -np.inf
+        self._glanced_at = self._read_at = self._checked_at = self._surveyed_at = -np.inf
         self._stirred_at = 0.0  # when the camera or anything in view last moved
         self._second_looks = 0
 
@@ -50,27 +50,27 @@ class Watcher:
         if not 0 <= time - self._glanced_at < (IDLE_GLANCE if is_idle else GLANCE):
             to_frame = self._registration.to_frame
             self._glanced_at, self._latest = time, self._glance(frame, time, need)
-            if self._latest.moving or self._latest.unread or self._registration.to_frame is not to_frame:
+            if self._latest.moving or self._latest.unread or not np.array_equal(self._registration.to_frame, to_frame):
                 self._stirred_at = time
         return replace(self._latest, time=time)
 
     def teach(self, track_id: int, card: int) -> None:
-        """The player has named a card: learn its glyph, and read the table again with that."""
+        """Learn the glyph of a card that the player has named, and read the table again with that."""
         if self._reader.teach(self._frame, self._registration.to_frame, track_id, card):
             self.read_again()
 
     def read_again(self) -> None:
-        """What is known of the deck has changed."""
-        self._reader.lens = None
+        """Read the whole table again, since what is known of the deck has changed."""
+        self._reader.forget_deck()
         self._activity.owed[:] = True
 
     def _start_anew(self, frame: np.ndarray) -> None:
-        """This frame becomes the one that later ones are registered to."""
+        """Make this frame the one that later frames are registered to."""
         old, self._registration = self._registration, Registration(frame)
         if frame.shape == self._frame.shape:
             self._reader.shift(np.linalg.solve(old.to_frame, self._registration.to_frame))
         else:
-            self._reader.lens = self._reader.plane = None
+            self._reader.forget_camera()
         self._reader.doubt_plane()
         self._activity, self._exposure = Activity(self._registration.in_view.shape), None
         self._changed_at = np.zeros(self._registration.in_view.shape)
@@ -92,7 +92,7 @@ class Watcher:
             reader.doubt_plane()
         self._changed_at[activity.hand] = time
         self._read_what_is_due(time, need)
-        if self._settled_at == time and activity.hand.any() and not activity.moving.any():
+        if self._checked_at == time and activity.hand.any() and not activity.moving.any():
             # An ornate card may pass for skin, and new cards for a sleeve.
             suspect = activity.armless if need == Need.NOTHING else activity.blocked
             activity.note_cards(reader.bare_cards(frame, self._registration.to_frame, suspect))
@@ -118,9 +118,9 @@ class Watcher:
         activity, waited = self._activity, time - self._read_at
         is_due = (activity.unread & ~activity.blocked).any()
         at_work = (activity.moving & activity.owed).any() or self._reader.any_in(grown(activity.moving, HALO))
-        has_come_to_rest = not activity.moving.any() and activity.stirred_since(self._settled_at).any()
+        has_come_to_rest = not activity.moving.any() and activity.stirred_since(self._checked_at).any()
         if has_come_to_rest or (is_due and (not at_work or waited > WHILE_AT_WORK)):
-            self._settle_what_is_owed(time)
+            self._mark_dirty_regions(time)
             area = activity.owed & ~activity.blocked
             if (activity.unread & ~activity.blocked).any():
                 self._second_looks, self._exposure = 0, None
@@ -135,22 +135,22 @@ class Watcher:
         else:
             self._exposure = LongExposure(self._frame, self._registration.to_frame)
         if need != Need.NOTHING and waited > min(FIRST_SECOND_LOOK * (1 + self._second_looks), SLOWEST_SECOND_LOOK):
-            self._settle_what_is_owed(time)
+            self._mark_dirty_regions(time)
             self._second_looks += 1
             afresh = need == Need.FRESH_START and time - self._surveyed_at > FRESH_STARTS
             is_local = need == Need.SECOND_LOOK and self._second_looks % 2 == 1
             area = time - self._changed_at < LATELY if is_local else True
             self._read(~activity.blocked & (area | activity.owed), time, afresh)
 
-    def _settle_what_is_owed(self, time: float) -> None:
-        """Before any reading, which would wipe out the changes: the indices of the cards that have changed."""
+    def _mark_dirty_regions(self, time: float) -> None:
+        """Mark the indices of the cards that have changed. It must come before a reading, which wipes the changes."""
         activity = self._activity
         activity.find_hand(time)
         activity.owed |= grown(activity.changed & ~activity.blocked, round(PIP_TO_INDEX * activity.card_width))
-        passed = grown(activity.stirred_since(self._settled_at) | activity.changed, round(activity.card_width))
+        passed = grown(activity.stirred_since(self._checked_at) | activity.changed, round(activity.card_width))
         to_check = passed & ~activity.blocked & ~activity.owed
         activity.owed |= self._reader.outdated(self._frame, self._registration.to_frame, to_check)
-        self._settled_at = time
+        self._checked_at = time
 
     def _read(self, area: np.ndarray, time: float, afresh: bool) -> None:
         activity = self._activity
@@ -171,5 +171,5 @@ class Watcher:
 
 
 def _halved(mask: np.ndarray) -> np.ndarray:
-    """A cell is set if any of its four pixels is."""
+    """Return the mask at half its size, with a cell set if any of its four pixels is."""
     return cv2.dilate(mask.view(np.uint8), np.ones((2, 2), np.uint8), anchor=(0, 0))[::2, ::2].astype(bool)

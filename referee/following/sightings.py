@@ -1,0 +1,85 @@
+"""The cards that are seen away from their places, and how much it asks to disbelieve each of those sightings."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...engine.cards import DECK, Card
+from ...vision.identity import LEAST_READING
+from ...vision.observation import SAME_PLACE, Observation, coincide
+from ..reading.columns import collide
+from ..reading.diagnosis import PLAINLY_READ
+from ..reading.layout import SAME_SPOT
+from ..reading.piles import piles_of
+from .belief import Belief, Seen
+from .interval import Interval
+from .odds import FALSE_CARD, FALSE_CORNER, FALSE_GLIMPSE, UNTOUCHED
+
+FAULT_SECONDS = 4.0  # A card that nothing has touched must be seen elsewhere for this long, before it may have moved.
+MOST_GROUPS = 4  # With more groups of moved cards, disbelieving one of them explains nothing.
+
+
+@dataclass(frozen=True)
+class Sightings:
+    """One choice of the tracks to believe. A card whose track is left out counts as unseen."""
+
+    seen: Seen
+    odds: float  # This is the log probability that the believed tracks are right and the others wrong.
+    moved: tuple[Card, ...]  # These are believed to have left their places, if only by a nudge.
+    in_hand: tuple[Card, ...]  # These are on their way, so they are taken to lie where they did.
+    disbelieved: tuple[
+        Card, ...
+    ]  # These are plainly seen to rest elsewhere, and are still taken to lie where they did.
+
+
+def sightings(belief: Belief, named: Seen, observation: Observation, interval: Interval) -> Iterator[Sightings]:
+    """Yield the choices, from believing every track to believing none that has moved."""
+    cards, numbers = np.array(list(named), int), np.array(list(named.values()), int)
+    shifts = belief.shifts(observation.tracks, named)[cards]
+    cards, numbers, shifts = (values[shifts > SAME_PLACE] for values in (cards, numbers, shifts))
+    if not len(cards):
+        yield Sightings(named, 0, (), (), ())
+        return
+    tracks, is_far = observation.tracks[numbers], shifts > SAME_SPOT / 2
+    centres = tracks.cards.centres
+    groups = [np.isin(range(len(cards)), pile) for pile in piles_of(centres, np.zeros(len(cards)))]
+    is_held = is_far & observation.disturbs(centres)
+    for group in groups:  # A hand that touches one card of a run holds them all.
+        is_held[group] = is_held[group].any()
+    was_touched = interval.was_touched(centres) & (
+        interval.was_touched(belief.where[cards]) | interval.long_unseen[cards]
+    )
+    is_untouched = is_far & ~was_touched
+    # A card that lies just where another of these did need not have moved, since the two may have been mixed up.
+    is_a_fault = is_untouched & ~coincide(centres, belief.where[cards]) & (interval.seconds_away[cards] < FAULT_SECONDS)
+    may_have_moved = ~is_held & ~is_a_fault
+
+    reading = np.where(tracks.ids == belief.ids[cards], 1, tracks.cards.probabilities[range(len(cards)), cards])
+    sureness = (reading * tracks.cards.confidence + LEAST_READING).clip(max=1)
+    fault_odds = np.where(is_untouched, UNTOUCHED, _fault_odds(belief, cards, numbers, observation))
+    if_right, if_wrong = np.log(sureness), np.log(1 - sureness + np.exp(fault_odds))
+    is_plain = (sureness > PLAINLY_READ) & (fault_odds < UNTOUCHED)
+
+    choices = [np.ones(len(cards), bool), is_plain, *(~group for group in groups if len(groups) <= MOST_GROUPS)]
+    for choice in dict.fromkeys(tuple(choice & may_have_moved) for choice in (*choices, np.zeros(len(cards), bool))):
+        kept = np.array(choice)
+        doubted, left_out = may_have_moved & ~kept, set(cards[~kept].tolist())
+        yield Sightings(
+            {card: number for card, number in named.items() if card not in left_out},
+            float(if_right[kept].sum() + if_wrong[doubted].sum()),
+            *(tuple(DECK[card] for card in cards[some]) for some in (kept, is_held, doubted & is_plain & is_far)),
+        )
+
+
+def _fault_odds(belief: Belief, cards: np.ndarray, numbers: np.ndarray, observation: Observation) -> np.ndarray:
+    """Return for each of these cards the log probability that its track is not that card, however well it reads."""
+    found = observation.tracks.cards[numbers]
+    is_whole = found.ends.all(1)
+    # A lone corner is often another card's if it is upside down, or if it peeks from a foundation.
+    homes = np.reshape([*belief.layout.homes.values()], (-1, 2))
+    is_glimpse = ~is_whole & ((found.ends[:, 0] == 0) | collide(found.centres, homes))
+    # What turns up where nothing has lain may be a stray, until its double is seen to have left.
+    used = np.vstack([belief.where, belief.layout.places[belief.layout.known]])
+    is_glimpse |= ~collide(found.centres, used) & observation.disturbs(belief.where[cards])
+    return np.where(is_glimpse, FALSE_GLIMPSE, np.where(is_whole, FALSE_CARD, FALSE_CORNER))

@@ -1,0 +1,125 @@
+"""Cards that are covered, squared up, split off or out of the picture."""
+
+import pytest
+
+from freecell_cam import Card, Position
+from freecell_cam.models.scenes.canvas import Placed
+from freecell_cam.referee.referee import Referee, State
+from simulation.episodes import KINDS, play_episode
+from simulation.marking import mark
+from simulation.simulator import Noise, new_script, observations
+
+NEARLY_WON = (6, 6, 6, 6)
+
+
+def cover(game, pile):
+    top = game.table.piles[pile][-1]
+    with game.actor.reaching():
+        game.actor.go((top.x, top.y))
+        game.table.strays.append(Placed(None, top.x, top.y))
+        game.actor.show()
+    game.script.pause(3)
+
+
+def split(game, column, depth):
+    pile = game.table.piles[column]
+    with game.actor.reaching():
+        game.actor.go((pile[-1].x, pile[-1].y))
+        game.table.split(column, depth, -1.25)
+        game.actor.show()
+    game.script.pause(2)
+
+
+@pytest.mark.parametrize("kind", list(KINDS)[:5])
+def test_an_episode_of_each_habit_is_followed(kind):
+    script, referee = new_script(1), Referee()
+    play_episode(script, kind)
+    marks = mark(script.truth, [e.fields() for seen in observations(script, Noise()) for e in referee.update(seen)])
+    assert (marks.missed, marks.extra) == ([], [])
+
+
+def test_a_squared_run_moves_whole_or_in_part_and_a_foul_with_it_is_called(sit, board):
+    game = sit(board("7D TS/9H/8C/TC/QD", home=NEARLY_WON))
+    game.table.squares_runs = True
+    for cards, pile in (("9H", 0), ("8C", 0), ("9H 8C", 3), ("8C", 8), ("TC 9H", 4)):
+        game.carry(cards, pile, pause=1.5)
+    assert game.follow() == ["position", *["move"] * 4, "wrong-rank"]
+    assert [len(event.move.cards) for event in game.events[1:]] == [1, 1, 2, 1, 2]
+
+
+def test_a_card_that_is_covered_as_soon_as_it_lands_is_not_lost(sit, board):
+    game = sit(board("7D TS/KD 9H/KC 8C", home=NEARLY_WON))
+    game.table.squares_runs = True
+    with game.actor.reaching():
+        game.actor.go((-3, -1))
+        for word in ("9H", "8C"):
+            game.table.put(0, [placed.card for placed in game.table.take([Card.parse(word)])])
+        game.actor.show()
+    game.script.pause(2)
+    game.follow()
+    assert game.moves == ["21", "31"]
+
+
+@pytest.mark.parametrize("pile", [2, 14])
+def test_a_covered_pile_holds_up_no_verdict_on_other_cards(sit, mid_game, pile):
+    game = sit(mid_game)
+    cover(game, pile)
+    game.carry("7D", 10)
+    game.carry("5H", 1, pause=1)
+    assert game.follow() == ["position", "move", "wrong-rank"]
+
+
+def test_a_column_goes_on_where_its_end_was_laid(sit, board):
+    game = sit(board("7D KC QH JS TH/9S/KD 9C", home=NEARLY_WON))
+    split(game, 0, 2)
+    game.carry("9S", 0)
+    game.carry("9C", 0)
+    assert game.follow() == ["position", "move", "wrong-rank"]
+    assert game.moves == ["21", "31"]
+
+
+def test_a_card_is_followed_past_the_edge_of_the_picture_and_back(sit, board):
+    game = sit(board("7D 7C 7H 7S KC KD KH KS QH JS TH/8D 9S/8C 9H", home=NEARLY_WON))
+    game.table.edge = game.table.piles[0][-1].y - 0.2
+    game.carry("9S", 0)
+    game.carry("9H", 8)
+    game.carry("9S", 9)
+    game.follow()
+    assert game.moves == ["21", "3a", "1b"]
+
+
+def test_a_game_with_a_squared_run_is_resumed(sit, board):
+    game = sit(board("7D TS/KD 9H", home=NEARLY_WON))
+    game.table.squares_runs = True
+    game.carry("9H", 0)
+    game.follow()
+    saved = game.referee.game
+    game.actor.moments.clear()
+    game.script.pause(2)
+    game.carry("9H", 8)
+    assert game.follow(referee=Referee(game=saved)) == ["position", "move"]
+    assert len(saved.history) == 3
+
+
+def test_the_table_has_moved_on_only_when_cards_lie_elsewhere(sit, mid_game):
+    game = sit(mid_game)
+    cover(game, 2)
+    game.follow()
+    assert not game.referee.has_moved_on
+    with game.actor.reaching():
+        game.actor.go((-4, -3))
+        for word, pile in (("5H", 8), ("7D", 9)):
+            game.table.put(pile, [placed.card for placed in game.table.take([Card.parse(word)])])
+        game.actor.show()
+    game.script.pause(2)
+    assert game.follow() == ["position"]
+    assert (game.referee.has_moved_on, game.referee.state) == (True, State.UNSURE)
+
+
+def test_putting_back_a_foul_that_stood_at_the_first_reading_starts_the_game(sit):
+    deal = Position.deal(1)
+    fouled = Position((deal.columns[0][:-1], deal.columns[1] + deal.columns[0][-1:], *deal.columns[2:]))
+    game = sit(fouled)
+    game.carry("6S", 0)
+    assert game.follow() == ["position", "position"]
+    assert (game.referee.game.history, game.referee.game.illegal_moves) == ([deal], 0)
