@@ -101,13 +101,12 @@ class Referee:
             self._explained_at = self._placed_at = self._judged_at = self._calm_at = time
             self._interval.note_rest()
             return []
-        game, placed_at = self.game, self._placed_at
         best = self._follow(self.belief, observation) if self.belief else self._search(observation)
+        if best and best.explanation.kind == Kind.ANEW and self._drop_old_corrections(best.hypothesis.board):
+            best = None
         events = []
         if self._race.is_won_by(best, time) and best:
             events, best = self._believe(best, time), Candidate(best.hypothesis, Explanation(Kind.NOTHING, 0))
-        if game and self.game and self.game.name != game.name:
-            self._corrections = [correction for correction in self._corrections if correction.time > placed_at]
         self.state = self._state_with(best)
         self._keep_time(best, bool(events))
         return events
@@ -166,6 +165,15 @@ class Referee:
         self._reconsider()
         return events
 
+    def _drop_old_corrections(self, board: PhysicalBoard) -> bool:
+        """Forget the last game's corrections if this board is of another, and return whether it must be read again."""
+        recent = [correction for correction in self._corrections if correction.time > self._placed_at]
+        if recent == self._corrections or not (self._judge and self._judge.is_another_game(board)):
+            return False
+        self._corrections = recent
+        self._relocaliser.reset()
+        return True
+
     def _reconsider(self) -> None:
         self._relocaliser.reset()
         self.state = State.DECIDING if self.belief else State.SEARCHING
@@ -221,7 +229,7 @@ class Referee:
     def _state_with(self, best: Candidate | None) -> State:
         if not self.belief:
             return State.SEARCHING
-        if best and best.explanation.odds and best.lead > 0:
+        if best and best.is_news and best.lead > 0:
             return State.DECIDING
         if not (best and self._hypothesis):
             return State.UNSURE
@@ -234,9 +242,9 @@ class Referee:
         observation, time, hypothesis = self._observation, self._observation.time, self._hypothesis
         if not observation.is_shaking:
             self._calm_at = time
-        if hypothesis or self.state == State.DECIDING or (best and not self.belief):
+        if hypothesis:
             self._placed_at = time
-        elif self.belief and time - self._placed_at > GONE and len(observation.tracks):
+        elif self.belief and not best and time - self._placed_at > GONE and len(observation.tracks):
             self.start_over()  # Other cards lie there now, so they are counted as at a first deal.
         if best and not best.hypothesis.disbelieved:
             self._explained_at = time

@@ -94,7 +94,7 @@ class Observation:
             return np.ones(len(centres), bool)
         index = centres + TO_CENTRE if near_end else centres - TO_CENTRE
         pixels = self.plane.to_pixels(index[:, None] + _INDEX_ENDS)
-        return ((pixels >= 0) & (pixels < self.conditions.size)).all((1, 2))
+        return ((pixels >= 0) & (pixels < self.conditions.size)).min((1, 2))
 
     def disturbs(self, centres: np.ndarray) -> np.ndarray:
         """Return for each of these (n, 2) centres whether a card there may not be at rest, or could lie unseen."""

@@ -30,8 +30,9 @@ class Candidate:
         return -self.hypothesis.prior - self.explanation.odds
 
     @property
-    def is_change(self) -> bool:
-        return self.explanation.kind != Kind.NOTHING
+    def is_news(self) -> bool:
+        """Return whether it is more than cards that have been nudged or tidied."""
+        return self.explanation.kind != Kind.NOTHING or self.explanation.odds < 0
 
 
 def leader(game: Game, belief: Belief, found: Iterable[list[Hypothesis]], interval: Interval) -> Candidate | None:
@@ -62,13 +63,13 @@ class Race:
 
     def is_won_by(self, candidate: Candidate | None, time: float) -> bool:
         elapsed, self._time = time - self._time, time
-        if not candidate or candidate.lead <= 0:
+        if not candidate:
             self._leader = None
             return False
         key = candidate.hypothesis.board.key, candidate.explanation.kind
-        self._total = self._total + candidate.lead * elapsed if key == self._leader else 0
-        self._leader = key
+        gain = candidate.lead if candidate.lead > 0 else -FULL_LEAD
+        self._leader, self._total = key, max(0, self._total + gain * elapsed) if key == self._leader else 0
         # One reading that is repeated from frame to frame confirms nothing, so blame waits for a second look.
-        if candidate.explanation.odds <= ILLEGAL and candidate.hypothesis.is_read_once:
+        if gain < 0 or (candidate.explanation.odds <= ILLEGAL and candidate.hypothesis.is_read_once):
             return False
-        return self._total >= SECONDS * candidate.surprise or not (candidate.is_change or candidate.explanation.odds)
+        return self._total >= SECONDS * candidate.surprise or not candidate.is_news

@@ -20,7 +20,7 @@ class Interval:
         self.hand_seconds = 0.0  # This is how long some card has been in a hand or under one.
         self._observation, self._elapsed, self._rested_at = Observation(0.0), 0.0, 0.0
         self._grid = Mask().grid
-        self._touched_at = np.full((1, 1), -np.inf)  # It holds a time for each cell of the grid.
+        self._touched_at: np.ndarray = np.full((1, 1), -np.inf)  # It holds a time for each cell of the grid.
         # These are (52,), by card.
         self._gone_at = np.full(52, np.inf)  # The card has been seen to be away from its place since this time.
         self._there_at = np.full(52, -np.inf)  # It was last seen in its place at this time.

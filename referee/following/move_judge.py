@@ -54,12 +54,15 @@ class MoveJudge:
         self.game.rename(dict(zip(pair, pair[::-1], strict=True)))
         return Event("position", time, self.game.position, extra={"note": f"I had mixed up {names(pair)}."})
 
+    def is_another_game(self, board: PhysicalBoard) -> bool:
+        old = PhysicalBoard.of(self.game.position).supports
+        return self.game.over or sum(board.supports[card] == support for card, support in old.items()) < SAME_GAME
+
     def take_up(self, board: PhysicalBoard, time: float, note: str = "") -> list[Event]:
         """Go on from the board as it lies, if it is a position at all."""
         if not (position := board.position(self.game.position.rules)):
             return []
-        old = PhysicalBoard.of(self.game.position).supports
-        if self.game.over or sum(board.supports[card] == support for card, support in old.items()) < SAME_GAME:
+        if self.is_another_game(board):
             self.game, note = Game([position]), "A new game."
         else:
             self.game.history.append(position)

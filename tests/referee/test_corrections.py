@@ -95,5 +95,5 @@ def test_a_correction_does_not_outlive_its_game(sit):
     game.actor.show()
     game.script.pause(3)
     game.follow(at={2: naming(game, "7S", "9S"), 3: naming(game, "9S", "7S")})
-    assert game.events[-1].extra["note"] == "A new game."
+    assert (game.referee.game.history, game.referee.warning) == ([Position.deal(2)], None)
     assert game.referee.undo_correction(9) == []

@@ -62,7 +62,7 @@ class Watcher:
     def read_again(self) -> None:
         """Read the whole table again, since what is known of the deck has changed."""
         self._reader.forget_deck()
-        self._activity.owed[:] = True
+        self._activity.mark_dirty(np.ones_like(self._activity.dirty))
 
     def _start_anew(self, frame: np.ndarray) -> None:
         """Make this frame the one that later frames are registered to."""
@@ -117,11 +117,11 @@ class Watcher:
     def _read_what_is_due(self, time: float, need: Need) -> None:
         activity, waited = self._activity, time - self._read_at
         is_due = (activity.unread & ~activity.blocked).any()
-        at_work = (activity.moving & activity.owed).any() or self._reader.any_in(grown(activity.moving, HALO))
+        at_work = (activity.moving & activity.dirty).any() or self._reader.any_in(grown(activity.moving, HALO))
         has_come_to_rest = not activity.moving.any() and activity.stirred_since(self._checked_at).any()
         if has_come_to_rest or (is_due and (not at_work or waited > WHILE_AT_WORK)):
             self._mark_dirty_regions(time)
-            area = activity.owed & ~activity.blocked
+            area = activity.dirty & ~activity.blocked
             if (activity.unread & ~activity.blocked).any():
                 self._second_looks, self._exposure = 0, None
                 self._read(area, time, afresh=False)
@@ -140,21 +140,21 @@ class Watcher:
             afresh = need == Need.FRESH_START and time - self._surveyed_at > FRESH_STARTS
             is_local = need == Need.SECOND_LOOK and self._second_looks % 2 == 1
             area = time - self._changed_at < LATELY if is_local else True
-            self._read(~activity.blocked & (area | activity.owed), time, afresh)
+            self._read(~activity.blocked & (area | activity.dirty), time, afresh)
 
     def _mark_dirty_regions(self, time: float) -> None:
         """Mark the indices of the cards that have changed. It must come before a reading, which wipes the changes."""
         activity = self._activity
         activity.find_hand(time)
-        activity.owed |= grown(activity.changed & ~activity.blocked, round(PIP_TO_INDEX * activity.card_width))
+        activity.mark_dirty(grown(activity.changed & ~activity.blocked, round(PIP_TO_INDEX * activity.card_width)))
         passed = grown(activity.stirred_since(self._checked_at) | activity.changed, round(activity.card_width))
-        to_check = passed & ~activity.blocked & ~activity.owed
-        activity.owed |= self._reader.outdated(self._frame, self._registration.to_frame, to_check)
+        to_check = passed & ~activity.blocked & ~activity.dirty
+        activity.mark_dirty(self._reader.outdated(self._frame, self._registration.to_frame, to_check))
         self._checked_at = time
 
     def _read(self, area: np.ndarray, time: float, afresh: bool) -> None:
         activity = self._activity
-        if (news := area & activity.owed).any():  # the mean would show cards on their way there
+        if (news := area & activity.dirty).any():  # the mean would show cards on their way there
             self._exposure, self._changed_at[news] = None, time
         image, to_image = self._frame, self._registration.to_frame
         if self._exposure:
@@ -165,8 +165,8 @@ class Watcher:
         self._reader.forget_in(grown(activity.changed, 1) & area)
         self._reader.read(image, to_image, area, self._second_looks, afresh)
         activity.note_read(area)
-        activity.card_width = self._reader.card_width
-        activity.withheld = self._reader.track(area, disturbed, activity.changed | activity.owed | activity.blocked)
+        withheld = self._reader.track(area, disturbed, activity.changed | activity.dirty | activity.blocked)
+        activity.note_tracks(self._reader.card_width, withheld)
         self._read_at = time
 
 

@@ -178,13 +178,19 @@ def test_a_lone_card_that_is_taken_for_a_hand_is_read(frames, any_change_is_a_ha
 
 def test_a_card_that_arrives_during_second_looks_is_not_read_in_the_mean_of_its_way(frames, monkeypatch):
     monkeypatch.setattr(activity, "find_hands", lambda picture, _: np.zeros(picture.shape[:2], np.float32))
-    watcher = Watcher()
+    watcher, corner, update = Watcher(), np.zeros((135, 240), bool), activity.Activity.update
+
+    def update_with_a_dirty_corner(self, *arguments):
+        update(self, *arguments)
+        self.mark_dirty(corner)
+
+    monkeypatch.setattr(activity.Activity, "update", update_with_a_dirty_corner)
     for number in range(10):
         picture = frames[0]
         if number >= 4:
             picture = with_a_copy_of_a_card(picture, (1000 + 9 * min(number, 8), 930))
-            # What moves in a place that is owed a reading puts off the reading of other changes.
-            picture[:40, :40], watcher._activity.owed[:8, :8] = 255 * (number % 2), True
+            # What moves in a place that is still to be read puts off the reading of other changes.
+            picture[:40, :40], corner[:8, :8] = 255 * (number % 2), True
         seen = watcher.observe(picture, number / 10, Need.SECOND_LOOK)
     assert len(seen.tracks) == 53
     newest = seen.tracks.cards[seen.tracks.ids == seen.tracks.ids.max()]
