@@ -1,6 +1,6 @@
 """Every legal move of a position, with its verdict."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 
 from .cards import counted
@@ -33,9 +33,12 @@ class Analysis:
 
 
 def analyse(position: Position, checkpoint: Checkpoint = carry_on) -> Analysis:
-    moves = [judge_move(position, move, checkpoint) for move in distinct_moves(position)]
-    moves.sort(key=lambda one: (one.verdict == "lost", one.verdict == "unknown", one.length))
-    return Analysis("winnable" if position.won else moves[0].verdict if moves else "lost", tuple(moves))
+    moves = best_first(judge_move(position, move, checkpoint) for move in distinct_moves(position))
+    return Analysis("winnable" if position.won else moves[0].verdict if moves else "lost", moves)
+
+
+def best_first(moves: Iterable[MoveVerdict]) -> tuple[MoveVerdict, ...]:
+    return tuple(sorted(moves, key=lambda one: (one.verdict == "lost", one.verdict == "unknown", one.length)))
 
 
 def judge_move(position: Position, move: Move, checkpoint: Checkpoint = carry_on) -> MoveVerdict:

@@ -131,6 +131,12 @@ class Coach:
         return None
 
 
+def known_length(coach: Coach, position: Position) -> int | None:
+    """Return the number of moves in the shortest win that the coach has found so far. It starts no search."""
+    plan = coach._book.plan(position)
+    return None if plan is None else len(plan)
+
+
 def _capitalised(text: str) -> str:
     return text[0].upper() + text[1:]
 

@@ -37,7 +37,7 @@ class PhysicalBoard:
 
     @cached_property
     def key(self) -> Hashable:
-        """What tidying leaves alone: it may close gaps and shift cards between free cells."""
+        """Return what tidying leaves alone. Tidying may close gaps and shift cards between free cells."""
         return tuple(filter(None, self.piles[:8])), frozenset(filter(None, self.piles[8:12])), self.piles[12:]
 
     @cached_property
@@ -46,7 +46,7 @@ class PhysicalBoard:
 
     @cached_property
     def supports(self) -> dict[Card, Card | str]:
-        """What each card lies on, in the words of `Step.onto`."""
+        """Return what each card lies on, in the words of `Step.onto`."""
         supports: dict[Card, Card | str] = {}
         for number, pile in enumerate(self.piles):
             ground = "column" if number in COLUMN_PILES else "cell" if number in CELL_PILES else "home"
@@ -56,12 +56,12 @@ class PhysicalBoard:
 
     @cached_property
     def finished(self) -> list[Pile]:
-        """The foundations that hold a whole suit."""
+        """Return the foundations that hold a whole suit."""
         return [home for suit, home in enumerate(self.piles[12:]) if home == DECK[suit::4]]
 
     @cached_property
     def showing(self) -> list[Card]:
-        """The cards that a clear view must show. A finished foundation may lie face down."""
+        """Return the cards that a clear view must show. A finished foundation may lie face down."""
         tops = [pile[-1] for pile in self.piles[8:] if pile and pile not in self.finished]
         return [card for pile in self.piles[:8] for card in pile] + tops
 
@@ -69,7 +69,7 @@ class PhysicalBoard:
         return PhysicalBoard(tuple(tuple(names.get(card, card) for card in pile) for pile in self.piles))
 
     def tidied_like(self, other: PhysicalBoard) -> PhysicalBoard:
-        """The same table, with its columns and cells in the places that they have in `other`."""
+        """Return the same table, with its columns and cells in the places that they have in `other`."""
         piles = list(self.piles)
         for places in (COLUMN_PILES, CELL_PILES):
             bottoms = {other.piles[number][0]: number for number in places if other.piles[number]}
@@ -81,7 +81,7 @@ class PhysicalBoard:
         return PhysicalBoard(tuple(piles))
 
     def one_move_to(self, other: PhysicalBoard) -> Move | None:
-        """The single lift of cards, legal or not, that makes `other` of this."""
+        """Return the single lift of cards, legal or not, that makes `other` of this."""
         changed = [number for number in range(16) if self.piles[number] != other.piles[number]]
         if len(changed) != 2:
             return None

@@ -22,7 +22,7 @@ class Step(NamedTuple):
         return cls(move.cards[0], pile[-1] if pile else "column")
 
     def move(self, position: Position) -> Move:
-        """The move that it means there, legal or not. ValueError if it means none."""
+        """Return the move that it means there, legal or not. Raise ValueError if it means none."""
         source = position.place_of(self.card)
         pile = position.pile(source)
         if isinstance(self.onto, Card):
@@ -36,7 +36,7 @@ class Step(NamedTuple):
         return Move((self.card,) if source == HOME else pile[pile.index(self.card) :], source, targets[0])
 
     def is_done(self, position: Position) -> bool:
-        """Whether the card lies where this step would put it."""
+        """Return whether the card lies where this step would put it."""
         place = position.place_of(self.card)
         if place not in COLUMNS:
             return place == HOME or self.onto == "cell"
@@ -48,7 +48,7 @@ Plan = tuple[Step, ...]
 
 
 def replay(position: Position, steps: Iterable[Step], skip_done: bool = False) -> tuple[tuple[Move, ...], Position]:
-    """The moves of the steps up to the first that is not legal, and the position that they reach."""
+    """Return the moves of the steps up to the first that is not legal, and the position that they reach."""
     moves = []
     for step in steps:
         if skip_done and step.is_done(position):
@@ -63,7 +63,7 @@ def replay(position: Position, steps: Iterable[Step], skip_done: bool = False) -
 
 
 class PlanBook:
-    """The shortest known way to the win from each position that has been on one."""
+    """It keeps the shortest known way to the win from each position that has been on one."""
 
     def __init__(self) -> None:
         self._plans: dict[Hashable, Plan] = {}

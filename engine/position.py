@@ -22,11 +22,11 @@ _COUNTED_RUN = re.compile(r"([1-8a-d])([1-8a-dh])v([1-9a-d])", re.IGNORECASE)  #
 
 @dataclass(frozen=True)
 class Position(State):
-    """Immutable, and checked to hold each card once. `str()` gives the board text."""
+    """A position is immutable, and is checked to hold each card once. `str()` gives the board text."""
 
     @classmethod
     def deal(cls, number: int, rules: Rules = STANDARD) -> Position:
-        """The deal of that number in Microsoft FreeCell or, from 2³¹, in FreeCell Pro."""
+        """Return the deal of that number in Microsoft FreeCell or, from 2³¹, in FreeCell Pro."""
         if not isinstance(number, Integral) or not 1 <= number <= LAST_DEAL:
             raise ValueError(f"There is no deal {number!r}: choose one from 1 to {LAST_DEAL}.")
         stock, dealt = list(DECK), []
@@ -49,11 +49,11 @@ class Position(State):
         return not self.won and next(self._legal_moves(), None) is None
 
     def check(self, move: Move) -> Foul | None:
-        """None if the move is legal."""
+        """Return the rule that the move breaks, or None if it is legal."""
         return judge(self, checked(move, Move, "A move"))
 
     def after(self, move: Move) -> Position:
-        """The position after a legal move; ValueError for any other."""
+        """Return the position after a legal move. Raise ValueError for any other."""
         if foul := self.check(move):
             raise ValueError(foul.reason)
         columns, cells, foundations = list(self.columns), list(self.cells), list(self.foundations)
@@ -75,7 +75,7 @@ class Position(State):
         return list(self._legal_moves())
 
     def move(self, text: str) -> Move:
-        """What two places (`35`), those and a count (`35v2`), or a card and a place (`7H:5`) mean, legal or not."""
+        """Return the move, legal or not, for two places (`35`), those and a count (`35v2`), or `7H:5`."""
         text = checked(text, str, "A move's notation").strip()
         if run := _COUNTED_RUN.fullmatch(text):
             pile, count = self.pile(run[1].lower()), int(run[3], 16)
@@ -104,7 +104,7 @@ class Position(State):
         return (legal or fitting or moves[:1])[-1]
 
     def _tails(self, place: str) -> list[tuple[Card, ...]]:
-        """What could be picked up from a place, shortest first."""
+        """Return what could be picked up from a place, shortest first."""
         if place == HOME:
             return [(Card.of(rank, suit),) for suit, rank in enumerate(self.foundations) if rank]
         pile, tails = self.pile(place), []
@@ -124,7 +124,7 @@ class Position(State):
                             yield move
 
     def _may_take(self, target: str, cards: tuple[Card, ...]) -> bool:
-        """A quick test that spares `check` from wording a refusal for every hopeless move."""
+        """This quick test spares `check` from wording a refusal for every hopeless move."""
         if target == HOME:
             return self.foundations[cards[0].suit] + 1 == cards[0].rank
         pile = self.pile(target)
@@ -132,7 +132,7 @@ class Position(State):
 
 
 def _draws(deal: int) -> Iterator[int]:
-    """The random numbers of Microsoft's C library, and FreeCell Pro's two ways of getting more deals out of them."""
+    """Yield the random numbers of Microsoft's C library, changed as FreeCell Pro does for its higher deals."""
     state = deal % 2**32
     while True:
         state = (state * 214013 + 2531011) % 2**32

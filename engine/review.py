@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from .analysis import EFFORT, only_winning_move
 from .cards import counted
-from .coach import QUICK_WIDTHS, Coach
+from .coach import QUICK_WIDTHS, Coach, known_length
 from .moves import Move
 from .phrases import name_move
 from .position import Position
@@ -117,7 +117,7 @@ def review_turns(
     ]
     only_moves = [
         OnlyMove(turn, move)
-        for turn, _ in tried
+        for turn in _without_repeats(turn for turn, _ in tried)
         if reviewer.outlook(turn.before) == "winnable" and move_between(turn.before, turn.after)
         if not is_decided(turn.before) and (move := only_winning_move(turn.before, checkpoint))
     ]
@@ -138,12 +138,20 @@ def _number(tried: tuple[Turn, bool]) -> int:
     return tried[0].number
 
 
+def _without_repeats(turns: Iterable[Turn]) -> Iterable[Turn]:
+    first: dict[Hashable, Turn] = {}
+    for turn in turns:
+        first.setdefault((key_of(turn.before), key_of(turn.after)), turn)
+    return first.values()
+
+
 class _Reviewer(Coach):
     """A coach that goes through the game as it would have at the table, so that it never blames its own hints."""
 
     def __init__(self, checkpoint: Checkpoint) -> None:
         super().__init__()
         self._checkpoint = checkpoint
+        self._advice: dict[Position, tuple[Move, ...]] = {}
         self._widths: dict[Hashable, int] = {}  # of the widest beam that has searched from each position
 
     def advice(self, turn: Turn) -> tuple[Move, ...]:
@@ -151,12 +159,13 @@ class _Reviewer(Coach):
         self._checkpoint()
         if self.outlook(turn.before) == "lost" and move_between(turn.before, turn.after):
             self._hopeless[key_of(turn.after)] = "lost"
-        plan = self._book.plan(turn.before)
-        return self._way_to_tell(turn.before, plan) if plan else ()
+        if turn.before not in self._advice:
+            plan = self._book.plan(turn.before)
+            self._advice[turn.before] = self._way_to_tell(turn.before, plan) if plan else ()
+        return self._advice[turn.before]
 
     def distance(self, position: Position) -> int | None:
-        plan = self._book.plan(position)
-        return None if plan is None else len(plan)
+        return known_length(self, position)
 
     def loses(self, turn: Turn) -> bool:
         return self.outlook(turn.before) == "winnable" and self.outlook(turn.after) == "lost"

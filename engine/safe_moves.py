@@ -18,7 +18,7 @@ def safe_moves(position: Position) -> list[Move]:
 
 
 def is_decided(position: Position) -> bool:
-    """Whether all that is left can go straight home, with no other move. A won game is decided too."""
+    """Return whether all that is left can go straight home, with no other move. A won game is decided too."""
     piles = [list(column) for column in position.columns] + [[card] for card in position.cells if card]
     home = list(position.foundations)
     while ready := [pile for pile in piles if pile and pile[-1].rank == home[pile[-1].suit] + 1]:
@@ -28,7 +28,7 @@ def is_decided(position: Position) -> bool:
 
 
 def with_safe_moves(position: Position, steps: Iterable[Step]) -> tuple[Move, ...]:
-    """Every move of a plan whose safe moves to the foundations were left out."""
+    """Return every move of a plan whose safe moves to the foundations were left out."""
     moves = []
     for step in (None, *steps):
         move = step.move(position) if step else next(iter(safe_moves(position)), None)

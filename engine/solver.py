@@ -103,13 +103,19 @@ def workspace() -> Workspace:
     return _threads.workspace
 
 
+def needs_compiling() -> bool:
+    """Return whether numba's cache lacks the search, as it does until the first search after an install."""
+    from . import search
+
+    if not (folder := search.advance.stats.cache_path):
+        return False  # there is nowhere to keep it, so nothing can be done ahead
+    changed = Path(search.__file__).stat().st_mtime
+    return not any(index.stat().st_mtime >= changed for index in Path(folder).glob("search.advance_beam-*.nbi"))
+
+
 @cache
 def compile_elsewhere() -> None:
     """Fill numba's cache from another process. Compiling holds the interpreter's lock for a second at a time."""
-    from . import search
-
-    if folder := search.advance.stats.cache_path:
-        changed = Path(search.__file__).stat().st_mtime
-        if not any(index.stat().st_mtime >= changed for index in Path(folder).glob("search.advance_beam-*.nbi")):
-            code = f"from {__name__} import workspace; workspace()"
-            subprocess.run([sys.executable, "-P", "-c", code], capture_output=True)
+    if needs_compiling():
+        code = f"from {__name__} import workspace; workspace()"
+        subprocess.run([sys.executable, "-P", "-c", code], capture_output=True)

@@ -38,7 +38,7 @@ class State:
             raise ValueError(f"More free cells are in use than the {self.rules.cells} that this game has.")
 
     def pile(self, place: str) -> tuple[Card, ...]:
-        """The cards in a place; for `h`, all that are home."""
+        """Return the cards in a place or, for `h`, all that are home."""
         if place in COLUMNS:
             return self.columns[int(place) - 1]
         if place == HOME:
@@ -65,7 +65,7 @@ class State:
         return self.columns.count(())
 
     def run_limit(self, to_empty_column: bool = False) -> int:
-        """How many cards may move as one run."""
+        """Return how many cards may move as one run."""
         if self.rules.relaxed:
             return 13
         return (self.free_cells + 1) * 2 ** max(0, self.empty_columns - bool(to_empty_column))
@@ -80,10 +80,10 @@ def is_fresh_deal(state: State) -> bool:
 
 
 def lie_as_dealt(columns: Iterable[Sized]) -> bool:
-    """Seen from either side of the table."""
+    """Return whether the columns have the lengths of a deal, seen from either side of the table."""
     return sorted(map(len, columns)) == [6, 6, 6, 6, 7, 7, 7, 7]
 
 
 def key_of(state: State) -> Hashable:
-    """Equal for states that differ only in which cell or column holds what."""
+    """Return a key that is equal for states that differ only in which cell or column holds what."""
     return frozenset(state.columns), frozenset(filter(None, state.cells)), state.rules

@@ -52,15 +52,16 @@ def _end_of_run(turns: Sequence[Turn], moves: Sequence[Move | None], start: int)
         return start
     column, end, longest = before.pile(first.source), start, len(first.cards)
     moved: set[Card] = set()
+    passed = {key_of(before)}
     for index in range(start, len(turns)):
-        move = moves[index]
-        if not move or move.target == HOME:
+        move, after = moves[index], turns[index].after
+        if not move or move.target == HOME or key_of(after) in passed:  # cards that go in circles carry no run
             break
+        passed.add(key_of(after))
         moved.update(move.cards)
         run = column[-len(moved) :]
         if moved != set(run) or not all(upper.goes_on(lower) for lower, upper in pairwise(run)):
             break
-        after = turns[index].after
         if len(run) > longest:
             whole, reached = replay(before, [Step(run[0], PhysicalBoard.of(after).supports[run[0]])])
             if whole and key_of(reached) == key_of(after):

@@ -26,7 +26,7 @@ _THOROUGH = np.where(np.arange(GREEDY.shape[1]) == search.LEAP, search.SCORES, G
 
 
 class Workspace:
-    """For one search at a time."""
+    """A workspace serves one search at a time."""
 
     def __init__(self, most_states: int = MOST_STATES) -> None:
         self.rows = np.empty((most_states, search.ROW_BYTES), np.uint8)
@@ -88,14 +88,14 @@ class Workspace:
         return outcome
 
     def path(self) -> list[int]:
-        """The nodes on the way to the win just found, after the first."""
+        """Return the nodes on the way to the win just found, after the first."""
         nodes = [int(self.state[search.GOAL])]
         while nodes[-1]:
             nodes.append(int(self._links[nodes[-1], search.PARENT_INT]))
         return nodes[-2::-1] if len(nodes) > 1 else []
 
     def steps(self) -> Sequence[Step]:
-        """Their moves, less the safe ones to the foundations."""
+        """Return the moves of the win just found, less the safe ones to the foundations."""
         return [
             Step(DECK[card], DECK[onto] if onto < 52 else ("column", "cell", "home")[onto - 52])
             for card, onto in self.rows[self.path(), search.MOVED : search.ONTO + 1].tolist()

@@ -19,6 +19,7 @@ from ...engine.runs import single_moves
 from ..errors import DONE, NO, UserError, tell
 from ..outputs import refuse_overwrites
 from .arguments import for_each, numbered_deal, rules_of
+from .first_search import announce_compiling
 from .game_files import is_picture, load_game
 
 NO_HINT = {
@@ -33,6 +34,7 @@ def deal(options: Namespace) -> int:
         raise UserError("Give a deal's number, such as 617, or its level, such as --level easy.")
     number = options.number
     if options.level:
+        announce_compiling()
         number = deal_of_level(options.level.replace("-", " "))
         print(f"# Deal {number}")
     print(numbered_deal(number, STANDARD))
@@ -63,6 +65,7 @@ def solve(options: Namespace) -> int:
     def one(game: str | int) -> int:
         name = game if isinstance(game, str) else f"deal {game}"
         position = load_game(game, rules) if isinstance(game, str) else numbered_deal(game, rules)
+        announce_compiling()
         solution = solver.solve(position, options.seconds)
         if options.single:
             solution = replace(solution, moves=tuple(single_moves(position, solution.moves)))
@@ -98,6 +101,7 @@ def hint(options: Namespace) -> int:
         refuse_unknown_kind(Path(options.draw))
         photo = settled_photo(options.game, rules_of(options))
     position = photo.position if photo else _the_game(options)
+    announce_compiling()
     coach = Coach()
     advice = coach.hint(position)
     if not advice:
@@ -111,6 +115,7 @@ def hint(options: Namespace) -> int:
 
 def analyse(options: Namespace) -> int:
     position = _the_game(options)
+    announce_compiling()
     found = analysis.analyse(position)
     if options.json:
         moves = [move_fields(one.move) | {"verdict": one.verdict, "length": one.length} for one in found.moves]

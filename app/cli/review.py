@@ -15,6 +15,7 @@ from ...referee.record.timeline import Entry
 from ..errors import DONE, NO, UserError
 from ..session.looking_back import remarks_of, review_of, told
 from .arguments import rules_of
+from .first_search import announce_compiling
 from .game_files import holds_text, shown_name, text_of
 from .games import saved_game
 
@@ -62,6 +63,7 @@ def _in_words(entry: Entry) -> str:
 
 
 def _print_review(game: Game) -> None:
+    announce_compiling()
     found = review_of(game)
     print("", found.text, *(remark.text for _, remark in remarks_of(found)), sep="\n")
 

@@ -1,9 +1,9 @@
 """A diagram with each legal move marked by its verdict, and the switch that shows it during play."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from ...engine.analysis import Analysis, MoveVerdict, analyse
-from ...engine.coach import Coach
+from ...engine.analysis import Analysis, MoveVerdict, analyse, best_first
+from ...engine.coach import Coach, known_length
 from ...engine.phrases import name_move
 from ...engine.position import Position
 from ...engine.solver import Verdict
@@ -66,8 +66,15 @@ class WinningMoves:
 
     def marked(self, diagram: Diagram, game: Game) -> Diagram:
         """Return the diagram of the game's position with its marks, once they are known."""
-        analysis = self._analysis(game)
-        return MarkedDiagram(**vars(diagram), choices=choices_of(game.position, analysis)) if analysis else diagram
+        if not (analysis := self._analysis(game)):
+            return diagram
+        moves = best_first(self._with_coachs_win(game.position, one) for one in analysis.moves)
+        return MarkedDiagram(**vars(diagram), choices=choices_of(game.position, replace(analysis, moves=moves)))
+
+    def _with_coachs_win(self, position: Position, one: MoveVerdict) -> MoveVerdict:
+        """The coach searches harder, and a mark must not give a longer win than the hint beside it."""
+        left = known_length(self._coach, position.after(one.move))
+        return one if left is None else MoveVerdict(one.move, "winnable", min(left + 1, one.length or left + 1))
 
     def _analysis(self, game: Game) -> Analysis | None:
         if not self._task or game.warning or game.position != self._position:

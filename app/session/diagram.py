@@ -52,7 +52,7 @@ def run_limit_of(position: Position) -> tuple[str, ...]:
 
 
 def in_short(move: Move) -> str:
-    """`7♥ +1 → column 5`."""
+    """Return a few signs for a list of moves, such as `7♥ +1 → column 5`."""
     more = f" +{len(move.cards) - 1}" if len(move.cards) > 1 else ""
     target = "home" if move.target == HOME else f"{'cell' if move.target in CELLS else 'column'} {move.target}"
     return f"{move.cards[0].name}{more} → {target}"
@@ -64,7 +64,7 @@ def _middle(places: Sequence[Place], names: Collection[str]) -> float:
 
 
 def _suit_order(places: Sequence[Place]) -> list[int]:
-    """Left to right, and far to near among those that lie in one file."""
+    """Return the suits from left to right, and from far to near among those that lie in one file."""
     homes = sorted((place.centre[0], place.centre[1], place.suit) for place in places if place.suit is not None)
     files: list[list[tuple[float, float, int]]] = []
     for home in homes:

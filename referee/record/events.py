@@ -29,7 +29,7 @@ class Event:
 
     @classmethod
     def of(cls, fields: dict[str, Any], rules: Rules) -> "Event":
-        """The reverse of `fields`."""
+        """Return the event whose `fields` these are."""
         move = (
             Move(tuple(map(Card.parse, fields["cards"])), fields["from"], fields["to"]) if "cards" in fields else None
         )
@@ -61,7 +61,7 @@ class Event:
         return str(self.extra.get("text") or self.extra.get("note") or _SENTENCES.get(self.kind, ""))
 
     def in_words(self) -> str:
-        """With the time; empty for an event that only programs care about."""
+        """Return the sentence with its time, or nothing for an event that only programs care about."""
         return self.sentence() and f"{clock(self.time):>6}  {self.sentence()}"
 
 

@@ -112,6 +112,15 @@ def test_the_switch_marks_each_move_and_counts_as_a_hint():
     assert switch.marked(plain, game) is plain
 
 
+def test_a_mark_gives_no_longer_a_win_than_the_hint_does():
+    game, coach = Game([Position.deal(617)]), Coach()
+    switch, hint = WinningMoves(coach), coach.hint(game.position)
+    switch.toggle()
+    switch.consult(game)
+    best = switch.marked(diagram_of(game.position), game).choices[0]
+    assert int(best.text.split()[-2]) <= len(hint.moves)
+
+
 def outlook_when_known(coach, position):
     for _ in range(6000):
         if (outlook := coach.outlook(position)) != "thinking":
