@@ -29,7 +29,10 @@ class Cause(Enum):
     UNSURE = "{column}I'm not sure of the {cards}.", "Let its corner show, or correct it."
     # The layout.
     TWO_IN_A_CELL = "The {cards} lie in one free cell.", "A cell holds only one card."
-    TOO_MANY_CELLS = "The {cards} would need a free cell each, and this game has {number}.", "Put a card back."
+    TOO_MANY_CELLS = (
+        "The {cards} would need a free cell each, and this game has {number}.",
+        "Put back the one that you moved last.",
+    )
     TOO_MANY_COLUMNS = "I see more than eight columns.", "Push the {cards} up onto its column."
     UNCLEAR_PLACE = (
         "I can't tell whether the {cards} is in a column, in a free cell or at home.",

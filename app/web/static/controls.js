@@ -50,6 +50,8 @@ export function showControls({ offered, switched_on: on }) {
   }
   const sign = on.includes("pause") ? "play" : "pause";
   redraw(find("[data-action=pause]"), sign, () => [icon(sign)]);
+  const [speaker, words] = on.includes("speak") ? ["speech", "Speech"] : ["silence", "Speech off"];
+  redraw(find("#actions [data-action=speak]"), words, () => [icon(speaker), html("span", {}, words)]);
 }
 
 /** Shows a dialog, and returns whether the player said yes. @param {HTMLDialogElement} dialog @returns {Promise<boolean>} */
