@@ -81,13 +81,6 @@ def film_legibly(
     return (script, pictures) if is_legible else film(seed, FULL_HD, conditions, episode)
 
 
-def film_game(seed: int, size: tuple[int, int], path: Path) -> Script:
-    """Film a game as `film` does, and write it to a video file."""
-    script, pictures = film(seed, size)
-    write_video(path, pictures, RATE)
-    return script
-
-
 def write_video(path: Path, pictures: Iterable[np.ndarray], rate: float) -> None:
     writer = None
     for picture in pictures:

@@ -10,9 +10,12 @@ from freecell_cam import Position
 from freecell_cam.models.scenes import artwork
 from freecell_cam.models.scenes.camera import project
 from freecell_cam.models.scenes.decks import artwork_deck
+from freecell_cam.referee.referee import Referee
 from freecell_cam.vision.hands import find_hands
 from freecell_cam.vision.video.activity import SURELY_HAND
+from freecell_cam.vision.video.watcher import Watcher
 from simulation.film import RATE, film, frames
+from simulation.marking import mark
 from simulation.script import Script
 from simulation.tables import Shot, Table
 from simulation.webcam import Flaws, Mount, Sensor
@@ -65,8 +68,18 @@ def test_the_hand_mask_touches_a_carried_card_and_is_empty_once_the_hand_has_gon
 def test_a_seed_gives_one_game_and_its_conditions_are_named():
     (script, first), (_, second) = (film(3, SIZE, ["sway", "dim room"]) for _ in range(2))
     assert "sway, dim room" in script.conditions
-    assert script.position.won
     assert np.array_equal(list(islice(first, 40)), list(islice(second, 40)))
+
+
+@needs_artwork
+def test_a_filmed_episode_gives_its_scripts_events_and_no_others():
+    script, pictures = film(100_001, (1280, 720), [], "squashed columns")
+    watcher, referee, events = Watcher(), Referee(), []
+    for number, picture in enumerate(pictures):
+        events += [event.fields() for event in referee.update(watcher.observe(picture, number / RATE, referee.need))]
+    marks = mark(script.truth, events)
+    assert (marks.missed, marks.extra) == ([], [])
+    assert [event["rule"] for event in events if event.get("legal") is False] == script.rules_broken != []
 
 
 @pytest.mark.parametrize(("flaws", "least", "most"), [(Flaws(), 0, 0), (Flaws(sway=True), 8, 10)])
