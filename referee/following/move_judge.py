@@ -67,7 +67,8 @@ class MoveJudge:
         else:
             self.game.history.append(position)
             if self.game.warning and not note:
-                self.game.played_on, note = True, "Playing on after an illegal move."
+                self.game.played_on = True
+                note = "Playing on: the illegal move was not put back, so I take the table as it lies."
         self.game.warning = None
         self.fix_order()
         note = note or "I lost the thread, and read the table anew."

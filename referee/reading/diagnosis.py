@@ -9,6 +9,7 @@ from ...engine.cards import DECK, Card
 from ...engine.physical_board import COLUMN_PILES, PhysicalBoard, place_of
 from ...engine.rules import Rules
 from ...vision.detections import Detections
+from .foundations import plain_names
 from .layout import PlacedPile, Role
 from .problems import Cause, Problem
 
@@ -45,8 +46,9 @@ def card_problems(found: Findings, missing: list[Card], unnamed: list[int], unsu
     if not problems and (0 < len(missing) <= MANY or lone_two):
         problems += [found.problem(Cause.COVERED, i, named[i]) for i in _under_gaps(found)[: max(1, len(missing))]]
     if missing:
-        # With many cards missing, any lone card passes for a foundation, so only what shows is counted.
-        count = 52 - len(missing) if len(missing) <= MANY else len(named) + len(found.homes)
+        # Early in a deal, any lone card passes for a foundation, so only what shows is counted.
+        is_nearly_whole = len(missing) <= MANY and any(len(pile) > 1 for pile in found.piles)
+        count = 52 - len(missing) if is_nearly_whole else len(plain_names(cards))
         return [*problems, Problem(Cause.MISSING, tuple(missing), number=count)]
     for i in unsure:
         card, twin = named[i], DECK[named[i] ^ 3]
