@@ -78,7 +78,7 @@ class Gate:
         query, cookie = request.query, request.cookies.get(_token_cookie(request), "")
         in_address = self._is_token(request, query.get("token", "")) or self.devices.holding(query.get("device", ""))
         if not (in_address or self._is_token(request, cookie) or self.secret_of(request)):
-            raise web.HTTPForbidden(text=NOT_PAIRED if request.secure else NO_TOKEN)
+            raise _refusal(request, NOT_PAIRED if request.secure else NO_TOKEN)
         # A browser adds a cookie by itself, so a change on its strength alone must say where it comes from.
         unstated = origin if in_address or request.method == "GET" else ""
         if request.headers.get("Origin", unstated) != origin:
@@ -97,6 +97,15 @@ def remember_device(response: web.Response, secret: str) -> None:
     response.set_cookie(
         DEVICE_COOKIE, secret, max_age=DEVICE_COOKIE_SECONDS, httponly=True, samesite="Lax", secure=True
     )
+
+
+def _refusal(request: web.Request, text: str) -> web.HTTPForbidden:
+    """Return a refusal, as a page if a browser is to show it, since a phone shows plain text too small to read."""
+    if "text/html" not in request.headers.get("Accept", ""):
+        return web.HTTPForbidden(text=text)
+    head = '<!doctype html><html lang="en"><meta name="viewport" content="width=device-width, initial-scale=1">'
+    page = f"{head}<title>freecell-cam</title><h1>freecell-cam</h1><p>{text}</p>"
+    return web.HTTPForbidden(text=page, content_type="text/html")
 
 
 def _token_cookie(request: web.Request) -> str:

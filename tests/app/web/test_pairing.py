@@ -20,6 +20,7 @@ def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 
 
+@pytest.mark.slow
 def test_a_later_evening_takes_one_click_and_two_taps(serve, launch, until):
     first, browser = serve("start"), launch()
     assert first.phone_urls == []  # nothing is open before a phone is paired
@@ -62,6 +63,8 @@ def test_a_later_evening_takes_one_click_and_two_taps(serve, launch, until):
     expect(phone.get_by_text("This device is not paired, or has been removed").first).to_be_visible()
     expect(settings.get_by_text("Paired devices", exact=True)).to_be_hidden()
     assert not phone.evaluate("document.querySelector('video').srcObject.active")
+    phone.reload()
+    expect(phone.get_by_role("paragraph")).to_contain_text("scan the code")
 
 
 def test_only_a_paired_device_outlasts_the_run_and_only_until_it_is_removed(serve, data):
