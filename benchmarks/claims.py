@@ -33,7 +33,7 @@ def reason_holds(reason: Reason, position: Position, plan: Sequence[Move]) -> bo
         case Claim.FREES:
             return is_uncovered and not after.check(Move(left[-1:], move.source, HOME))
         case Claim.DIGS:
-            return card in left and (len(move.cards), len(column[column.index(card) + 1 :])) == _counts(reason)
+            return card in left and len(column[column.index(card) + 1 :]) == reason.count > len(move.cards)
         case Claim.UNCOVERS:
             return is_uncovered
         case Claim.UNCOVERS_HOST:
@@ -42,7 +42,7 @@ def reason_holds(reason: Reason, position: Position, plan: Sequence[Move]) -> bo
             return is_uncovered and goes_onto(card, reason.other)
         case Claim.CLEARS_COLUMN:
             is_emptied = any(not then.pile(move.source) for then in positions)
-            return is_emptied and (len(move.cards), len(column)) == _counts(reason)
+            return is_emptied and len(column) == reason.count > len(move.cards)
         case Claim.EMPTIES:
             return bool(column) and not left and (not later or plan[1].target != move.source)
         case Claim.EMPTIES_FOR:
@@ -108,10 +108,6 @@ def leaves_one_move(stage: Stage, position: Position, move: Move) -> bool:
     else:
         return names_the_move(stage, position, move)
     return len({key_of(position.after(one)) for one in fitting}) == 1
-
-
-def _counts(reason: Reason) -> tuple[int, int]:
-    return reason.moved, reason.count
 
 
 def _leads(card: Card | None, moves: Sequence[Move]) -> bool:

@@ -22,11 +22,11 @@ class Claim(Enum):
     DECIDED = "every card can now go straight home"
     SAFE = "no other card needs it"
     FREES = "that frees the {card} to go home"
-    DIGS = "{these} of {count} cards that must leave the {card}"
+    DIGS = "that helps to uncover the {card}, which has {count} cards on it"
     UNCOVERS_HOST = "that uncovers the {card}, to take the {other}"
     UNCOVERS_MOVER = "that uncovers the {card}, which is to go onto the {other}"
     UNCOVERS = "that uncovers the {card}"
-    CLEARS_COLUMN = "{these} of {count} cards to move to empty that column"
+    CLEARS_COLUMN = "that helps to empty a column of {count} cards"
     EMPTIES_FOR = "that empties a column for the {card}"
     EMPTIES = "that empties a column"
     CELL_FOR = "that clears a free cell for the {card}"
@@ -42,8 +42,7 @@ class Reason:
     claim: Claim
     card: Card | None = None
     other: Card | None = None
-    moved: int = 0  # of the `count` cards that are in the way
-    count: int = 0
+    count: int = 0  # of the cards that are in the way, those of this move included
 
     @property
     def clause(self) -> str:
@@ -51,7 +50,6 @@ class Reason:
         return self.claim.value.format(
             card=self.card and self.card.name,
             other=self.other and self.other.name,
-            these="it is one" if self.moved == 1 else f"they are {_in_words(self.moved)}",
             count=_in_words(self.count),
         )
 
@@ -98,7 +96,7 @@ def _in_its_column(plan: Sequence[Move], positions: Sequence[Position]) -> Reaso
     column, left = positions[0].pile(place), positions[1].pile(place)
 
     def digging(card: Card) -> Reason:
-        return Reason(Claim.DIGS, card, moved=len(move.cards), count=len(column) - 1 - column.index(card))
+        return Reason(Claim.DIGS, card, count=len(column) - 1 - column.index(card))
 
     nearest = None
     for later, then in zip(plan[1:], positions[1:], strict=False):
@@ -119,7 +117,7 @@ def _in_its_column(plan: Sequence[Move], positions: Sequence[Position]) -> Reaso
         filling = next((later for later in plan[1:4] if later.target == place), None)
         return Reason(Claim.EMPTIES_FOR, filling.cards[0]) if filling else Reason(Claim.EMPTIES)
     if any(not then.pile(place) for then in positions):
-        return Reason(Claim.CLEARS_COLUMN, moved=len(move.cards), count=len(column))
+        return Reason(Claim.CLEARS_COLUMN, count=len(column))
     return nearest
 
 

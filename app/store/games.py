@@ -39,10 +39,10 @@ class Archive:
     def newest_first(self) -> Iterator[Game]:
         return filter(None, (self.load(_name_of(path)) for path in reversed(_paths_in(self._folder))))
 
-    def unfinished(self, rules: Rules) -> Game | None:
-        """Return the latest game, if it could go on under these rules."""
+    def unfinished(self, rules: Rules | None) -> Game | None:
+        """Return the latest game, if it could go on under these rules. None stands for any rules."""
         game = next(self.newest_first(), None)
-        return game if game and not game.over and game.position.rules == rules else None
+        return game if game and not game.over and rules in (None, game.position.rules) else None
 
     def save(self, game: Game) -> str | None:
         """Save the game, and return a warning the first time that the disk refuses."""

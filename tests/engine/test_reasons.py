@@ -38,7 +38,7 @@ def test_the_checks_refuse_what_is_false(board):
     position = board("AD 6S 9S")
     plan, ace = plan_of(position, "1a 1b 1h"), Card.parse("AD")
     assert not reason_holds(Reason(Claim.FREES, ace), position, plan)
-    assert not reason_holds(Reason(Claim.DIGS, ace, moved=1, count=3), position, plan)
+    assert not reason_holds(Reason(Claim.DIGS, ace, count=3), position, plan)
     assert not nudge_holds(Stage("dig", tuple(plan), 2, ace), position)
     assert names_the_move(Stage("dig", tuple(plan), 3, Card.parse("9S")), position, plan[0])
 
@@ -47,7 +47,7 @@ def test_the_checks_refuse_what_is_false(board):
     ("columns", "cells", "plan", "clause"),
     [
         ("AD 6S/7H", "", "12 1h", "that frees the A♦ to go home"),
-        ("AD 4S 6S 9S", "", "1a 1b 1c 1h", "it is one of three cards that must leave the A♦"),
+        ("AD 4S 6S 9S", "", "1a 1b 1c 1h", "that helps to uncover the A♦, which has three cards on it"),
         ("KD AS/2C QC", "", "1h 21", "no other card needs it"),
         ("KD 4S/9H QC", "", "1a 21", "that uncovers the K♦, to take the Q♣"),
         ("4S/9H KC", "", "1a 21", "that empties a column for the K♣"),

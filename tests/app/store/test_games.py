@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from freecell_cam import Position
+from freecell_cam import Position, Rules
 from freecell_cam.app.store.games import Archive
 from freecell_cam.referee.record.events import Event
 from freecell_cam.referee.record.game import Game
@@ -65,3 +65,8 @@ def test_a_hint_is_saved_before_the_first_move():
     game.count_hint()
     Archive().save(game)
     assert (Archive().unfinished(game.position.rules).hints, Archive().summaries()) == (1, [])
+
+
+def test_a_game_is_resumed_under_its_own_rules_unless_others_are_asked_for():
+    game = saved(1)
+    assert (Archive().unfinished(None), Archive().unfinished(Rules(cells=2))) == (game, None)
