@@ -11,7 +11,7 @@ from .state import is_fresh_deal
 
 ODD_DEAL = (
     "This is not a FreeCell deal.",
-    "That has eight columns: four of seven cards, and four of six. Deal again, or play on.",
+    "A deal needs eight columns: four of seven cards, and four of six. Deal again, or play on.",
 )
 ARROW = "→"
 

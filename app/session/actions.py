@@ -37,9 +37,7 @@ def refusal_of(session: Session, action: Action) -> str:
     game, latest = session.game if session.phase == "playing" else None, session.latest
     match action:
         case "hint" | "nudge" | "card-by-card" | "give-up" | "overrule" if not game:
-            if session.phase == "gathering":
-                return "This game is over. Gather the cards, and deal again."
-            return "No game is on the table yet. Deal, and let all 52 cards show."
+            return session.why_no_game
         case "read-anew" | "undo-correction" | "deal-again" | "pause" if session.ended:
             return VIDEO_ENDED
         case "card-by-card" if not (game and latest and session.coaching.can_teach_run(game, latest)):

@@ -22,7 +22,7 @@ def announce(event: Event, game: Game, now: Circumstances, was_in_warning: bool)
         case "undo":
             return "That is right again." if was_in_warning else "Taken back."
         case "hint" if now.coaching.hint:
-            return _hint(now.coaching.hint, game.position, now)
+            return _hint(now.coaching.hint, game.position, now) + (" The game is paused." if now.is_paused else "")
         case "nudge":
             return event.sentence()
         case "won":
@@ -35,7 +35,7 @@ def announce(event: Event, game: Game, now: Circumstances, was_in_warning: bool)
 def name_step(hint: Hint, now: Circumstances) -> str:
     """Return the sentence that says which cards to move, with the number of steps if it is the first of a run's."""
     run = now.coaching.run
-    if run and now.coaching.leading == "run" and not run.made:
+    if run and now.coaching.leading == "run" and run.number == 1:
         return f"Card by card, that is {len(run.steps)} steps. {hint.headline}."
     return hint.detail if hint.take_back else f"{hint.headline}."
 

@@ -66,7 +66,7 @@ class Coaching:
         self.asked, self._is_answer_due, self.hint, self.demonstration = wanted, True, None, None
         if wanted == "nudge":
             self.leading = None
-        elif self.run and not self.leading and (self.run.made or self.askings >= ASKINGS_FOR_STEPS):
+        elif self.run and not self.leading and (self.run.number > 1 or self.askings >= ASKINGS_FOR_STEPS):
             self.leading, self.askings = "run", 1
 
     def can_teach_run(self, game: Game, latest: Event) -> bool:
@@ -98,7 +98,7 @@ class Coaching:
         """`position` is the game's, which a foul and its remedy leave as it was."""
         is_new_position, self._table = key_of(position) != self._table, key_of(position)
         self.hint, self.stages, self.demonstration, self.run_ending = None, (), None, None
-        self.askings, self.threw_win, self.regained_win = 0, False, False
+        self.askings, self.threw_win, self.regained_win = int(self._is_answer_due), False, False
         self._has_moved = last.kind in ("move", "stuck")
         if is_new_position or not last.foul:
             self.outlook = "thinking"
@@ -107,8 +107,8 @@ class Coaching:
             if last.kind == "undo" and self._verdict == "lost" and may_tell_of_loss:
                 self.leading, self._steps_back = "way back", math.inf
 
-    def consult(self, game: Game, warning: Event | None, time: float, may_answer: bool = True) -> list[Event]:
-        """Return whatever the coach now knows that has not been announced. It costs nothing when there is nothing."""
+    def consult(self, game: Game, warning: Event | None, time: float, may_answer: bool) -> list[Event]:
+        """Return whatever the coach now knows that has not been announced. A request waits until it `may_answer`."""
         events = self._hear_verdict(game, time) if self.outlook == "thinking" else []
         if self._is_way_back_due and self.outlook != "thinking":
             self._find_way_back(game)
@@ -174,7 +174,8 @@ class Coaching:
             remedy = remedy_for(position, warning)
             self.hint = Hint((backwards(warning.move),), f"{warning.foul.reason} {remedy}", True, remedy)
         elif self.run and self.leading == "run":
-            step, count = self.run.next_step(position), f"step {self.run.made + 1} of {len(self.run.steps)}"
+            step = self.run.next_step(position)
+            count = f"step {self.run.number} of {self.run.earlier + len(self.run.steps)}"
             detail = f"{count}, to move {name_run(self.run.run.cards)} card by card."
             self.hint = worded_hint((step,), f"Move {name_move(position, step)}", detail)
         elif hint := self.coach.hint(position, game.history[:-1]):

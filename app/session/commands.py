@@ -18,6 +18,8 @@ from .first_game import EASY_DEAL, Dealing
 from .presenter import present
 from .session import Deal, Session
 
+NO_CAMERA = "First choose a camera, and put it where it sees the table."
+
 
 class _Command(Struct, frozen=True, forbid_unknown_fields=True, tag_field="do"):
     pass
@@ -165,6 +167,9 @@ def _first_game(session: Session, dealing: Dealing) -> None:
         return
     easy = Deal(Position.deal(EASY_DEAL, session.rules), EASY_DEAL)
     _new_game(session, easy if dealing == "easy" else None, dealing)
+    if session.phase == "dealing" and not session.frame:
+        session.notify(NO_CAMERA)
+        session.narrator.answer(NO_CAMERA)
 
 
 def _set_rules(session: Session, rules: Rules) -> None:

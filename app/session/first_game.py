@@ -9,11 +9,13 @@ from ...engine.position import Position
 from ...engine.state import is_fresh_deal
 from ...referee.record.game import Game
 from .circumstances import Circumstances
+from .remedies import is_untouched_deal
 from .speech import Priority, Remark
 
 Dealing = Literal["shuffled", "easy"]
 INTRODUCTIONS = {
-    "shuffled": "Your first game. Shuffle, and lay eight cards face up in a row. Leave room for another row beyond it.",
+    "shuffled": "Your first game. Take out the jokers, shuffle, and lay eight cards face up in a row. "
+    "Leave room for another row beyond it.",
     "easy": "Your first game, with an easy deal. I will name each card. Lay them face up in eight columns, "
     "from left to right, so that every corner shows.",
 }
@@ -23,21 +25,22 @@ PAUSE = 1.0  # seconds for which a rule must matter before it is explained
 
 def explanations(now: Circumstances, dealing: Dealing) -> Iterator[Remark]:
     """Yield the rules that matter now. An easy deal is guided card by card, as any numbered one is."""
-    if now.warning or now.is_gathering or now.is_paused or now.coaching.leading:
+    is_busy = now.has_moved_on or now.warning or now.coaching.leading
+    if is_busy or now.is_gathering or now.is_paused or not now.has_looked:
         return
     if now.game:
         for topic, text in _playing(now, now.game):
             yield Remark(("rule", topic), text, patience=PAUSE, lasting=True, shown=True)
         return
     yield Remark("introduction", INTRODUCTIONS[dealing], Priority.ANSWER, shown=True)
-    if dealing == "shuffled" and len(COLUMNS) <= now.report.counted < 3 * len(COLUMNS):
+    if dealing == "shuffled" and len(COLUMNS) <= now.cards_in_view < 3 * len(COLUMNS):
         text = "Lay the next row on the first, a little lower, so that every corner shows. Go on with the whole deck."
         yield Remark("rows", text, shown=True)
 
 
 def _playing(now: Circumstances, game: Game) -> Iterator[tuple[str, str]]:
     position, rules = game.position, game.position.rules
-    if len(game.history) == 1 and is_fresh_deal(position) and now.coaching.outlook == "winnable":
+    if is_untouched_deal(game) and now.coaching.outlook == "winnable":
         rating = now.coaching.difficulty(position)
         if rating and "hard" in rating.level:
             yield "hard", "That is hard for a first game. If you would like an easier one, shuffle and deal again."

@@ -7,14 +7,13 @@ from ...engine.how_to_play import ODD_DEAL, is_odd_deal
 from ...engine.moves import Move, backwards
 from ...engine.phrases import locate_move, name_move, name_run
 from ...engine.position import Position
-from ...engine.state import is_fresh_deal
 from ...referee.reading.problems import Cause
 from ...referee.record.events import clock
 from ...referee.record.game import Game
 from ...referee.reporting.report import Report
 from .card_by_card import CardByCard
 from .diagram import in_short
-from .remedies import no_hint, remedy_for
+from .remedies import MOVED_ON, is_untouched_deal, no_hint, remedy_for
 from .session import Session
 from .view import Banner, Line
 
@@ -53,10 +52,12 @@ def in_play(session: Session, game: Game, report: Report) -> Message:
     if report.cleared and not (report.problem and report.problem.cause in (Cause.BRIGHT, Cause.BLURRED)):
         return Message(Banner("plain", "I no longer see the cards.", "Put them back to go on, or deal again."))
     holds_nothing_up = report.problem and report.problem.cause == Cause.NO_ROOM
+    problem = None if holds_nothing_up else _problem(report)
     return (
-        asked_for(session, game)
-        or (None if holds_nothing_up else _problem(report))
-        or _no_hint(session)
+        (problem if session.has_moved_on else None)  # a hint for a table that has moved on would mislead
+        or asked_for(session, game)
+        or problem
+        or _no_hint(session, game)
         or _fate(session, game)
         or _opening(session, game)
         or _latest(session)
@@ -126,13 +127,15 @@ def _hint(session: Session, game: Game) -> Message | None:
     return Message(banner, hint.move, plan=tuple(plan))
 
 
-def _no_hint(session: Session) -> Message | None:
+def _no_hint(session: Session, game: Game) -> Message | None:
     coaching = session.coaching
     if not coaching.askings:
         return None
+    if session.has_moved_on:
+        return Message(Banner("unsure", *MOVED_ON))
     if coaching.thinking or coaching.outlook == "winnable":
         return Message(Banner("plain", "Thinking…"))
-    return Message(Banner("lost", *no_hint(coaching.outlook == "lost")))
+    return Message(Banner("lost", *no_hint(game, coaching.outlook == "lost")))
 
 
 def _fate(session: Session, game: Game) -> Message | None:
@@ -146,8 +149,8 @@ def _fate(session: Session, game: Game) -> Message | None:
         return Message(Banner("lost", "No legal move is left.", WAY_BACK))
     if session.coaching.outlook != "lost" or not session.settings.outlook:
         return None
-    if len(game.history) == 1 and is_fresh_deal(game.position):
-        return Message(Banner("lost", "This deal can't be won.", "Shuffle and deal again."))
+    if is_untouched_deal(game):
+        return Message(Banner("lost", *no_hint(game, is_lost=True)))
     way_back = session.coaching.way_back
     text = "That move lost the game." if way_back and len(way_back.moves) == 1 else "No win is left."
     return Message(Banner("lost", text, f"{move.describe()} was legal. {WAY_BACK}" if move else WAY_BACK), move, True)
@@ -160,11 +163,10 @@ def _opening(session: Session, game: Game) -> Message | None:
         return Message(Banner("plain", "Your game is resumed.", "Your move."))
     if is_odd_deal(game.history):
         return Message(Banner("unsure", *ODD_DEAL))
-    is_new_deal = len(game.history) == 1 and is_fresh_deal(game.position)
-    if not (is_new_deal and session.settings.outlook and session.coaching.outlook == "winnable"):
+    if not (is_untouched_deal(game) and session.settings.outlook and session.coaching.outlook == "winnable"):
         return None
     hardness = session.coaching.difficulty(game.position)
-    detail = f"It looks {hardness.level}: {hardness.detail}. Your move." if hardness else "Your move."
+    detail = f"I rate it {hardness.level}: {hardness.detail}. Your move." if hardness else "Your move."
     return Message(Banner("plain", "This deal can be won.", detail))
 
 

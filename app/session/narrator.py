@@ -25,6 +25,7 @@ class Narrator:
         self._events: list[tuple[Event, Game]] = []
         self._answers: list[str] = []
         self._told: set[Hashable] = set()
+        self._last_recurring: Hashable = None
         self._true_since: dict[Hashable, float] = {}
         self._was_in_warning = False
         self._outages = 0  # that are over
@@ -63,7 +64,7 @@ class Narrator:
         answers = [text for text in dict.fromkeys(answers) if text]
         self._events, self._answers, self._was_in_warning, self.notice = [], [], bool(now.warning), ""
         rules = explanations(now, self._first_game) if self._first_game else ()
-        due = self._due(chain(self._troubles(now), remarks(now), rules), time)
+        due = self._due(chain(self._troubles(now), remarks(now, is_taught=bool(self._first_game)), rules), time)
         if answers:  # what comes of an event is said in the same breath
             news = [self._take(remark, now) for remark in due[:1] if remark.priority == Priority.NEWS]
             return self._voice.say(" ".join(answers + news), Priority.ANSWER, False, time)
@@ -93,6 +94,9 @@ class Narrator:
         return sorted(due, key=lambda remark: -remark.priority)
 
     def _take(self, remark: Remark, now: Circumstances) -> str:
+        if remark.recurring:
+            self._told.discard(self._last_recurring)
+            self._last_recurring = remark.key
         self._told.add(remark.key)
         if remark.key == ("camera", self._outages):
             self._outages += 1

@@ -93,6 +93,7 @@ class Session:
         self._camera_guide, self._has_played = CameraGuide(), False
         self._notice = ("", 0.0)
         self._report, self._reported_at, self._cleared = Report(), 0.0, False
+        self._still_report = Report()  # the latest with no hand in motion, which would hide cards
         self._table_changes, self._busy_at = 0, 0.0
         self._stalled_seconds, self._consulted_at = 0.0, monotonic()
 
@@ -105,6 +106,18 @@ class Session:
     def speech(self) -> Speech | None:
         """What is to be heard now."""
         return self.narrator.speech if self.settings.speak and not self.settings.muted else None
+
+    @property
+    def has_moved_on(self) -> bool:
+        """Whether the table has plainly left the game's position, in a way that no warning explains."""
+        is_watched = self.phase == "playing" and not (self.paused or self.ended)
+        return is_watched and not self.referee.warning and (self.referee.has_moved_on or self._cleared)
+
+    @property
+    def why_no_game(self) -> str:
+        if self.phase != "gathering":
+            return "No game is on the table yet. Deal, and let all 52 cards show."
+        return "Gather the cards first." if self.deal else "This game is over. Gather the cards, and deal again."
 
     def notify(self, text: str) -> None:
         self._notice = text, monotonic()
@@ -152,8 +165,9 @@ class Session:
         if self.game and self.phase == "dealing" and game.position.won:  # the last game's kings still lie there
             self.phase, self._abandoned = "gathering", game
             return
-        is_found_unasked = game is not self.game and self.phase != "dealing"
-        if is_found_unasked and (self.deal or game.position.rules != self.rules):
+        is_new = game is not self.game and game is not self._saved_game
+        is_unwanted = self.phase != "dealing" if self.deal else game.position.rules != self.rules
+        if is_new and is_unwanted:  # another deal is to be laid out, or the house rules have changed
             self.await_deal()
             return
         self.resumed = game is self._saved_game and self.phase == "dealing"
@@ -181,22 +195,26 @@ class Session:
         words = self.narrator.speak(self._circumstances(), self.time + self._stalled_seconds)
         if self.narrator.notice:
             self.notify(self.narrator.notice)
+        if words:
+            self._busy_at = self.time
         if words and self.settings.speak:
             self._emit(Event("say", self.time, extra={"text": words}))
 
     def ask(self, wanted: Help) -> None:
-        """Ask for help. While there is no table to give it for, the answer is what stands in the way."""
+        """Ask for help. While there is no game to give it for, the answer is what stands in the way."""
         self._note_player()
         if self.phase == "playing":
             self.coaching.ask(wanted)
             self._hear_coach()
-        if not self.coaching.hint and (problem := complaint(self._circumstances(), asked=True)):
-            self.narrator.answer(problem.text)
-        elif self.phase != "playing":
-            self.narrator.answer(self.outage.text if self.outage else "No game is on the table. Shuffle and deal.")
+        elif self.outage:
+            self.narrator.answer(self.outage.text)
+        else:
+            problem = complaint(replace(self._circumstances(), report=self._still_report), asked=True)
+            self.narrator.answer(problem.text if problem else self.why_no_game)
 
     def toggle_pause(self) -> None:
         self.paused = not self.paused
+        self.narrator.answer("Paused." if self.paused else "Going on.")
         self._note_player()
 
     def correct(self, track_id: int, card: Card | None) -> None:
@@ -250,7 +268,8 @@ class Session:
         self.referee = Referee(position.rules if position else self.rules, None, position)
         self.coaching = Coaching(self.coaching.coach)
         self.phase, self.latest, self.corrections = "dealing", None, 0
-        self._report, self._cleared, self.has_looked = Report(), False, False
+        self._report = self._still_report = Report()
+        self._cleared = self.has_looked = False
 
     def change_camera(self) -> None:
         """The table is read anew, and the game goes on if it still fits."""
@@ -286,7 +305,8 @@ class Session:
         if not (self.game and self.phase == "playing"):
             return
         is_counted = self.winning_moves.consult(self.game)
-        for event in self.coaching.consult(self.game, self.referee.warning, self.time, may_answer=not self._cleared):
+        may_answer = not (self.has_moved_on or self.outage)
+        for event in self.coaching.consult(self.game, self.referee.warning, self.time, may_answer):
             self._emit(event)
             is_counted |= event.kind in ("hint", "nudge") and self.game.count_hint()
         if is_counted:
@@ -296,6 +316,8 @@ class Session:
         """Look at how the table stands, and end the game if its cards have been cleared away."""
         report = self._report = self.referee.report()
         self._reported_at = self.time
+        if not self.observations[-1].moving:
+            self._still_report = report
         if self._is_setting_up:
             self._camera_guide.judge(self.observations[-1])
         if self.phase == "dealing":
@@ -317,7 +339,7 @@ class Session:
         return Circumstances(
             game=game,
             is_gathering=self.phase == "gathering",
-            is_paused=self.paused or self.ended,
+            is_paused=self.paused,
             is_first_deal=not self.game,
             is_resumed=self.resumed,
             table_changes=self._table_changes,
@@ -326,6 +348,8 @@ class Session:
             warning=self.referee.warning if game else None,
             report=self._report,
             observation=self.observations[-1] if self.observations else Observation(self.time),
+            has_looked=self.has_looked,
+            has_moved_on=self.has_moved_on,
             is_steady=self.referee.state == State.STEADY and not (self.paused or self.outage),
             camera_guide=self._camera_guide if self._is_setting_up else None,
             outage=self.outage,

@@ -37,6 +37,7 @@ class Remark:
     priority: Priority = Priority.ADVICE
     patience: float = 0.0  # seconds for which it must be true first
     lasting: bool = False  # it is spoken to its end, though the cards move meanwhile
+    recurring: bool = False  # it may be said again once another of this kind has been
     shown: bool = False  # no banner has it, so it is written as a notice too
 
 

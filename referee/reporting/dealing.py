@@ -11,7 +11,7 @@ from ...engine.moves import CELLS, COLUMNS, HOME
 from ...engine.position import Position
 from ...vision.observation import Tracks
 from ..reading.foundations import plain_names
-from ..reading.piles import piles_of
+from ..reading.piles import SIDEWAYS, piles_of
 from ..reading.problems import Cause, Problem
 
 MOST_MISPLACED = 8  # cards that are put right one by one; with more, it is quicker to gather them all
@@ -32,10 +32,12 @@ def guidance(deal: Position, tracks: Tracks) -> Problem:
     laid = {card for pile in piles for card in _laid(deal, pile)}
     order = _dealing_order(deal)
     to_lay = [card for card in order if card not in laid]
-    for newest in cards[-1:]:
-        is_in_turn = newest in laid and not set(order[: order.index(newest)]) - laid
-        if [newest] in piles and not is_in_turn:
-            return _place_of(deal, newest, tuple(centres[newest].tolist()))
+    lone = [card for card in cards if [card] in piles]
+    shown = [card for card in lone if card not in laid and not _is_below_its_column(deal, card, centres)]
+    # A column's first card lies right anywhere. It counts as shown if it is the newest, and comes before its turn.
+    shown += [card for card in cards[-1:] if card in lone and card in laid and set(order[: order.index(card)]) - laid]
+    for card in shown[-1:]:
+        return _place_of(deal, card, tuple(centres[card].tolist()))
     if faults:
         return faults[0]
     if to_lay and (place := deal.place_of(to_lay[0])) in COLUMNS:
@@ -65,6 +67,15 @@ def _laid(deal: Position, pile: Sequence[Card]) -> Iterator[Card]:
         if card != wanted:
             return
         yield card
+
+
+def _is_below_its_column(deal: Position, card: Card, centres: Centres) -> bool:
+    """Return whether a card has been put in its column's lane, to wait there for the cards that come before it."""
+    place = deal.place_of(card)
+    if place not in COLUMNS or (first := deal.pile(place)[0]) not in centres:
+        return False
+    across, down = centres[card] - centres[first]
+    return bool(abs(across) < SIDEWAYS and down > 0)
 
 
 def _faults(deal: Position, pile: Sequence[Card], centres: Centres) -> Iterator[Problem]:

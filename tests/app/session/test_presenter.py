@@ -56,7 +56,7 @@ def test_a_second_press_shows_the_next_moves_and_safe_cards_are_marked(sitting):
     assert safe == {"AS"}
     assert player.send("hint").banner.text.startswith("Move ")
     second = player.send("hint")
-    assert (second.banner.detail[:41], len(second.panel.plan)) == ("It is in the column on the far left. That", 5)
+    assert (second.banner.detail[:36], len(second.panel.plan)) == ("It is in the column on the far left.", 5)
     assert player.session.referee.game.hints == 1
 
 

@@ -6,6 +6,7 @@ import cv2
 import pytest
 
 from freecell_cam import Card, Coach, Position
+from freecell_cam.app.session.card_by_card import CardByCard
 from freecell_cam.app.session.commands import FirstGame, NewGame
 from freecell_cam.app.session.first_game import EASY_DEAL
 from freecell_cam.app.session.presenter import present
@@ -56,7 +57,7 @@ def test_words_are_spelt_out_for_the_voice(written, said):
 def test_the_table_is_announced_and_a_legal_move_gets_no_words(listener):
     player = listener()
     assert player.opening[0] == "I have read the table."
-    assert player.opening[1].startswith("This deal can be won. It looks")
+    assert player.opening[1].startswith("This deal can be won. I rate it")
     player.make("1a")
     assert (player.listen(20), player.session.cue.sound) == ([], "legal")
 
@@ -131,6 +132,41 @@ def test_a_player_who_begins_a_run_card_by_card_unasked_is_not_told_to_undo_it(l
     assert player.events[-2].move.cards == run.cards[:1]
 
 
+def test_a_free_cell_may_stand_in_for_an_empty_column(board):
+    position = board("KS 9H 8S 7H / KC TS / / KD JD / QH JS / KH 7C / QC 7D", "9D 8D", home=(6, 6, 6, 6))
+    steps = CardByCard.of(position, position.move("9H:2"))
+    assert steps.steps[0].target == "c"
+    astray = position.after(position.move("7H:3"))
+    replanned = steps.followed_to(astray)
+    assert (replanned.number, replanned.next_step(astray).cards, len(replanned.steps)) == (2, tuple(cards("8S")), 4)
+    assert steps.followed_to(position.after(position.move("7C:3"))) is None
+
+
+def test_no_hint_is_given_until_the_table_is_whole_again(listener):
+    player = listener()
+    held = player.script.table.take(cards("6S"))
+    player.script.actor.show()
+    player.listen(6)
+    player.wave()
+    assert "six of spades" in player.listen(3)[0]
+    assert "hint" not in [event.kind for event in player.events]
+    player.script.table.put(0, [Card(placed.card) for placed in held])
+    player.script.actor.show()
+    assert player.listen(2)[0].startswith("Move the ")
+
+
+def test_a_first_game_goes_on_after_its_first_row(listener):
+    player = listener()
+    player.scoop_up()
+    player.send(NewGame())
+    player.send(FirstGame("shuffled"))
+    assert player.listen(8)[-1].startswith("Your first game.")
+    for column, dealt in enumerate(Position.deal(2).columns):
+        player.script.table.put(column, dealt[:1])
+    player.script.actor.show()
+    assert [text[:16] for text in player.listen(20)] == ["Lay the next row"]
+
+
 def test_the_way_back_goes_on_from_step_to_step(listener):
     player, coach = listener(), Coach()
     script = player.script
@@ -185,7 +221,7 @@ def test_hints_and_reasons_show_while_paused(listener):
 def test_seven_columns_are_not_taken_without_a_word(listener):
     deck = sum(Position.deal(1).columns, ())
     player = listener(Position((*(deck[column::7] for column in range(7)), ())), outlook=False)
-    assert "That has eight columns" in player.opening[0]
+    assert "needs eight columns" in player.opening[0]
     assert (present(player.session).banner.text, player.session.phase) == ("This is not a FreeCell deal.", "playing")
 
 
@@ -198,6 +234,15 @@ def test_a_numbered_deal_waits_for_the_old_cards_and_then_each_card_is_named(lis
     player.script.table.put(0, cards("7D"))
     player.script.actor.show()
     assert player.listen(2) == ["Column 2: the ace of diamonds."]
+    for _ in range(2):
+        player.script.table.put(9, cards("KH"))
+        player.script.actor.show()
+        assert player.listen(2) == ["The king of hearts goes in column 8, as card 2."]
+        player.script.table.take(cards("KH"))
+        player.script.actor.show()
+        assert player.listen(2) == ["Column 2: the ace of diamonds."]
+    player.wave()
+    assert player.listen() == ["Column 2: the ace of diamonds."]
     assert player.send("deal-again").panel.title == "Lay out deal 617"
 
 
@@ -214,7 +259,10 @@ def test_a_first_game_explains_each_rule_once_when_it_first_matters(listener):
 
 
 def test_a_first_game_offers_an_easy_deal(sitting):
-    view = sitting().send(FirstGame("easy"))
+    player = sitting()
+    assert player.send(FirstGame("easy")).speech.text.startswith("First choose a camera")
+    player.script.pause(5)
+    view = next(view for view in player.watch() if view.speech and view.speech.text.startswith("Your"))
     assert (view.panel.title, view.speech.text[:16]) == (f"Lay out deal {EASY_DEAL}", "Your first game,")
     assert (difficulty(Position.deal(EASY_DEAL)).level, difficulty(Position.deal(EASY_DEAL)).cells) == ("easy", 0)
 

@@ -53,7 +53,7 @@ def test_a_hinted_run_is_shown_card_by_card(sitting):
 def test_a_fresh_deal_is_rated_unless_the_outlook_is_hidden(sitting):
     player = sitting()
     banner = player.watch()[-1].banner
-    assert (banner.text, banner.detail[:8]) == ("This deal can be won.", "It looks")
+    assert (banner.text, banner.detail[:8]) == ("This deal can be won.", "I rate i")
     assert "won" not in player.send("outlook").banner.text
     assert sitting(Position.deal(11982)).watch()[-1].banner.text == "This deal can't be won."
 
