@@ -12,7 +12,7 @@ STEEPEST = 1.5  # how far a stroke may go along the columns for its way sideways
 # In card widths, as the whole hand moves. Its fingertips go up to twice as far.
 TREMOR = 0.3  # a hand that comes back by less than this has not turned
 NARROWEST = 0.55  # of a wave; squaring a pile takes less
-STRAYING = 0.4  # from one line, on average; a wave goes back the way that it came, and play does not
+STRAYING = 0.5  # from one line, on average; a wave goes back the way that it came, and play does not
 # In seconds.
 QUICKEST_STROKE = 0.11  # what seems quicker is the flicker of a mask
 SLOWEST_STROKE = 0.9  # from one turn to the next; a hand that hovers takes longer

@@ -13,7 +13,7 @@ import numpy as np
 from ..detections import Detections
 from ..observation import SAME_PLACE, Mask, Observation
 from ..plane import distances
-from .strokes import Stroke, closing_wave, cut_into_strokes, has_paused
+from .strokes import LONGEST_TURN, Stroke, closing_wave, cut_into_strokes, has_paused
 from .thumbnail import grown
 
 # In card widths.
@@ -25,6 +25,7 @@ SMALLEST_MOTION = 0.4  # square card widths; less is a finger or noise
 GAPS = 4  # a plain hand shows motion only at its edges, and such pieces are joined
 RIM = 2  # around a hand, which its mask may miss
 # In seconds.
+SLOW_FRAME = 0.15  # from one frame to the next
 PATIENCE = 0.6  # after the fourth stroke, for what the hand has passed over to be read again
 MEMORY = 6.0  # holds the slowest wave, and the table as it lay before
 
@@ -40,11 +41,11 @@ class WaveDetector:
     def update(self, observation: Observation) -> bool:
         """Return whether this observation completes a wave. However long a wave goes on, that is so only once."""
         self._remember(observation)
-        if place := _moving_hand(observation, self._recent):
+        if place := _moving_hand(self._recent):
             self._follow(observation.time, place)
         elif self._path and (observation.moving or observation.hand.touches(np.array([self._path[-1][1:]]))[0]):
             self._path.append((observation.time, *self._path[-1][1:]))  # the hand is still where it was
-        else:
+        elif self._path and observation.time - self._path[-1][0] > LONGEST_TURN:
             self._path.clear()
         if not self._wave or (is_empty := _is_empty_hand(self._recent, self._wave)) is None:
             return False
@@ -73,17 +74,14 @@ class WaveDetector:
             self._waved_at = wave[-1].times[-1]
 
 
-def _moving_hand(observation: Observation, recent: Sequence[Observation]) -> tuple[float, float] | None:
+def _moving_hand(recent: Sequence[Observation]) -> tuple[float, float] | None:
     """Return where the largest thing that moves over the cards has its front end, if it is large enough for a hand."""
-    moving, unread = observation.moving, observation.unread
-    if not moving or not unread:
+    moving = recent[-1].moving
+    if not moving:
         return None
-    centres = max((seen.tracks for seen in recent), key=len).cards.centres
-    if not len(centres):
+    centres, cells = max((seen.tracks for seen in recent), key=len).cards.centres, _hand_cells(recent)
+    if not len(centres) or not cells.any():
         return None
-    # The hand's own mask is renewed too seldom to follow a wave. Motion marks both where the hand is and where it
-    # just was, but only the first differs from the table as it was read.
-    cells = moving.cells & unread.cells
     _, regions = cv2.connectedComponents(grown(cells, GAPS).view(np.uint8))
     points = moving.grid.from_pixels(np.argwhere(cells)[:, ::-1])
     is_over = ((points > centres.min(0) - REACH) & (points < centres.max(0) + REACH)).all(1)
@@ -95,6 +93,20 @@ def _moving_hand(observation: Observation, recent: Sequence[Observation]) -> tup
         return None
     front = float(np.percentile(points[:, 1], 5))
     return float(points[points[:, 1] < front + FINGERS, 0].mean()), front
+
+
+def _hand_cells(recent: Sequence[Observation]) -> np.ndarray:
+    """Return the cells in which a moving hand is now, since its own mask is renewed too seldom to follow a wave."""
+    # Motion marks both where the hand is and where it just was, but only the first differs from the table as read.
+    now = recent[-1]
+    cells: np.ndarray = now.moving.cells & now.unread.cells
+    if len(recent) < 2 or now.time - recent[-2].time < SLOW_FRAME or not now.hand:
+        return cells
+    # A place where the hand rested stays unread for a while, which matters if a stroke takes only a frame or two.
+    # At that pace the hand's mask is either this frame's or the last one's, and so tells the two places apart.
+    is_stale, hand = np.array_equal(now.hand.cells, recent[-2].hand.cells), grown(now.hand.cells, RIM)
+    part = cells & (~hand if is_stale else hand)
+    return part if part.sum() > cells.sum() / 4 else cells
 
 
 def _cell_area(mask: Mask, place: np.ndarray) -> float:
