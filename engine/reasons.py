@@ -90,7 +90,7 @@ def _serves(move: Move, later: Move, then: Position) -> Reason | None:
 
 def _in_its_column(plan: Sequence[Move], positions: Sequence[Position]) -> Reason | None:
     """Follow the first move's column until the plan gets what it wants there."""
-    move, place = plan[0], plan[0].source
+    place = plan[0].source
     if place not in COLUMNS:
         return None
     column, left = positions[0].pile(place), positions[1].pile(place)
