@@ -36,7 +36,7 @@ from .stopping import stop_requests
 class Plan:
     """What a command asks of the server, beside the options that all of them share."""
 
-    rules: Rules
+    rules: Rules | None = None  # those that the command line names
     source: str | None = None  # the name of a camera, video or stream
     first: Literal["source", "demo"] | None = None  # what plays from the start
     phones: Literal["closed", "invited", "paired"] = "closed"  # for paired ones, a lack of network is no error
@@ -47,30 +47,28 @@ class Plan:
 
 def web(options: Namespace) -> int:
     refuse_overwrites([options.source], [options.events])
-    settings = Settings.load()
+    names_rules = options.cells is not None or options.relaxed or options.from_foundation
     plan = Plan(
-        rules_of(options, settings.rules),
+        rules_of(options) if names_rules else None,
         options.source,
         "source" if options.source else None,
         "invited" if options.phone else "closed",
         options.events,
         speak=options.speak,
     )
-    return _serve(options, settings, plan)
+    return _serve(options, plan)
 
 
 def demo(options: Namespace) -> int:
-    settings = Settings.load()
-    plan = Plan(settings.rules, first="demo", events=options.events, hint_times=options.hint_at, speak=options.speak)
-    return _serve(options, settings, plan)
+    plan = Plan(first="demo", events=options.events, hint_times=options.hint_at, speak=options.speak)
+    return _serve(options, plan)
 
 
 def serve_for_icon(options: Namespace) -> int:
-    settings = Settings.load()
-    return _serve(options, settings, Plan(settings.rules, phones="paired" if Devices().all else "closed"))
+    return _serve(options, Plan(phones="paired" if Devices().all else "closed"))
 
 
-def _serve(options: Namespace, settings: Settings, plan: Plan) -> int:
+def _serve(options: Namespace, plan: Plan) -> int:
     async def run(source: FrameSource | None) -> None:
         shared = SharedSession(coach, settings, plan.rules, report)
         async with serving(shared, openers) as listeners:
@@ -88,6 +86,7 @@ def _serve(options: Namespace, settings: Settings, plan: Plan) -> int:
                 open_in_browser(f"{address}#phone" if plan.phones == "invited" else address)
             await serve_until_stopped(shared, listeners, stop_if_asked)
 
+    settings = Settings.load()
     settings.speak_this_run(plan.speak, by_default=True)
     with ExitStack() as stack:
         is_first = stack.enter_context(running.claim())

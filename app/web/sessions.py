@@ -43,8 +43,9 @@ class Status:
 
 class Sessions:
     def __init__(
-        self, coach: BackgroundCoach, settings: Settings, rules: Rules, report: Callable[[Event], None]
+        self, coach: BackgroundCoach, settings: Settings, rules: Rules | None, report: Callable[[Event], None]
     ) -> None:
+        """With no `rules`, the saved ones hold, and an unfinished game goes on under its own."""
         self._coach, self._settings, self._report = coach, settings, report
         self.report_error: Exception | None = None  # why the events cannot be written
         # A camera's game is saved, and waits while a video plays in a session of its own.
@@ -123,9 +124,10 @@ class Sessions:
         return self._live.rules if self._is_demo else self._shown.rules
 
     def _new_session(
-        self, rules: Rules, archive: Archive | None, reported: bool, hint_times: Iterable[float] = ()
+        self, rules: Rules | None, archive: Archive | None, reported: bool, hint_times: Iterable[float] = ()
     ) -> Session:
-        referee = Referee(rules, archive.unfinished(rules) if archive else None)
+        game, rules = archive.unfinished(rules) if archive else None, rules or self._settings.rules
+        referee = Referee(game.position.rules if game else rules, game)
         session = Session(referee, self._coach, archive, hint_times, self._settings, rules)
         session.illustrate = illustrate
         if reported:

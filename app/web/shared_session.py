@@ -47,7 +47,7 @@ SOLVER_NOTICE = "The solver is still being prepared, so the first hint may take 
 
 class SharedSession:
     def __init__(
-        self, coach: BackgroundCoach, settings: Settings, rules: Rules, report: Callable[[Event], None]
+        self, coach: BackgroundCoach, settings: Settings, rules: Rules | None, report: Callable[[Event], None]
     ) -> None:
         self.coach, self.screens, self.feed, self.network = coach, Screens(), Feed(), Network()
         self.source_name, self.quitting = "", False

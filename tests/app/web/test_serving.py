@@ -72,9 +72,11 @@ def test_a_newer_or_damaged_certificate_is_set_aside(data, content):
     assert (data / "certificate.pem").read_bytes().startswith(b"format: 1\n-----BEGIN")
 
 
-def test_every_key_of_the_window_is_a_buttons_key_on_the_page(root):
+def test_every_key_of_the_window_presses_something_on_the_page(root):
     page = "".join(path.read_text(encoding="utf-8") for path in (root / "app/web/static").glob("*.html"))
-    on_page = {key for keys in re.findall(r'<button[^>]* aria-keyshortcuts="(.*?)"', page) for key in keys.split()}
+    on_page = {
+        key for keys in re.findall(r'<(?:button|a) [^>]*aria-keyshortcuts="(.*?)"', page) for key in keys.split()
+    }
     assert {name for key in KEYS if key.keys for name in key.name.split(", ")} - on_page == {"Esc"}
 
 
@@ -99,3 +101,21 @@ def test_speech_that_is_set_during_the_demo_stays_so(server):
     server.ask("POST", "/page/command", {"do": "press", "action": "speak"})
     server.ask("POST", "/page/feed", {"to": "none"})
     assert "speak" not in server.state()["view"]["switched_on"]
+
+
+def test_a_game_outlasts_a_restart_though_a_house_rule_was_changed_in_it(serve, tables, until):
+    def film(server):
+        server.ask("POST", "/page/feed?screen=camera", {"to": "camera"})
+        frame = tables["before"]["jpeg"]
+        until(lambda: server.ask("POST", "/page/frame?screen=camera", frame) and server.events("position"))
+
+    first = serve()
+    film(first)
+    first.ask("POST", "/page/command", {"do": "press", "action": "hint"})  # a game that was only looked at is not saved
+    until(lambda: first.events("hint"))
+    first.ask("POST", "/page/command", {"do": "set-rules", "rules": {"relaxed": True}})
+    assert first.stop() == 0
+    second = serve()
+    film(second)
+    state = second.state()
+    assert ("resumed" in json.dumps(state["view"]), state["rules"]["relaxed"]) == (True, True)
