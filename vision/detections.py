@@ -9,6 +9,7 @@ import numpy as np
 
 from .identity import LEAST_READING
 from .plane import TO_CENTRE, Plane, fit_plane
+from .reader.finding import is_clear
 from .reader.indices import CLEAR, IMPOSSIBLE_SIZE, ODD_SIZE, SURE, Indices, softmax
 
 CENTRE_ERROR = 0.1  # card widths by which two corners usually disagree on where their card lies
@@ -57,10 +58,13 @@ class Detections:
 
 
 def survey(indices: Indices, mirrored: bool) -> Plane | None:
-    """The plane that these indices lie in; None if there are none to trust."""
-    good = indices[(indices.confidence > SURE) & (indices.score >= CLEAR * indices.score.max(initial=0))]
-    if not len(good):
+    """Return the plane that these indices lie in, or None if none of them is clear.
+
+    Cards give some indices of which both networks are sure. Print, such as the rim of a chessboard, pleases only one.
+    """
+    if not is_clear(indices).any():
         return None
+    good = indices[(indices.confidence > SURE) & (indices.score >= CLEAR * indices.score.max())]
     rough = fit_plane(good, mirrored)
     centres, _, groups = _group(good, rough)
     best = good.log_probabilities.argmax(1)

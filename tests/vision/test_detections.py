@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from freecell_cam import Card
-from freecell_cam.vision.detections import detect
+from freecell_cam.vision.detections import detect, survey
 from freecell_cam.vision.plane import TO_CENTRE, Plane
 from freecell_cam.vision.reader.indices import Indices
 
@@ -52,3 +52,11 @@ def test_a_doubt_that_it_is_a_card_is_no_doubt_of_its_name():
     cards = detect(replace(index("6S", 0j, 1j), confidence=np.full(1, 0.6)), Plane(np.eye(3)))
     assert cards.confidence[0] == pytest.approx(0.6)
     assert cards.probabilities[0, Card.parse("6S")] > 0.99
+
+
+def test_letters_that_the_finder_doubts_make_no_table_until_one_index_is_clear():
+    rim = sum((index(f"{rank}S", 0.5j * rank, 1j) for rank in range(2, 9)), Indices.none())
+    rim = replace(rim, points=rim.points * 100, score=np.full(len(rim), 0.7))
+    card = index("KH", 2 + 0j, 1j)
+    assert survey(rim, mirrored=False) is None
+    assert survey(rim + replace(card, points=card.points * 100), mirrored=False)
