@@ -47,7 +47,7 @@ class Artwork:
 
 @cache
 def load(name: str) -> Artwork:
-    sheet = _rasterise(SHEETS / f"{name}.svgz")
+    sheet = rasterise(SHEETS / f"{name}.svgz")
     width, height = CARD_SIZE
     faces = [
         sheet[suit * height : (suit + 1) * height, rank * width : (rank + 1) * width].copy()
@@ -82,7 +82,7 @@ def trim(mask: np.ndarray) -> np.ndarray:
     return mask[top : top + height, left : left + width]
 
 
-def _rasterise(path: Path) -> np.ndarray:
+def rasterise(path: Path) -> np.ndarray:
     size = ["-w", str(CARD_SIZE[0] * 13), "-h", str(CARD_SIZE[1] * 5)]
     try:
         png = subprocess.run(["rsvg-convert", "-u", "-b", "white", *size, path], capture_output=True, check=True)

@@ -1,7 +1,6 @@
 """Other letterings, inks, cameras and ways of laying cards, on rendered decks that training never saw."""
 
 import json
-import shutil
 
 import cv2
 import numpy as np
@@ -10,7 +9,6 @@ import pytest
 from freecell_cam import Card, Position
 from freecell_cam.app.store.decks import load_decks, save_decks
 from freecell_cam.models.glyphs import BLUE, GREEN, ORANGE, PLAIN, RED
-from freecell_cam.models.scenes import artwork
 from freecell_cam.models.scenes.camera import project
 from freecell_cam.models.scenes.canvas import Placed
 from freecell_cam.models.scenes.decks import artwork_deck
@@ -22,10 +20,6 @@ from freecell_cam.vision.photo import look_at
 from freecell_cam.vision.reader.memory import DeckMemory
 from freecell_cam.vision.reader.reading import read_picture, read_region
 from simulation.deals import GREEK, SIZE, Scene, deck_of
-
-pytestmark = pytest.mark.skipif(
-    not (artwork.SHEETS.exists() and shutil.which("rsvg-convert")), reason="the card artwork is not installed"
-)
 
 
 def columns(deal=1):
@@ -142,7 +136,7 @@ def test_lessons_are_not_applied_to_a_deck_that_looks_different(lessons):
 
 def test_naming_a_glyph_again_replaces_the_lesson():
     scene, memory = Scene(deck_of(GREEK)), DeckMemory()
-    card, points = next(iter(scene.misread().items()))
+    card, points = next((card, points) for card, points in scene.misread().items() if len(points))
     memory.learn(scene.image, points, (card + 20) % 52)
     memory.learn(scene.image, points, card)
     assert [lesson.rank for lesson in memory.lessons] == [card // 4]

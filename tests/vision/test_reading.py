@@ -1,6 +1,5 @@
 """The shipped weights, on pictures rendered from decks and fonts that training never saw."""
 
-import shutil
 from dataclasses import replace
 
 import cv2
@@ -8,7 +7,7 @@ import numpy as np
 import pytest
 
 from freecell_cam import Card, Position
-from freecell_cam.models.scenes import artwork, distractors
+from freecell_cam.models.scenes import distractors
 from freecell_cam.models.scenes.camera import Optics
 from freecell_cam.models.scenes.canvas import Placed
 from freecell_cam.models.scenes.decks import artwork_deck
@@ -19,13 +18,9 @@ from simulation.marking import same_table
 from simulation.stills import random_table
 from simulation.tables import Shot, Table, framed
 
-needs_artwork = pytest.mark.skipif(
-    not (artwork.SHEETS.exists() and shutil.which("rsvg-convert")), reason="the card artwork is not installed"
-)
 SIZE = (1920, 1080)
 
 
-@needs_artwork
 @pytest.mark.parametrize(("size", "least"), [((1920, 1080), 23), ((1280, 720), 22)])
 def test_a_slice_of_the_rendered_tables(size, least):
     results = [
@@ -64,7 +59,6 @@ def problems(image):
     return " ".join(problem.text for problem in reading.problems)
 
 
-@needs_artwork
 def test_a_double_and_the_card_that_it_replaces_are_named(table):
     table.piles[0][2] = replace(table.piles[0][2], card=Card.parse("9H"))
     text = problems(photograph(table))
@@ -72,13 +66,11 @@ def test_a_double_and_the_card_that_it_replaces_are_named(table):
     assert "can't see the 2♠" in text
 
 
-@needs_artwork
 def test_a_wholly_covered_card_is_pointed_at(table):
     table.piles[2][3] = replace(table.piles[2][3], y=table.piles[2][4].y)
     assert "Column 3: I can't read the card on the 9♦" in problems(photograph(table))
 
 
-@needs_artwork
 def test_a_column_out_of_view_and_poor_light_are_told(table):
     image = photograph(table)
     right = np.flatnonzero((image.min(2) > 170).any(0))[-1]
@@ -87,7 +79,6 @@ def test_a_column_out_of_view_and_poor_light_are_told(table):
     assert "right side" in problems(image[:, : right - 250])
 
 
-@needs_artwork
 def test_a_card_back_is_no_card(table):
     back = distractors.pattern(np.random.default_rng(3), (240, 340), [150, 70, 30], [250, 250, 250])
     image = photograph(table, [Placed(None, *table.starts[8], picture=back)])

@@ -1,23 +1,17 @@
 """What the rest of a table tells of an index that is hard to read alone."""
 
-import shutil
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from freecell_cam.models import crops
-from freecell_cam.models.scenes import artwork
 from freecell_cam.vision.reader import networks
 from freecell_cam.vision.reader.classifying import Cutter, answers_to, closer_looks
 from freecell_cam.vision.reader.finding import is_clear
 from freecell_cam.vision.reader.reading import read_picture
 from freecell_cam.vision.reader.signs import Signs
 from simulation.deals import Scene, deck_of
-
-pytestmark = pytest.mark.skipif(
-    not (artwork.SHEETS.exists() and shutil.which("rsvg-convert")), reason="the card artwork is not installed"
-)
 
 
 @pytest.fixture(scope="module")
