@@ -9,7 +9,10 @@ import numpy as np
 from freecell_cam.engine.cards import DECK, Card
 from freecell_cam.engine.position import Position
 from freecell_cam.engine.solver import solve
+from freecell_cam.models.scenes import rooms
+from freecell_cam.models.scenes.camera import Optics
 from freecell_cam.models.scenes.decks import random_deck
+from freecell_cam.models.scenes.surfaces import surface
 
 from .strays import scatter_strays
 from .tables import Shot, Table
@@ -56,6 +59,14 @@ def described_table(
     jpeg = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(55, 95))])[1]
     words = [table.describe(), *strays, shot.describe()]
     return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR)), position, ", ".join(words)
+
+
+def cardless_picture(seed: int) -> np.ndarray:
+    """Return a picture of a table with other things on it, which are of the kinds that training sees."""
+    rng, size = np.random.default_rng([8, seed]), (640, 480)
+    top, letter_height = surface(rng, size), rng.uniform(8, 16)
+    rooms.furnish(rng, top, letter_height)
+    return Optics.random(rng, size, letter_height, harsh=rng.uniform(0, 0.5)).expose(rng, top)
 
 
 def _quarter_turns(angle: float) -> float:

@@ -115,6 +115,9 @@ class _Design:
         widths = np.array([usual * g.shape[1] / g.shape[0] * eight[0] / eight[1] for g in self.glyphs])
         widths = np.minimum(widths, usual * between(1.0, 1.6))
         widths[9] = usual * between(1.05, 1.7)
+        # Decks for training have more of what is rare and hard: a ten that runs into a pip, and a sign beside a rank.
+        if not self.held_out and rng.random() < 0.15:
+            widths[9] = usual * between(1.6, 2.1)
         self.sign = np.array([between(0.72, 1.05), 1]) * rank * between(0.48, 1.0)
         x = max(usual * 1.1, self.sign[0]) / 2 + WIDTH * between(0.015, 0.06)
         y = rank / 2 + WIDTH * between(0.03, 0.1)
@@ -122,7 +125,7 @@ class _Design:
             x, y = x + 10, y + 7
         self.boxes = np.array([[max(x, w / 2 + 3), y, w, rank] for w in widths])
         self.boxes[11, 3] *= between(1, 1.12)  # the queen's tail
-        self.beside = rng.random() < 0.1 and (self.corners == 2 or not self.jumbo)  # a suit sign next to the rank
+        self.beside = rng.random() < (0.1 if self.held_out else 0.16) and (self.corners == 2 or not self.jumbo)
         self.under = not self.beside or rng.random() < 0.4
         self.sign_at = (x, y + rank * (0.56 + 0.42 * between(0, 1) ** 2) + self.sign[1] / 2)
         self.sign_gap = rank * between(0.08, 0.35)

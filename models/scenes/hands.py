@@ -30,6 +30,7 @@ Limb = np.ndarray  # (joints, 4): x, y, z and radius
 class Hand:
     sprite: np.ndarray  # (h, w, 4) BGRA uint8; the arm runs out through the last row
     to_table: np.ndarray  # (3, 3) from the sprite's pixels to card widths, with the foremost fingertip at the origin
+    has_fingers: bool = True  # a mitten has none
 
     def seen(self, view: np.ndarray, size: tuple[int, int]) -> tuple[np.ndarray, np.ndarray]:
         """Colour (h, w, 3) and cover (h, w), both uint8, through `view`, which maps card widths to pixels."""
@@ -69,7 +70,7 @@ def random_hand(rng: np.random.Generator, resolution: float, odd: bool = False, 
     tip = min((limb[-1] for limb in digits or limbs), key=lambda joint: joint[1])
     mirror = np.diag([rng.choice([1, 1, -1]), 1, 1])
     to_table = mirror @ shift(LEFT - tip[0], TOP - tip[1], 1 / resolution)
-    return Hand(np.clip(np.dstack([lit, cover]), 0, 255).astype(np.uint8), to_table)
+    return Hand(np.clip(np.dstack([lit, cover]), 0, 255).astype(np.uint8), to_table, bool(digits))
 
 
 def _skeleton(rng: np.random.Generator, curl: float, roll: float) -> tuple[list[Limb], list[Limb]]:

@@ -9,7 +9,7 @@ from itertools import islice
 import cv2
 import numpy as np
 
-from . import distractors
+from . import distractors, rooms
 from .camera import project, rotation, shift, viewpoint
 from .canvas import OVERSAMPLE, Canvas, Placed
 from .decks import WIDTH, Deck, random_deck
@@ -27,7 +27,7 @@ PICTURE, BACKGROUND, COVER, NEAR_FINGERTIPS = slice(0, 3), slice(3, 6), 6, 7
 
 
 def scenes(rng: np.random.Generator) -> Iterator[np.ndarray]:
-    """Arrays (h, w, 8) of uint8, without end. Lamp and sensor are left to `hands_exposure`."""
+    """Arrays (h, w, 8) of uint8, without end. Training adds what lamp and sensor do."""
     while True:
         deck = _shrunk(rng, random_deck(rng))
         height = round(deck.height * WIDTH)
@@ -69,7 +69,7 @@ class _Table:
         """`others` are the pictures of cards without a face."""
         between = rng.uniform
         self.rng, self.others = rng, others
-        close_up = rng.random() < 0.07
+        close_up = rng.random() < 0.1
         self.card_width = float(np.exp(between(*np.log((28, 70) if close_up else CARD_WIDTHS))))
         self.turn = between(0, 2 * np.pi) if rng.random() < 0.4 else rng.integers(4) * np.pi / 2 + rng.normal(0, 0.1)
         view = viewpoint(self.turn, between(0, 1) ** 1.5 * 1.15, rng.choice([0, 1, 2, 3]) * np.pi / 2, between(20, 40))
@@ -79,7 +79,7 @@ class _Table:
         self.canvas.pixels = _room(rng, self.card_width * OVERSAMPLE)
         self.paper = between(0.7, 1.02)
         self.ends: list[tuple[float, float]] = []  # where the next card of each pile would lie
-        pitch, strip, columns = between(1.05, 1.5), between(0.25, 0.55), 8 * (rng.random() < 0.9) * (not close_up)
+        pitch, strip, columns = between(1.05, 1.5), between(0.25, 0.55), 8 * (rng.random() < 0.85) * (not close_up)
         for column in range(columns):
             x, y = (column - 3.5) * pitch, rng.normal(-1.2, 0.15)
             self.ends.append((x, y - 1.9))
@@ -110,7 +110,7 @@ class _Table:
         picture, background = now.picture().astype(np.float32), before.picture().astype(np.float32)
         background += (picture - background) * max(0, between(-1, 1))  # it follows the cards slowly
         cover, tips = np.zeros((2, *SIZE[::-1]), np.float32)
-        for _ in range(rng.choice([0, 1, 2], p=[0.65, 0.28, 0.07])):  # a hand that has gone, or a part or trace of it
+        for _ in range(rng.choice([0, 1, 2], p=[0.55, 0.35, 0.1])):  # a hand that has gone, or a part or trace of it
             stale = background.copy()
             _paint(rng, stale, self.hand, self._reach(self._anywhere()), _streak(rng, 0))
             share = np.clip(field(rng, SIZE, 5, 4) * 8 + 4, 0, 1)[..., None] if rng.random() < 0.3 else 1
@@ -135,8 +135,8 @@ class _Table:
         if rng.random() < 0.6:
             self.hand = self._new_hand()
         view = self._reach(at)
-        resting = rng.random() < 0.2
-        streak = _streak(rng, self.card_width * between(0, 1) ** 2 * 1.2 * (not resting and rng.random() < 0.45))
+        resting = rng.random() < 0.45
+        streak = _streak(rng, self.card_width * between(0, 1) ** 2 * 1.8 * (not resting and rng.random() < 0.45))
         tip = project(view, np.zeros(2))
         if rng.random() < 0.45 and not resting:
             bare = canvas.picture().astype(np.float32)
@@ -149,10 +149,10 @@ class _Table:
             picture += cv2.filter2D(canvas.picture() - bare, -1, streak)
         seed = rng.integers(2**32)
         cover = _paint(np.random.default_rng(seed), picture, self.hand, view, streak)
-        # Only a hand that shows up to its wrist can be told by its looks alone.
-        wrist = project(view, np.array([0, 2.8]))
-        if resting and all((point > 0).all() and (point < SIZE).all() for point in (tip, wrist)):
-            moved = shift(*rng.normal(0, self.card_width * rng.choice([0, 0, 0.05, 0.3]), 2))
+        # Only a hand that shows up to its knuckles can be told by its looks alone.
+        knuckles = project(view, np.array([0, 1.6]))
+        if resting and self.hand.has_fingers and all(((point > 0) & (point < SIZE)).all() for point in (tip, knuckles)):
+            moved = shift(*rng.normal(0, self.card_width * rng.choice([0, 0, 0, 0.05, 0.3, 0.8]), 2))
             _paint(np.random.default_rng(seed), background, self.hand, moved @ view, streak)
         return cover, tip
 
@@ -167,7 +167,7 @@ class _Table:
         rng, between = self.rng, self.rng.uniform
         tip = np.clip(project(self.view, np.array(at)), 0, SIZE)
         angle = self.turn + rng.normal(0, 0.5) if rng.random() < 0.7 else between(0, 2 * np.pi)
-        scale = self.card_width * (between(0.7, 1.35) if rng.random() < 0.88 else between(1.35, 3.5))
+        scale = self.card_width * (between(0.7, 1.35) if rng.random() < 0.8 else between(1.35, 3))
         outwards = np.array([-np.sin(angle), np.cos(angle)])
         to_edge = (((outwards > 0) * SIZE - tip) / outwards).min()
         if rng.random() < 0.1:
@@ -209,6 +209,8 @@ def _room(rng: np.random.Generator, card_width: float) -> np.ndarray:
         corners = np.array([[-900, edge], [900, edge], [900, far], [-900, far]])
         cv2.fillConvexPoly(beyond, project(shift(size[0] / 2, size[1] / 2) @ rotation(angle), corners).astype(int), 255)
         cv2.copyTo(cv2.convertScaleAbs(_cloth(rng, size), alpha=rng.uniform(0.15, 1)), beyond, room)
+    if rng.random() < 0.3:
+        rooms.furnish(rng, room, rng.uniform(5, 16))
     if rng.random() < 0.3:
         distractors.scatter_clutter(rng, room, max(card_width, 24))
     for _ in range(rng.choice([0, 0, 1, 3, 8, 20])):

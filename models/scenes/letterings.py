@@ -45,7 +45,7 @@ def rank_masks(rng: np.random.Generator, texts: Sequence[str], held_out: bool) -
     if rng.random() < 0.45:
         masks = [trim(cv2.resize(reshape(rng, mask, 0.15), mask.shape[::-1])) for mask in masks]
     if rng.random() < 0.25:  # squeezing thins the stems, so makers thicken them
-        pen = np.ones((rng.integers(1, 3), rng.integers(2, 6)), np.uint8)
+        pen = np.ones((rng.integers(1, 3), rng.integers(2, 6 if held_out else 9)), np.uint8)
         masks = [trim(cv2.dilate(np.pad(mask, 4), pen)) for mask in masks]
     return masks
 

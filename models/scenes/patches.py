@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from .. import glyphs
-from . import distractors, letterings
+from . import distractors, letterings, rooms
 from .camera import Optics, shift, viewpoint
 from .canvas import CARD, LABEL_LENGTH, Canvas, Placed
 from .decks import WIDTH, Deck, designed_deck, random_deck
@@ -16,7 +16,8 @@ from .palettes import random_palette, unusual_palette
 from .surfaces import surface
 
 SIZE = 288
-RANK_HEIGHTS = (7.5, 22.0)  # pixels: from a far 720p webcam to more than the classifier can use
+RANK_HEIGHTS = (6.5, 22.0)  # pixels: from a far 720p webcam to more than the classifier can use
+CARDLESS = 0.1  # share of the scenes
 LEAST_SQUASHED_RANK = 5.0  # pixels that a low camera leaves of a rank
 STEEPEST = np.radians(68)
 SCENES_PER_DECK = 6  # drawing a deck costs as much as several scenes do
@@ -24,7 +25,7 @@ GLYPH, INK = LABEL_LENGTH, LABEL_LENGTH + 1  # further columns of a label
 
 
 def patches(rng: np.random.Generator) -> Iterator[tuple[bytes, np.ndarray, bool]]:
-    """JPEG files with their labels and whether the cards are black, without end.
+    """Yield compressed pictures without end, each with its labels and whether the reader takes its negative.
 
     SCENES_PER_DECK in a row show one deck.
     """
@@ -32,9 +33,11 @@ def patches(rng: np.random.Generator) -> Iterator[tuple[bytes, np.ndarray, bool]
         deck = _any_deck(rng)
         classes = [glyphs.KNOWN.index(text) if text in glyphs.KNOWN else glyphs.STRANGE for text in deck.texts]
         for _ in range(SCENES_PER_DECK):
-            jpeg, labels = _patch(rng, deck)
+            file, labels = _patch(rng, deck)
+            # The reader also tries the negative of any picture in which it finds few cards.
+            dark = deck.dark if len(labels) else rng.random() < 0.3
             ranks, suits = np.divmod(labels[:, CARD].astype(int), 4)
-            yield jpeg, np.column_stack([labels, np.take(classes, ranks), np.take(deck.inks, suits)]), deck.dark
+            yield file, np.column_stack([labels, np.take(classes, ranks), np.take(deck.inks, suits)]), dark
 
 
 def _any_deck(rng: np.random.Generator) -> Deck:
@@ -49,7 +52,8 @@ def _patch(rng: np.random.Generator, deck: Deck) -> tuple[bytes, np.ndarray]:
     between = rng.uniform
     tilt = STEEPEST * (between(0.6, 1) if rng.random() < 0.3 else between(0, 0.7))
     least = max(RANK_HEIGHTS[0], LEAST_SQUASHED_RANK / np.cos(tilt))
-    rank_height = float(np.exp(between(np.log(least), np.log(RANK_HEIGHTS[1] / np.cos(tilt) ** 0.3))))
+    most = RANK_HEIGHTS[1] / np.cos(tilt) ** 0.3
+    rank_height = float(least * (most / least) ** rng.random() ** 1.2)  # small ranks are the harder, so they come more
     card_width = rank_height / deck.rank_boxes[7, 3]
     cards = _with_other_cards(rng, deck, [_columns, _fans, _scattered][rng.choice(3, p=[0.78, 0.12, 0.1])](rng, deck))
     aim = cards[rng.integers(len(cards))]
@@ -59,11 +63,14 @@ def _patch(rng: np.random.Generator, deck: Deck) -> tuple[bytes, np.ndarray]:
     view = viewpoint(towards + roll + rng.normal(0, 0.1 + 0.2 * tilt), tilt, towards, between(12, 25))
     view = shift(SIZE / 2, SIZE / 2, card_width) @ view @ shift(-aim.x, 0.4 - aim.y)
     top = surface(rng, (SIZE, SIZE))
+    has_cards = rng.random() > CARDLESS
+    if rng.random() < (0.15 if has_cards else 0.9):
+        rooms.furnish(rng, top, rank_height)
     if rng.random() < 0.4:
         distractors.scatter_clutter(rng, top, card_width)
     canvas = Canvas(top, deck, view, shadow=between(0.05, 0.85))
     unevenness = between(0, 1) ** 3 * 0.25
-    if rng.random() < 0.97:
+    if has_cards:
         for placed in cards:
             canvas.lay(placed, between(0.96 - unevenness, 1.02))
     if rng.random() < 0.1:
@@ -72,9 +79,14 @@ def _patch(rng: np.random.Generator, deck: Deck) -> tuple[bytes, np.ndarray]:
     squashed = rank_height * np.cos(tilt)
     # Red on black is lost in light that white cards survive.
     optics = Optics.random(rng, canvas.size, squashed, harsh=min(1, between(0, 0.6 if deck.dark else 1.4)))
-    image = optics.expose(rng, canvas.picture())
-    quality = round(96 - between(0, 1) ** 1.5 * min(72, squashed * 5))
-    return cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes(), canvas.labels()
+    return _compressed(rng, optics.expose(rng, canvas.picture()), squashed), canvas.labels()
+
+
+def _compressed(rng: np.random.Generator, image: np.ndarray, rank_height: float) -> bytes:
+    """Compress it as a JPEG or as a video's frame. WebP is such a frame, and smears where JPEG leaves blocks."""
+    quality = round(96 - rng.random() ** 1.5 * min(72, rank_height * 6))
+    kind, setting = (".jpg", cv2.IMWRITE_JPEG_QUALITY) if rng.random() < 0.7 else (".webp", cv2.IMWRITE_WEBP_QUALITY)
+    return cv2.imencode(kind, image, [setting, quality])[1].tobytes()
 
 
 def _with_other_cards(rng: np.random.Generator, deck: Deck, cards: list[Placed]) -> list[Placed]:

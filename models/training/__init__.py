@@ -1,7 +1,7 @@
-"""Training and export. This is the only part of the project that imports torch."""
+"""Training and export with Ultralytics. This is the only part of the project that imports torch."""
 
 import os
 
-# For the speed baseline. Ultralytics reads these when it is imported, and takes only these spellings.
+# Ultralytics reads these when it is imported, and takes only these spellings.
 os.environ["YOLO_OFFLINE"] = "true"
 os.environ["YOLO_AUTOINSTALL"] = "false"

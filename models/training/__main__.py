@@ -3,9 +3,15 @@
 import argparse
 from pathlib import Path
 
-from . import hands, reader, skimmer
+from .classifier import ClassifierTrainer
+from .finder import FinderTrainer
+from .hands import HandsTrainer
+from .skimmer import SkimmerTrainer
+from .trainer import Run, Trainer
 
-PARTS = {"reader": reader.train, "skimmer": skimmer.train, "hands": hands.train}
+# In the order of training: the finder's mistakes teach the classifier, and the classifier teaches the skimmer.
+TRAINERS: list[type[Trainer]] = [FinderTrainer, ClassifierTrainer, SkimmerTrainer, HandsTrainer]
+PARTS = {trainer.name: [trainer] for trainer in TRAINERS} | {"reader": TRAINERS[:2]}
 
 
 def main() -> None:
@@ -14,12 +20,17 @@ def main() -> None:
     parser.add_argument("--weights", type=Path, default=Path("models/weights"), help="where the ONNX files go")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--share", type=float, default=1, help="of the full amount of work; 0.001 is a smoke test")
-    parser.add_argument("--only", choices=PARTS, help="train this part alone")
-    options = parser.parse_args()
-    options.work.mkdir(parents=True, exist_ok=True)
-    options.weights.mkdir(parents=True, exist_ok=True)
-    for part in [options.only] if options.only else PARTS:
-        PARTS[part](options.work, options.weights, options.seed, options.share)
+    parser.add_argument("--minutes", type=float, help="train each network for this long instead")
+    parser.add_argument("--only", choices=PARTS, help="train this part alone; the reader is finder and classifier")
+    parser.add_argument("--from-nothing", action="store_true", help="start from random weights, not the shipped ones")
+    options = vars(parser.parse_args())
+    trainers, run = PARTS.get(options.pop("only"), TRAINERS), Run(**options)
+    if run.share <= 0 or (run.minutes is not None and run.minutes <= 0):
+        parser.error("--share and --minutes must be more than 0")
+    run.work.mkdir(parents=True, exist_ok=True)
+    run.weights.mkdir(parents=True, exist_ok=True)
+    for trainer in trainers:
+        trainer(run).train_and_export()
 
 
 if __name__ == "__main__":

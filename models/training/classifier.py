@@ -1,34 +1,72 @@
-"""The classifier's lessons: crops as the finder would place them, and what each should read."""
+"""Training the classifier: crops as the finder would place them, and what each should read."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from functools import cached_property, partial
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
 
 from .. import crops, glyphs
+from . import dataset
 from .dataset import CARD, CENTRE, DOWN, GLYPH, INK, ON_THE_RIGHT, RIGHT, VISIBLE
+from .export import Pixels
+from .finder import note_mistakes
+from .networks import Batch, Losses, Network
 from .sampling import HIDDEN, Pool, partly_shown, pick, readable, recoloured
+from .trainer import Counts, Trainer
 
 INDICES, OTHERS = 8, 3  # crops from each scene: of indices, and of what is none
 IGNORED = -100  # a target that torch's losses skip
 TURNED, MIRRORED = 0.035, 0.06  # shares of the indices that are shown so
 
 
-@dataclass(frozen=True)
-class Batch:
-    """Two scenes in a row show one deck."""
+class ClassifierTrainer(Trainer):
+    name, scenes_per_batch, pixels = "classifier", 256, Pixels.CROPS
 
-    pixels: Tensor  # (scenes × crops, HEIGHT, WIDTH, 3)
-    targets: Tensor  # (scenes, crops, 6): glyph, suit, ink, mirrored, on the right, rank
+    @cached_property
+    def _finder(self) -> Network:
+        return self.trained("finder")
+
+    def draw(self) -> Callable[[int], tuple[np.ndarray, np.ndarray]]:
+        return partial(dataset.shard, self.run.work, self.run.seed)
+
+    def new_pool(self, shards: int) -> Pool:
+        return Pool(shards, self.device)
+
+    def put(self, pool: Pool, shard: tuple[np.ndarray, np.ndarray]) -> None:
+        """What the finder mistakes for an index is the best example of what is none."""
+        note_mistakes(self._finder, pool, pool.put(shard))
+
+    def make_batch(self, pool: Pool, scenes: int) -> Batch:
+        return _crops(pool, pool.choose(scenes // 2, 2))
+
+    @staticmethod
+    def losses(answer: Tensor, batch: Batch) -> Losses:
+        targets = batch["targets"]
+        matching = _matching(answer.view(*targets.shape[:2], -1)[:, :INDICES], targets[:, :INDICES])
+        return _naming(answer, targets.flatten(0, 1)) | matching
+
+    @staticmethod
+    def counts(answer: Tensor, batch: Batch) -> Counts:
+        targets = batch["targets"].flatten(0, 1)
+        glyph, suit = (head.argmax(1) == targets[:, i] for i, head in enumerate(heads(answer)[:2]))
+        is_index, is_none = targets[:, 1] != IGNORED, targets[:, 0] == glyphs.NOT_AN_INDEX
+        return {"glyph": (glyph & is_index, is_index), "suit": (suit, is_index), "none": (glyph & is_none, is_none)}
 
 
-def batch(pool: Pool, decks: int) -> Batch:
-    scenes = pool.choose(decks, 2)
+def _crops(pool: Pool, scenes: Tensor) -> Batch:
+    """Return crops (scenes × crops, 3, HEIGHT, WIDTH) and their targets. Two scenes in a row show one deck.
+
+    The targets (scenes, crops, 6) are the glyph, the suit, the ink, mirrored, on the right, and the rank.
+    """
     labels = pool.labels[scenes]
     letters = labels[..., GLYPH] >= len(glyphs.NUMBERS)  # each is rarer than a number
     black = (labels[..., CARD] + 1) % 4 < 2  # a court's small club is the hardest thing to tell from a spade
-    indices = pick(labels, readable(labels) * (1.0 + letters + (letters & black)), INDICES)
+    # A scene with no index gives the finder's mistakes in their place.
+    weights = readable(labels) * (1.0 + letters + (letters & black)) + 1e-4 * labels[..., VISIBLE]
+    indices = pick(labels, weights, INDICES)
     chosen = torch.cat([indices, _others(labels, indices[:, :OTHERS])], 1)
     luck = torch.rand_like(chosen[..., CARD])
     is_index = readable(chosen) & (torch.arange(INDICES + OTHERS, device=luck.device) < INDICES)
@@ -55,11 +93,12 @@ def batch(pool: Pool, decks: int) -> Batch:
     y = (torch.arange(crops.HEIGHT, device=luck.device) - crops.RANK_CENTRE[1]) / crops.RANK_HEIGHT
     places = centre[:, :, None, None] + x[:, None] * right[:, :, None, None] + y[:, None, None] * down[:, :, None, None]
     pixels = recoloured(pool.sample(scenes, places.flatten(1, 2)))
-    return Batch(pixels.reshape(-1, crops.HEIGHT, crops.WIDTH, 3), targets)
+    pixels = pixels.permute(0, 2, 3, 1).reshape(-1, crops.HEIGHT, crops.WIDTH, 3).permute(0, 3, 1, 2)
+    return {"img": pixels, "targets": targets}
 
 
 def _others(labels: Tensor, indices: Tensor) -> Tensor:
-    """Jokers, backs, slivers of covered indices and the finder's mistakes; or else whatever lies near an index."""
+    """Return jokers, backs, slivers of covered indices and the finder's mistakes, or else what lies near an index."""
     shown = labels[..., VISIBLE]
     weights = torch.where(labels[..., CARD] < 0, (shown > 0.6) * 1.0, ((shown > 0.05) & (shown < HIDDEN)) * 0.4)
     near, step = indices.clone(), torch.randn_like(indices[..., :3])
@@ -71,7 +110,7 @@ def _others(labels: Tensor, indices: Tensor) -> Tensor:
 
 
 def _jittered(labels: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-    """Centre, right and down as the finder would give them: nearly right."""
+    """Return centre, right and down as the finder would give them: nearly right."""
     right, down = labels[..., RIGHT], labels[..., DOWN]
     errors = torch.randn_like(labels[..., :6]) * (0.4 + torch.rand_like(labels[..., :1]))
     across, along, turn, shear, size, stretch = errors[..., None].unbind(2)
@@ -83,27 +122,21 @@ def _jittered(labels: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     )
 
 
-def losses(shown: Batch, answer: Tensor) -> Tensor:
-    """For the glyph, the suit, the other facts, the shape and the style."""
-    matching = _matching(answer.view(*shown.targets.shape[:2], -1)[:, :INDICES], shown.targets[:, :INDICES])
-    return torch.stack([*_naming(answer, shown.targets.flatten(0, 1)), *matching])
-
-
 def heads(answer: Tensor) -> list[Tensor]:
-    """The logits of each target but the rank."""
+    """Return the logits of each target but the rank."""
     flags = [functional.pad(answer[:, flag, None], (1, 0)) for flag in (crops.MIRRORED, crops.ON_THE_RIGHT)]
     return [answer[:, crops.GLYPHS], answer[:, crops.SUITS], answer[:, crops.INKS], *flags]
 
 
-def _naming(answer: Tensor, targets: Tensor) -> list[Tensor]:
+def _naming(answer: Tensor, targets: Tensor) -> Losses:
     glyph, suit, *rest = (
         functional.cross_entropy(head, targets[:, i], reduction="sum") / len(targets)
         for i, head in enumerate(heads(answer))
     )
-    return [glyph, suit, 0.2 * torch.stack(rest).sum()]
+    return {"glyph": 2 * glyph, "suit": 2 * suit, "facts": 0.4 * torch.stack(rest).sum()}
 
 
-def _matching(answer: Tensor, targets: Tensor) -> list[Tensor]:
+def _matching(answer: Tensor, targets: Tensor) -> Losses:
     """Within a deck, crops of one glyph should match. So should the two scenes of a deck, taken whole."""
 
     def surprise(these: Tensor, those: Tensor, same: Tensor, weights: Tensor) -> Tensor:
@@ -120,7 +153,8 @@ def _matching(answer: Tensor, targets: Tensor) -> list[Tensor]:
     same_deck = torch.eye(len(shapes), device=answer.device)
     counted = plain.any(1).float()
     deck_weights = (1 + same_deck * len(shapes) / 2) * counted[::2, None] * counted[1::2]
-    return [
-        0.5 * surprise(shapes, shapes, ranks[..., None] == ranks[:, None], weights[..., None] * weights[:, None]),
-        0.1 * surprise(styles[::2], styles[1::2], same_deck, deck_weights),
-    ]
+    same_glyph = ranks[..., None] == ranks[:, None]
+    return {
+        "shape": surprise(shapes, shapes, same_glyph, weights[..., None] * weights[:, None]),
+        "style": 0.2 * surprise(styles[::2], styles[1::2], same_deck, deck_weights),
+    }

@@ -1,5 +1,6 @@
 """Training scenes on disk, in shards that are each made from a seed of their own."""
 
+import os
 from itertools import islice
 from pathlib import Path
 
@@ -19,17 +20,17 @@ LABEL_LENGTH = 12
 
 
 def _stored(folder: Path, seed: int, number: int) -> Path:
-    path = folder / f"shard-{seed}-{number:05}.npz"
+    path = folder / f"scenes-{seed}-{number:05}.npz"
     if not path.exists():
         cv2.setNumThreads(1)
         scenes = islice(patches.patches(np.random.default_rng([seed, number])), SHARD_SCENES)
-        jpegs, labels, dark = zip(*scenes, strict=True)
-        partial = path.with_suffix(".partial")
+        files, labels, dark = zip(*scenes, strict=True)
+        partial = path.with_suffix(f".{os.getpid()}.partial")  # several trainers may share the folder
         with partial.open("wb") as file:
             np.savez(
                 file,
-                jpegs=np.frombuffer(b"".join(jpegs), np.uint8),
-                ends=np.cumsum([len(jpeg) for jpeg in jpegs]),
+                files=np.frombuffer(b"".join(files), np.uint8),
+                ends=np.cumsum([len(each) for each in files]),
                 dark=dark,
                 labels=np.array([_slots(rows) for rows in labels]),
             )
@@ -38,17 +39,17 @@ def _stored(folder: Path, seed: int, number: int) -> Path:
 
 
 def shard(folder: Path, seed: int, number: int) -> tuple[np.ndarray, np.ndarray]:
-    """Pictures (n, side, side, 3) and labels (n, SLOTS, LABEL_LENGTH)."""
+    """Return pictures (n, side, side, 3) and labels (n, SLOTS, LABEL_LENGTH)."""
     with np.load(_stored(folder, seed, number)) as stored:
-        jpegs = np.split(stored["jpegs"], stored["ends"][:-1])
-        pictures = np.array([cv2.imdecode(jpeg, cv2.IMREAD_COLOR) for jpeg in jpegs])
+        files = np.split(stored["files"], stored["ends"][:-1])
+        pictures = np.array([cv2.imdecode(each, cv2.IMREAD_COLOR) for each in files])
         for dark in np.flatnonzero(stored["dark"]):  # as the reader shows them
             pictures[dark] = crops.negative(pictures[dark])
         return pictures, stored["labels"]
 
 
 def _slots(rows: np.ndarray) -> np.ndarray:
-    """The most visible indices first."""
+    """Return one scene's labels, the most visible indices first."""
     rows = rows[np.argsort(-rows[:, canvas.VISIBLE], kind="stable")[: SLOTS - MINED_SLOTS]]
     points = rows[:, canvas.POINTS].reshape(-1, 4, 2)
     right, down = crops.axes(points)

@@ -1,17 +1,35 @@
-"""Writing a network as ONNX with 8-bit weights and activations, and checking the file against torch."""
+"""Exporting a network with Ultralytics, rounding it to 8 bits, and checking the file against torch.
+
+Ultralytics' own rounding leaves sums and joins in floats, and gives weights that overflow on processors without VNNI.
+"""
 
 import tempfile
 from collections.abc import Sequence
+from copy import deepcopy
+from enum import Enum
 from pathlib import Path
 
 import numpy as np
 import onnx
 import onnxruntime
 import torch
+from onnx import TensorProto, helper
 from onnxruntime import quantization
+from ultralytics.engine.exporter import Exporter
 
-CALIBRATION_SHARDS, CALIBRATION_BATCHES = 8, 32  # of the examples that set the ranges
-AS_THEY_ARE = {"scale": np.array(1, np.float32), "zero_point": np.array(0, np.uint8)}  # for pixels
+from .. import crops
+from .networks import Network
+
+CHANNELS_FIRST, CHANNELS_LAST = (0, 3, 1, 2), (0, 2, 3, 1)
+BYTES = {"scale": np.array(1 / 255, np.float32), "zero_point": np.array(0, np.uint8)}  # of an input from 0 to 1
+
+
+class Pixels(Enum):
+    """How a written network takes its input, and the shape of that."""
+
+    PICTURE = ("n", "height", "width", 4)  # bytes, of which the fourth is ignored; torch takes three, from 0 to 1
+    CROPS = ("n", crops.HEIGHT, crops.WIDTH, 3)  # bytes
+    PLANES = ("n", 6, "height", "width")  # floats, as torch takes them
 
 
 class _Examples(quantization.CalibrationDataReader):
@@ -19,40 +37,28 @@ class _Examples(quantization.CalibrationDataReader):
         self._batches = iter(batches)
 
     def get_next(self) -> dict[str, np.ndarray] | None:
-        return next(({"pixels": batch} for batch in self._batches), None)
+        return next(({"images": batch} for batch in self._batches), None)
 
 
-def as_bytes(pixels: torch.Tensor, channels: int = 3) -> np.ndarray:
-    """Pictures (n, height, width, 3) as the written networks take them."""
-    return torch.nn.functional.pad(pixels, (0, channels - 3)).round().byte().contiguous().cpu().numpy()
-
-
-def export(model: torch.nn.Module, batches: Sequence[np.ndarray], path: Path) -> None:
-    """`batches` of 8-bit pictures set the range of each activation. The first is kept back for the check."""
-    model = model.cpu().to(memory_format=torch.contiguous_format).eval()
+def export(network: Network, examples: Sequence[torch.Tensor], path: Path, pixels: Pixels) -> None:
+    """`examples` of its input set the range of each activation. The first is kept back for the check."""
+    network, batches = deepcopy(network), [batch.cpu().contiguous() for batch in examples]
+    if pixels == Pixels.PICTURE:  # ONNX Runtime's quick 8-bit convolution needs a multiple of four channels
+        first = network.model[0].conv
+        first.weight.data, first.in_channels, network.yaml["channels"] = _with_fourth_channel(first.weight.data), 4, 4
+        batches = [_with_fourth_channel(batch) for batch in batches]
+    with torch.no_grad():
+        wanted = network(batches[0]).numpy()
+    probe, *rest = (batch.numpy() for batch in batches)
     with tempfile.TemporaryDirectory() as folder:
-        exact, rounded = Path(folder, "exact.onnx"), Path(folder, "rounded.onnx")
-        with torch.no_grad():
-            wanted = model(torch.from_numpy(batches[0])).numpy()
-        is_grid = wanted.ndim == 4
-        torch.onnx.export(
-            model,
-            (torch.from_numpy(batches[1][:2]),),
-            exact,
-            input_names=["pixels"],
-            output_names=["answer"],
-            dynamic_axes={
-                "pixels": dict(enumerate(["n", "height", "width"] if is_grid else ["n"])),
-                "answer": dict(enumerate(["n", "rows", "columns"] if is_grid else ["n"])),
-            },
-            opset_version=17,
-            dynamo=False,
-        )
-        np.testing.assert_allclose(_answer(exact, batches[0]), wanted, rtol=1e-3, atol=1e-2)
+        network.pt_path, rounded = str(Path(folder, "exact.pt")), Path(folder, "rounded.onnx")
+        settings = {"format": "onnx", "imgsz": list(probe.shape[2:]), "dynamic": True, "simplify": False, "opset": 17}
+        exact = Exporter(overrides=settings | {"batch": 2})(network)
+        np.testing.assert_allclose(_answer(onnx.load(exact), probe), wanted, rtol=1e-3, atol=1e-2)
         quantization.quantize_static(
             exact,
             rounded,
-            _Examples(batches[1:]),
+            _Examples(rest),
             op_types_to_quantize=["Conv", "Relu", "Add", "Resize", "Concat"],
             nodes_to_exclude=_exact_nodes(onnx.load(exact).graph),
             per_channel=True,
@@ -61,38 +67,44 @@ def export(model: torch.nn.Module, batches: Sequence[np.ndarray], path: Path) ->
             extra_options={
                 "CalibMovingAverage": True,
                 "CalibMovingAverageConstant": 0.1,
-                "TensorQuantOverrides": {"/Cast_output_0": [AS_THEY_ARE]} if is_grid else {},
+                "TensorQuantOverrides": {"images": [BYTES]} if pixels == Pixels.PICTURE else {},
             },
         )
-        if is_grid:
-            onnx.save(_taking_bytes(onnx.load(rounded)), rounded)
-        error = np.std(_answer(rounded, batches[0]) - wanted) / np.std(wanted)
-        print(f"{path.name}: rounding to 8 bits changes the answers by {error:.1%}", flush=True)
-        path.write_bytes(rounded.read_bytes())
+        model = _taking(pixels, onnx.load(rounded))
+    if pixels != Pixels.PLANES:
+        probe = (probe * (255 if pixels == Pixels.PICTURE else 1)).round().astype(np.uint8).transpose(CHANNELS_LAST)
+    error = np.std(_answer(model, probe) - wanted) / np.std(wanted)
+    print(f"{path.name}: rounding to 8 bits changes the answers by {error:.1%}", flush=True)
+    onnx.save(model, path)
 
 
-def _taking_bytes(model: onnx.ModelProto) -> onnx.ModelProto:
-    """The pixels are 8 bits already. Turning them into floats and back would take a tenth of the finder's time."""
-    cast, rounding = (
-        next(node for node in model.graph.node if node.op_type == op) for op in ("Cast", "QuantizeLinear")
-    )
-    assert rounding.input[0] == cast.output[0]
-    rounding.CopyFrom(onnx.helper.make_node("Identity", cast.input, rounding.output))
-    model.graph.node.remove(cast)
+def _with_fourth_channel(planes: torch.Tensor) -> torch.Tensor:
+    return torch.nn.functional.pad(planes, (0, 0, 0, 0, 0, 1))
+
+
+def _taking(pixels: Pixels, model: onnx.ModelProto) -> onnx.ModelProto:
+    """Let the model take its input as the reader holds it, which saves a tenth of the finder's time."""
+    graph = model.graph
+    if pixels == Pixels.PICTURE:
+        rounding = next(node for node in graph.node if "images" in node.input)
+        rounding.CopyFrom(helper.make_node("Transpose", ["pixels"], rounding.output, perm=CHANNELS_FIRST))
+    elif pixels == Pixels.CROPS:
+        graph.node.insert(0, helper.make_node("Transpose", ["floats"], ["images"], perm=CHANNELS_FIRST))
+        graph.node.insert(0, helper.make_node("Cast", ["pixels"], ["floats"], to=TensorProto.FLOAT))
+    else:
+        graph.node.insert(0, helper.make_node("Identity", ["pixels"], ["images"]))
+    kind = TensorProto.FLOAT if pixels == Pixels.PLANES else TensorProto.UINT8
+    graph.input[0].CopyFrom(helper.make_tensor_value_info("pixels", kind, pixels.value))
+    del model.metadata_props[:]  # they describe the input that was replaced
     return model
 
 
 def _exact_nodes(graph: onnx.GraphProto) -> list[str]:
-    """The levelling of a crop, and the last layers with all that follows them, need more than 8 bits."""
-    first = next(number for number, node in enumerate(graph.node) if node.op_type == "Conv")
-    exact = [node.name for node in graph.node[:first]]
-    answers: set[str] = set()
-    for node in graph.node:
-        if node.name.startswith("/last") or answers.intersection(node.input):
-            answers.update(node.output)
-            exact.append(node.name)
-    return exact
+    """The levelling of the input, and the last layer with all that follows it, need more than 8 bits."""
+    first, *_, last = (number for number, node in enumerate(graph.node) if node.op_type == "Conv")
+    return [node.name for node in (*graph.node[:first], *graph.node[last:])]
 
 
-def _answer(path: Path, pixels: np.ndarray) -> np.ndarray:
-    return onnxruntime.InferenceSession(path).run(None, {"pixels": pixels})[0]
+def _answer(model: onnx.ModelProto, pixels: np.ndarray) -> np.ndarray:
+    session = onnxruntime.InferenceSession(model.SerializeToString())
+    return session.run(None, {model.graph.input[0].name: pixels})[0]

@@ -1,113 +1,127 @@
-"""The designs of the reader's networks. Each takes pictures as OpenCV holds them, from 0 to 255."""
+"""The Ultralytics model that the YAML files beside this one describe, and the layers that we add to its own.
 
-from pathlib import Path
+Checkpoints name these classes, so the shipped ones load only while the names stay.
+"""
 
-import numpy as np
+from collections.abc import Callable
+from copy import deepcopy
+from typing import Any
+
 import torch
-from torch import nn
-from torch.nn import functional
+from torch import Tensor, nn
+from ultralytics.nn import tasks
+from ultralytics.nn.modules import Conv
 
 from .. import crops
 
-START = Path(__file__).with_name("start.npz")  # the weights that training goes on from: see the model card
+Batch = dict[str, Tensor]  # "img" holds the pictures, as Ultralytics expects, and the rest is what the loss needs
+Losses = dict[str, Tensor]
+# MuSGD adds a step along the plain gradient to Muon's, which has a fixed length. Unscaled, the first would swamp it.
+LOSS_SCALE = 0.04
+RARE = -5.0  # the logit with which a head starts, for what few cells show
 
 
-def _conv(inputs: int, outputs: int, stride: int = 1, kernel: int = 3, padded: bool = True) -> nn.Module:
-    conv = nn.Conv2d(inputs, outputs, kernel, stride, kernel // 2 if padded else 0)
-    nn.init.kaiming_normal_(conv.weight)
-    return nn.Sequential(conv, nn.ReLU(inplace=True))
-
-
-class _Residual(nn.Sequential):
-    def forward(self, x: torch.Tensor) -> torch.Tensor:
-        return x + super().forward(x)
-
-
-class Finder(nn.Module):
-    """Says of each cell of a grid whether an index lies there, and how it lies."""
-
-    def __init__(self) -> None:
+class Network(tasks.BaseModel):
+    def __init__(self, design: dict[str, Any], criterion: Callable[[Tensor, Batch], Losses] | None = None) -> None:
         super().__init__()
-        self.stem = nn.Sequential(_conv(3, 16, 2), _conv(16, 32, 2)).requires_grad_(False)  # slow to train, and general
-        self.fine = nn.Sequential(_conv(32, 48, 2), _Residual(_conv(48, 24), _conv(24, 48)))
-        self.coarse = nn.Sequential(_conv(48, 64, 2), _Residual(_conv(64, 64), _conv(64, 64)))
-        self.joined = _conv(112, 48, kernel=1)
-        self.neck = _conv(48, 32)
-        self.score = nn.Sequential(_conv(32, 32), _conv(32, 32))
-        self.last_score = nn.Conv2d(32, 1, 1)
-        self.pose = nn.Sequential(_conv(144, 64, kernel=1), _conv(64, 48, kernel=1))
-        self.last_pose = nn.Conv2d(48, crops.SKEW.start - 1, 1)
-        # The layers above have learnt to ignore a slant, so its branch starts before them.
-        self.new_skew = nn.Sequential(_conv(48, 32, 2), _conv(32, 32), _conv(32, 32))
-        self.last_skew = nn.Conv2d(32, 2, 1)
-        nn.init.normal_(self.last_skew.weight, std=0.01)
+        self.yaml, self.criterion = design, criterion
+        channels = design.get("prepared_channels", design["channels"])
+        self.model, self.save = tasks.parse_model(deepcopy(design), channels, verbose=False)
+        self.stride = torch.tensor([float(crops.CELL)])
 
-    def forward(self, pixels: torch.Tensor) -> torch.Tensor:
-        """(n, height, width, 3) to (n, rows, columns, outputs)."""
-        fine = self.fine(self.stem(pixels.permute(0, 3, 1, 2).float()))
-        both = torch.cat([functional.interpolate(self.coarse(fine), scale_factor=2.0), fine], 1)
-        neck = self.neck(self.joined(both))
-        pose = self.last_pose(self.pose(torch.cat([both, neck], 1)))
-        skew = functional.interpolate(self.last_skew(self.new_skew(fine)), scale_factor=2.0)
-        return torch.cat([self.last_score(self.score(neck)), pose, skew], 1).permute(0, 2, 3, 1)
-
-    def take_four_channels(self) -> None:
-        """It ignores the fourth. ONNX Runtime's quick 8-bit convolution needs a multiple of four."""
-        first = self.stem[0][0]
-        first.weight.data = functional.pad(first.weight.data, (0, 0, 0, 0, 0, 1))
+    def loss(self, batch: Batch, preds: Tensor | None = None) -> tuple[Tensor, Losses]:
+        """Return the total loss and its parts. Only the layers work in 16 bits."""
+        assert self.criterion
+        answer = self.predict(batch["img"]) if preds is None else preds
+        with torch.autocast(answer.device.type, enabled=False):
+            losses = self.criterion(answer.float(), batch)
+        total = LOSS_SCALE * torch.stack(list(losses.values())).sum()
+        return total, {name: loss.detach() for name, loss in losses.items()}
 
 
-class Classifier(nn.Module):
-    """Reads one crop."""
+def _layer(kind: type) -> type:
+    """Let the YAML files name this class. Ultralytics looks their names up among its own."""
+    setattr(tasks, kind.__name__, kind)
+    return kind
 
-    def __init__(self) -> None:
+
+@_layer
+class Residual(nn.Module):
+    """Adds one convolution to its input."""
+
+    def __init__(self, channels: int, dilation: int = 1) -> None:
         super().__init__()
-        self.layers = nn.Sequential(
-            *(_conv(3, 32, 2, kernel=5), _conv(32, 32)),
-            *(_conv(32, 64, 2), _Residual(_conv(64, 64))),
-            *(_conv(64, 96, 2), _Residual(_conv(96, 96))),
-        )
-        self.deep = _conv(96, 128, 2)
-        self.dense = _conv(128, 192, padded=False)
-        # The deep layers have learnt to ignore ink and style, so a second branch starts before them.
-        self.branch = nn.Sequential(_conv(96, 48, 2), _conv(48, 160, padded=False))
-        self.last = nn.Conv2d(192 + 160, crops.OUTPUTS, 1)
+        self.conv = Conv(channels, channels, 3, d=dilation)
 
-    def forward(self, pixels: torch.Tensor) -> torch.Tensor:
-        """(n, height, width, 3) to (n, outputs)."""
-        features = self.layers(_levelled(pixels))
-        return self.last(torch.cat([self.dense(self.deep(features)), self.branch(features)], 1)).flatten(1)
+    def forward(self, features: Tensor) -> Tensor:
+        return features + self.conv(features)
 
 
-class Skimmer(nn.Module):
-    """Gives the classifier's logits for a plain crop, with a quarter of the arithmetic."""
+@_layer
+class Levelled(nn.Module):
+    """Brings crops, in grey levels, to one brightness and contrast, so that the lamp matters less."""
 
-    def __init__(self) -> None:
+    def forward(self, pixels: Tensor) -> Tensor:
+        rows = pixels.permute(0, 2, 3, 1).flatten(2)  # whole rows are much quicker to subtract than single pixels
+        centred = rows - rows.mean(1).reshape(-1, crops.WIDTH, 3).mean(1, keepdim=True).repeat(1, 1, crops.WIDTH)
+        levelled = centred / (centred.abs().mean((1, 2), keepdim=True) + 3)
+        return levelled.reshape(-1, crops.HEIGHT, crops.WIDTH, 3).permute(0, 3, 1, 2)
+
+
+@_layer
+class Compared(nn.Module):
+    """Brings a picture and its background, in grey levels, to one exposure and tint, and adds how they differ."""
+
+    def forward(self, pixels: Tensor) -> Tensor:
+        coarse = pixels[:, :, ::8, ::8] + 4
+        ratio = torch.log(coarse[:, :3] / coarse[:, 3:])
+        # A mean that is weighted towards its own last value ignores the hand, as a median would, and exports to ONNX.
+        gain = ratio.mean((2, 3), keepdim=True)
+        for _ in range(2):
+            weight = 1 / ((ratio - gain).abs().sum(1, keepdim=True) + 0.05)
+            gain = (ratio * weight).sum((2, 3), keepdim=True) / weight.sum((2, 3), keepdim=True)
+        level = 0.5 * coarse[:, :3].mean((1, 2, 3), keepdim=True) + 10
+        picture, background = pixels[:, :3] / level, pixels[:, 3:] * (gain.exp() / level)
+        difference = picture - background
+        apart = difference.abs()
+        total = apart[:, :1] + apart[:, 1:2] + apart[:, 2:]
+        # Few pixels are brighter, and they would take up the range of 8 bits.
+        return torch.cat([picture - 2, background - 2, total.sqrt() * 2, difference[:, 1:2] * 2], 1).clamp(-4, 5)
+
+
+@_layer
+class IndexHead(nn.Module):
+    """Gives the finder's answer (n, rows, columns, outputs), laid out as `crops` says."""
+
+    def __init__(self, channels: int) -> None:
         super().__init__()
-        self.layers = nn.Sequential(
-            _conv(3, 16, 2, kernel=5),
-            *(_conv(16, 32, 2), _Residual(_conv(32, 32))),
-            *(_conv(32, 64, 2), _Residual(_conv(64, 64))),
-            *(_conv(64, 96, 2), _conv(96, 160, padded=False)),
-        )
-        self.last = nn.Conv2d(160, crops.LOGITS.stop, 1)
+        self.last = nn.Conv2d(channels, crops.SKEW.stop, 1)
+        self.last.bias.data[crops.SCORE] = RARE
 
-    def forward(self, pixels: torch.Tensor) -> torch.Tensor:
-        """(n, height, width, 3) to (n, logits)."""
-        return self.last(self.layers(_levelled(pixels))).flatten(1)
+    def forward(self, features: Tensor) -> Tensor:
+        return self.last(features).permute(0, 2, 3, 1)
 
 
-def _levelled(pixels: torch.Tensor) -> torch.Tensor:
-    """Crops (n, 3, height, width) of one brightness and contrast, so that the lamp matters less."""
-    rows = pixels.flatten(2).float()  # whole rows are much quicker to subtract than single pixels
-    centred = rows - rows.mean(1).reshape(-1, crops.WIDTH, 3).mean(1, keepdim=True).repeat(1, 1, crops.WIDTH)
-    levelled = centred / (centred.abs().mean((1, 2), keepdim=True) + 3)
-    return levelled.reshape(-1, crops.HEIGHT, crops.WIDTH, 3).permute(0, 3, 1, 2)
+@_layer
+class CropHead(nn.Module):
+    """Gives the answer for each crop (n, outputs), laid out as `crops` says."""
+
+    def __init__(self, channels: int, with_vectors: bool) -> None:
+        super().__init__()
+        self.last = nn.Conv2d(channels, crops.OUTPUTS if with_vectors else crops.LOGITS.stop, 1)
+
+    def forward(self, features: Tensor) -> Tensor:
+        return self.last(features).flatten(1)
 
 
-def started(**networks: nn.Module) -> nn.ModuleDict:
-    """With the weights that training starts from."""
-    models = nn.ModuleDict(networks)
-    with np.load(START) as start:
-        models.load_state_dict({name: torch.from_numpy(values) for name, values in start.items()}, strict=False)
-    return models
+@_layer
+class MaskHead(nn.Module):
+    """Gives one logit for each pixel (n, height, width)."""
+
+    def __init__(self, channels: int) -> None:
+        super().__init__()
+        self.last = nn.Conv2d(channels, 1, 1)
+        self.last.bias.data.fill_(RARE / 2)
+
+    def forward(self, features: Tensor) -> Tensor:
+        return self.last(features)[:, 0]
