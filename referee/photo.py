@@ -1,6 +1,7 @@
 """A photo of a FreeCell table as a position, which the player may correct card by card."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -102,10 +103,11 @@ class PhotoTable:
         """Name a card that was found. None says that it is not a card."""
         if not 0 <= track_id < len(self._observation.tracks):
             raise ValueError("The photo has no such card. Reload the page.")
-        if card in self.missing and track_id in self._reading.seen.values() and card is not None:
+        names = {number: name for name, number in self._reading.seen.items()}
+        if card is not None and card in self.missing and track_id in names:
             # The finger may have been meant for a missing card beside this one, so the player is asked.
             x, y = self._observation.tracks.cards.centres[track_id].tolist()
-            self._point(Pointer((x, y), card, track_id))
+            self._point(Pointer((x, y), card, track_id, names[track_id]))
         else:
             self._say(corrections=(*self._history[-1].corrections, Correction(track_id, card)), pointer=None)
 
@@ -132,8 +134,8 @@ class PhotoTable:
         """What the player says now outweighs their earlier denials of that card."""
         self._say(pointer=pointer, denied=tuple(each for each in self._history[-1].denied if each[1] != pointer.card))
 
-    def _say(self, **changes: object) -> None:
-        self._history.append(replace(self._history[-1], **changes))  # type: ignore[arg-type]
+    def _say(self, **changes: Any) -> None:
+        self._history.append(replace(self._history[-1], **changes))
         self._read()
 
     def _read(self) -> None:

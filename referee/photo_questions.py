@@ -54,6 +54,7 @@ class Pointer:
     at: Point
     card: Card
     track_id: int = NOT_FOUND  # of the card that was tapped
+    read_as: Card | None = None  # that card's name
 
 
 def lacking(reading: Reading) -> list[Card]:
@@ -102,7 +103,7 @@ def _spots_near(pointer: Pointer, spots: list[Spot], cards: Detections) -> list[
 
     near = [spot for spot in spots if distance(spot) < REACH and (spot.track_id == NOT_FOUND or spot.evidence)]
     if pointer.track_id != NOT_FOUND:
-        near.append(Spot(pointer.at, pointer.track_id, "misread", Card(cards.probabilities[pointer.track_id].argmax())))
+        near.append(Spot(pointer.at, pointer.track_id, "misread", pointer.read_as))
     elif not collide(np.array([pointer.at]), cards.centres[cards.confidence > 1 / 2])[0]:
         near.append(Spot(pointer.at, NOT_FOUND, "alone"))
     # The likely spots come first: one of them may be a card whose place is named in the same words as a narrow gap.
