@@ -139,6 +139,18 @@ def test_the_tables_benchmark(command):
 
 
 @slow
+@runs("python -m benchmarks.waves")
+def test_the_waves_benchmark(command):
+    assert "waves" in sh(f"{command} --tables 1")
+
+
+@runs("python -m benchmarks.coach PART")
+@pytest.mark.parametrize("part", ["words", "analysis", "review", "levels"])
+def test_the_coach_benchmark(command, part):
+    assert sh(command.replace("PART", f"{part} --deals 1")).strip()
+
+
+@slow
 @runs("python -m benchmarks.decks")
 def test_the_decks_benchmark(command):
     assert "Greek, dealt anew" in sh(f"{command} --decks 1")
