@@ -41,14 +41,14 @@ SKEW = slice(11, 13)  # AXIS plus the same for "across": nothing, unless a slant
 
 
 def negative(image: np.ndarray) -> np.ndarray:
-    """Light for dark, with each hue kept: black cards look like white ones, and red stays red."""
+    """Swap light and dark, but keep each hue: black cards look like white ones, and red stays red."""
     blue, green, red = cv2.split(image)
     most, least = cv2.max(cv2.max(blue, green), red), cv2.min(cv2.min(blue, green), red)
     return cv2.merge([plane - least + (255 - most) for plane in (blue, green, red)])
 
 
 def axes(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """One rank height to the right and one down, on the card, as pixel steps: each (n, 2), from points (n, 4, 2)."""
+    """Return the pixel steps (n, 2) of one rank height to the right and down, from points (n, 4, 2)."""
     down, across = points[:, 1] - points[:, 0], points[:, 2] - points[:, 0]
     share = np.linalg.norm(down, axis=1) / np.maximum(np.linalg.norm(points[:, 3] - points[:, 2], axis=1), 1e-6)
     side = np.where(across[:, 0] * down[:, 1] >= across[:, 1] * down[:, 0], 1, -1)
@@ -56,12 +56,12 @@ def axes(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def on_the_right(points: np.ndarray, mirrored: bool) -> np.ndarray:
-    """For each index (n, 4, 2), whether it is in its card's right-hand corner."""
+    """For each index (n, 4, 2), return whether it is in its card's right-hand corner."""
     return (((points[:, 2] - points[:, 0]) * axes(points)[0]).sum(1) < 0) != mirrored
 
 
 def cut(image: np.ndarray, points: np.ndarray, mirrored: bool = False) -> np.ndarray:
-    """The upright, straightened crop of each index: (n, HEIGHT, WIDTH, 3), from points (n, 4, 2)."""
+    """Return the upright, straightened crop of each index: (n, HEIGHT, WIDTH, 3), from points (n, 4, 2)."""
     right, down = axes(points)
     steps = np.stack([-right if mirrored else right, down], axis=2) / RANK_HEIGHT
     cuts = np.empty((len(points), HEIGHT, WIDTH, 3), np.uint8)

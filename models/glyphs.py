@@ -41,6 +41,6 @@ SCHEMES = {
 
 
 def by_rank(lettering: str) -> list[str]:
-    """The glyphs from ace to king."""
+    """Return the glyphs from ace to king."""
     ace, *courts = lettering.split()
     return [ace, *NUMBERS, *courts]

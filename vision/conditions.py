@@ -53,7 +53,7 @@ def measure(image: np.ndarray, indices: Indices, plane: Plane | None) -> Conditi
 
 
 def _blur(image: np.ndarray) -> float | None:
-    """Along every sixteenth row and column: the height of the strongest edges over their slope. None without any."""
+    """Return the height of the strongest edges over their slope, or None if there are none."""
     widths = []
     for lines in (image[::16, :, 1], image[:, ::16, 1].T):
         window = np.ones((1, max(3, min(image.shape[:2]) // 50)), np.uint8)  # about a rank's height

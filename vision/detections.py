@@ -52,7 +52,7 @@ class Detections:
         return Detections(*map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True)))
 
     def offsets(self, points: np.ndarray) -> np.ndarray:
-        """From each card's centre to each point, across and along that card: (points, cards, 2)."""
+        """Return the steps (points, cards, 2) from each card's centre to each point, across and along it."""
         steps = ((points @ (1, 1j))[:, None] - self.centres @ (1, 1j)) * np.exp(1j * self.angles)
         return np.stack([steps.real, steps.imag], axis=2)
 
@@ -111,7 +111,10 @@ def detect(indices: Indices, plane: Plane) -> Detections:
 
 
 def _is_in_line(points: np.ndarray, sure: np.ndarray) -> np.ndarray:
-    """Which indices lie in a column with a sure one, and the same way up, as print seldom does. Both are (n, 4, 2)."""
+    """Return which indices lie in a column with a sure one, and the same way up, as print seldom does.
+
+    Both are (n, 4, 2).
+    """
     (ranks, downs), (sure_ranks, sure_downs) = (
         (each[:, 0] @ (1, 1j), np.exp(1j * np.angle((each[:, 3] - each[:, 2]) @ (1, 1j)))) for each in (points, sure)
     )
@@ -121,7 +124,7 @@ def _is_in_line(points: np.ndarray, sure: np.ndarray) -> np.ndarray:
 
 
 def _doubting_the_impossible(detections: Detections, marks: np.ndarray, members: np.ndarray) -> Detections:
-    """Of two cards, only one can lie on top. A pip taken for an index often needs both to, and is the less sure."""
+    """Doubt the less sure of two cards that would each have to lie on the other, as when a pip is misread."""
     under = (abs(detections.offsets(marks)) < WELL_INSIDE).all(2)
     shows_through = members @ under > 0
     np.fill_diagonal(shows_through, False)
@@ -132,7 +135,9 @@ def _doubting_the_impossible(detections: Detections, marks: np.ndarray, members:
 
 
 def _is_a_turned_corner(detections: Detections) -> np.ndarray:
-    """For each, whether it is only a corner of another card, read the wrong way up or sideways: a 6 makes a good 9."""
+    """For each, return whether it is only a corner of another card, read the wrong way up or sideways: a 6 makes a
+    good 9.
+    """
     offsets, (far, near) = detections.offsets(detections.marks), detections.ends.T
     at_a_corner = np.linalg.norm(abs(offsets) - TO_CENTRE, axis=2) < 2 * CENTRE_ERROR
     steps = detections.offsets(detections.centres)
@@ -148,7 +153,8 @@ def _is_a_turned_corner(detections: Detections) -> np.ndarray:
 
 
 def _corners(on_the_left: np.ndarray, middles: np.ndarray, to_middle: np.ndarray, alike: np.ndarray) -> np.ndarray:
-    """Which indices are in a left-hand corner: the networks' view, put right by the deck and by a card's other corners.
+    """Return which indices are in a left-hand corner: the networks' view, put right by the deck and by a card's other
+    corners.
 
     Each card's centre is at its `middles` plus or minus `to_middle`, as x + iy.
     """
@@ -163,7 +169,9 @@ def _corners(on_the_left: np.ndarray, middles: np.ndarray, to_middle: np.ndarray
 
 
 def _group(indices: Indices, plane: Plane) -> tuple[np.ndarray, np.ndarray, list[list[int]]]:
-    """Where each index puts its card's centre (n, 2), its way down (n,) as x + iy, and which indices share a card."""
+    """Return where each index puts its card's centre (n, 2), its way down (n,) as x + iy, and which indices share a
+    card.
+    """
     points = plane.from_pixels(indices.points) @ (1, 1j)
     down = np.exp(1j * np.angle(points[:, 3] - points[:, 2]))
     across = down * -1j

@@ -7,7 +7,7 @@ from .reader import networks
 
 
 def find_hands(picture: np.ndarray, background: np.ndarray) -> np.ndarray:
-    """For each pixel (h, w), the probability that a hand, an arm or a sleeve covers it.
+    """For each pixel (h, w), return the probability that a hand, an arm or a sleeve covers it.
 
     Both pictures are BGR uint8 (h, w, 3), registered to each other, and so small that a card is 8 to 26 pixels
     wide. `background` is the table a while ago: cards, shadows and the light may have changed since, and it may

@@ -18,7 +18,7 @@ class Naming:
 
 
 def best_pairs(gains: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The rows and columns of the assignment that gains most. A pair that gains nothing is left out."""
+    """Return the rows and columns of the assignment that gains most. A pair that gains nothing is left out."""
     costs = np.zeros((max(*gains.shape, 1),) * 2)
     costs[: gains.shape[0], : gains.shape[1]] = -np.maximum(gains, 0)
     columns = lap.lapjv(costs)[1].astype(int)
@@ -27,7 +27,7 @@ def best_pairs(gains: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def name_cards(log_odds: np.ndarray, left_out: np.ndarray) -> Naming:
-    """The best naming, given the log odds of each name for each detection, and of giving it none."""
+    """Return the best naming, given the log odds of each name for each detection, and of giving it none."""
     gains = log_odds - left_out[:, None]
     rows, columns = best_pairs(gains)
     cards = np.full(len(log_odds), NO_CARD)
@@ -36,7 +36,7 @@ def name_cards(log_odds: np.ndarray, left_out: np.ndarray) -> Naming:
 
 
 def margins(log_odds: np.ndarray, left_out: np.ndarray, naming: Naming, enough: float = np.inf) -> np.ndarray:
-    """For each detection, the log odds of the naming against the best one that treats it otherwise.
+    """For each detection, return the log odds of the naming against the best one that treats it otherwise.
 
     A margin that is more than `enough` may be understated.
     """

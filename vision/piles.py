@@ -74,7 +74,7 @@ def _overlapping(detections: Detections) -> list[list[int]]:
 
 
 def _ordered(detections: Detections, pile: list[int]) -> list[int]:
-    """A buried card shows the side that faces away from the cards on it."""
+    """Order a pile from buried to exposed. A buried card shows the side that faces away from those on it."""
     cards = detections[np.array(pile)]
     centres = cards.offsets(cards.centres)[:, 0]  # as the first card lies
     ends = np.where(np.cos(cards.angles - cards.angles[0])[:, None] > 0, cards.ends, cards.ends[:, ::-1])

@@ -44,26 +44,28 @@ class Plane:
         return np.linalg.inv(self.matrix)
 
     def turned(self) -> Plane:
-        """As seen from the opposite side."""
+        """Return the plane as it is seen from the opposite side."""
         return Plane(np.diag([-1, -1, 1]) @ self.matrix)
 
     def squash(self, pixel: np.ndarray) -> float:
-        """The short axis of a small circle on the table, over its long axis, as the camera sees it at this pixel."""
+        """Return the short axis of a small circle on the table, over its long axis, as the camera sees it at this
+        pixel.
+        """
         steps = self.from_pixels(pixel + np.eye(2)) - self.from_pixels(pixel)
         longest, shortest = np.linalg.svd(steps, compute_uv=False)
         return float(shortest / longest)
 
     def magnification(self, pixel: np.ndarray) -> float:
-        """How many times as large as at the plane's origin, amid the cards, things look at this pixel."""
+        """Return how many times as large as at the plane's origin, amid the cards, things look at this pixel."""
         here, there = np.array([pixel, self.to_pixels(np.zeros(2))]) @ self.matrix[2, :2] + self.matrix[2, 2]
         return float(max(here / there, 0) ** 1.5)
 
     def tilt(self, pixel: np.ndarray) -> float:
-        """Degrees between straight down and the camera's line of sight to this pixel. Good to about 5° above 40°."""
+        """Return the degrees from straight down to the line of sight to this pixel, good to 5° above 40°."""
         return float(np.degrees(np.arccos(self.squash(pixel))))
 
     def downness(self, indices: Indices) -> np.ndarray:
-        """For each index, 1 if it is upright for the player and -1 if upside down."""
+        """Return for each index, 1 if it is upright for the player and -1 if upside down."""
         points = self.from_pixels(indices.points)
         downs = points[:, 1] - points[:, 0]
         return downs[:, 1] / np.maximum(np.linalg.norm(downs, axis=1), 1e-9)
@@ -72,7 +74,7 @@ class Plane:
 def fit_plane(
     indices: Indices, mirrored: bool, pairs: np.ndarray | None = None, lines: np.ndarray | None = None
 ) -> Plane:
-    """The view in which every card has the same size and square corners, and most cards are upright.
+    """Return the view in which every card has the same size and square corners, and most cards are upright.
 
     `pairs` (n, 2) number indices that share a card. `lines` (n, 2, 2) are pairs of pixels in one column.
     """
@@ -108,7 +110,7 @@ def fit_plane(
 
 
 def _from_shapes(points: np.ndarray, mirrored: bool) -> np.ndarray:
-    """A first view, without perspective: it undoes the mean squash, and turns the commonest direction upright."""
+    """Return a first view without perspective, which undoes the mean squash and sets most cards upright."""
     across, down = (points[:, 2] - points[:, 0]) / TO_CENTRE[0], (points[:, 3] - points[:, 2]) / TO_CENTRE[1]
     spreads, directions = np.linalg.eigh((across.T @ across + down.T @ down) / len(points))
     unsquash = directions / np.sqrt(np.maximum(spreads, 1)) @ directions.T
@@ -130,8 +132,8 @@ def _measures(
     weight: float,
     index: np.ndarray | int = -1,
 ) -> np.ndarray:
-    """(n, 9): two points, the way in which the step between them is measured, what it should be, a weight, and
-    the index that must lie along the columns for it to hold, or -1.
+    """Return rows (n, 9) of two points, the way in which the step between them is measured, what it should be,
+    a weight, and the index that must lie along the columns for it to hold, or -1.
     """
     rows = np.empty((len(tails), 9))
     rows[:, :2], rows[:, 2:4], rows[:, 4:6], rows[:, 6], rows[:, 7], rows[:, 8] = (
@@ -146,7 +148,10 @@ def _measures(
 
 
 def _refined(measures: np.ndarray, spines: np.ndarray, patience: np.ndarray) -> np.ndarray:
-    """The homography that best meets the measures. `spines` (2, n, 2) run down the middle of each index's card."""
+    """Return the homography that best meets the measures.
+
+    `spines` (2, n, 2) run down the middle of each index's card.
+    """
     ends, ways, wanted = measures[:, :4].reshape(-1, 2, 2), measures[:, 4:6], measures[:, 6]
     matrix, moved = np.eye(3), np.zeros(6)
     for slack in SLACK * patience:
@@ -170,13 +175,13 @@ def _refined(measures: np.ndarray, spines: np.ndarray, patience: np.ndarray) -> 
 
 
 def distances(these: np.ndarray, those: np.ndarray) -> np.ndarray:
-    """From each of these points to each of those."""
+    """Return the distance from each of these points to each of those."""
     across, along = (these[:, axis, None] - those[:, axis] for axis in (0, 1))
     return np.sqrt(across * across + along * along)
 
 
 def outlines(centres: np.ndarray, margin: float) -> np.ndarray:
-    """The four corners of each card lying at these places, clockwise from the far left."""
+    """Return the four corners of each card lying at these places, clockwise from the far left."""
     return centres[..., None, :] + _CORNERS * (0.5 + margin, CARD_HEIGHT / 2 + margin)
 
 

@@ -9,7 +9,7 @@ from .ink import field
 
 
 def viewpoint(turn: float, tilt: float, tilt_towards: float, distance: float) -> np.ndarray:
-    """A homography from the table to the picture that keeps the origin, and the scale there.
+    """Return a homography from the table to the picture that keeps the origin, and the scale there.
 
     Angles are in radians and `distance` is in card widths.
     """

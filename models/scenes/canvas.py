@@ -64,7 +64,7 @@ class Canvas:
         self._cover(window, cv2.convertScaleAbs(face, alpha=brightness), mask, len(self.laid), margin)
 
     def reach(self, x: float, y: float, angle: float, skin: tuple[float, ...], length: float = 8) -> None:
-        """A hand with its fingertips at (x, y) and its arm running off towards the player."""
+        """Draw a hand with its fingertips at (x, y) and its arm running off towards the player."""
         to_canvas = self.fine_view @ shift(x, y) @ rotation(angle)
         unit = float(np.hypot(*np.diff(project(to_canvas, np.array([[0, 1], [1, 1]])), axis=0)[0]))
         limbs = [(0.05, 2.3, 0.25, 4.5, 0.9), (0.25, 4.5, 0.4, length, 1.1), (0, 1.4, 0.03, 1.9, 1.2)]
@@ -90,7 +90,7 @@ class Canvas:
         return cv2.resize(self.pixels, self.size, interpolation=cv2.INTER_AREA)
 
     def labels(self) -> np.ndarray:
-        """One row for each index whose rank's centre is in the picture, covered or not."""
+        """Return one row for each index whose rank's centre is in the picture, covered or not."""
         rows = []
         probes = np.mgrid[-0.45:0.45:4j, -0.45:0.45:5j].reshape(2, -1).T
         for number, placed in enumerate(self.laid, 1):

@@ -44,7 +44,7 @@ class Deck:
 
 
 def random_deck(rng: np.random.Generator, held_out: bool = False) -> Deck:
-    """Red and black on white, in any known lettering."""
+    """Return a deck that is red and black on white, in any known lettering."""
     if rng.random() < 0.12:
         return artwork_deck(str(rng.choice(artwork.HELD_OUT if held_out else artwork.TRAINING)))
     return designed_deck(rng, letterings.random_texts(rng, strange=False), random_palette(rng), held_out)
@@ -224,7 +224,7 @@ class _Design:
             self._both_ways(face, suit, self.pips[suit], x if rng.random() < 0.7 else WIDTH - x, y, *self.court_pip)
 
     def _cloth(self, rng: np.random.Generator) -> np.ndarray:
-        """A piece of some robe in other colours, so that no one drawing is learnt by heart."""
+        """Return a piece of some robe in other colours, so that no one drawing is learnt by heart."""
         cloth = self.figures[int(rng.integers(40, 52))]
         cloth = np.ascontiguousarray(cloth[len(cloth) // 3 : -len(cloth) // 3])
         turned = cv2.rotate(cloth, int(rng.integers(3)))
@@ -253,5 +253,5 @@ class _Design:
 
 
 def _corners(picture: np.ndarray, deep: int, wide: int) -> list[np.ndarray]:
-    """Views of its corners, the two that always have an index first."""
+    """Return views of its corners, the two that always have an index first."""
     return [picture[:deep, :wide], picture[-deep:, -wide:], picture[:deep, -wide:], picture[-deep:, :wide]]

@@ -11,7 +11,7 @@ LETTERS = list("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789aeknrs")
 
 
 def pattern(rng: np.random.Generator, size: tuple[int, int], ground: list[int], ink: list[int]) -> np.ndarray:
-    """A repeating print, as on a card back or a cloth."""
+    """Return a repeating print, as on a card back or a cloth."""
     side = int(rng.integers(8, 70))
     tile = np.full((side, side, 3), ground, np.uint8)
     kind = rng.integers(4)
@@ -32,7 +32,7 @@ def pattern(rng: np.random.Generator, size: tuple[int, int], ground: list[int], 
 
 
 def write(rng: np.random.Generator, page: np.ndarray, x: float, y: float, size: float, ink: list[int]) -> None:
-    """A random word that starts at (x, y)."""
+    """Print a random word that starts at (x, y)."""
     font = fonts.pick(rng)
     for letter in rng.choice(LETTERS, rng.integers(3, 9)):
         mask = fonts.glyph(font, str(letter))
@@ -81,7 +81,7 @@ def joker(rng: np.random.Generator, height: int) -> np.ndarray:
 
 
 def scatter_clutter(rng: np.random.Generator, canvas: np.ndarray, card_width: float) -> None:
-    """Cables, crumbs, keys, boxes and print, drawn straight on the table."""
+    """Draw cables, crumbs, keys, boxes and print straight on the table."""
     size = np.array(canvas.shape[1::-1])
     for _ in range(rng.integers(1, 7)):
         x, y = (rng.random(2) * size).astype(int).tolist()

@@ -40,7 +40,7 @@ def family(name: str) -> list[Path]:
 
 
 def pick(rng: np.random.Generator, held_out: bool = False, text: str = "") -> Path:
-    """A font that has all the letters of `text`."""
+    """Return a font that has all the letters of `text`."""
     while True:
         files = family(str(rng.choice(HELD_OUT if held_out else TRAINING)))
         font = files[rng.integers(len(files))]

@@ -33,7 +33,7 @@ class Hand:
     has_fingers: bool = True  # a mitten has none
 
     def seen(self, view: np.ndarray, size: tuple[int, int]) -> tuple[np.ndarray, np.ndarray]:
-        """Colour (h, w, 3) and cover (h, w), both uint8, through `view`, which maps card widths to pixels."""
+        """Return colour (h, w, 3) and cover (h, w), both uint8, through `view`, which maps card widths to pixels."""
         # Repeating the last row makes the arm as long as the picture needs.
         layer = cv2.warpPerspective(self.sprite, view @ self.to_table, size, borderMode=cv2.BORDER_REPLICATE)
         return cv2.cvtColor(layer, cv2.COLOR_BGRA2BGR), cv2.extractChannel(layer, 3)
@@ -74,7 +74,7 @@ def random_hand(rng: np.random.Generator, resolution: float, odd: bool = False, 
 
 
 def _skeleton(rng: np.random.Generator, curl: float, roll: float) -> tuple[list[Limb], list[Limb]]:
-    """The thumb and fingers, and the bones of the palm, with the wrist at the origin."""
+    """Return the thumb and fingers, and the bones of the palm, with the wrist at the origin."""
     between = rng.uniform
     spread, plump, pointing = between(0, 1) ** 2 * 0.3, between(0.85, 1.2), rng.random() < 0.25
     thumb = [np.array([-0.25, -0.25, -0.05, 0.32])]
@@ -104,7 +104,7 @@ def _skeleton(rng: np.random.Generator, curl: float, roll: float) -> tuple[list[
 
 
 def _flesh(limbs: list[Limb], x: np.ndarray, y: np.ndarray, resolution: float) -> tuple[np.ndarray, np.ndarray]:
-    """For each pixel, the height of the surface and how far inside the outline it lies."""
+    """For each pixel, return the height of the surface and how far inside the outline it lies."""
     height = np.full((y.size, x.size), -2, np.float32)
     inside = np.full_like(height, -1)
     for limb in limbs:
@@ -127,7 +127,7 @@ def _flesh(limbs: list[Limb], x: np.ndarray, y: np.ndarray, resolution: float) -
 def _skin(
     rng: np.random.Generator, digits: list[Limb], y: np.ndarray, size: tuple[int, int], resolution: float, odd: bool
 ) -> np.ndarray:
-    """Unlit colour (h, w, 3), with blotches, hair, nails, rings and a watch."""
+    """Return unlit colour (h, w, 3), with blotches, hair, nails, rings and a watch."""
     between = rng.uniform
     place = between(0, len(SKINS) - 1)
     tone = np.array([np.interp(place, range(len(SKINS)), channel) for channel in SKINS.T]) * between(0.94, 1.06, 3)
@@ -194,7 +194,7 @@ def _dress(
 
 
 def _light(rng: np.random.Generator, height: np.ndarray, resolution: float, flat: bool) -> np.ndarray:
-    """The share (h, w, 3) of each colour that reaches the camera."""
+    """Return the share (h, w, 3) of each colour that reaches the camera."""
     between = rng.uniform
     smooth = cv2.GaussianBlur(height, (0, 0), resolution * between(0.02, 0.05))
     slope_x, slope_y = (cv2.Sobel(smooth, -1, *axis, scale=resolution / 8) for axis in ((1, 0), (0, 1)))

@@ -27,7 +27,7 @@ PICTURE, BACKGROUND, COVER, NEAR_FINGERTIPS = slice(0, 3), slice(3, 6), 6, 7
 
 
 def scenes(rng: np.random.Generator) -> Iterator[np.ndarray]:
-    """Arrays (h, w, 8) of uint8, without end. Training adds what lamp and sensor do."""
+    """Yield arrays (h, w, 8) of uint8, without end. Training adds what lamp and sensor do."""
     while True:
         deck = _shrunk(rng, random_deck(rng))
         height = round(deck.height * WIDTH)
@@ -39,7 +39,7 @@ def scenes(rng: np.random.Generator) -> Iterator[np.ndarray]:
 
 
 def shard(seed: int, number: int) -> np.ndarray:
-    """(SHARD_SCENES, h, w, 8), made from a seed of their own."""
+    """Return scenes (SHARD_SCENES, h, w, 8) that are made from a seed of their own."""
     cv2.setNumThreads(1)
     return np.stack(list(islice(scenes(np.random.default_rng([seed, number, 3])), SHARD_SCENES)))
 
@@ -49,7 +49,7 @@ def _small(face: np.ndarray) -> np.ndarray:
 
 
 def _shrunk(rng: np.random.Generator, deck: Deck) -> Deck:
-    """With small faces. Half the court figures are robed in red, gold or brown, which is easily taken for skin."""
+    """Give the deck small faces, and robe half its courts in colours that are easily taken for skin."""
 
     @cache
     def face(card: int) -> np.ndarray:
@@ -163,7 +163,7 @@ class _Table:
         return hand
 
     def _reach(self, at: tuple[float, float]) -> np.ndarray:
-        """A view of a hand whose fingertips are at `at`, or now and then only just inside the picture."""
+        """Return a view of a hand whose fingertips are at `at`, or now and then only just inside the picture."""
         rng, between = self.rng, self.rng.uniform
         tip = np.clip(project(self.view, np.array(at)), 0, SIZE)
         angle = self.turn + rng.normal(0, 0.5) if rng.random() < 0.7 else between(0, 2 * np.pi)
@@ -199,7 +199,7 @@ class _Table:
 
 
 def _room(rng: np.random.Generator, card_width: float) -> np.ndarray:
-    """A table top at the canvas's size, with things on it and, past its edge, whatever else is in the room."""
+    """Return a table top at the canvas's size, with things on it and, past its edge, whatever else is in the room."""
     size = (SIZE[0] * OVERSAMPLE, SIZE[1] * OVERSAMPLE)
     room = _cloth(rng, size)
     for _ in range(rng.choice([0, 0, 0, 1, 2, 3])):
@@ -242,7 +242,7 @@ def _skin_tone(rng: np.random.Generator) -> np.ndarray:
 
 
 def _put_thing(rng: np.random.Generator, room: np.ndarray, card_width: float, where: np.ndarray) -> None:
-    """A rounded, shaded thing, such as a mug, a loaf or a phone. `where` is in shares of the picture's sides."""
+    """Draw a rounded thing, such as a mug, a loaf or a phone. `where` is in shares of the picture's sides."""
     length = min(card_width, 40) * rng.uniform(0.15, 1.5)
     axes, angle = np.array([length, length * rng.uniform(0.15, 1)]), rng.uniform(0, 180)
     colour = _skin_tone(rng) if rng.random() < 0.4 else np.array(any_colour(rng)) * rng.uniform(0.1, 1)
@@ -257,7 +257,7 @@ def _put_thing(rng: np.random.Generator, room: np.ndarray, card_width: float, wh
 
 
 def _streak(rng: np.random.Generator, length: float) -> np.ndarray:
-    """The kernel of a blur by movement over this many pixels."""
+    """Return the kernel of a blur by movement over this many pixels."""
     reach = min(round(length / 2), 12)
     kernel = np.zeros((2 * reach + 1, 2 * reach + 1), np.float32)
     angle = rng.uniform(0, np.pi)

@@ -29,12 +29,12 @@ def any_colour(rng: np.random.Generator, low: int = 0, high: int = 256) -> list[
 
 
 def field(rng: np.random.Generator, size: tuple[int, int], columns: int, rows: int) -> np.ndarray:
-    """Smooth noise of unit spread, with about this many bumps each way."""
+    """Return smooth noise of unit spread, with about this many bumps each way."""
     return cv2.resize(rng.standard_normal((rows, columns), np.float32), size, interpolation=cv2.INTER_CUBIC)
 
 
 def reshape(rng: np.random.Generator, mask: np.ndarray, amount: float) -> np.ndarray:
-    """The same sign as another maker would cut it: fuller in one part, slimmer in another."""
+    """Return the same sign as another maker would cut it: fuller in one part, slimmer in another."""
     mask = cv2.resize(mask, (64, 64), interpolation=cv2.INTER_AREA)
     x, y = _GRID
     taper, waist, lift, bulge = rng.uniform(-amount, amount, 4).tolist()

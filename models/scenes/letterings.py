@@ -17,7 +17,7 @@ SCRIBBLE = "~"  # stands for a glyph of random strokes
 
 
 def random_texts(rng: np.random.Generator, strange: bool) -> list[str]:
-    """From ace to king. Rare letterings come more often than in life, since each must be learnt."""
+    """Return the ranks from ace to king. Rare letterings come more often than in life, to be learnt."""
     shares = np.array(list(glyphs.LETTERINGS.values())) ** 0.75
     texts = glyphs.by_rank(str(rng.choice(list(glyphs.LETTERINGS), p=shares / shares.sum())))
     if strange:

@@ -46,7 +46,7 @@ def random_palette(rng: np.random.Generator, inks: tuple[int, ...] = USUAL_INKS,
 
 
 def unusual_palette(rng: np.random.Generator) -> Palette:
-    """Four colours, or light print on black."""
+    """Return a palette of four colours, or of light print on black."""
     if rng.random() < 0.35:
         return random_palette(rng, USUAL_INKS if rng.random() < 0.8 else any_scheme(rng), dark=True)
     while (inks := any_scheme(rng)) == (PLAIN,) * 4:
@@ -55,7 +55,7 @@ def unusual_palette(rng: np.random.Generator) -> Palette:
 
 
 def any_scheme(rng: np.random.Generator) -> tuple[int, ...]:
-    """Any but the usual one."""
+    """Return any scheme of inks but the usual one."""
     schemes = [scheme for scheme in glyphs.SCHEMES if scheme != USUAL_INKS]
     shares = np.array([glyphs.SCHEMES[scheme] for scheme in schemes])
     return schemes[rng.choice(len(schemes), p=shares / shares.sum())]

@@ -90,7 +90,7 @@ def _compressed(rng: np.random.Generator, image: np.ndarray, rank_height: float)
 
 
 def _with_other_cards(rng: np.random.Generator, deck: Deck, cards: list[Placed]) -> list[Placed]:
-    """Now and then, some are face down or jokers."""
+    """Now and then, turn some of the cards into backs or jokers."""
     height = round(deck.height * WIDTH)
     kind = [distractors.back, distractors.joker, None][rng.choice(3, p=[0.25, 0.15, 0.6])]
     if kind is None:
@@ -126,7 +126,7 @@ def _columns(rng: np.random.Generator, deck: Deck) -> list[Placed]:
 
 
 def _fans(rng: np.random.Generator, deck: Deck) -> list[Placed]:
-    """Hands of cards spread sideways, straight or in an arc."""
+    """Return hands of cards spread sideways, straight or in an arc."""
     cards = []
     rank_edge = deck.rank_boxes[7, 0] + deck.rank_boxes[7, 2] / 2
     for row in range(2):

@@ -46,7 +46,7 @@ def _lattice(first: np.ndarray, pitch: float, count: int) -> np.ndarray:
 
 
 def _board(rng: np.random.Generator, top: np.ndarray, height: float) -> None:
-    """A chequered or ruled board, with letters along its rim and pieces on it."""
+    """Draw a chequered or ruled board, with letters along its rim and pieces on it."""
     paper, ink = _paper_and_ink(rng)
     pitch, rim, count = height * rng.uniform(2.5, 7), height * rng.uniform(1.6, 4), int(rng.integers(3, 9))
     on_the_rim = rng.permutation([rng.choice([-0.5, 0.5]), rng.uniform(-0.5, 0.5)]) * pitch * count
@@ -68,7 +68,7 @@ def _board(rng: np.random.Generator, top: np.ndarray, height: float) -> None:
 
 
 def _rulers(rng: np.random.Generator, top: np.ndarray, height: float) -> None:
-    """Strips with a row or a column of numbers, as on a tape measure or a cutting mat."""
+    """Draw strips with a row or a column of numbers, as on a tape measure or a cutting mat."""
     for _ in range(rng.integers(1, 4)):
         paper, ink = _paper_and_ink(rng)
         along, middle = np.eye(2)[rng.integers(2)], rng.random(2) * top.shape[1::-1]
@@ -81,7 +81,7 @@ def _rulers(rng: np.random.Generator, top: np.ndarray, height: float) -> None:
 
 
 def _tiles(rng: np.random.Generator, top: np.ndarray, height: float) -> None:
-    """Keys, the days of a calendar, letter tiles or dice."""
+    """Draw keys, the days of a calendar, letter tiles or dice."""
     paper, ink = _paper_and_ink(rng)
     side, is_dice = height * rng.uniform(1.5, 3.2), rng.random() < 0.25
     places = _lattice(rng.uniform(-0.1, 0.5, 2) * top.shape[1::-1], side * rng.uniform(1.03, 1.3), 6)
@@ -105,7 +105,7 @@ def _page(rng: np.random.Generator, top: np.ndarray, height: float) -> None:
 
 
 def _plants(rng: np.random.Generator, top: np.ndarray, height: float) -> None:
-    """Leaves and petals on stems, which are often shaped like pips."""
+    """Draw leaves and petals on stems, which are often shaped like pips."""
     along = np.linspace(0, 1, 9)
     for _ in range(rng.integers(2, 7)):
         root, length = rng.random(2) * top.shape[1::-1], height * np.exp(rng.uniform(-0.5, 1.3))
@@ -121,7 +121,7 @@ def _plants(rng: np.random.Generator, top: np.ndarray, height: float) -> None:
 
 
 def _heap(rng: np.random.Generator, top: np.ndarray, height: float) -> None:
-    """Shapes of all sizes that cover each other, which gives the edges and corners of a photograph of anything."""
+    """Draw shapes of all sizes that cover each other, which gives the edges and corners of a photograph of anything."""
     size = top.shape[1::-1]
     dyes = rng.uniform(0, 255, (6, 1)) + rng.normal(0, rng.uniform(5, 60), (6, 3))
     for length in np.sort(height * 0.4 / rng.uniform(0.002, 1, rng.integers(30, 300)) ** 0.65)[::-1]:

@@ -7,13 +7,13 @@ from .artwork import trim
 
 
 def drawn_signs(rng: np.random.Generator, spindly: bool = False) -> list[np.ndarray]:
-    """One maker's clubs, diamonds, hearts and spades. `spindly` clubs have thin necks and a forked foot."""
+    """Return one maker's clubs, diamonds, hearts and spades. `spindly` clubs have thin necks and a forked foot."""
     between = rng.uniform
     club, diamond, heart, spade = np.zeros((4, 130, 130), np.uint8)
     t = np.linspace(0, 1, 16)
 
     def fill(mask: np.ndarray, x: np.ndarray, y: np.ndarray) -> None:
-        """A shape given by its right-hand edge."""
+        """Fill a shape that is given by its right-hand edge."""
         edge = np.column_stack([np.r_[x, -x[::-1]], np.r_[y, y[::-1]]]) * 100 + (65, 12)
         cv2.fillPoly(mask, [np.round(edge * 8).astype(np.int32)], 255, cv2.LINE_AA, 3)
 

@@ -75,7 +75,7 @@ SKELETONS = {
 
 
 def lettering(rng: np.random.Generator, texts: Sequence[str]) -> dict[str, np.ndarray]:
-    """One maker's hand: a mask for each of these texts that has a skeleton."""
+    """Return a mask in one maker's style for each of these texts that has a skeleton."""
     width, pen, roundness = rng.uniform(4.2, 7), rng.uniform(5, 15), rng.uniform(0.6, 1.25)
     serifs = rng.random() < 0.75
     return {
@@ -86,7 +86,7 @@ def lettering(rng: np.random.Generator, texts: Sequence[str]) -> dict[str, np.nd
 
 
 def scribble(rng: np.random.Generator) -> np.ndarray:
-    """A letter of no alphabet."""
+    """Return a letter of no alphabet."""
     grid = [f"{x},{y}" for x in (0, 5, 10) for y in (0, 3, 7, 10)]
     strokes = [f"{rng.choice([0, 5, 10])},0 {rng.choice([0, 5, 10])},10", f"0,{rng.integers(11)} 10,{rng.integers(11)}"]
     for _ in range(rng.integers(1, 3)):
@@ -108,7 +108,10 @@ def _drawn(skeleton: str, width: float, pen: float, roundness: float, serifs: bo
 
 
 def barred(rng: np.random.Generator, bowl: np.ndarray | None) -> np.ndarray:
-    """A Q whose tail is a bar right across it, which is easily taken for an 8. It is drawn over `bowl`, if given."""
+    """Return a Q whose tail is a bar right across it, which is easily taken for an 8.
+
+    It is drawn over `bowl`, if given.
+    """
     between = rng.uniform
     mask, half, pen = np.zeros((130, 130), np.uint8), round(between(17, 28)), round(between(5, 11))
     if bowl is None:
@@ -124,7 +127,7 @@ def barred(rng: np.random.Generator, bowl: np.ndarray | None) -> np.ndarray:
 
 
 def _rounded(points: np.ndarray, radius: float) -> np.ndarray:
-    """Each corner replaced by a quadratic curve."""
+    """Replace each corner by a quadratic curve."""
     path, t = [points[:1]], np.linspace(0, 1, 8)[:, None]
     for i in range(1, len(points) - 1):
         ends = []

@@ -34,7 +34,7 @@ class Cutter:
 
 
 def answers_to(cuts: np.ndarray, thorough: bool = False) -> np.ndarray:
-    """The logits of each crop: the skimmer's where it is sure, unless `thorough`, and else the classifier's."""
+    """Return the logits of each crop: the skimmer's where it is sure, unless `thorough`, and else the classifier's."""
     if thorough:
         return networks.classify(cuts)[:, crops.LOGITS]
     answers = networks.skim(cuts)
@@ -46,7 +46,7 @@ def answers_to(cuts: np.ndarray, thorough: bool = False) -> np.ndarray:
 def first_look(
     image: np.ndarray, found: Indices, framing: Framing, thorough: bool = False
 ) -> tuple[Cutter, np.ndarray]:
-    """The findings vote on whether the picture is mirrored. Returns the cutter that suits it, and their answers."""
+    """Let the findings vote on mirroring. Return the cutter that suits the picture, and their answers."""
     cutter = Cutter(image, False, framing.dark)
     answers = answers_to(cutter(found.points), thorough)
     votes = softmax(np.pad(answers[:VOTERS, crops.MIRRORED, None], ((0, 0), (1, 0))))[:, 1]
@@ -59,7 +59,7 @@ def first_look(
 def closer_looks(
     cutter: Cutter, found: Indices, answers: np.ndarray, thorough: bool = False
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Each finding's points, put right if they were upside down or in the wrong corner, and its better answer."""
+    """Return each finding's points, mended if upside down or in the wrong corner, and its better answer."""
     points, answers = _in_better_poses(cutter, found, answers, thorough)
     unsure = _unsure(answers) & (is_index(answers) > 1 - SURE)
     further = answers_to(cutter(np.concatenate([_nudged(points[unsure], *nudge) for nudge in NUDGES])), thorough=True)
@@ -70,7 +70,7 @@ def closer_looks(
 def _in_better_poses(
     cutter: Cutter, found: Indices, answers: np.ndarray, thorough: bool
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The finder may misjudge a glyph's size or turn, but all of a deck's indices have one size, and most lie alike."""
+    """Try other poses for unclear findings, since a deck's indices have one size and most lie alike."""
     points, answers, clarity = found.points.copy(), answers.copy(), _clarity(answers)
     fellows = _usual_poses(found, found[(clarity > SURE) & (found.score > CLEAR)])
     is_odd = abs(np.log(fellows.sizes / found.sizes)) > np.log(ODD_SIZE)
@@ -93,7 +93,7 @@ def _in_better_poses(
 
 
 def _usual_poses(found: Indices, sure: Indices) -> Indices:
-    """Each finding, lying as the nearest sure one does, and as large as the nearest few."""
+    """Return each finding, lying as the nearest sure one does, and as large as the nearest few."""
     if not len(sure):
         return found
     ranks = found.points[:, :1]
@@ -104,7 +104,7 @@ def _usual_poses(found: Indices, sure: Indices) -> Indices:
 
 
 def _other_poses(found: Indices, usual: Indices) -> np.ndarray:
-    """(poses, n, 4, 2): the other way up; of the usual size, here or close by; and in the usual pose, at any turn."""
+    """Return poses (poses, n, 4, 2): upside down, of the usual size here or close by, and usual but turned."""
     ranks, scale = found.points[:, :1], (usual.sizes / found.sizes)[:, None, None]
     resized = ranks + (found.points - ranks) * scale
     axes = np.stack(crops.axes(usual.points), axis=1)
@@ -114,7 +114,7 @@ def _other_poses(found: Indices, usual: Indices) -> np.ndarray:
 
 
 def _clarity(answers: np.ndarray) -> np.ndarray:
-    """The chance of each one's likeliest glyph."""
+    """Return the chance of each one's likeliest glyph."""
     return softmax(answers[:, crops.GLYPHS])[:, : glyphs.NOT_AN_INDEX].max(1)
 
 
@@ -132,7 +132,7 @@ def _nudged(points: np.ndarray, across: float, along: float, size: float) -> np.
 
 
 def _in_their_corners(points: np.ndarray, answers: np.ndarray, mirrored: bool) -> np.ndarray:
-    """Both networks have a view on which side of an index its card lies."""
+    """Put each card on the side of its index that the two networks together favour."""
     across = points[:, 2] - points[:, 0]
     on_the_right = crops.on_the_right(points, mirrored)
     overruled = answers[:, crops.ON_THE_RIGHT] * np.where(on_the_right, 1, -1) < -FINDER_SIDE_ODDS

@@ -37,13 +37,13 @@ class Framing:
     extent: tuple[np.ndarray, np.ndarray] | None = None  # the least and greatest place of a card, in that plane
 
     def straightened(self, plane: Plane, indices: Indices) -> Framing:
-        """For a camera that sees these indices, which lie in this plane, at a slant."""
+        """Return the framing for a camera that sees these indices, which lie in this plane, at a slant."""
         places = replace(indices, points=plane.from_pixels(indices.points))
         extent = places.points[:, 3].min(0), places.points[:, 3].max(0)
         return replace(self, plane=plane, card_width=RANK_SIZE / float(np.median(places.sizes)), extent=extent)
 
     def stretched(self, found: Indices) -> Framing:
-        """A guess, for a slant too steep to measure: an upright camera squashes the table from top to foot."""
+        """Guess the framing for a slant too steep to measure, which squashes the table from top to foot."""
         card_width = float(np.median(np.linalg.norm(found.points[:, 2] - found.points[:, 0], axis=1))) / TO_CENTRE[0]
         return self.straightened(Plane(np.diag([1, LOW_CAMERA, card_width]) / card_width), found)
 
@@ -52,12 +52,12 @@ class Framing:
 
 
 def is_clear(read: Indices) -> np.ndarray:
-    """For each, whether both networks are sure that it is an index."""
+    """For each, return whether both networks are sure that it is an index."""
     return (read.score > CLEAR) & (read.confidence > SURE)
 
 
 def find(image: np.ndarray, framing: Framing, box: np.ndarray | None = None, reach: float = REACH) -> Indices:
-    """Likely indices, not yet read. `box` is the least and the greatest pixel to look at: (2, 2), x before y."""
+    """Return likely indices, not yet read. `box` is the least and the greatest pixel to look at: (2, 2), x before y."""
     whole = np.array([(0, 0), image.shape[1::-1]])
     low, high = whole if box is None else np.clip(box, *whole).astype(int)
     if (high <= low).any():
@@ -80,7 +80,7 @@ def find(image: np.ndarray, framing: Framing, box: np.ndarray | None = None, rea
 def _straightened(
     part: np.ndarray, to_image: np.ndarray, framing: Framing, reach: float
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The part as seen from above, and the homography from that view back to the picture."""
+    """Return the part as seen from above, and the homography from that view back to the picture."""
     assert framing.plane and framing.extent
     height, width = part.shape[:2]
     to_plane = framing.plane.matrix @ to_image
@@ -96,7 +96,7 @@ def _straightened(
 
 
 def _in_strips(image: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """Scores and points. Bare table around the cards is skipped."""
+    """Yield the scores and points of each strip. Bare table around the cards is skipped."""
     rows, columns = _around_ink(image)
     width = columns.stop - columns.start
     strips = -(-(rows.stop - rows.start) * width // PIXELS_AT_ONCE)
@@ -110,7 +110,7 @@ def _in_strips(image: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
 
 
 def _around_ink(image: np.ndarray) -> list[slice]:
-    """Rows and columns that hold edges as sharp as print; all of them, if there are none so sharp."""
+    """Return rows and columns that hold edges as sharp as print; all of them, if there are none so sharp."""
     grey, near = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), np.ones((3, 3), np.uint8)
     ink = cv2.compare(cv2.erode(grey, near), cv2.convertScaleAbs(cv2.dilate(grey, near), alpha=INK), cv2.CMP_LT)
     left, top, width, height = cv2.boundingRect(ink)
@@ -122,7 +122,7 @@ def _around_ink(image: np.ndarray) -> list[slice]:
 
 
 def _resized(image: np.ndarray, size: np.ndarray) -> np.ndarray:
-    """Area averaging is slow at odd ratios: sample to twice the size, then halve."""
+    """Sample to twice the size and then halve, since area averaging is slow at odd ratios."""
     if image.shape[1] > 2 * size[0]:
         image = cv2.resize(image, (2 * size).tolist(), interpolation=cv2.INTER_LINEAR)
     return cv2.resize(image, size.tolist(), interpolation=cv2.INTER_LINEAR)

@@ -64,7 +64,7 @@ def softmax(logits: np.ndarray) -> np.ndarray:
 
 
 def distinct(found: Indices) -> Indices:
-    """One finding for each index, placed at the mean of those that agree with the best."""
+    """Return one finding for each index, placed at the mean of those that agree with the best."""
     found = found[np.argsort(-found.score, kind="stable")]
     centres, steps = found.points[:, 0] @ (1, 1j), found.points - found.points[:, :1]
     reach = SAME_INDEX * found.heights

@@ -15,7 +15,7 @@ LETTERED_RANKS = [0, 10, 11, 12]
 
 
 def _meanings() -> np.ndarray:
-    """(letterings, glyphs, ranks): how well each glyph serves as each rank."""
+    """Return how well each glyph serves as each rank: (letterings, glyphs, ranks)."""
     own = np.zeros((len(glyphs.LETTERINGS), glyphs.NOT_AN_INDEX, 13))
     for table, lettering in zip(own, glyphs.LETTERINGS, strict=True):
         table[[glyphs.KNOWN.index(text) for text in glyphs.by_rank(lettering)], range(13)] = 1
@@ -41,7 +41,7 @@ class Lettering:
 
     @classmethod
     def of(cls, answers: np.ndarray) -> Lettering:
-        """From the classifier's answers for a table's sure indices."""
+        """Work it out from the classifier's answers for a table's sure indices."""
         shapes = softmax(answers[:, : glyphs.NOT_AN_INDEX])
         letterings = softmax(np.log(_LETTERING_SHARES) + np.log(shapes @ _MEANINGS.sum(2).T).sum(0))
         fits = (softmax(answers[:, crops.INKS]) @ _INKINGS * softmax(answers[:, crops.SUITS])).sum(2)
@@ -49,7 +49,7 @@ class Lettering:
         return cls(np.tensordot(letterings, _MEANINGS, 1), np.tensordot(schemes, _INKINGS, 1))
 
     def read(self, answers: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The chance that each is an index (n,), and if so of each rank (n, 13) and each suit (n, 4)."""
+        """Return the chance that each is an index (n,), and if so of each rank (n, 13) and each suit (n, 4)."""
         shapes = softmax(answers[:, crops.GLYPHS])
         shapes, nothing = shapes[:, : glyphs.NOT_AN_INDEX], shapes[:, glyphs.NOT_AN_INDEX]
         ranks = shapes @ self.ranks

@@ -62,11 +62,11 @@ class Lesson:
     deck: DeckLook
 
     def odds(self, seen: Glyphs) -> np.ndarray:
-        """The log odds that each of these is the taught glyph."""
+        """Return the log odds that each of these is the taught glyph."""
         return LIKENESS_ODDS * (self._likeness(seen) - self._even_odds)
 
     def shows(self, cuts: np.ndarray) -> bool:
-        """Whether one of these crops is of the very glyph that was taught."""
+        """Return whether one of these crops is of the very glyph that was taught."""
         return bool(self._likeness(Glyphs.of(cuts)).max() > SAME_GLYPH)
 
     def _likeness(self, seen: Glyphs) -> np.ndarray:
@@ -119,8 +119,11 @@ class DeckMemory:
     def about(self, deck: DeckLook) -> list[Lesson]:
         return [lesson for lesson in self.lessons if lesson.deck.resembles(deck)]
 
-    def borne_out(self, deck: DeckLook, seen: Glyphs, ranks: np.ndarray, suits: np.ndarray) -> tuple[Lesson, ...]:
-        """The deck's lessons, but for old ones that cost this table cards: a mistyped one makes eight 4s and no 10.
+    def consistent_lessons(
+        self, deck: DeckLook, seen: Glyphs, ranks: np.ndarray, suits: np.ndarray
+    ) -> tuple[Lesson, ...]:
+        """Return the deck's lessons, but for old ones that cost this table cards: a mistyped one makes eight 4s and no
+        10.
 
         New ones always apply, since they may need others that are still to come, and the player can undo them.
         """
@@ -135,14 +138,18 @@ class DeckMemory:
 
 
 def taught(odds: Mapping[Lesson, np.ndarray], ranks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The (n, 13) chances of the ranks, put right by each lesson's (n,) log odds, and the (n,) chance that any fits."""
+    """Return the (n, 13) chances of the ranks, put right by each lesson's (n,) log odds, and the (n,) chance that any
+    fits.
+    """
     shares = softmax(np.column_stack([np.zeros(len(ranks)), *odds.values()]))
     matches = shares[:, 1:] @ np.eye(13)[[lesson.rank for lesson in odds]]
     return matches + ranks * shares[:, :1], 1 - shares[:, 0]
 
 
 def _on_the_card(table: np.ndarray, index: np.ndarray) -> np.ndarray:
-    """Which of the table's indices (n, 4, 2) may share a card with this one (4, 2), even if put in a wrong corner."""
+    """Return which of the table's indices (n, 4, 2) may share a card with this one (4, 2), even if put in a wrong
+    corner.
+    """
     halves = np.stack([index[2] - index[0], index[3] - index[2]])  # from a rank to its card's centre, across and down
     return (abs((table[:, 3] - index[3]) @ np.linalg.pinv(halves)) < (2.5, 0.7)).all(1)
 
@@ -154,7 +161,7 @@ def _misplaced(cut: np.ndarray, size: float, width: float, turn: float, x: float
 
 
 def _pixels(cuts: np.ndarray) -> np.ndarray:
-    """Whatever the ink. The rim, where a card's edge or a frame may show, counts less."""
+    """Return each glyph's pixels as a unit vector, whatever the ink. The rim, where edges show, counts less."""
     darkest = cuts[:, *GLYPH].min(3).astype(np.float32)
     weights = np.sqrt(np.outer(*map(np.hanning, darkest.shape[1:])))
     levelled = darkest - (darkest * weights).sum((1, 2), keepdims=True) / weights.sum()

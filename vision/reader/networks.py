@@ -29,7 +29,7 @@ def _session(name: str) -> onnxruntime.InferenceSession:
 
 
 def find(image: np.ndarray, least_score: float) -> tuple[np.ndarray, np.ndarray]:
-    """Each likely index's score (n,) and points (n, 4, 2), with duplicates. A pixel's centre is at a half."""
+    """Return each likely index's score (n,) and points (n, 4, 2), with duplicates. A pixel's centre is at a half."""
     height, width = image.shape[:2]
     pixels = cv2.copyMakeBorder(
         image, 0, -height % GRID, 0, -width % GRID, cv2.BORDER_CONSTANT, value=[crops.OUTSIDE] * 3
@@ -50,12 +50,12 @@ def find(image: np.ndarray, least_score: float) -> tuple[np.ndarray, np.ndarray]
 
 
 def classify(cuts: np.ndarray) -> np.ndarray:
-    """One row for each crop (n, HEIGHT, WIDTH, 3), laid out as `crops` says."""
+    """Return one row for each crop (n, HEIGHT, WIDTH, 3), laid out as `crops` says."""
     return _answers("classifier", cuts, crops.OUTPUTS)
 
 
 def skim(cuts: np.ndarray) -> np.ndarray:
-    """Only the logits, and for a third of the cost. They can be trusted where they are sure."""
+    """Return only the logits, and for a third of the cost. They can be trusted where they are sure."""
     return _answers("skimmer", cuts, crops.LOGITS.stop)
 
 
@@ -66,5 +66,5 @@ def _answers(name: str, cuts: np.ndarray, length: int) -> np.ndarray:
 
 
 def segment_hands(pixels: np.ndarray) -> np.ndarray:
-    """Logits (h / 2, w / 2) for a picture and its background (6, h, w), whose sides are multiples of `GRID`."""
+    """Return logits (h / 2, w / 2) for a picture and its background (6, h, w), whose sides are multiples of `GRID`."""
     return np.asarray(_session("hands").run(None, {"pixels": pixels[None]})[0][0])

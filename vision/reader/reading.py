@@ -45,7 +45,7 @@ class Lens:
 
 
 def read_picture(image: np.ndarray, thorough: bool = False, memory: DeckMemory | None = None) -> tuple[Indices, Lens]:
-    """All the indices. `thorough` looks at more scales."""
+    """Return all the indices. `thorough` looks at more scales."""
     found, framing = find_anywhere(image)
     indices, lens = _read(image, found, framing, memory)
 
@@ -69,7 +69,7 @@ def read_picture(image: np.ndarray, thorough: bool = False, memory: DeckMemory |
 
 
 def _is_ranked(indices: Indices) -> np.ndarray:
-    """Which have a rank beyond doubt."""
+    """Return which indices have a rank beyond doubt."""
     return indices.confidence * np.exp(indices.log_probabilities).reshape(-1, 13, 4).sum(2).max(1) > SURE
 
 
@@ -87,13 +87,16 @@ def _read(
         clear = found.score > CLEAR
         confidence, ranks, suits = lens.lettering.read(answers[clear])
         seen = Glyphs.of(cutter(points[clear]))
-        lens = replace(lens, lessons=memory.borne_out(lens.deck, seen, ranks * confidence[:, None], suits))
+        lens = replace(lens, lessons=memory.consistent_lessons(lens.deck, seen, ranks * confidence[:, None], suits))
     indices = _one_to_a_glyph(_named(cutter, Indices.unread(points, found.score), answers, lens))
     return indices, replace(lens, plane=survey(indices, lens.mirrored))
 
 
 def read_region(image: np.ndarray, box: tuple[int, int, int, int], lens: Lens, attempt: int = 0) -> Indices:
-    """The indices whose ranks lie in `box`: left, top, width and height in pixels. Each attempt has its scale."""
+    """Return the indices whose ranks lie in `box`: left, top, width and height in pixels.
+
+    Each attempt has its scale.
+    """
     low, high, margin = np.array(box[:2]), np.add(box[:2], box[2:]), MARGIN * lens.rank_height
     framing = lens.framing.scaled(ZOOMS[(attempt - 1) % len(ZOOMS)] if attempt else 1)
     if lens.plane and not framing.plane:  # even under a mild tilt, a long column ends in much larger cards
@@ -106,7 +109,7 @@ def read_region(image: np.ndarray, box: tuple[int, int, int, int], lens: Lens, a
 
 
 def read_again(image: np.ndarray, known: Indices, lens: Lens) -> Indices:
-    """What now shows at each of these places. It needs no finder, and so costs little."""
+    """Return what now shows at each of these places. It needs no finder, and so costs little."""
     cutter = Cutter(image, lens.mirrored, lens.framing.dark)
     return _named(cutter, known, answers_to(cutter(known.points)), lens)
 
@@ -125,7 +128,7 @@ def _named(cutter: Cutter, found: Indices, answers: np.ndarray, lens: Lens) -> I
 
 
 def _one_to_a_glyph(read: Indices) -> Indices:
-    """Both halves of a wide 10 may be found, a glyph both ways up, or the suit sign beside it. The best one stays."""
+    """Keep the best finding of each glyph, which may be found in halves, both ways up, or by its suit sign."""
     read = read[read.confidence > 1 - SURE]
     is_ranked = _is_ranked(read)
     order = np.argsort(-read.score * read.confidence - is_ranked, kind="stable")

@@ -42,7 +42,7 @@ def find_anywhere(image: np.ndarray) -> tuple[Indices, Framing]:
 
 
 def find_more(image: np.ndarray, found: Indices, framing: Framing) -> Indices:
-    """With what a finer and a coarser look add."""
+    """Return the findings with what a finer and a coarser look add."""
     found = distinct(found + find(image, framing.scaled(FINER)))
     # The coarse look misjudges ordinary glyphs, so it adds only what is too large for the others.
     large = find(image, Framing(framing.zoom * COARSER, framing.dark))
@@ -50,7 +50,7 @@ def find_more(image: np.ndarray, found: Indices, framing: Framing) -> Indices:
 
 
 def _proven(image: np.ndarray, found: Indices, framing: Framing) -> Indices:
-    """The clear findings. If they are few, they may be grain or print, and the classifier must agree."""
+    """Return the clear findings. If they are few, they may be grain or print, and the classifier must agree."""
     clear = found[found.score > CLEAR]
     if len(clear) >= max(PLENTY, len(found) / 2):
         return clear

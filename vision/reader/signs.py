@@ -37,7 +37,7 @@ class Signs:
 
     @classmethod
     def of(cls, cutter: Cutter, points: np.ndarray, suits: np.ndarray) -> tuple[Signs, ...]:
-        """For each colour that needs it. `suits` (n, 4) are the classifier's chances, for a table's sure indices."""
+        """Fit one for each colour that needs it, given the chances (n, 4) of the sure indices' suits."""
         needed = [twins for twins in TWINS if _in_doubt(suits, twins).any()]
         able = [twins for twins in needed if (suits[:, twins] > PLAIN).sum(0).min() >= FEWEST]
         return tuple(cls._fitted(twins, cutter, points, suits) for twins in able)
@@ -78,7 +78,7 @@ def _in_doubt(suits: np.ndarray, twins: tuple[int, int]) -> np.ndarray:
 
 
 def _inks(cutter: Cutter, points: np.ndarray) -> np.ndarray:
-    """(n, HEIGHT, WIDTH): the share of the paper's light that print takes, with every corner made a left-hand one."""
+    """Return the share (n, HEIGHT, WIDTH) of the light that print takes, with each corner on the left."""
     darkest = cutter(points).min(3).astype(np.float32)
     darkest = np.where(crops.on_the_right(points, cutter.mirrored)[:, None, None], darkest[..., ::-1], darkest)
     near = np.ones((2 * RADIUS + 1,) * 2, np.uint8)
@@ -86,12 +86,12 @@ def _inks(cutter: Cutter, points: np.ndarray) -> np.ndarray:
 
 
 def _blobs(ink: np.ndarray) -> np.ndarray:
-    """Highest in the middle of a spot as large as a sign."""
+    """Return a map that is highest in the middle of a spot as large as a sign."""
     return cv2.GaussianBlur(ink, (0, 0), RADIUS / 3) - cv2.GaussianBlur(ink, (0, 0), RADIUS / 3 * 2)
 
 
 def _patches(inks: np.ndarray, spot: tuple[float, float]) -> np.ndarray:
-    """(n, pixels): each sign, centred to a fraction of a pixel, and fading towards the rim."""
+    """Return each sign (n, pixels), centred to a fraction of a pixel, and fading towards the rim."""
     side, fine, patches = 2 * RADIUS + 1, 5, []
     for ink in inks:
         near = cv2.getRectSubPix(_blobs(ink), (2 * LEEWAY + 1,) * 2, spot)

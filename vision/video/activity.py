@@ -26,7 +26,7 @@ class Activity:
 
     def __init__(self, shape: tuple[int, ...]) -> None:
         self.hand, self.moving, self.changed = np.zeros((3, *shape), bool)
-        self.owed = np.ones(shape, bool)  # to be read, though it may look the same: a changed pip has an index
+        self.dirty = np.ones(shape, bool)  # to be read, though it may look the same: a changed pip has an index
         self.withheld = np.zeros(shape, bool)  # known indices that were hidden when the tracks were last updated
         self.card_width = 0.0  # pixels, once it is known
         self._previous: Thumbnail | None = None
@@ -54,22 +54,17 @@ class Activity:
 
     @property
     def unread(self) -> np.ndarray:
-        return self.changed | self.owed | self.withheld
-
-    @property
-    def dirty(self) -> np.ndarray:
-        """What must be read though it may look the same, such as the index of a card whose pip has changed."""
-        return self.owed
+        return self.changed | self.dirty | self.withheld
 
     def mark_dirty(self, mask: np.ndarray) -> None:
-        self.owed = self.owed | mask
+        self.dirty = self.dirty | mask
 
     def note_tracks(self, card_width: float, withheld: np.ndarray) -> None:
         """Take the cards' width in pixels, and the known indices that were hidden when the tracks were updated."""
         self.card_width, self.withheld = card_width, withheld
 
     def stirred_since(self, time: float) -> np.ndarray:
-        """What has not been at rest all along."""
+        """Return what has not been at rest all along."""
         return self._moved_at > time - AT_REST
 
     def update(self, thumbnail: Thumbnail, in_view: np.ndarray, time: float) -> None:
@@ -87,7 +82,7 @@ class Activity:
             self.find_hand(time)
 
     def find_hand(self, time: float) -> None:
-        """Unless the picture is as it was at the last search."""
+        """Search for hands, unless the picture is as it was at the last search."""
         now = self._previous
         if not now or self._searched_at == time:
             return
@@ -101,14 +96,14 @@ class Activity:
         cv2.accumulateWeighted(now.colour, self._background, renewed, (~grown(self.blocked, HALO)).view(np.uint8))
 
     def _drop_look_alikes(self) -> None:
-        """Wood between two columns may pass for an arm, but it does so in the background too."""
+        """Drop what passes for a hand in the background too, such as wood between two columns."""
         without = find_hands(self._background, self._background)
         is_surer = (self._likelihood > SURELY_HAND) & (without < SURELY_HAND)
         self._likelihood[grown(without > MAYBE_HAND / 2, 1) & ~is_surer] = 0
         self._is_checked = True
 
     def _hands(self, time: float) -> np.ndarray:
-        """The regions that the network is sure of, and those that carry on a hand of which it was."""
+        """Return the regions that the network is sure of, and those that carry on a hand of which it was."""
         hand, maybe = np.zeros_like(self.hand), self._likelihood > MAYBE_HAND
         if not maybe.any():
             return hand
@@ -131,13 +126,13 @@ class Activity:
         return hand
 
     def renew_background(self) -> None:
-        """Against the old one, much of a new view would look like a hand."""
+        """Take the picture as the background, since much of a new view would look like a hand."""
         assert self._previous
         self._background = self._previous.colour.astype(np.float32)
         self.hand, self._likelihood = np.zeros_like(self.hand), np.zeros_like(self._likelihood)
 
     def note_cards(self, cards: np.ndarray) -> None:
-        """A hand that lies mostly on plainly read cards is none. They join the background, so it is not found again."""
+        """Drop a hand that lies mostly on plainly read cards, and let them join the background."""
         assert self._previous
         _, regions = cv2.connectedComponents(grown(self.hand, HALO).view(np.uint8))
         near_cards = grown(cards, HALO)
@@ -150,4 +145,4 @@ class Activity:
     def note_read(self, area: np.ndarray) -> None:
         assert self._previous
         self._as_read = np.where(area, self._previous.contrast, self._as_read)
-        self.changed, self.owed = self.changed & ~area, self.owed & ~area
+        self.changed, self.dirty = self.changed & ~area, self.dirty & ~area

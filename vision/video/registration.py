@@ -37,7 +37,7 @@ class Registration:
         return self._reach(np.linalg.solve(self.at_rest, self.to_frame)) > FARTHEST
 
     def follow(self, frame: np.ndarray, time: float, hand: np.ndarray) -> Thumbnail:
-        """The frame's thumbnail, in line with all those before. `hand` masks what is no part of the table."""
+        """Return the frame's thumbnail, in line with all those before. `hand` masks what is no part of the table."""
         thumbnail, self.is_lost = Thumbnail.of(frame, self.to_frame), False
         if thumbnail.is_black:
             return thumbnail
@@ -72,7 +72,9 @@ class Registration:
         return thumbnail
 
     def _motion(self, texture: np.ndarray, landmarks: np.ndarray, levels: int) -> tuple[np.ndarray | None, float]:
-        """The (3, 3) map from the key picture to this one, if most landmarks agree on one, and the share that do."""
+        """Return the (3, 3) map from the key picture to this one, if most landmarks agree on one, and the share that
+        do.
+        """
         if len(landmarks) < FEWEST_LANDMARKS:
             return None, 0
         places, status, _ = cv2.calcOpticalFlowPyrLK(
@@ -90,10 +92,10 @@ class Registration:
         return np.vstack([motion, (0, 0, 1)]), agreeing.sum() / len(landmarks)
 
     def _reach(self, motion: np.ndarray) -> float:
-        """How far it carries the thumbnail's corners, in pixels."""
+        """Return how far it carries the thumbnail's corners, in pixels."""
         return float(abs(motion @ self._corners - self._corners).max())
 
 
 def _texture(thumbnail: Thumbnail) -> np.ndarray:
-    """The contrast as uint8, which the optical flow takes."""
+    """Return the contrast as uint8, which the optical flow takes."""
     return cv2.addWeighted(thumbnail.contrast, 128, thumbnail.contrast, 0, 128, dtype=cv2.CV_8U)

@@ -51,13 +51,15 @@ class Thumbnail:
         return bool(self.colour.max() < BLACK)
 
     def noise_against(self, other: Thumbnail) -> float:
-        """The standard deviation, in grey levels, of the difference between two frames that mostly show the same."""
+        """Return the standard deviation, in grey levels, of the difference between two frames that mostly show the
+        same.
+        """
         some = np.s_[::3, ::3]
         sample = (abs(self.contrast[some] - other.contrast[some]) * self.light[some]).ravel()
         return MEDIAN_TO_SPREAD * float(np.sort(sample)[len(sample) // 2])  # np.median is slow among ties
 
     def differs_from(self, contrast: np.ndarray, noise: float) -> np.ndarray:
-        """A mask."""
+        """Return the pixels whose contrast changed by more than the noise."""
         difference = cv2.absdiff(self.contrast, contrast)
         if difference.max() < COMPRESSION:
             return np.zeros(difference.shape, bool)
@@ -68,14 +70,14 @@ class Thumbnail:
 
 
 def size_for(frame: np.ndarray) -> tuple[int, int]:
-    """The thumbnail's width and height."""
+    """Return the thumbnail's width and height."""
     height, width = frame.shape[:2]
     scale = LONG_SIDE / max(height, width)
     return max(1, round(width * scale)), max(1, round(height * scale))
 
 
 def scaling(x: float, y: float) -> np.ndarray:
-    """The (3, 3) map from a picture's pixels to those of a copy that is so many times as wide and as high."""
+    """Return the (3, 3) map from a picture's pixels to those of a copy that is so many times as wide and as high."""
     return np.array([[x, 0, (x - 1) / 2], [0, y, (y - 1) / 2], [0, 0, 1]])
 
 
