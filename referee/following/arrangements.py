@@ -14,7 +14,7 @@ from ..reading.columns import CLOSEST, collide
 from ..reading.layout import ROLES, SAME_SPOT, Choice, PlacedPile, Role, likeliest
 from ..reading.piles import piles_of
 from ..reading.proposals import LANE
-from .belief import INDEX_DEPTH, Belief, Seen
+from .belief import Belief, Seen
 from .hidden_cards import Placement
 from .odds import SPLIT
 
@@ -28,7 +28,7 @@ def arrangements(belief: Belief, placement: Placement, tracks: Tracks, seen: See
     for piles, odds in likeliest(_choices(belief, placement, angles, seen)):
         for filled in _fillings(belief, _joined(piles, placement.where), seen):
             if found := belief.layout.with_piles(filled):
-                where = _with_unseen_cards_fitted(placement.where, filled, seen)
+                where = _with_unseen_cards_fitted(placement.where, filled, seen, belief.index_depth)
                 yield replace(belief, board=found[0], layout=found[1], where=where).with_tracks(tracks, seen), odds
 
 
@@ -166,7 +166,7 @@ def _with_foundations_filled(piles: list[PlacedPile], seen: Seen, finished: int 
     return [pile._replace(cards=cards) for pile, cards in zip(piles, filled, strict=True) if cards]
 
 
-def _with_unseen_cards_fitted(where: np.ndarray, piles: list[PlacedPile], seen: Seen) -> np.ndarray:
+def _with_unseen_cards_fitted(where: np.ndarray, piles: list[PlacedPile], seen: Seen, index_depth: float) -> np.ndarray:
     """Return the (52, 2) centres, with unseen cards at their foundation, or in the room that their column leaves."""
     where = where.copy()
     for pile in piles:
@@ -176,7 +176,7 @@ def _with_unseen_cards_fitted(where: np.ndarray, piles: list[PlacedPile], seen: 
                 unseen.append(card)
             elif unseen and pile.role == Role.COLUMN:
                 across, along = where[card] - where[unseen[-1]]
-                if abs(across) < SAME_SPOT and along < INDEX_DEPTH:
+                if abs(across) < SAME_SPOT and along < index_depth:
                     first = where[card, 0], min(where[unseen[0], 1], where[card, 1])
                     where[unseen] = np.linspace(first, where[card], len(unseen), endpoint=False)
                 unseen = []

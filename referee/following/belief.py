@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
+from statistics import median
 
 import numpy as np
 
@@ -22,7 +23,7 @@ from ..reading.layout import SAME_SPOT, TableLayout
 from ..reading.table import SETTLED
 
 USUAL_STEP = 0.33  # card widths from card to card in a column
-INDEX_DEPTH = 0.25  # A card's index is covered if the next card starts less than this many card widths further on.
+INDEX_SHARE = 0.6  # An index is covered if the next card starts within this share of the step that the player deals.
 # Log odds that favour a name for a track.
 STAYED = 9.0  # the card, or the stray, was believed to lie just there
 STAYED_HOME = 5.5  # less on a foundation, where the next card comes to lie in the same place
@@ -42,6 +43,7 @@ class Belief:
     ids: np.ndarray = field(default_factory=lambda: np.full(52, -1))  # (52,) each one's last track, if one was plain
     readings: np.ndarray = field(default_factory=lambda: np.zeros((52, 52)))  # that track's log probabilities
     strays: np.ndarray = field(default_factory=lambda: np.zeros((0, 2)))  # (n, 2) cards that are not in the game
+    index_depth: float = INDEX_SHARE * USUAL_STEP  # A card must show so many card widths for its index to show.
 
     @classmethod
     def of(cls, board: PhysicalBoard, layout: TableLayout, tracks: Tracks, seen: Seen) -> Belief:
@@ -51,7 +53,9 @@ class Belief:
         for column in board.piles[:8]:
             for card, under in pairwise(reversed(column)):
                 where[under] = where[under if under in seen else card]
-        return cls(board, layout, where).with_tracks(tracks, seen)
+        pairs = [pair for column in board.piles[:8] for pair in pairwise(column) if seen.keys() >= set(pair)]
+        step = median([where[card, 1] - where[under, 1] for under, card in pairs] or [USUAL_STEP])
+        return cls(board, layout, where, index_depth=INDEX_SHARE * float(step)).with_tracks(tracks, seen)
 
     @cached_property
     def is_home(self) -> np.ndarray:
@@ -64,7 +68,7 @@ class Belief:
         covered = np.zeros(52, bool)
         pairs = np.array([pair for column in self.board.piles[:8] for pair in pairwise(column)], int).reshape(-1, 2)
         across, along = (self.where[pairs[:, 1]] - self.where[pairs[:, 0]]).T
-        covered[pairs[:, 0]] = (abs(across) < SAME_SPOT) & (along < INDEX_DEPTH)
+        covered[pairs[:, 0]] = (abs(across) < SAME_SPOT) & (along < self.index_depth)
         return covered
 
     def with_tracks(self, tracks: Tracks, seen: Seen) -> Belief:
@@ -94,9 +98,8 @@ class Belief:
 
     def renamed(self, swap: Mapping[Card, Card]) -> Belief:
         order = [swap.get(card, card) for card in DECK]
-        return Belief(
-            self.board.renamed(swap), self.layout, self.where[order], self.ids[order], self.readings[order], self.strays
-        )
+        board = self.board.renamed(swap)
+        return replace(self, board=board, where=self.where[order], ids=self.ids[order], readings=self.readings[order])
 
     def mix_up_odds(self, one: Card, other: Card) -> float:
         """Return the log odds that these two had each other's names, by what was read of them then."""

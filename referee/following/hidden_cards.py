@@ -69,7 +69,7 @@ def _placement(
     for card, spot in laid.items():
         where[card] = spot
     # A card that has just come lies on top of one that was there, even if it is a little further from the player.
-    heights = where[:, 1] + SAME_PLACE * (np.linalg.norm(where - belief.where, axis=1) > SAME_SPOT)
+    heights = where[:, 1] + belief.index_depth / 2 * (np.linalg.norm(where - belief.where, axis=1) > SAME_SPOT)
     for card, (top, depth) in under.items():
         where[card], heights[card] = where[top], heights[top] - JUST_ABOVE * depth
     placed = {*sightings.seen, *under, *laid}
