@@ -71,6 +71,8 @@ class Mask:
 
     def touches(self, centres: np.ndarray, margin: float = 0.0) -> np.ndarray:
         """Return whether it meets each card at these (n, 2) centres, with so many card widths added all round."""
+        if not len(centres) or not self:
+            return np.zeros(len(centres), bool)
         return self.covers(centres[:, None] + _PROBES * (1 / 2 + margin, CARD_HEIGHT / 2 + margin)).max(1)
 
 

@@ -8,7 +8,7 @@ from .belief import Belief
 from .explanations import Explanation, Kind, explanations
 from .hypotheses import Hypothesis
 from .interval import Interval
-from .odds import ILLEGAL
+from .odds import ILLEGAL, UNFINISHED
 
 FULL_LEAD = 6.0  # A lead of more than these log odds counts no further, since looks at a resting card share errors.
 SECONDS = 0.4  # A candidate waits this long, times the ratio of its surprise to its lead.
@@ -30,6 +30,13 @@ class Candidate:
         return -self.hypothesis.prior - self.explanation.odds
 
     @property
+    def doubt(self) -> float:
+        """Return the log odds that the picture is not the whole story. A card that fouls must be seen to be let go."""
+        sequence = self.explanation.sequence
+        is_held = sequence and sequence.foul and sequence.moves[-1].cards[-1] in self.hypothesis.fingered
+        return max(self.hypothesis.doubt, UNFINISHED) if is_held else self.hypothesis.doubt
+
+    @property
     def is_news(self) -> bool:
         """Return whether it is more than cards that have been nudged or tidied."""
         return self.explanation.kind != Kind.NOTHING or self.explanation.odds < 0
@@ -49,7 +56,7 @@ def leader(game: Game, belief: Belief, found: Iterable[list[Hypothesis]], interv
         return None
     first = max(candidates, key=lambda candidate: candidate.score)
     rivals = [other.score for other in candidates if other.hypothesis.board.key != first.hypothesis.board.key]
-    rivals.append(first.hypothesis.odds + first.hypothesis.doubt)
+    rivals.append(first.hypothesis.odds + first.doubt)
     is_unchanged = first.hypothesis.board.key == belief.board.key
     return replace(first, lead=min(FULL_LEAD, first.score - (rivals[-1] if is_unchanged else max(rivals))))
 

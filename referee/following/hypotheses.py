@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -37,6 +37,7 @@ class Hypothesis:
     cut_off: tuple[Card, ...] = ()  # These lie past the edge of the picture.
     in_hand: tuple[Card, ...] = ()  # These are lifted, and are taken to lie where they did.
     disbelieved: tuple[Card, ...] = ()  # These plainly rest elsewhere, and are still taken to lie where they did.
+    fingered: tuple[Card, ...] = ()  # These have moved, and show only one end, as if a finger lay on the other.
     is_read_once: bool = False  # A card that has moved has not had a second look.
     swap: tuple[Card, Card] | None = None  # The first lies just where the second did, so they may have been mixed up.
 
@@ -88,7 +89,7 @@ class Evidence:
         is_hidden, is_in_view = observation.disturbs(after.where[unseen]), observation.is_in_view(after.where[unseen])
         hidden = tuple(card for card, hides in zip(unseen, is_hidden, strict=True) if hides or card in chosen.in_hand)
         missing = tuple(card for card, shows in zip(unseen, is_in_view, strict=True) if shows and card not in hidden)
-        gone = tuple(card for card in missing if self._has_left(card))
+        gone = tuple(filter(self._has_left, missing))
         unexpected = [card for card in missing if card not in gone and not self.interval.long_unseen[card]]
         hypothesis = Hypothesis(
             after if hidden or missing else after.with_strays(observation, chosen.seen),
@@ -110,7 +111,8 @@ class Evidence:
         if moved and not (self.interval.was_touched(after.where[moved]) | self.interval.long_unseen[moved]).any():
             return None
         moved = [card for card in moved if card in self.sightings.seen]
-        return replace(reading, doubt=self._doubt(reading, moved), swap=_swap(before, after, moved))
+        doubt, fingered = self._doubt(reading, moved), self._fingered(after.board, moved)
+        return replace(reading, doubt=doubt, fingered=fingered, swap=_swap(before, after, moved))
 
     def _with_change(self, hypothesis: Hypothesis) -> Hypothesis:
         """Add what turns on the cards that have moved."""
@@ -124,10 +126,19 @@ class Evidence:
             hides or card not in moved or self._has_left(card)
             for card, hides in zip(smuggled, under_a_hand, strict=True)
         )
+        # People lay a card right on another only if that one takes it.
+        supports = [(card, under) for card in moved if isinstance(under := new.supports[card], Card)]
+        oddly_covered = [
+            under
+            for card, under in supports
+            if under not in seen and after.is_covered[under] and under != old.supports[card] and not card.goes_on(under)
+        ]
         return replace(
             hypothesis,
             prior=hypothesis.prior + (0 if could_have else UNSEEN_MOVE),
+            likelihood=hypothesis.likelihood + MISSING * len(oddly_covered),
             doubt=self._doubt(hypothesis, moved),
+            fingered=self._fingered(new, moved),
             is_read_once=any(self.observation.tracks.is_read_once[seen[card]] for card in moved if card in seen),
             swap=_swap(before, after, [card for card in moved if card in seen]),
         )
@@ -158,21 +169,25 @@ class Evidence:
             or involved & out_of_sight
             or exposed & lately_lost
             or not self.interval.was_touched(after.where[moved]).all()
-            or is_near_hand(after.where[moved], observation)
-            or not are_let_go(exposed.intersection(moved), seen, observation)
+            or _is_near_hand(after.where[moved], observation)
             or self._overlaps_unnamed_card(after.where)
         ):
             return UNFINISHED
         return -np.inf
 
+    def _fingered(self, board: PhysicalBoard, moved: list[Card]) -> tuple[Card, ...]:
+        seen = self.sightings.seen
+        exposed = [card for card in moved if card in seen and board.piles[board.pile_of[card]][-1] == card]
+        return tuple(card for card in exposed if not _shows_both_ends(card, seen, self.observation))
+
     def _has_left(self, card: Card) -> bool:
         """Return whether the card's place has been touched, and what it lay on is in full view."""
         place, support = self.before.where[[card]], self.before.board.supports[card]
-        if not (self.interval.long_unseen[card] or self.interval.was_touched(place)[0]):
-            return False
         if isinstance(support, Card):
-            return _shows_both_ends(support, self.sightings.seen, self.observation)
-        return not self.observation.disturbs(place)[0]
+            is_bare = _shows_both_ends(support, self.sightings.seen, self.observation)
+        else:
+            is_bare = not self.observation.disturbs(place)[0]
+        return is_bare and bool(self.interval.long_unseen[card] or self.interval.was_touched(place)[0])
 
     def _overlaps_unnamed_card(self, centres: np.ndarray) -> bool:
         """Return whether a whole card with no name lies there. It may have moved, while its old place is misread."""
@@ -183,14 +198,9 @@ class Evidence:
         return bool(collide(cards.centres[is_unnamed], centres).any())
 
 
-def is_near_hand(centres: np.ndarray, observation: Observation) -> bool:
+def _is_near_hand(centres: np.ndarray, observation: Observation) -> bool:
     """Return whether fingers that the hand's mask lacks could reach a card at one of these (n, 2) centres."""
     return bool(observation.hand.touches(np.vstack([centres, centres + (0, FINGER)]), FINGER).any())
-
-
-def are_let_go(exposed: Collection[Card], seen: Seen, observation: Observation) -> bool:
-    """Return whether all these show both ends. An exposed card that does not most likely has fingers on it."""
-    return all(_shows_both_ends(card, seen, observation) for card in exposed if card in seen)
 
 
 def _shows_both_ends(card: Card, seen: Seen, observation: Observation) -> bool:

@@ -61,7 +61,9 @@ def sightings(belief: Belief, named: Seen, observation: Observation, interval: I
     if_right, if_wrong = np.log(sureness), np.log(1 - sureness + np.exp(fault_odds))
     is_plain = (sureness > PLAINLY_READ) & (fault_odds < UNTOUCHED)
 
-    choices = [np.ones(len(cards), bool), is_plain, *(~group for group in groups if len(groups) <= MOST_GROUPS)]
+    far_groups = [group for group in groups if is_far[group].any()]
+    all_but_one = [~group for group in far_groups] if len(far_groups) <= MOST_GROUPS else []
+    choices = [np.ones(len(cards), bool), is_plain, *all_but_one]
     for choice in dict.fromkeys(tuple(choice & may_have_moved) for choice in (*choices, np.zeros(len(cards), bool))):
         kept = np.array(choice)
         doubted, left_out = may_have_moved & ~kept, set(cards[~kept].tolist())
