@@ -122,13 +122,13 @@ def _as_the_end_of_a_column(
     """Yield the columns that a pile in no known place may carry on: the one that it came from, and those beside it."""
     layout, at = belief.layout, where[pile[0]]
     places = np.vstack([layout.places[:8], layout.cells, *layout.homes.values()])
-    if distances(at[None], places).min() < SAME_SPOT or (len(pile) == 1 and len(layout.cells) < 4):
+    if distances(at[None], places).min() < SAME_SPOT or (len(pile) == 1 and not all(belief.board.piles[8:12])):
         return
     for number, head in heads.items():
         across, along = at - where[head]
         is_its_own = len(pile) > 1 and number == belief.board.pile_of[pile[0]]
         if along > -CLOSEST * CARD_HEIGHT and (is_its_own or abs(across) < 2 * CLOSEST):
-            yield PlacedPile(Role.COLUMN, tuple(pile), where[head]), SPLIT * (1 if len(pile) > 1 else 2)
+            yield PlacedPile(Role.COLUMN, tuple(pile), where[head]), SPLIT
 
 
 def _joined(piles: list[PlacedPile], where: np.ndarray) -> list[PlacedPile]:

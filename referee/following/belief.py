@@ -126,6 +126,7 @@ class Belief:
         in_place = np.where(self.is_home, STAYED_HOME, STAYED)
         elsewhere = np.where(self.is_home, DUG_OUT, SHOULD_SHOW)
         elsewhere[self.board.showing] = SHOULD_SHOW
+        elsewhere[self.is_covered] = 0
         stayed = distances(cards.centres, self.where) < SAME_PLACE
         for home in self.board.piles[12:]:  # while its top card or a later one lies there, no other has left it
             if home and cards.probabilities[stayed[:, home[-1]], home[-1] :: 4].sum().round():

@@ -19,7 +19,7 @@ from .arrangements import arrangements, vanished_suit
 from .belief import Belief, Seen
 from .hidden_cards import placements
 from .interval import Interval
-from .odds import MISSING, UNFINISHED, UNSEEN_MOVE, VANISHED
+from .odds import MISSING, ODDLY_COVERED, UNFINISHED, UNSEEN_MOVE, VANISHED
 from .sightings import Sightings, sightings
 
 FINGER = 0.45  # The hand's mask may lack this many card widths, and twice as many at the fingertips.
@@ -126,7 +126,6 @@ class Evidence:
             hides or card not in moved or self._has_left(card)
             for card, hides in zip(smuggled, under_a_hand, strict=True)
         )
-        # People lay a card right on another only if that one takes it.
         supports = [(card, under) for card in moved if isinstance(under := new.supports[card], Card)]
         oddly_covered = [
             under
@@ -136,7 +135,7 @@ class Evidence:
         return replace(
             hypothesis,
             prior=hypothesis.prior + (0 if could_have else UNSEEN_MOVE),
-            likelihood=hypothesis.likelihood + MISSING * len(oddly_covered),
+            likelihood=hypothesis.likelihood + ODDLY_COVERED * len(oddly_covered),
             doubt=self._doubt(hypothesis, moved),
             fingered=self._fingered(new, moved),
             is_read_once=any(self.observation.tracks.is_read_once[seen[card]] for card in moved if card in seen),
@@ -166,6 +165,7 @@ class Evidence:
         if (
             hypothesis.in_hand
             or hypothesis.disbelieved
+            or hypothesis.gone
             or involved & out_of_sight
             or exposed & lately_lost
             or not self.interval.was_touched(after.where[moved]).all()
@@ -182,12 +182,14 @@ class Evidence:
 
     def _has_left(self, card: Card) -> bool:
         """Return whether the card's place has been touched, and what it lay on is in full view."""
-        place, support = self.before.where[[card]], self.before.board.supports[card]
-        if isinstance(support, Card):
-            is_bare = _shows_both_ends(support, self.sightings.seen, self.observation)
-        else:
-            is_bare = not self.observation.disturbs(place)[0]
-        return is_bare and bool(self.interval.long_unseen[card] or self.interval.was_touched(place)[0])
+        before, seen, interval = self.before, self.sightings.seen, self.interval
+        pile, place = before.board.piles[before.board.pile_of[card]], before.where[[card]]
+        below = [under for under in pile[: pile.index(card)] if under in seen or not before.is_covered[under]]
+        if below:
+            is_bare = _shows_both_ends(below[-1], seen, self.observation)
+        else:  # A lone card that stays unseen may as well lie under something.
+            is_bare = not (self.observation.disturbs(place)[0] or interval.long_unseen[card])
+        return is_bare and bool(interval.long_unseen[card] or interval.was_touched(place)[0])
 
     def _overlaps_unnamed_card(self, centres: np.ndarray) -> bool:
         """Return whether a whole card with no name lies there. It may have moved, while its old place is misread."""
