@@ -13,6 +13,11 @@ from pathlib import Path
 
 import pytest
 
+from freecell_cam import Position
+from freecell_cam.app.store.games import Archive
+from freecell_cam.referee.record.events import Event
+from freecell_cam.referee.record.game import Game
+
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "samples" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 SHOWN = {
@@ -71,6 +76,43 @@ def test_the_rules_are_told_and_follow_the_house_rules(command, run):
         part in " ".join(run(*words).out.split()) for part in ("7, 7, 7, 7, 6, 6, 6, 6", "4 free cells", "doubles")
     )
     assert all(part in run(*words, "--cells", 2, "--relaxed").out for part in ("2 free cells", "any length"))
+
+
+@pytest.fixture
+def three_games():
+    for number in (11, 12, 13):
+        deal = Position.deal(number)
+        move = deal.move("1a")
+        Archive().save(Game([deal, deal.after(move)], log=[Event("move", 1, deal.after(move), move)], deal=number))
+
+
+@pytest.mark.parametrize(
+    ("command", "said"),
+    [
+        (shown("freecell-cam games"), "deal 13"),
+        (shown("freecell-cam review 3"), "shortest"),
+        (shown("freecell-cam review 3 --notation"), f"{Position.deal(13)}\n1a"),
+        (shown("freecell-cam deal --level easy"), "# Deal "),
+    ],
+)
+def test_past_games_are_studied(command, said, three_games, run):
+    assert said in run(*command.split()[1:]).out.replace("\n\n", "\n")
+
+
+@pytest.mark.parametrize(
+    ("delete", "restore"), [(shown("freecell-cam games delete 3"), shown("freecell-cam games restore"))]
+)
+def test_a_game_is_deleted_and_restored(delete, restore, three_games, run):
+    run(*delete.split()[1:])
+    assert "deal 13" not in run("games").out
+    assert "deal 13" in run(*restore.split()[1:]).out
+
+
+@runs("freecell-cam play --again 3")
+def test_a_past_game_is_dealt_again(command, three_games, run, samples):
+    result = run(*command.split()[1:], samples / "rendered-game.mp4", "--no-window", "--speak", "--events", "-")
+    assert "position" not in {event["event"] for event in result.records}, "another deal lies on that table"
+    assert "Gather" in next(event["text"] for event in result.records if event["event"] == "say")
 
 
 @runs("python -m freecell_cam")
@@ -141,13 +183,16 @@ def test_the_tables_benchmark(command):
 @slow
 @runs("python -m benchmarks.waves")
 def test_the_waves_benchmark(command):
-    assert "waves" in sh(f"{command} --tables 1")
+    assert "waves: 4 of 4 answered in time" in sh(f"{command} --tables 1")
 
 
 @runs("python -m benchmarks.coach PART")
-@pytest.mark.parametrize("part", ["words", "analysis", "review", "levels"])
-def test_the_coach_benchmark(command, part):
-    assert sh(command.replace("PART", f"{part} --deals 1")).strip()
+@pytest.mark.parametrize(
+    ("part", "said"),
+    [("words", "'false reasons': 0"), ("analysis", "'winnable'"), ("review", "'blamed, whole': 0"), ("levels", ": 1}")],
+)
+def test_the_coach_benchmark(command, part, said):
+    assert said in sh(command.replace("PART", f"{part} --deals 1"))
 
 
 @slow
