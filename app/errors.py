@@ -14,7 +14,7 @@ class UserError(Exception):
 
 
 def tell(message: object) -> None:
-    """Whatever repeats an address, be it as a file's name or a wrong option, does so without its password."""
+    """Print the message on standard error, with the password taken out of any address in it."""
     text = _QUERY.sub("?…", _LOGIN.sub(r"\1…@", str(message)))
     with suppress(OSError):  # the exit status still tells
         print(f"freecell-cam: {text}", file=sys.stderr)

@@ -27,7 +27,7 @@ def trials(seed: int) -> Iterator[tuple[str, Scene, DeckMemory | None]]:
     first = Scene(greek, deal=seed, size=FULL)
     memory = first.taught(CORRECTIONS)
     yield f"Greek, after at most {CORRECTIONS} corrections", first, memory
-    yield "Greek, dealt anew", Scene(greek, 30, deal=seed + 1000, size=FULL), DeckMemory(memory.lessons)
+    yield "Greek, dealt anew", Scene(greek, 30, deal=seed + 1000, size=FULL), DeckMemory(memory.templates)
 
 
 if __name__ == "__main__":

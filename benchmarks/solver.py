@@ -19,7 +19,7 @@ ROUNDS = 5
 
 
 def speed(deals: int = 1000) -> None:
-    """Time to a first solution: the median of some rounds, taking turns with the peer."""
+    """Print the median time to a first solution, in rounds that take turns with the peer."""
     positions = [Position.deal(number) for number in range(1, deals + 1)]
     ours, theirs = [], []
     for _ in range(ROUNDS):

@@ -45,7 +45,7 @@ WITH_SMALL_TABLE = (
 
 
 def timed(job: Callable[[], object], rounds: int) -> float:
-    """The median, in milliseconds, after a round to warm up."""
+    """Return the job's median time in milliseconds, after a round to warm up."""
     times = []
     for _ in range(rounds + 1):
         began = time.perf_counter()
@@ -80,7 +80,7 @@ def frames(video: Path, rounds: int) -> None:
 
 
 def _game_costs(video: Path, baseline: Callable[[np.ndarray], object], sway: float) -> tuple[float, float]:
-    """Our mean milliseconds a frame, and the baseline's. A `sway` of 1 is 10 pixels and half a degree."""
+    """Return our mean milliseconds a frame, and the baseline's. A `sway` of 1 is 10 pixels and half a degree."""
     session, watcher, costs, their_costs = Session(Referee(), Coach()), Watcher(), [], []
     with closing(VideoFile(str(video))) as source:
         for number, frame in enumerate(source):

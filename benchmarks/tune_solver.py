@@ -23,7 +23,7 @@ rng = np.random.default_rng(0)
 
 
 def sprints(space: Workspace, deals: list[Position], weights: np.ndarray, expansions: int = SPRINTS[0]) -> np.ndarray:
-    """(deals, 2): whether it won, and the states that it looked at."""
+    """Return for each deal whether the search won, and how many states it looked at: (deals, 2)."""
     return np.array([(space.sprint(deal, weights, expansions) == search.WON, space.states) for deal in deals])
 
 
@@ -57,7 +57,7 @@ def scores(rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
 
 
 def features(rows: np.ndarray) -> np.ndarray:
-    """(rows, weights): how often each weight counts. A score is a sum, so its eight bytes can count eight at once."""
+    """Return how often each weight counts: (rows, weights). A score's eight bytes can count eight at once."""
     counts = []
     for start in range(0, len(BEAM), 8):
         weights = np.zeros(len(BEAM) + 8, np.int64)
@@ -67,8 +67,10 @@ def features(rows: np.ndarray) -> np.ndarray:
 
 
 def contests(space: Workspace) -> tuple[list[np.ndarray], list[np.ndarray]]:
-    """For each level of the beam just won: the node that led to the win and a sample of its rivals, the better ones
-    more densely; and how many nodes each of those stands for."""
+    """Return, for each level of the beam just won, the node that led to the win and a sample of its rivals.
+
+    The better rivals are sampled more densely, so each comes with the number of nodes that it stands for.
+    """
     rows = space.rows[: space.states]
     order, nodes, shares = np.argsort(scores(rows, BEAM)), [], []
     for node in space.path()[:-1]:
@@ -82,7 +84,7 @@ def contests(space: Workspace) -> tuple[list[np.ndarray], list[np.ndarray]]:
 
 
 def beam(space: Workspace, deals: list[Position]) -> None:
-    """Softmax regression, by Newton's method: of the nodes of a level, which one leads to the win?"""
+    """Fit which node of a level leads to the win, by softmax regression with Newton's method."""
     batches = []
     for deal in deals:
         if space.beam(deal, lambda: False, WIDTH, 60) == search.WON:

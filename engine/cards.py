@@ -26,7 +26,7 @@ def is_number_in(value: object, numbers: range) -> bool:
 
 
 def card_tuple(cards: Any, what: str) -> tuple[Card, ...]:
-    """From a list or any other collection of cards."""
+    """Return the cards of a list, or of any other collection, as a tuple."""
     if isinstance(cards, Iterable) and set(map(type, found := tuple(cards))) <= {Card}:
         return found
     raise ValueError(f"{what} must be a sequence of Card, not {cards!r}.")
@@ -76,7 +76,7 @@ class Card(int):
         return rank_name(self.rank) + SIGNS[self.suit]
 
     def goes_on(self, other: Card) -> bool:
-        """Whether it may lie on `other` in a column."""
+        """Return whether it may lie on `other` in a column."""
         return self.rank + 1 == checked(other, Card, "A card").rank and self.red != other.red
 
     def __bool__(self) -> bool:
@@ -86,7 +86,7 @@ class Card(int):
         return RANKS[self // 4] + SUITS[self % 4]
 
     def __format__(self, spec: str) -> str:
-        """As its text, unless the format is one that only a number has."""
+        """Format the card as its text, unless the format is one that only a number has."""
         return format(int(self) if spec.endswith(tuple("bdnoxX")) else str(self), spec)
 
     def __repr__(self) -> str:

@@ -103,7 +103,7 @@ def _to_column(position: State, move: Move) -> Foul | None:
 
 
 def _room_needed(length: int, free_cells: int, all_cells: int, gaps: int) -> str:
-    """The least that would let a run move. An empty column is reckoned as hard to get as two free cells."""
+    """Return the least room that would let a run move. An empty column counts as two free cells."""
     _, columns, cells = min(
         (2 * columns + cells, columns, cells)
         for columns in range(5)

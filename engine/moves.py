@@ -25,7 +25,7 @@ class Move:
                 raise no_place(place)
 
     def __str__(self) -> str:
-        """Standard notation."""
+        """Return the move in standard notation."""
         return self.source + self.target
 
     def describe(self) -> str:
@@ -40,7 +40,7 @@ def no_place(place: object) -> ValueError:
 
 
 def move_fields(move: Move) -> dict[str, object]:
-    """For JSON."""
+    """Return the move as the fields of its JSON."""
     return {"cards": [str(card) for card in move.cards], "from": move.source, "to": move.target}
 
 

@@ -10,7 +10,7 @@ from .position import Position
 
 
 def card_by_card(position: Position, move: Move) -> tuple[Move, ...]:
-    """Moves of one card each that do what `move` does. Empty if it is illegal, or legal only by the relaxed rule."""
+    """Return moves of one card that do what `move` does, or none if the standard rules forbid it."""
     cells = [cell for cell in CELLS if not position.pile(cell)][: position.free_cells]
     gaps = [column for column in COLUMNS if not position.pile(column) and column != move.target]
     if position.check(move) or _cheapest(len(move.cards), len(cells), len(gaps))[0] == math.inf:
@@ -19,7 +19,7 @@ def card_by_card(position: Position, move: Move) -> tuple[Move, ...]:
 
 
 def single_moves(position: Position, moves: Iterable[Move]) -> Iterator[Move]:
-    """A whole solution, card by card."""
+    """Spell out a whole solution card by card."""
     for move in moves:
         yield from card_by_card(position, move)
         position = position.after(move)
@@ -42,7 +42,7 @@ def _carry(
 
 @cache
 def _cheapest(length: int, cells: int, gaps: int) -> tuple[float, int]:
-    """The steps that a run takes, and how many of its cards to set aside in an empty column for that."""
+    """Return the steps that a run takes, and how many of its cards to set aside in an empty column for that."""
     if length <= cells + 1:
         return 2 * length - 1, 0
     if not gaps:

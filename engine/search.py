@@ -80,13 +80,13 @@ def _ones(_context: Any, value: Any) -> Any:
 
 @_compiled()
 def _at(number: int) -> np.uint64:
-    """An unsigned index, for which numba emits no test for a negative one."""
+    """Return an unsigned index, for which numba emits no test for a negative one."""
     return np.uint64(number)
 
 
 @_compiled()
 def _column_score(row: np.ndarray, column: int, weights: np.ndarray) -> int:
-    """How hard a column is to clear."""
+    """Return how hard a column is to clear."""
     card = row[_at(TOPS + column)]
     if card == TABLE:
         return 0
@@ -115,7 +115,7 @@ def _column_score(row: np.ndarray, column: int, weights: np.ndarray) -> int:
 
 @_compiled()
 def _rest_score(row: np.ndarray, weights: np.ndarray) -> int:
-    """The part of the score that is in no single column."""
+    """Return the part of the score that is in no single column."""
     held = waits = gaps = parked = wanted = loose = 0
     away = 52
     for cell in range(4):
@@ -149,7 +149,7 @@ def _wait(row: np.ndarray, card: int) -> int:
 
 @_compiled()
 def _column_estimate(row: np.ndarray, column: int, weights: np.ndarray, stack: np.ndarray) -> tuple[int, int]:
-    """A beam's finer score, and the runs that must move because they hold a card above a lower one of its suit."""
+    """Return a beam's finer score, and the runs that must move since they cover a lower card of their suit."""
     card = np.int64(row[_at(TOPS + column)])
     if card == TABLE:
         return 0, 0
@@ -207,7 +207,7 @@ def _rest_estimate(row: np.ndarray, weights: np.ndarray) -> int:
 
 @_compiled("never")
 def estimates(rows: np.ndarray, weights: np.ndarray, stack: np.ndarray, scores: np.ndarray) -> None:
-    """A beam's score of each row, for tuning."""
+    """Return a beam's score of each row, for tuning."""
     for node in range(len(rows)):
         scores[node] = _rest_estimate(rows[node], weights)
         for column in range(8):
@@ -216,7 +216,7 @@ def estimates(rows: np.ndarray, weights: np.ndarray, stack: np.ndarray, scores: 
 
 @_compiled("never")
 def _column_value(row: np.ndarray, column: int, weights: np.ndarray, stack: np.ndarray) -> int:
-    """What a beam's node keeps of a column: its score, and in the low three bits the runs that must move."""
+    """Return what a beam's node keeps of a column: its score, and in the low three bits the runs that must move."""
     score, must_move = _column_estimate(row, column, weights, stack)
     return score << 3 | min(must_move, 7)
 
@@ -336,7 +336,7 @@ def _resize(words: np.ndarray, table: np.ndarray, state: np.ndarray, slots: int)
 
 @_compiled()
 def _has_room(words: np.ndarray, table: np.ndarray, state: np.ndarray) -> bool:
-    """For one node's children. The hash table grows as it fills, so that a short search clears little of it."""
+    """Return whether one node's children fit. The hash table grows as it fills, so a short search clears little."""
     if 2 * state[COUNT] > state[SLOTS] and state[SLOTS] < len(table):
         _resize(words, table, state, min(4 * state[SLOTS], len(table)))
     return state[COUNT] + MOST_CHILDREN <= len(words)
@@ -344,7 +344,7 @@ def _has_room(words: np.ndarray, table: np.ndarray, state: np.ndarray) -> bool:
 
 @_compiled("never")
 def _begin(rows: np.ndarray, ints: np.ndarray, words: np.ndarray, queue: np.ndarray, state: np.ndarray) -> bool:
-    """Queue the first node. True if it is won already."""
+    """Queue the first node, and return whether it is won already."""
     _send_safe_home(rows[0], state[COMEBACK])
     words[0, HASH_WORD] = 0
     for card in range(52):
@@ -458,7 +458,7 @@ def advance_beam(
     weights: np.ndarray,
     expansions: int,
 ) -> int:
-    """As `advance`, but of only the WIDTH best nodes at each depth. Depth counts the moves that send no card home."""
+    """Do as `advance` does, with only the WIDTH best nodes at each depth. Moves home add no depth."""
     width, bound, stack = state[WIDTH], min(state[BOUND], LEVELS), moves[MOST_CHILDREN:]
     if state[COUNT] == 0:
         if _begin(rows, ints, words, queue, state):

@@ -170,7 +170,7 @@ def _unread_cards(centres: np.ndarray) -> Detections:
 
 
 def _is_answered(problem: Problem, reading: Reading, said: Statements) -> bool:
-    """Whether the problem is a doubt about a card that the player has named."""
+    """Return whether the problem is a doubt about a card that the player has named."""
     if problem.cause != Cause.UNSURE:
         return False
     return Correction(reading.seen[problem.cards[0]], problem.cards[0]) in said.corrections

@@ -151,7 +151,7 @@ def _gaps(cards: Detections, piles: list[list[int]], names: dict[int, Card]) -> 
                 yield Spot(_point(at), NOT_FOUND, "on", names[earlier], min(room, 1.5))
         if last in names:
             # An exposed card shows an index at its near end too.
-            is_covered = not cards.ends[last, 1] and (len(pile) > 1 or abs(centres[last, 1] - level) < usual)
+            is_covered = not cards.corner_counts[last, 1] and (len(pile) > 1 or abs(centres[last, 1] - level) < usual)
             yield Spot(_point(centres[last] + (0, usual)), NOT_FOUND, "on", names[last], 0.7 if is_covered else 0)
 
 

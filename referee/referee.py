@@ -36,7 +36,7 @@ RESURVEY = 2.0  # After so many seconds without an explanation, the camera itsel
 GONE = 5.0  # After so many seconds with most cards out of place and no whole table, the belief is given up.
 
 
-class State(Enum):
+class RefereeState(Enum):
     SEARCHING = auto()  # no whole table has been read
     STEADY = auto()  # the table is as it is believed to be
     HANDLING = auto()  # cards are in a hand, or under one
@@ -48,7 +48,7 @@ class Referee:
     def __init__(self, rules: Rules = STANDARD, game: Game | None = None, deal: Position | None = None) -> None:
         """`game` is resumed if the table fits it. With `deal`, no other layout starts the game."""
         self.deal = deal
-        self.state = State.SEARCHING
+        self.state = RefereeState.SEARCHING
         self.belief: Belief | None = None
         self._judge = game and MoveJudge(game)
         self._relocaliser = Relocaliser(rules)
@@ -73,8 +73,8 @@ class Referee:
     def need(self) -> Need:
         # A hand that lies still may stay for long, so a missing card is looked for beside it.
         is_looked_for = self._hypothesis and self._hypothesis.missing and not self._observation.moving
-        if self.state == State.STEADY or (self.state == State.HANDLING and not is_looked_for):
-            is_doubled = self.state == State.STEADY and self._doubles.in_doubt(self._observation.time)
+        if self.state == RefereeState.STEADY or (self.state == RefereeState.HANDLING and not is_looked_for):
+            is_doubled = self.state == RefereeState.STEADY and self._doubles.in_doubt(self._observation.time)
             return Need.SECOND_LOOK if is_doubled else Need.NOTHING
         is_lost = not self._hypothesis or len(self._hypothesis.missing) > MANY
         is_baffled = self._observation.time - self._explained_at > RESURVEY
@@ -97,7 +97,11 @@ class Referee:
         tracks = self.belief.fix_corner_sides(tracks) if self.belief else tracks
         self._observation = observation = replace(observation, tracks=tracks)
         self._interval.note_masks(observation)
-        if self.state == State.STEADY and _same_tracks(last, observation) and not self._doubles.in_doubt(last.time):
+        if (
+            self.state == RefereeState.STEADY
+            and _same_tracks(last, observation)
+            and not self._doubles.in_doubt(last.time)
+        ):
             self._explained_at = self._placed_at = self._judged_at = self._calm_at = time
             self._interval.note_rest()
             return []
@@ -114,7 +118,7 @@ class Referee:
     def report(self) -> Report:
         position = self.game.position if self.game and not self.warning else None
         time = self._observation.time
-        stalled = 0 if self.state == State.DECIDING else time - self._judged_at
+        stalled = 0 if self.state == RefereeState.DECIDING else time - self._judged_at
         situation = Situation(
             self._observation, self.belief, self._seen, self._hypothesis, stalled, time - self._calm_at
         )
@@ -130,7 +134,7 @@ class Referee:
 
     def start_over(self) -> None:
         """Forget where things lie and read the table anew. The game goes on if the table still fits it."""
-        self.belief, self.state, self._hypothesis = None, State.SEARCHING, None
+        self.belief, self.state, self._hypothesis = None, RefereeState.SEARCHING, None
         self._relocaliser.reset()
 
     def overrule(self, time: float) -> list[Event]:
@@ -176,7 +180,7 @@ class Referee:
 
     def _reconsider(self) -> None:
         self._relocaliser.reset()
-        self.state = State.DECIDING if self.belief else State.SEARCHING
+        self.state = RefereeState.DECIDING if self.belief else RefereeState.SEARCHING
 
     def _rename(self, pair: tuple[Card, Card], time: float) -> list[Event]:
         assert self._judge
@@ -226,17 +230,21 @@ class Referee:
         names, ids = self._relocaliser.names, self._observation.tracks.ids
         return {names[track_id]: number for number, track_id in enumerate(ids) if track_id in names}
 
-    def _state_with(self, best: Candidate | None) -> State:
+    def _state_with(self, best: Candidate | None) -> RefereeState:
         if not self.belief:
-            return State.SEARCHING
+            return RefereeState.SEARCHING
         if best and best.is_news and best.lead > 0:
-            return State.DECIDING
+            return RefereeState.DECIDING
         if not (best and self._hypothesis):
-            return State.UNSURE
+            return RefereeState.UNSURE
         hypothesis = best.hypothesis
         if hypothesis.hidden or hypothesis.doubt == 0:
-            return State.HANDLING
-        return State.UNSURE if hypothesis.missing or hypothesis.disbelieved or best.lead <= 0 else State.STEADY
+            return RefereeState.HANDLING
+        return (
+            RefereeState.UNSURE
+            if hypothesis.missing or hypothesis.disbelieved or best.lead <= 0
+            else RefereeState.STEADY
+        )
 
     def _keep_time(self, best: Candidate | None, has_news: bool) -> None:
         observation, time, hypothesis = self._observation, self._observation.time, self._hypothesis
@@ -248,7 +256,7 @@ class Referee:
             self.start_over()  # Other cards lie there now, so they are counted as at a first deal.
         if best and not best.hypothesis.disbelieved:
             self._explained_at = time
-        if self.state == State.STEADY or has_news:
+        if self.state == RefereeState.STEADY or has_news:
             self._judged_at = time
             self._relocaliser.reset()
         elif hypothesis and observation.hand and not (self.has_moved_on or hypothesis.in_hand or hypothesis.missing):

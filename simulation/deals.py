@@ -55,7 +55,7 @@ class Scene:
         self.image = shot.render(rng, self.cards, shot.whole)
 
     def misread(self, memory: DeckMemory | None = None) -> dict[int, np.ndarray]:
-        """The cards that are not the likeliest reading at their places, each with the points of its indices."""
+        """Return the cards that are not the likeliest reading at their places, each with the points of its indices."""
         indices, _ = read_picture(self.image, memory=memory)
         rank, below, middle, _ = project(np.linalg.inv(self.view), indices.points).transpose(1, 0, 2)
         # The finder only guesses how far down a card goes, which in a column may point at the next one.
@@ -65,7 +65,7 @@ class Scene:
         return {card: seen.points for card, seen in own.items() if seen.log_probabilities.sum(0).argmax() != card}
 
     def taught(self, corrections: int) -> DeckMemory:
-        """What a player teaches by naming one misread card after another."""
+        """Return what a player teaches by naming one misread card after another."""
         memory = DeckMemory()
         for _ in range(corrections):
             if found := [(card, points) for card, points in self.misread(memory).items() if len(points)]:

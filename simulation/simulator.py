@@ -79,14 +79,14 @@ def observations(script: Script, noise: Noise, alter: Alter = lambda cards, _: c
             changed = changed | _painted({*moment.resting, *moment.carried} ^ {*last.resting, *last.carried})
         covered = Mask(hand | moving, GRID)
         if number % 2 == 0:
-            tracker.end_stays(Mask(changed | covered.cells, GRID).covers(tracker.tracks.cards.marks))
+            tracker.end_tracklets(Mask(changed | covered.cells, GRID).covers(tracker.tracks.cards.index_xy))
             cards = reader.read(moment, slips[moment.bumps])
             if (edge := script.table.edge) is not None:
-                cards.ends[cards.centres[:, 1] + TO_CENTRE[1] > edge, 1] = 0
-            cards = alter(cards[~covered.covers(cards.marks)], time)
+                cards.corner_counts[cards.centres[:, 1] + TO_CENTRE[1] > edge, 1] = 0
+            cards = alter(cards[~covered.covers(cards.index_xy)], time)
             tracker.update(cards, Mask(np.ones((1, 1), bool)))
             changed = covered.cells & _painted(moment.resting + moment.carried) if covered else covered.cells
-        tracks = tracker.tracks[~Mask(changed | hand, GRID).covers(tracker.tracks.cards.marks)]
+        tracks = tracker.tracks[~Mask(changed | hand, GRID).covers(tracker.tracks.cards.index_xy)]
         found = Mask(_as_found(rng, hand, noise), GRID)
         yield Observation(time, tracks, found, Mask(moving, GRID), Mask(changed, GRID), *_view(script.table.edge))
         last = moment
@@ -147,7 +147,10 @@ class _Reader:
         elif len(self._last):
             if self._rng.random() < self._noise.stale:
                 lifted = self._last[self._last.probabilities.argmax(1) == moment.carried[-1].card]
-                self._stale, self._stale_for = replace(lifted, ends=lifted.ends * (1, 0)), STALE_READINGS
+                self._stale, self._stale_for = (
+                    replace(lifted, corner_counts=lifted.corner_counts * (1, 0)),
+                    STALE_READINGS,
+                )
             self._last = Detections.none()
         return self._stale if self._stale_for > 0 else Detections.none()
 

@@ -21,7 +21,7 @@ STRAY_CHANCE = 0.15
 
 
 def random_table(seed: int, size: tuple[int, int], layout: str = "any") -> tuple[np.ndarray, Position]:
-    """A JPEG-compressed picture, and the position that it shows. `layout` is as for `Table`."""
+    """Return a JPEG-compressed picture, and the position that it shows. `layout` is as for `Table`."""
     return described_table(seed, size, layout)[:2]
 
 
@@ -74,7 +74,7 @@ def _quarter_turns(angle: float) -> float:
 
 
 def _decidable(position: Position, table: Table) -> Position:
-    """The position with no empty column next to places at the side or in the middle.
+    """Return the position with no empty column next to places at the side or in the middle.
 
     No single picture tells whether a lone card by such a gap is in a free cell or in a column.
     """
@@ -97,7 +97,7 @@ def _mid_game(rng: np.random.Generator) -> Position:
 
 
 def _long_column(rng: np.random.Generator) -> Position:
-    """The longest that a column can be: six cards and a run from king to ace."""
+    """Return a position with the longest possible column: six cards and a run from king to ace."""
     run = [Card.of(rank, int(rng.choice((0, 3) if rank % 2 else (1, 2)))) for rank in range(13, 0, -1)]
     rest = [DECK[card] for card in rng.permutation(52) if card not in run]
     columns = [(*rest[:6], *run), *(tuple(rest[6 + i :: 7]) for i in range(7))]

@@ -111,7 +111,7 @@ def wave_observations(still: Observation, wave: Wave | None = None, rate: float 
         arm = _silhouette(wave.pose(time), grid)
         moving = (arm | before) & (arm != before).any()
         hand, before = Mask(arm, grid), arm
-        tracks = still.tracks[~hand.covers(still.tracks.cards.marks)]
+        tracks = still.tracks[~hand.covers(still.tracks.cards.index_xy)]
         observations.append(
             replace(still, time=still.time + time, tracks=tracks, hand=hand, moving=Mask(moving, grid), unread=hand)
         )

@@ -29,8 +29,8 @@ class Detections:
     centres: np.ndarray  # (n, 2) in the plane
     probabilities: np.ndarray  # (n, 52) of each of the 52 cards, given that it is a card
     confidence: np.ndarray  # (n,) the chance that it is a card
-    ends: np.ndarray  # (n, 2) how many indices show at its far end, and how many at the player's end
-    marks: np.ndarray  # (n, 2) where its first index is, in the plane
+    corner_counts: np.ndarray  # (n, 2) how many indices show at its far end, and how many at the player's end
+    index_xy: np.ndarray  # (n, 2) where its first index is, in the plane
     # (n,) radians from -π/2 to π/2 by which each card is turned from the columns' direction; upright if not given.
     angles: np.ndarray = field(default_factory=lambda: np.zeros(0))
 
@@ -103,8 +103,8 @@ def detect(indices: Indices, plane: Plane) -> Detections:
         centres=members @ centres / count,
         probabilities=softmax(weights @ evidence / count**SHARED_FAULTS),
         confidence=1 - np.exp(members @ np.log(1 - indices.confidence + 1e-9)),
-        ends=np.column_stack([far, count[:, 0] - far]).astype(int),
-        marks=marks[np.where(members, marks[:, 0] - 1000 * upright, np.inf).argmin(1)],
+        corner_counts=np.column_stack([far, count[:, 0] - far]).astype(int),
+        index_xy=marks[np.where(members, marks[:, 0] - 1000 * upright, np.inf).argmin(1)],
         angles=angles,
     )
     return _doubting_the_impossible(detections, marks, members)
@@ -135,10 +135,8 @@ def _doubting_the_impossible(detections: Detections, marks: np.ndarray, members:
 
 
 def _is_a_turned_corner(detections: Detections) -> np.ndarray:
-    """For each, return whether it is only a corner of another card, read the wrong way up or sideways: a 6 makes a
-    good 9.
-    """
-    offsets, (far, near) = detections.offsets(detections.marks), detections.ends.T
+    """Return which are only a corner of another card, read upside down or sideways, as a 6 is read as a 9."""
+    offsets, (far, near) = detections.offsets(detections.index_xy), detections.corner_counts.T
     at_a_corner = np.linalg.norm(abs(offsets) - TO_CENTRE, axis=2) < 2 * CENTRE_ERROR
     steps = detections.offsets(detections.centres)
     is_open = ~((abs(steps) < IN_COLUMN).all(2) & (steps[..., 1] > CENTRE_ERROR) & ~at_a_corner).any(0)
@@ -153,8 +151,7 @@ def _is_a_turned_corner(detections: Detections) -> np.ndarray:
 
 
 def _corners(on_the_left: np.ndarray, middles: np.ndarray, to_middle: np.ndarray, alike: np.ndarray) -> np.ndarray:
-    """Return which indices are in a left-hand corner: the networks' view, put right by the deck and by a card's other
-    corners.
+    """Return which indices are in a left-hand corner, by the networks, the deck and a card's other corners.
 
     Each card's centre is at its `middles` plus or minus `to_middle`, as x + iy.
     """
@@ -169,9 +166,7 @@ def _corners(on_the_left: np.ndarray, middles: np.ndarray, to_middle: np.ndarray
 
 
 def _group(indices: Indices, plane: Plane) -> tuple[np.ndarray, np.ndarray, list[list[int]]]:
-    """Return where each index puts its card's centre (n, 2), its way down (n,) as x + iy, and which indices share a
-    card.
-    """
+    """Return each index's card centre (n, 2) and way down (n,) as x + iy, and the groups that share a card."""
     points = plane.from_pixels(indices.points) @ (1, 1j)
     down = np.exp(1j * np.angle(points[:, 3] - points[:, 2]))
     across = down * -1j

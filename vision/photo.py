@@ -27,8 +27,8 @@ class Look:
 
 
 def look_at(image: np.ndarray, thorough: bool, memory: DeckMemory | None = None) -> Look:
-    indices, lens = read_picture(image, thorough, memory)
-    if (plane := lens.plane) is None:
+    indices, calibration = read_picture(image, thorough, memory)
+    if (plane := calibration.plane) is None:
         return Look(Indices.none(), Plane(np.eye(3)), Detections.none())
     detections = detect(indices, plane)
     if (detections.confidence > SURE).sum() > MOST_CARDS:

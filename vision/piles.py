@@ -41,7 +41,7 @@ def find_piles(detections: Detections, plane: Plane) -> list[list[ScannedCard]]:
     as_double = evidence.max(1, initial=-99) + np.log(1 - detections.confidence + np.exp(STRAY))
     naming = name_cards(evidence, as_double)
     certainty = 1 / (1 + np.exp(-margins(evidence, as_double, naming)))
-    pixels = plane.to_pixels(detections.marks).round().astype(int)
+    pixels = plane.to_pixels(detections.index_xy).round().astype(int)
 
     def scanned(i: int) -> ScannedCard:
         card = DECK[evidence[i].argmax() if naming.cards[i] == NO_CARD else naming.cards[i]]
@@ -77,7 +77,9 @@ def _ordered(detections: Detections, pile: list[int]) -> list[int]:
     """Order a pile from buried to exposed. A buried card shows the side that faces away from those on it."""
     cards = detections[np.array(pile)]
     centres = cards.offsets(cards.centres)[:, 0]  # as the first card lies
-    ends = np.where(np.cos(cards.angles - cards.angles[0])[:, None] > 0, cards.ends, cards.ends[:, ::-1])
+    ends = np.where(
+        np.cos(cards.angles - cards.angles[0])[:, None] > 0, cards.corner_counts, cards.corner_counts[:, ::-1]
+    )
     width, height = np.ptp(centres, axis=0)
     if max(width, height) < SQUARED:
         depth = ends.sum(1)

@@ -48,9 +48,7 @@ class Plane:
         return Plane(np.diag([-1, -1, 1]) @ self.matrix)
 
     def squash(self, pixel: np.ndarray) -> float:
-        """Return the short axis of a small circle on the table, over its long axis, as the camera sees it at this
-        pixel.
-        """
+        """Return how flat a small circle on the table looks at this pixel: its short axis over its long one."""
         steps = self.from_pixels(pixel + np.eye(2)) - self.from_pixels(pixel)
         longest, shortest = np.linalg.svd(steps, compute_uv=False)
         return float(shortest / longest)
@@ -132,8 +130,10 @@ def _measures(
     weight: float,
     index: np.ndarray | int = -1,
 ) -> np.ndarray:
-    """Return rows (n, 9) of two points, the way in which the step between them is measured, what it should be,
-    a weight, and the index that must lie along the columns for it to hold, or -1.
+    """Return a row (n, 9) for each step from a tail to a head.
+
+    It holds the two points, the way in which the step is measured, the length that it should have, a weight, and the
+    index that must lie along the columns for the measure to hold, or -1.
     """
     rows = np.empty((len(tails), 9))
     rows[:, :2], rows[:, 2:4], rows[:, 4:6], rows[:, 6], rows[:, 7], rows[:, 8] = (

@@ -28,7 +28,7 @@ def numbered_deal(number: int, rules: Rules) -> Position:
 
 
 def for_each(inputs: Sequence[Input], job: Callable[[Input], int], unit: str) -> int:
-    """A bad input is reported, and the rest are still done. Returns the worst status."""
+    """Do the job for each input, and return the worst status. A bad input is reported, and the rest go on."""
     shown: Iterable[Input] = inputs
     # Where the results go to the terminal too, they are the progress.
     if len(inputs) > 1 and sys.stderr.isatty() and not sys.stdout.isatty():

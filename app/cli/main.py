@@ -66,7 +66,7 @@ def _flush_output() -> None:
 
 
 def _drop_output() -> None:
-    """Or Python would try to write what is left as it exits, and complain."""
+    """Discard what is unwritten, which Python would otherwise try to write as it exits, and complain."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 

@@ -10,7 +10,7 @@ SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP", "SI
 
 @contextmanager
 def stop_requests() -> Iterator[Callable[[], None]]:
-    """Gives a function to call between frames, which raises KeyboardInterrupt once a signal has come.
+    """Yield a function to call between frames, which raises KeyboardInterrupt once a signal has come.
 
     So no move is half recorded. A second signal does not wait.
     """

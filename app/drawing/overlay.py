@@ -63,7 +63,7 @@ def draw_view(
 
 
 def _placing(frame: np.ndarray, plane: Plane | None, width: int, height: int) -> np.ndarray:
-    """From the frame to a space of that size: a quarter turn or a mirroring, and a scale."""
+    """Return the map from the frame to a space of that size: a quarter turn or a mirroring, and a scale."""
     size = np.array(frame.shape[1::-1])
     turn = np.eye(2)
     if plane:

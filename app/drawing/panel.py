@@ -36,7 +36,7 @@ def draw_panel(panel: Panel, width: int, height: int) -> np.ndarray:
 
 
 def draw_summary(image: np.ndarray, summary: Summary, unit: float) -> None:
-    """Over the middle of the picture."""
+    """Draw the summary over the middle of the picture."""
     left, width = round(unit * 5), round(image.shape[1] - unit * 10)
     rows = sum(len(_wrapped(line, unit * 1.2, width)) + 0.3 for line in summary.lines)
     height = min(len(image), round(unit * (8.2 + rows * 1.2 * LINE_STEP)))
@@ -57,7 +57,7 @@ def _wrapped(line: Line, unit: float, width: int) -> list[str]:
 
 
 def _draw_line(image: np.ndarray, line: Line, unit: float, middle: float, colour: pen.Colour) -> float:
-    """Returns the middle of the next line."""
+    """Draw the line, and return the middle of the next."""
     ground, sign = pen.TONES[line.tone]
     pen.tag(image, sign or "·", np.array([unit * 1.1, middle]), unit * 0.7, pen.WHITE, ground)
     for words in _wrapped(line, unit, image.shape[1]):
@@ -67,7 +67,7 @@ def _draw_line(image: np.ndarray, line: Line, unit: float, middle: float, colour
 
 
 def _draw_diagram(image: np.ndarray, diagram: Diagram, unit: float, top: float) -> float:
-    """Returns the level of its foot."""
+    """Draw the diagram, and return the level of its foot."""
     pitch, step = unit * 1.9, unit * 1.05
 
     def draw_pile(pile: Pile, slot: int, y: float) -> None:

@@ -37,7 +37,7 @@ def _font(size: int) -> ImageFont.FreeTypeFont:
 
 @lru_cache(maxsize=600)
 def _cover(words: str, size: int) -> tuple[np.ndarray, np.ndarray]:
-    """The weights of the ink and of what lies under it."""
+    """Return the weights of the ink and of what lies under it."""
     page = Image.new("L", (int(_font(size).getlength(words)) + 2, round(size * 1.25)))
     ImageDraw.Draw(page).text((0, 0), words, 255, _font(size))
     weights = np.asarray(page, np.float32) / 255
@@ -49,7 +49,7 @@ def width_of(words: str, size: float) -> int:
 
 
 def text(image: np.ndarray, words: str, x: float, y: float, size: float, colour: Colour = WHITE) -> None:
-    """With its top left at (x, y)."""
+    """Write the text with its top left at (x, y)."""
     ink, under = _cover(words, max(4, round(size)))
     left, top = round(x), round(y)
     patch = image[max(top, 0) : max(top + ink.shape[0], 0), max(left, 0) : max(left + ink.shape[1], 0)]
@@ -64,7 +64,7 @@ def box(image: np.ndarray, x: float, y: float, width: float, height: float, colo
 
 
 def tag(image: np.ndarray, words: str, at: np.ndarray, size: float, colour: Colour, ground: Colour) -> None:
-    """Words on a patch of their own, centred on `at`."""
+    """Write the words on a patch of their own, centred on `at`."""
     width, height = width_of(words, size) + 2, size * 1.2
     x, y = at - (width / 2, height / 2)
     box(image, x - 1, y - 1, width + 2, height + 2, INK)
@@ -84,7 +84,7 @@ def wrapped(words: str, size: int, width: int) -> list[str]:
 
 
 def stroke(image: np.ndarray, points: np.ndarray, colour: Colour, pen: float, closed: bool = False) -> None:
-    """With a white edge, so that it shows on any table."""
+    """Draw a line with a white edge, so that it shows on any table."""
     path = [np.round(np.clip(points, -1e4, 1e4)).astype(np.int32)]
     cv2.polylines(image, path, closed, WHITE, round(pen * 1.4) + 2, cv2.LINE_AA)
     cv2.polylines(image, path, closed, colour, max(1, round(pen)), cv2.LINE_AA)
@@ -97,7 +97,7 @@ def hairline(image: np.ndarray, points: np.ndarray) -> None:
 
 
 def dashes(image: np.ndarray, corners: np.ndarray, colour: Colour, pen: float) -> None:
-    """A closed outline in dashes, four to a side."""
+    """Draw a closed outline in dashes, four to a side."""
     shares = np.array([(0, 0.1), (0.23, 0.43), (0.57, 0.77), (0.9, 1)])[..., None]
     for start, end in zip(corners, np.roll(corners, -1, axis=0), strict=True):
         path = np.round(np.clip(start + shares * (end - start), -1e4, 1e4)).astype(np.int32)

@@ -1,6 +1,6 @@
 """Talking the camera into place before a game, since a phone on a shelf shows its screen only to the ceiling."""
 
-from ...referee.reporting.framing import Framing, framing
+from ...referee.reporting.framing import CameraAdvice, framing
 from ...vision.observation import Observation
 from .speech import Remark
 
@@ -9,7 +9,7 @@ STILL_CAMERA = 1.2  # seconds for which one step must be right before it is said
 
 class CameraGuide:
     def __init__(self) -> None:
-        self._framing: Framing | None = None
+        self._framing: CameraAdvice | None = None
         self._since = 0.0
         self._camera_moves = 0  # after each, the same step may be said again
         self._corrections = 0  # after each, "good" may be said again

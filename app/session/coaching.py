@@ -150,7 +150,7 @@ class Coaching:
         return [Event("outlook", time, extra={"verdict": self.outlook})]
 
     def _find_way_back(self, game: Game) -> None:
-        """It also shows which move lost the win. Of several moves behind one hand, that need not be the last."""
+        """Find the way back, and the move that lost the win. Behind one hand, that need not be the last."""
         thinking = self.thinking
         self.way_back = self.coach.hint(game.position, game.history[:-1])
         if self.way_back:

@@ -7,7 +7,7 @@ from queue import SimpleQueue
 
 from ...engine.cards import Card
 from ...vision.observation import Need, Observation
-from ...vision.reader.memory import DeckMemory, Lesson
+from ...vision.reader.memory import DeckMemory, Template
 from ...vision.video.watcher import Watcher
 from ..errors import tell
 from ..sources.frames import Frame
@@ -19,7 +19,7 @@ class Eye:
         """With `remembers`, corrections are kept between runs. A video must give the same events every time."""
         self.memory = load_decks() if remembers else DeckMemory()
         self._remembers, self._watcher = remembers, Watcher(self.memory)
-        self._undo_stack: list[tuple[Lesson, ...]] = []  # the memory's lessons before each correction
+        self._undo_stack: list[tuple[Template, ...]] = []  # the memory's templates before each correction
         self._pending_commands: SimpleQueue[Callable[[], None]] = SimpleQueue()  # run before the next frame is read
         self._times_forgotten = 0  # a correction counts only while this is what it was when the player made it
         self._saving = threading.Lock()
@@ -47,7 +47,7 @@ class Eye:
                 raise ValueError(warning)
 
     def _learn(self, track_id: int, card: Card | None, times_forgotten: int) -> None:
-        before = self.memory.lessons
+        before = self.memory.templates
         if card and times_forgotten == self._times_forgotten:
             self._watcher.teach(track_id, card)  # this is slow, so `forget_deck` does not wait for it
         with self._saving:
@@ -60,10 +60,10 @@ class Eye:
     def _unlearn(self) -> None:
         with self._saving:
             if self._undo_stack:
-                before, self.memory.lessons = self.memory.lessons, self._undo_stack.pop()
+                before, self.memory.templates = self.memory.templates, self._undo_stack.pop()
                 self._watcher.read_again()
                 self._save_change(before)
 
-    def _save_change(self, before: tuple[Lesson, ...]) -> None:
-        if self._remembers and self.memory.lessons != before and (warning := save_decks(self.memory, before)):
+    def _save_change(self, before: tuple[Template, ...]) -> None:
+        if self._remembers and self.memory.templates != before and (warning := save_decks(self.memory, before)):
             tell(warning)

@@ -25,7 +25,7 @@ def run_offline(video: VideoFile, session: Session, each: Callable[[Frame], None
 
 
 def run_live(source: FrameSource, session: Session) -> Generator[Frame | None, None, None]:
-    """Yields each new frame, and None while there is none. They are read on a thread, so the picture never waits."""
+    """Yield each new frame, and None while there is none. They are read on a thread, so the picture never waits."""
     session.use_source(source)
     reading: Future[Observation] | None = None
     with ThreadPoolExecutor(1, "reader") as reader:
@@ -64,7 +64,7 @@ def note_outage(source: FrameSource, session: Session) -> None:
 
 
 def tell_if_no_table(video: VideoFile, session: Session) -> None:
-    """At the end of a video."""
+    """Say why, if a video has ended and no table was read in it."""
     if not session.game:
         problem = session.referee.report().problem
         cause = problem.text if problem else "Film all eight columns, in good light."

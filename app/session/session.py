@@ -14,7 +14,7 @@ from ...engine.position import Position
 from ...engine.rules import STANDARD, Rules
 from ...referee.record.events import Event
 from ...referee.record.game import Game
-from ...referee.referee import Referee, State
+from ...referee.referee import Referee, RefereeState
 from ...referee.reporting.report import Report
 from ...vision.observation import Observation
 from ...vision.video.waves import WaveDetector
@@ -234,7 +234,7 @@ class Session:
         self.summing_up = False
 
     def set_rules(self, rules: Rules) -> None:
-        """They apply from the next deal, or at once if no move has been made."""
+        """Apply the rules from the next deal, or at once if no move has been made."""
         self.rules = rules
         if not self.ended and (self.phase == "dealing" or (self.phase == "playing" and self._is_untouched)):
             number = self.deal.number if self.deal else None
@@ -350,7 +350,7 @@ class Session:
             observation=self.observations[-1] if self.observations else Observation(self.time),
             has_looked=self.has_looked,
             has_moved_on=self.has_moved_on,
-            is_steady=self.referee.state == State.STEADY and not (self.paused or self.outage),
+            is_steady=self.referee.state == RefereeState.STEADY and not (self.paused or self.outage),
             camera_guide=self._camera_guide if self._is_setting_up else None,
             outage=self.outage,
             settings=self.settings,

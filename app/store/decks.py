@@ -11,7 +11,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from ...vision.reader.memory import MOST_LESSONS, DeckLook, DeckMemory, Lesson
+from ...vision.reader.memory import MOST_TEMPLATES, DeckLook, DeckMemory, Template
 from . import files
 
 FORMAT = 1
@@ -23,7 +23,7 @@ def load_decks() -> DeckMemory:
     return files.read(_path(), FORMAT, _memory) or DeckMemory()
 
 
-def save_decks(memory: DeckMemory, before: tuple[Lesson, ...] | None = None) -> str | None:
+def save_decks(memory: DeckMemory, before: tuple[Template, ...] | None = None) -> str | None:
     """Save the memory, and return a warning if the disk refuses. An empty memory leaves no file.
 
     With `before`, only the change since then is saved, so what other programs have learned or forgotten stays so.
@@ -31,9 +31,9 @@ def save_decks(memory: DeckMemory, before: tuple[Lesson, ...] | None = None) -> 
     try:
         _path().parent.mkdir(parents=True, exist_ok=True)
         with files.lock():
-            lessons = memory.lessons if before is None else _merged(before, memory.lessons)
-            if lessons:
-                files.write(_path(), FORMAT, {"lessons": list(map(_fields, lessons))})
+            templates = memory.templates if before is None else _merged(before, memory.templates)
+            if templates:
+                files.write(_path(), FORMAT, {"lessons": list(map(_fields, templates))})
             else:
                 _path().unlink(missing_ok=True)
     except OSError as error:
@@ -45,33 +45,35 @@ def _path() -> Path:
     return files.data_folder() / "decks.json"
 
 
-def _merged(before: tuple[Lesson, ...], after: tuple[Lesson, ...]) -> tuple[Lesson, ...]:
-    """Return the saved lessons, changed in the way that `before` became `after`."""
+def _merged(before: tuple[Template, ...], after: tuple[Template, ...]) -> tuple[Template, ...]:
+    """Return the saved templates, changed in the way that `before` became `after`."""
     saved = files.read_or_raise(_path(), FORMAT, _memory) or DeckMemory()
-    added = [lesson for lesson in after if lesson not in before]
-    removed = [lesson for lesson in before if lesson not in after]
+    added = [template for template in after if template not in before]
+    removed = [template for template in before if template not in after]
     outdated = set(map(_identity, added + removed))
-    return (*(lesson for lesson in saved.lessons if _identity(lesson) not in outdated), *added)[-MOST_LESSONS:]
+    return (*(template for template in saved.templates if _identity(template) not in outdated), *added)[
+        -MOST_TEMPLATES:
+    ]
 
 
-def _identity(lesson: Lesson) -> tuple[int, bytes]:
-    """Return what is the same for a lesson and for its copy from the file."""
-    return lesson.rank, lesson.glyphs.tobytes()
+def _identity(template: Template) -> tuple[int, bytes]:
+    """Return what is the same for a template and for its copy from the file."""
+    return template.rank, template.glyphs.tobytes()
 
 
-def _fields(lesson: Lesson) -> dict[str, str]:
+def _fields(template: Template) -> dict[str, str]:
     return {
-        "rank": RANKS[lesson.rank],
-        "glyphs": _text(lesson.glyphs),
-        "rivals": _text(lesson.rivals),
-        "deck": _text(lesson.deck.samples),
+        "rank": RANKS[template.rank],
+        "glyphs": _text(template.glyphs),
+        "rivals": _text(template.rivals),
+        "deck": _text(template.deck.samples),
     }
 
 
 def _memory(fields: dict[str, Any]) -> DeckMemory:
     return DeckMemory(
         tuple(
-            Lesson(
+            Template(
                 RANKS.index(one["rank"]), _crops(one["glyphs"]), _crops(one["rivals"]), DeckLook(_crops(one["deck"]))
             )
             for one in fields["lessons"]

@@ -1,4 +1,4 @@
-"""The page's files, and the requests about the live game. docs/web.md lists every route."""
+"""The page's files, and the requests about the live game. docs/server.md lists every route."""
 
 import asyncio
 import re

@@ -36,7 +36,7 @@ from .remote_camera import RemoteCamera
 from .screens import Screens
 from .sessions import Sessions, Status
 from .speakers import Ability, Speakers
-from .state import Feed, Network, State
+from .state import Feed, Network, PageState
 
 Result = TypeVar("Result")
 # All in seconds.
@@ -182,7 +182,7 @@ class SharedSession:
         if is_compiling and view.phase == "playing" and not view.notice:
             view = replace(view, notice=SOLVER_NOTICE)
         # This is done with no screen open too, since the computer then gives the sounds itself.
-        state = State(
+        state = PageState(
             view=view,
             feed=feed,
             source=self.source_name,

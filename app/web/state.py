@@ -34,7 +34,7 @@ class Network:
 
 
 @dataclass(frozen=True)
-class State:
+class PageState:
     view: View
     feed: Feed
     source: str  # the name of the camera, video or stream that the command named, if any

@@ -62,7 +62,7 @@ class Controls:
         self._typed = ""
 
     def dress(self, view: View) -> View:
-        """The view with the prompt, if there is one."""
+        """Return the view with the prompt, if there is one."""
         match self._pending:
             case Label(at=at, card=card, text=text):
                 which = f"the one read as {text.rstrip('?↑')}" if card else "this"

@@ -24,7 +24,7 @@ CLICKER_KEYS = {
 
 
 def display_fault() -> str:
-    """Why no window can open, if none can."""
+    """Return why no window can open, if none can."""
     if sys.platform != "linux":
         return ""
     if not os.environ.get("DISPLAY"):
@@ -61,7 +61,7 @@ class Window:
         return (max(width, SMALLEST[0]), max(height, SMALLEST[1])) if width > 0 else FIRST_SIZE
 
     def show(self, pixels: np.ndarray) -> str:
-        """Returns the key that was pressed, or nothing."""
+        """Show the picture, and return the key that was pressed, if any."""
         cv2.imshow(TITLE, pixels)
         # `waitKey` would cut an arrow key's code down to a letter's. Some back ends put modifiers above 16 bits.
         whole_code = cv2.waitKeyEx(1)

@@ -112,11 +112,11 @@ class Belief:
         """
         cards = tracks.cards
         likeliest = cards.probabilities.argmax(1)
-        is_peeking = self.is_home[likeliest] & (cards.ends.sum(1) == 1)
+        is_peeking = self.is_home[likeliest] & (cards.corner_counts.sum(1) == 1)
         if not is_peeking.any():
             return tracks
         across = np.column_stack([np.cos(cards.angles), -np.sin(cards.angles)])
-        other = cards.centres + 2 * across * ((cards.marks - cards.centres) * across).sum(1, keepdims=True)
+        other = cards.centres + 2 * across * ((cards.index_xy - cards.centres) * across).sum(1, keepdims=True)
         fits = is_peeking & (np.linalg.norm(other - self.where[likeliest], axis=1) < SAME_PLACE)
         return replace(tracks, cards=replace(cards, centres=np.where(fits[:, None], other, cards.centres)))
 

@@ -194,7 +194,7 @@ class Evidence:
     def _overlaps_unnamed_card(self, centres: np.ndarray) -> bool:
         """Return whether a whole card with no name lies there. It may have moved, while its old place is misread."""
         cards = self.observation.tracks.cards
-        is_unnamed = cards.ends.all(1) & (cards.confidence * cards.probabilities.max(1) > PLAINLY_READ)
+        is_unnamed = cards.corner_counts.all(1) & (cards.confidence * cards.probabilities.max(1) > PLAINLY_READ)
         is_unnamed &= ~self.before.is_home[cards.probabilities.argmax(1)]  # Those peek from a fanned foundation.
         is_unnamed[list(self.sightings.seen.values())] = False
         return bool(collide(cards.centres[is_unnamed], centres).any())
@@ -210,7 +210,9 @@ def _shows_both_ends(card: Card, seen: Seen, observation: Observation) -> bool:
     if card not in seen:
         return False
     cards, number = observation.tracks.cards, seen[card]
-    return bool(cards.ends[number].all() or not observation.is_in_view(cards.centres[[number]], near_end=True)[0])
+    return bool(
+        cards.corner_counts[number].all() or not observation.is_in_view(cards.centres[[number]], near_end=True)[0]
+    )
 
 
 def _swap(before: Belief, after: Belief, cards: list[Card]) -> tuple[Card, Card] | None:

@@ -77,10 +77,10 @@ def sightings(belief: Belief, named: Seen, observation: Observation, interval: I
 def _fault_odds(belief: Belief, cards: np.ndarray, numbers: np.ndarray, observation: Observation) -> np.ndarray:
     """Return for each of these cards the log probability that its track is not that card, however well it reads."""
     found = observation.tracks.cards[numbers]
-    is_whole = found.ends.all(1)
+    is_whole = found.corner_counts.all(1)
     # A lone corner is often another card's if it is upside down, or if it peeks from a foundation.
     homes = np.reshape([*belief.layout.homes.values()], (-1, 2))
-    is_glimpse = ~is_whole & ((found.ends[:, 0] == 0) | collide(found.centres, homes))
+    is_glimpse = ~is_whole & ((found.corner_counts[:, 0] == 0) | collide(found.centres, homes))
     # What turns up where nothing has lain may be a stray, until its double is seen to have left.
     used = np.vstack([belief.where, belief.layout.places[belief.layout.known]])
     is_glimpse |= ~collide(found.centres, used) & observation.disturbs(belief.where[cards])

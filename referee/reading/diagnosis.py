@@ -20,7 +20,7 @@ MANY = 8  # cards; with more missing, the fault lies with the view and not with 
 
 
 @dataclass(frozen=True)
-class Findings:
+class NamedCards:
     cards: Detections
     named: dict[int, Card]  # by detection, outside the foundations
     piles: list[list[int]]  # of those
@@ -31,15 +31,17 @@ class Findings:
         """Return a problem that points at the index of detection `i`."""
         pile = self.board.pile_of.get(self.named[i]) if self.board and i in self.named else None
         place = place_of(pile) if pile is not None and pile in COLUMN_PILES else ""
-        return Problem(cause, cards, tuple(self.cards.marks[i].tolist()), place)
+        return Problem(cause, cards, tuple(self.cards.index_xy[i].tolist()), place)
 
 
-def card_problems(found: Findings, missing: list[Card], unnamed: list[int], unsure: list[int]) -> list[Problem]:
+def card_problems(found: NamedCards, missing: list[Card], unnamed: list[int], unsure: list[int]) -> list[Problem]:
     cards, named, problems = found.cards, found.named, []
     for i in unnamed if len(missing) <= MANY else ():
         card = DECK[cards.probabilities[i].argmax()]
         # With the deck whole, one corner alone is more likely a misread corner of a card that is named.
-        if cards.confidence[i] * cards.probabilities[i, card] > PLAINLY_READ and (missing or cards.ends[i].sum() > 1):
+        if cards.confidence[i] * cards.probabilities[i, card] > PLAINLY_READ and (
+            missing or cards.corner_counts[i].sum() > 1
+        ):
             problems.append(found.problem(Cause.DOUBLE, i, card))
     # An unseen ace would make a two in a free cell pass for a foundation, so gaps matter then too.
     lone_two = [card.rank for card in found.homes.values()] == [2] and min(map(len, found.piles), default=1) > 1
@@ -71,10 +73,10 @@ def layout_problem(piles: list[PlacedPile], rules: Rules) -> Problem:
     return Problem(Cause.TOO_MANY_COLUMNS, odd.cards[:1], tuple(odd.at.tolist()))
 
 
-def _under_gaps(found: Findings) -> list[int]:
+def _under_gaps(found: NamedCards) -> list[int]:
     """Return the cards that seem to have an unread card on them, the likeliest first."""
     ys = found.cards.centres[:, 1]
     steps = [(ys[j] - ys[i], i) for pile in found.piles for i, j in pairwise(pile)]
     usual = np.median([step for step, _ in steps]) if steps else 1
-    covered_ends = [pile[-1] for pile in found.piles if len(pile) > 1 and not found.cards.ends[pile[-1], 1]]
+    covered_ends = [pile[-1] for pile in found.piles if len(pile) > 1 and not found.cards.corner_counts[pile[-1], 1]]
     return [i for step, i in sorted(steps, reverse=True) if step > WIDE_STEP * usual] + covered_ends

@@ -44,7 +44,7 @@ def divisions(cards: Detections, known: TableLayout | None) -> list[Division]:
     evidence = np.log(cards.probabilities * cards.confidence[:, None] + TINY)
     crowded = (distances(cards.centres, cards.centres) < SAME_PLACE).sum(1) > 1
     as_stray = np.log(
-        1 - cards.confidence + np.exp(np.where(crowded & (cards.ends.sum(1) == 1), MISREAD_CORNER, STRAY))
+        1 - cards.confidence + np.exp(np.where(crowded & (cards.corner_counts.sum(1) == 1), MISREAD_CORNER, STRAY))
     )
     names = name_cards(evidence - UNSEEN, as_stray).cards
     is_forced = (names == NO_CARD) | (cards.probabilities[np.arange(len(cards)), names] < FORCED)
@@ -100,7 +100,7 @@ def _divisions(
         otherwise[top] = max(column, STRAY) if is_spread else max(column, cell) + (MISREAD_CORNER if pile[1:] else 0)
         others = cards.centres[[other for other in stacks if other != top]]
         tossed[top] = _tossed_odds(cards.centres[top], cards.angles[top], others) if len(pile) == 1 else 0
-    in_columns = [i for pile in spreads for i in pile if cards.ends[i].sum() > 1]
+    in_columns = [i for pile in spreads for i in pile if cards.corner_counts[i].sum() > 1]
     tossed[in_columns] = BY_ITSELF  # a stray seldom gets in there, and two corners are seldom misread alike
     in_spreads = {names[i] for pile in spreads for i in pile}
     # A pile is no foundation if most of the cards that should be under it lie in the columns.
@@ -143,7 +143,7 @@ def _under(card: int) -> range:
 
 def _top_of_stack(cards: Detections, pile: list[int], names: np.ndarray) -> int | None:
     """Return the top card of a pile that could be a foundation, squared or fanned, and None for any other."""
-    top = max(pile, key=lambda i: (cards.ends[i].sum(), names[i]))
+    top = max(pile, key=lambda i: (cards.corner_counts[i].sum(), names[i]))
     squared = np.linalg.norm(cards.centres[pile] - cards.centres[top], axis=1) < SAME_PLACE
     lower = cards.probabilities[pile][:, [*_under(names[top]), names[top]]].sum(1) > COULD_BE
     return top if (squared | lower).all() else None

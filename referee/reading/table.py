@@ -11,7 +11,7 @@ from ...engine.position import Position
 from ...engine.rules import STANDARD, Rules
 from ...vision.detections import Detections
 from ...vision.identity import NO_CARD, margins, name_cards
-from .diagnosis import PLAINLY_READ, TWIN, Findings, card_problems, layout_problem
+from .diagnosis import PLAINLY_READ, TWIN, NamedCards, card_problems, layout_problem
 from .foundations import FORCED, PLACED, Division, divisions
 from .layout import MOST_READINGS, Choice, PlacedPile, Role, TableLayout, likeliest
 from .lone_cards import ways_to_lie
@@ -94,12 +94,12 @@ def _reading(
     boards = [(found, odds) for placed, odds in ways if (found := (known or TableLayout()).with_piles(placed + homes))]
     boards = [(found, odds) for found, odds in boards if _position(found[0], foundations, rules) or missing]
     layout = boards[0][0][1] if boards else TableLayout()
-    findings = Findings(cards, named, piles, division.homes, boards[0][0][0] if boards else None)
-    problems = card_problems(findings, missing, [i for i in unnamed if missing or i not in strays], unsure)
+    named_cards = NamedCards(cards, named, piles, division.homes, boards[0][0][0] if boards else None)
+    problems = card_problems(named_cards, missing, [i for i in unnamed if missing or i not in strays], unsure)
     if strict and not problems:
         lone = {i: card for i, card in (named | division.homes).items() if i in apart}
         suspects = _may_be_strays(cards, lone, [i for i in unnamed if i not in apart])
-        problems = [findings.problem(Cause.UNSURE, i, lone[i]) for i in suspects]
+        problems = [named_cards.problem(Cause.UNSURE, i, lone[i]) for i in suspects]
     if not problems and not boards:
         problems = [layout_problem(ways[0][0], rules)]
     for (board, _), odds in boards[1:2] if strict and not problems else ():

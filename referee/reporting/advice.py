@@ -37,7 +37,7 @@ def advice(conditions: Conditions, plane: Plane | None, cards: Detections) -> Pr
         return None
     cards = cards[cards.confidence.round() == 1]
     # A card that shows an index at each end is in view, wherever its outline is thought to run.
-    if side := cut_side(size, plane, cards.centres[~cards.ends.all(1)]):
+    if side := cut_side(size, plane, cards.centres[~cards.corner_counts.all(1)]):
         return Problem(Cause.CUT_OFF, side=side)
     is_far = small and len(cards) and (np.ptp(plane.to_pixels(cards.centres), axis=0) < np.divide(size, 2)).all()
     if not is_far and ((tilt := conditions.tilt or 0) > STEEPEST_TILT or (small and tilt > GOOD_TILT)):

@@ -27,7 +27,7 @@ ALIGNED, CROSSWISE = 10.0, 60.0
 LITTLE_MOVE, LITTLE_TURN, LITTLE_ZOOM = 1.0, 25.0, 1.2  # card widths, degrees, and a factor
 
 
-class Step(Enum):
+class CameraMove(Enum):
     """What the player should do next. Each value is its sentence, with a gap for "a little"."""
 
     GOOD = "Good. The table is well framed."
@@ -47,13 +47,13 @@ class Step(Enum):
 
 
 @dataclass(frozen=True)
-class Framing:
-    step: Step
+class CameraAdvice:
+    step: CameraMove
     is_little: bool = False
 
     @property
     def is_good(self) -> bool:
-        return self.step in (Step.GOOD, Step.GOOD_AT_THE_SIDES, Step.GOOD_SO_FAR)
+        return self.step in (CameraMove.GOOD, CameraMove.GOOD_AT_THE_SIDES, CameraMove.GOOD_SO_FAR)
 
     @property
     def text(self) -> str:
@@ -93,7 +93,7 @@ class _View:
         return np.array([pixels.min(0), pixels.max(0)])
 
 
-def framing(observation: Observation) -> Framing | None:
+def framing(observation: Observation) -> CameraAdvice | None:
     """Return the next step towards a well framed table, or None while no cards are seen at rest.
 
     A camera that will serve is called good however it lies. With only a few cards in view, nobody knows yet where
@@ -107,41 +107,41 @@ def framing(observation: Observation) -> Framing | None:
     view, rank, tilt = _View(conditions.size, observation.plane), conditions.rank_height, conditions.tilt or 0
     columns = [cards.centres[pile] for pile in piles_of(cards.centres, cards.angles) if len(pile) > 1]
     is_dealt = sum(len(column) - 1 for column in columns) >= FEWEST_BURIED
-    rooms = _rooms(view, cards, columns) if is_dealt else {Step.GOOD_SO_FAR: _centred_room(view)}
-    if not is_dealt and not view.cut_side(rooms[Step.GOOD_SO_FAR]) and view.cut_side(cards.centres):
-        return Framing(Step.OVERHEAD)
+    rooms = _rooms(view, cards, columns) if is_dealt else {CameraMove.GOOD_SO_FAR: _centred_room(view)}
+    if not is_dealt and not view.cut_side(rooms[CameraMove.GOOD_SO_FAR]) and view.cut_side(cards.centres):
+        return CameraAdvice(CameraMove.OVERHEAD)
     fitting = [step for step, area in rooms.items() if not view.cut_side(area)]
     if fitting and rank >= GOOD_RANK and tilt <= STEEPEST_TILT:
-        return Framing(fitting[0])
+        return CameraAdvice(fitting[0])
     area = next(iter(rooms.values()))
     fill, skew = view.fill(area), view.skew()
     if tilt > GOOD_TILT:
-        return Framing(Step.OVERHEAD)
+        return CameraAdvice(CameraMove.OVERHEAD)
     if abs(skew) > ALIGNED and (fill > FULLEST or rank < GOOD_RANK):
         return _turn(skew)
     if side := view.cut_side(area):
         if fill > FULLEST:
-            return Framing(Step.HIGHER, fill / FULLEST < LITTLE_ZOOM)
+            return CameraAdvice(CameraMove.HIGHER, fill / FULLEST < LITTLE_ZOOM)
         return _move(side, view.offset(area))
     if fill < LOOSEST:
-        return Framing(Step.CLOSER, FULLEST / fill < LITTLE_ZOOM**2)
-    return Framing(fitting[0] if rank >= SMALLEST_RANK else Step.TOO_COARSE)
+        return CameraAdvice(CameraMove.CLOSER, FULLEST / fill < LITTLE_ZOOM**2)
+    return CameraAdvice(fitting[0] if rank >= SMALLEST_RANK else CameraMove.TOO_COARSE)
 
 
-def _turn(skew: float) -> Framing:
+def _turn(skew: float) -> CameraAdvice:
     if abs(skew) > CROSSWISE:
-        return Framing(Step.QUARTER_TURN)
-    return Framing(Step.ANTICLOCKWISE if skew > 0 else Step.CLOCKWISE, abs(skew) < LITTLE_TURN)
+        return CameraAdvice(CameraMove.QUARTER_TURN)
+    return CameraAdvice(CameraMove.ANTICLOCKWISE if skew > 0 else CameraMove.CLOCKWISE, abs(skew) < LITTLE_TURN)
 
 
-def _move(cut: str, offset: np.ndarray) -> Framing:
+def _move(cut: str, offset: np.ndarray) -> CameraAdvice:
     """Return a move towards the side that is cut off, or else along it, if a slanting view is wider over there."""
     distances = dict(zip(("right", "near", "left", "far"), [*offset, *-offset], strict=True))
     side = cut if distances[cut] > LITTLE_MOVE / 2 else max(distances, key=lambda side: distances[side])
-    return Framing(Step[side.upper()], bool(distances[side] < LITTLE_MOVE))
+    return CameraAdvice(CameraMove[side.upper()], bool(distances[side] < LITTLE_MOVE))
 
 
-def _rooms(view: _View, cards: Detections, columns: list[np.ndarray]) -> dict[Step, np.ndarray]:
+def _rooms(view: _View, cards: Detections, columns: list[np.ndarray]) -> dict[CameraMove, np.ndarray]:
     """Return the area that the game will need with its free cells above the columns, and with them at the sides."""
     heads = np.array([column[0] for column in columns])
     step = float(np.median(np.concatenate([np.diff(column[:, 1]) for column in columns])))
@@ -152,7 +152,10 @@ def _rooms(view: _View, cards: Detections, columns: list[np.ndarray]) -> dict[St
     foot = head + max((LONG_COLUMN - 1) * step, SHORTEST_ROOM)
     above = _rectangle(left, right, head - CARD_HEIGHT - GAP, foot)
     beside = _rectangle(left - 1 - GAP, right + 1 + GAP, head, foot)
-    return {Step.GOOD: np.vstack([above, cards.centres]), Step.GOOD_AT_THE_SIDES: np.vstack([beside, cards.centres])}
+    return {
+        CameraMove.GOOD: np.vstack([above, cards.centres]),
+        CameraMove.GOOD_AT_THE_SIDES: np.vstack([beside, cards.centres]),
+    }
 
 
 def _centred_room(view: _View) -> np.ndarray:

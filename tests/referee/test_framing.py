@@ -9,7 +9,7 @@ from freecell_cam import Position
 from freecell_cam.models.scenes.camera import Optics, project, rotation, shift
 from freecell_cam.models.scenes.decks import artwork_deck
 from freecell_cam.models.scenes.surfaces import surface
-from freecell_cam.referee.reporting.framing import Step, framing
+from freecell_cam.referee.reporting.framing import CameraMove, framing
 from freecell_cam.vision.conditions import Conditions
 from freecell_cam.vision.detections import Detections
 from freecell_cam.vision.observation import Mask, Observation, Tracks
@@ -84,7 +84,7 @@ def obey(camera, words, rng):
 def guide(camera, look, rng):
     """Return the camera where the guide leaves it, and all that was said."""
     said = [framing(look(camera))]
-    while said[-1] and not said[-1].is_good and said[-1].step != Step.TOO_COARSE and len(said) < 20:
+    while said[-1] and not said[-1].is_good and said[-1].step != CameraMove.TOO_COARSE and len(said) < 20:
         camera = obey(camera, said[-1].text, rng)
         said.append(framing(look(camera)))
     return camera, said
@@ -105,11 +105,11 @@ def test_following_the_words_from_a_careless_placement_frames_the_whole_game():
         start = careless_camera(rng)
         camera, said = guide(start, lambda camera: camera.observe(DEAL), rng)
         steps |= {advice and advice.step for advice in said}
-        assert said[-1] and said[-1].step in (Step.GOOD, Step.GOOD_AT_THE_SIDES), (start, said)
-        needed = WHOLE_GAME if said[-1].step == Step.GOOD else WHOLE_GAME.clip((-9, 0)) * (1.26, 1)
+        assert said[-1] and said[-1].step in (CameraMove.GOOD, CameraMove.GOOD_AT_THE_SIDES), (start, said)
+        needed = WHOLE_GAME if said[-1].step == CameraMove.GOOD else WHOLE_GAME.clip((-9, 0)) * (1.26, 1)
         assert camera.shows(outlines(needed, -0.16)).all(), (start, said)
         assert camera.observe(DEAL).conditions.rank_height > 9, (start, said)
-    assert steps == set(Step) - {Step.TOO_COARSE, Step.GOOD_SO_FAR}
+    assert steps == set(CameraMove) - {CameraMove.TOO_COARSE, CameraMove.GOOD_SO_FAR}
 
 
 def test_a_few_cards_are_enough_to_find_the_height():
@@ -117,8 +117,8 @@ def test_a_few_cards_are_enough_to_find_the_height():
     for _ in range(50):
         start = Camera(height=rng.uniform(4, 35), turn=rng.uniform(0, 360))
         camera, said = guide(start, lambda camera: camera.observe(FEW), rng)
-        assert said[-1].step == Step.GOOD_SO_FAR, (start, said)
-        assert framing(camera.observe(DEAL)).step == Step.GOOD, (start, said)
+        assert said[-1].step == CameraMove.GOOD_SO_FAR, (start, said)
+        assert framing(camera.observe(DEAL)).step == CameraMove.GOOD, (start, said)
 
 
 @pytest.mark.parametrize(
@@ -168,5 +168,5 @@ def test_the_words_also_lead_to_a_good_place_from_rendered_pictures():
         return Watcher().observe(replace(shot, view=camera.view).render(rng, table.placed(), shot.whole), 0)
 
     camera, said = guide(Camera(x=2.5, height=10, turn=100, size=size), look, rng)
-    assert [said[0].step, said[-1].step] == [Step.QUARTER_TURN, Step.GOOD]
+    assert [said[0].step, said[-1].step] == [CameraMove.QUARTER_TURN, CameraMove.GOOD]
     assert camera.shows(table.starts).all()

@@ -4,7 +4,7 @@ import pytest
 
 from freecell_cam import Card, Position
 from freecell_cam.models.scenes.canvas import Placed
-from freecell_cam.referee.referee import Referee, State
+from freecell_cam.referee.referee import Referee, RefereeState
 from simulation.episodes import KINDS, play_episode
 from simulation.marking import mark
 from simulation.simulator import Noise, new_script, observations
@@ -113,7 +113,7 @@ def test_the_table_has_moved_on_only_when_cards_lie_elsewhere(sit, mid_game):
         game.actor.show()
     game.script.pause(2)
     assert game.follow() == ["position"]
-    assert (game.referee.has_moved_on, game.referee.state) == (True, State.UNSURE)
+    assert (game.referee.has_moved_on, game.referee.state) == (True, RefereeState.UNSURE)
 
 
 def test_putting_back_a_foul_that_stood_at_the_first_reading_starts_the_game(sit):

@@ -61,7 +61,7 @@ def test_a_whole_column_in_a_free_cell_is_no_tidying_though_fingers_delay_the_bl
 
     def fingered(cards, time):
         is_held = (cards.probabilities[:, Card.parse("6H")] > 0.99) & (time < game.actor.time - 2)
-        return replace(cards, ends=np.where(is_held[:, None], (1, 0), cards.ends))
+        return replace(cards, corner_counts=np.where(is_held[:, None], (1, 0), cards.corner_counts))
 
     events = [event for seen in observations(game.script, CLEAN, fingered) for event in referee.update(seen)]
     assert [event.foul and event.foul.rule for event in events] == [None, None, "one-card-only"]

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from freecell_cam.referee.referee import Referee, State
+from freecell_cam.referee.referee import Referee, RefereeState
 from freecell_cam.vision.observation import Tracks
 from simulation.simulator import CLEAN, observations
 
@@ -16,14 +16,17 @@ NEW_ID = 1000
 def shifted(tracks, track, rng, step=(0, 0.4)):
     steps = np.outer(np.arange(len(tracks)) == track, step)
     return replace(
-        tracks, cards=replace(tracks.cards, centres=tracks.cards.centres + steps, marks=tracks.cards.marks + steps)
+        tracks,
+        cards=replace(tracks.cards, centres=tracks.cards.centres + steps, index_xy=tracks.cards.index_xy + steps),
     )
 
 
 def thrown(tracks, track, rng):
     """It turns up on another card, where a player might have laid it."""
     centres = tracks.cards.centres
-    return shifted(tracks, track, rng, rng.choice(centres[tracks.cards.ends.all(1)]) + (0, 0.35) - centres[track])
+    return shifted(
+        tracks, track, rng, rng.choice(centres[tracks.cards.corner_counts.all(1)]) + (0, 0.35) - centres[track]
+    )
 
 
 def renamed(tracks, track, rng):
@@ -53,7 +56,7 @@ def test_any_one_faulty_track_on_an_untouched_table_gives_no_event(sit, board, f
             replace(still, time=still.time + n / 2, tracks=faulty if n <= 7 else still.tracks) for n in range(1, 10)
         ]
         assert [event for view in views for event in referee.update(view)] == []
-        assert referee.state == State.STEADY
+        assert referee.state == RefereeState.STEADY
 
 
 def test_a_foul_is_not_called_on_one_reading_however_often_it_is_repeated(sit, mid_game):

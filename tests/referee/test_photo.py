@@ -77,7 +77,7 @@ def test_the_question_names_both_cards_and_the_board_is_shown_before_the_hint(de
     table = deal.without(card)
     asking = present_photo("", table).view
     assert asking.banner.text == f"Is the card on the {under.name} the {card.name}?"
-    assert asking.scene.rings[0] == pytest.approx(deal.look.detections.marks[deal.marks[card].track_id], abs=0.12)
+    assert asking.scene.rings[0] == pytest.approx(deal.look.detections.index_xy[deal.marks[card].track_id], abs=0.12)
     table.answer(card)
     check = present_photo("", table).check
     assert check.banner.detail == f"The {card.name} is on the {under.name}, in column 4."

@@ -8,7 +8,7 @@ import pytest
 from freecell_cam import Card, Move, Position, Rules
 from freecell_cam.engine.physical_board import PhysicalBoard
 from freecell_cam.referee.following.sequences import legal_sequence
-from freecell_cam.referee.referee import Referee, State
+from freecell_cam.referee.referee import Referee, RefereeState
 from freecell_cam.vision.detections import Detections
 from freecell_cam.vision.observation import Mask, Tracks
 from simulation import disturbances
@@ -145,7 +145,7 @@ def test_a_card_that_plainly_lies_elsewhere_is_not_blamed_for_leaving_its_stale_
     """In the dark, the 9♣ goes to column 1 and a 10♣ takes its place, where a corner still reads as the nine."""
     game = sit(board("TD/JH 9C/4S TC/5S 4H/2S 3D"))
     first = next(observations(game.script, CLEAN)).tracks.cards
-    corner = replace(first[first.probabilities[:, Card.parse("9C")] > 0.99], ends=np.array([[1, 0]]))
+    corner = replace(first[first.probabilities[:, Card.parse("9C")] > 0.99], corner_counts=np.array([[1, 0]]))
     with game.actor.reaching():
         game.actor.carry([Card.parse("9C")], 0)
         game.actor.carry([Card.parse("TC")], 1)
@@ -347,7 +347,7 @@ def glimpse(beside, across, confidence=0.7, **readings):
         extra = cards[(cards.probabilities[:, Card.parse(beside)] > 0.99) & (time > 2)]
         probabilities = extra.probabilities * 0 + 1e-4
         probabilities[:, [Card.parse(name) for name in readings]] = list(readings.values())
-        moved = {name: getattr(extra, name) + (across, 0) for name in ("centres", "marks")}
+        moved = {name: getattr(extra, name) + (across, 0) for name in ("centres", "index_xy")}
         return cards + replace(extra, probabilities=probabilities, confidence=extra.confidence * confidence, **moved)
 
     return alter
@@ -382,7 +382,7 @@ def test_a_corner_misread_as_a_card_deep_in_a_foundation_is_not_dug_out_of_it(si
     (misread,) = seen[-1].tracks.ids[seen[-1].tracks.cards.probabilities[:, Card.parse("AC")] > 0.9]
     referee.belief.ids[Card.parse("AC")] = misread  # as when the ace was followed on its way home
     events += [event for observation in seen[8:] for event in referee.update(observation)]
-    assert ([event.kind for event in events], referee.state) == (["position"], State.STEADY)
+    assert ([event.kind for event in events], referee.state) == (["position"], RefereeState.STEADY)
 
 
 def test_a_run_is_not_blamed_while_its_last_card_seems_to_lie_in_its_old_place_too(sit, board):
@@ -447,15 +447,22 @@ def test_a_move_passes_through_the_named_states(sit, mid_game):
     for seen in observations(game.script, CLEAN):
         referee.update(seen)
         states.append(referee.state)
-    assert list(dict.fromkeys(states)) == [State.SEARCHING, State.STEADY, State.HANDLING, State.DECIDING]
-    assert states[-1] == State.STEADY
+    assert list(dict.fromkeys(states)) == [
+        RefereeState.SEARCHING,
+        RefereeState.STEADY,
+        RefereeState.HANDLING,
+        RefereeState.DECIDING,
+    ]
+    assert states[-1] == RefereeState.STEADY
 
 
 def with_corner(cards, word, centre):
     """As if one index of that card showed there."""
     corner = cards[:1]
     reading, centres = np.eye(52)[[Card.parse(word)]], np.array([centre])
-    return cards + replace(corner, centres=centres, probabilities=reading, ends=np.array([[1, 0]]), marks=centres - 0.5)
+    return cards + replace(
+        corner, centres=centres, probabilities=reading, corner_counts=np.array([[1, 0]]), index_xy=centres - 0.5
+    )
 
 
 def test_a_misread_corner_under_a_foundation_is_no_move_when_a_hand_covers_the_real_card(sit, mid_game):

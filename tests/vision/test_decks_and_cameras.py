@@ -81,14 +81,14 @@ def test_a_crosswise_pile_runs_from_buried_to_exposed():
 @pytest.mark.parametrize("tilt", [15, 58])
 def test_a_region_holds_what_the_whole_picture_does(tilt):
     image = Scene(deck_of("A B V H"), tilt).image
-    whole, lens = read_picture(image)
+    whole, calibration = read_picture(image)
     inside = whole[(whole.points[:, 0, 0] < SIZE[0] // 2) & (whole.confidence > 0.9)]
     for attempt in (0, 1):
-        part = read_region(image, (0, 0, SIZE[0] // 2, SIZE[1]), lens, attempt)
+        part = read_region(image, (0, 0, SIZE[0] // 2, SIZE[1]), calibration, attempt)
         these, those = (set(some.log_probabilities.argmax(1)) for some in (part[part.confidence > 0.9], inside))
         assert len(these) > 20
         assert len(these ^ those) <= 1  # one corner of a court card may differ in suit
-    assert len(read_region(image, (SIZE[0] + 500, 0, 50, 50), lens)) == 0
+    assert len(read_region(image, (SIZE[0] + 500, 0, 50, 50), calibration)) == 0
 
 
 @pytest.mark.parametrize("dark", [False, True])
@@ -117,42 +117,42 @@ def test_too_many_cards_are_refused(run, tmp_path):
 
 
 @pytest.fixture(scope="module")
-def lessons():
-    return Scene(deck_of(GREEK)).taught(corrections=5).lessons
+def templates():
+    return Scene(deck_of(GREEK)).taught(corrections=5).templates
 
 
-def test_a_strange_lettering_is_learned_and_known_at_the_next_launch(lessons):
+def test_a_strange_lettering_is_learned_and_known_at_the_next_launch(templates):
     later = Scene(deck_of(GREEK), tilt=30, deal=2)
     assert later.piles() != columns(2)
-    assert save_decks(DeckMemory(lessons)) is None
+    assert save_decks(DeckMemory(templates)) is None
     assert later.piles(load_decks()) == columns(2)
 
 
-def test_lessons_are_not_applied_to_a_deck_that_looks_different(lessons):
-    _, lens = read_picture(Scene(artwork_deck("lattmann")).image)
-    assert lessons
-    assert DeckMemory(lessons).about(lens.deck) == []
+def test_templates_are_not_applied_to_a_deck_that_looks_different(templates):
+    _, calibration = read_picture(Scene(artwork_deck("lattmann")).image)
+    assert templates
+    assert DeckMemory(templates).about(calibration.deck) == []
 
 
-def test_naming_a_glyph_again_replaces_the_lesson():
+def test_naming_a_glyph_again_replaces_the_template():
     scene, memory = Scene(deck_of(GREEK)), DeckMemory()
     card, points = next((card, points) for card, points in scene.misread().items() if len(points))
     memory.learn(scene.image, points, (card + 20) % 52)
     memory.learn(scene.image, points, card)
-    assert [lesson.rank for lesson in memory.lessons] == [card // 4]
+    assert [template.rank for template in memory.templates] == [card // 4]
 
 
-def test_a_mistyped_lesson_is_set_aside_at_the_next_launch():
+def test_a_mistyped_template_is_set_aside_at_the_next_launch():
     scene, memory = Scene(deck_of()), DeckMemory()
     indices, _ = read_picture(scene.image)
     memory.learn(scene.image, indices[indices.log_probabilities.argmax(1) == Card.parse("TH")].points, Card.parse("4H"))
     later = Scene(deck_of(), deal=2)
     assert later.piles(memory) != columns(2)
-    assert later.piles(DeckMemory(memory.lessons)) == columns(2)
+    assert later.piles(DeckMemory(memory.templates)) == columns(2)
 
 
-def test_forgetting_removes_the_stored_crops(lessons, data):
-    memory = DeckMemory(lessons)
+def test_forgetting_removes_the_stored_crops(templates, data):
+    memory = DeckMemory(templates)
     save_decks(memory)
     assert json.loads((data / "decks.json").read_text())["format"] == 1
     memory.forget()
@@ -160,8 +160,8 @@ def test_forgetting_removes_the_stored_crops(lessons, data):
     assert not (data / "decks.json").exists()
 
 
-def test_a_damaged_file_of_lessons_is_set_aside(lessons, data, capsys):
-    save_decks(DeckMemory(lessons))
+def test_a_damaged_file_of_templates_is_set_aside(templates, data, capsys):
+    save_decks(DeckMemory(templates))
     (data / "decks.json").write_text((data / "decks.json").read_text().replace("iVBOR", "AAAAA"))
     assert len(load_decks()) == 0
     assert "damaged" in capsys.readouterr().err

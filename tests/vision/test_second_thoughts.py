@@ -17,20 +17,20 @@ from simulation.deals import Scene, deck_of
 @pytest.fixture(scope="module")
 def table():
     image = Scene(deck_of()).image
-    indices, lens = read_picture(image)
-    return Cutter(image, False, False), indices[is_clear(indices)], lens
+    indices, calibration = read_picture(image)
+    return Cutter(image, False, False), indices[is_clear(indices)], calibration
 
 
 @pytest.mark.parametrize("factor", [0.5, 1.9, 1j], ids=["too small", "too large", "sideways"])
 def test_a_finding_in_a_wrong_pose_is_read_as_its_fellows_lie(table, factor):
-    cutter, indices, lens = table
+    cutter, indices, calibration = table
     ranks = indices.log_probabilities.argmax(1) // 4
     fours = np.flatnonzero(ranks == 3)
     points = indices.points @ (1, 1j)
     points[fours] = points[fours, :1] + (points[fours] - points[fours, :1]) * factor
     found = replace(indices, points=np.stack([points.real, points.imag], 2))
     mended, answers = closer_looks(cutter, found, answers_to(cutter(found.points)))
-    confidence, read, _ = lens.lettering.read(answers[fours])
+    confidence, read, _ = calibration.lettering.read(answers[fours])
     assert (confidence * read[:, 3] > 0.9).all()
     assert (np.linalg.norm(mended - indices.points, axis=2)[fours, 1] < indices.heights[fours] / 3).all()
 

@@ -1,4 +1,4 @@
-"""What the classifier makes of each finding: one look at all, and closer looks at the doubtful."""
+"""What the classifier makes of each candidate: one look at all, and closer looks at the doubtful."""
 
 from dataclasses import dataclass, replace
 
@@ -10,13 +10,13 @@ from .finding import Framing
 from .indices import CLEAR, ODD_SIZE, SURE, Indices, softmax
 
 SETTLED = 0.995  # a crop that is read with less certainty gets a closer look
-WORTH_TURNING = 0.6  # the finder's score from which a rejected finding is tried in other poses
+WORTH_TURNING = 0.6  # the finder's score from which a rejected candidate is tried in other poses
 # Shift across, shift down and size of the further crops, in rank heights.
 NUDGES = ((0.05, 0.08, 0.88), (-0.05, 0.04, 0.95))
 # Across and down, in rank heights: the finder may take in a rank's sign as well, or only half of a wide rank.
 SHIFTS = ((0, 0), (0, -0.25), (-0.25, 0), (0.25, 0))
 FELLOWS = 5  # the nearest sure indices, whose median size is the usual one there
-VOTERS = 16  # the best findings, which say whether a picture is mirrored
+VOTERS = 16  # the best candidates, which say whether a picture is mirrored
 FINDER_SIDE_ODDS = 1.0  # log odds that the finder has an index in the right corner of its card
 
 
@@ -46,7 +46,7 @@ def answers_to(cuts: np.ndarray, thorough: bool = False) -> np.ndarray:
 def first_look(
     image: np.ndarray, found: Indices, framing: Framing, thorough: bool = False
 ) -> tuple[Cutter, np.ndarray]:
-    """Let the findings vote on mirroring. Return the cutter that suits the picture, and their answers."""
+    """Let the candidates vote on mirroring. Return the cutter that suits the picture, and their answers."""
     cutter = Cutter(image, False, framing.dark)
     answers = answers_to(cutter(found.points), thorough)
     votes = softmax(np.pad(answers[:VOTERS, crops.MIRRORED, None], ((0, 0), (1, 0))))[:, 1]
@@ -59,7 +59,7 @@ def first_look(
 def closer_looks(
     cutter: Cutter, found: Indices, answers: np.ndarray, thorough: bool = False
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Return each finding's points, mended if upside down or in the wrong corner, and its better answer."""
+    """Return each candidate's points, mended if upside down or in the wrong corner, and its better answer."""
     points, answers = _in_better_poses(cutter, found, answers, thorough)
     unsure = _unsure(answers) & (is_index(answers) > 1 - SURE)
     further = answers_to(cutter(np.concatenate([_nudged(points[unsure], *nudge) for nudge in NUDGES])), thorough=True)
@@ -70,12 +70,12 @@ def closer_looks(
 def _in_better_poses(
     cutter: Cutter, found: Indices, answers: np.ndarray, thorough: bool
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Try other poses for unclear findings, since a deck's indices have one size and most lie alike."""
+    """Try other poses for unclear candidates, since a deck's indices have one size and most lie alike."""
     points, answers, clarity = found.points.copy(), answers.copy(), _clarity(answers)
     fellows = _usual_poses(found, found[(clarity > SURE) & (found.score > CLEAR)])
     is_odd = abs(np.log(fellows.sizes / found.sizes)) > np.log(ODD_SIZE)
     clarity[is_odd] = 0
-    # A glyph of a strange lettering is unclear in its true pose too, and a lesson must find it there.
+    # A glyph of a strange lettering is unclear in its true pose too, and a template must find it there.
     downs, usual_downs = (crops.axes(each.points)[1] @ (1, 1j) for each in (found, fellows))
     lies_right = ~is_odd & (found.score > CLEAR) & (abs(np.angle(downs * usual_downs.conj())) < np.pi / 4)
     doubtful = np.flatnonzero(
@@ -93,7 +93,7 @@ def _in_better_poses(
 
 
 def _usual_poses(found: Indices, sure: Indices) -> Indices:
-    """Return each finding, lying as the nearest sure one does, and as large as the nearest few."""
+    """Return each candidate, lying as the nearest sure one does, and as large as the nearest few."""
     if not len(sure):
         return found
     ranks = found.points[:, :1]

@@ -16,7 +16,7 @@ from .indices import CLEAR, SURE, Indices, distinct
 RANK_SIZE = 11.0  # pixels: pictures are scaled so that the finder sees ranks of this size
 LARGEST_SIDE = 3200  # pixels of the finder's input, which bounds its time
 LEAST_SCORE = 0.2  # low, since the classifier is the better judge of what is an index
-MOST_FINDINGS = 4000  # cells of the finder's grid that are kept, which bounds the time
+MOST_CANDIDATES = 4000  # cells of the finder's grid that are kept, which bounds the time
 # Card widths around the known cards that a straightened view takes in: at first, and in a game, where piles grow.
 REACH, GAME_REACH = 3.0, 6.0
 LOW_CAMERA = 2.0  # how much a camera at 60° squashes the table
@@ -72,7 +72,7 @@ def find(image: np.ndarray, framing: Framing, box: np.ndarray | None = None, rea
     if framing.plane:
         part, to_image = _straightened(part, to_image, framing, reach)
     scores, points = map(np.concatenate, zip(*_in_strips(part), strict=True))
-    best = np.argsort(-scores, kind="stable")[:MOST_FINDINGS]
+    best = np.argsort(-scores, kind="stable")[:MOST_CANDIDATES]
     found = distinct(Indices.unread(points[best], scores[best]))
     return replace(found, points=Plane(to_image).from_pixels(found.points))
 

@@ -8,11 +8,11 @@ import numpy as np
 
 from ...models import crops
 
-SAME_INDEX = 0.55  # rank heights between two findings of one index; the ranks of a tight fan are 0.7 apart
+SAME_INDEX = 0.55  # rank heights between two candidates of one index; the ranks of a tight fan are 0.7 apart
 # An index is seldom more than this many times as large or small as its fellows, and never the second figure.
 # What is, is print or a pip.
 ODD_SIZE, IMPOSSIBLE_SIZE = 1.25, 1.55
-CLEAR = 0.9  # the finder's score of what is nearly always an index; below it, a finding is often print
+CLEAR = 0.9  # the finder's score of what is nearly always an index; below it, a candidate is often print
 SURE = 0.9  # confidence from which an index is trusted to measure the table and the deck by
 
 
@@ -44,12 +44,12 @@ class Indices:
 
     @property
     def heights(self) -> np.ndarray:
-        """Of each rank, in pixels."""
+        """Return the height of each rank, in pixels."""
         return np.linalg.norm(self.points[:, 1] - self.points[:, 0], axis=1)
 
     @property
     def sizes(self) -> np.ndarray:
-        """Pixels: the height that each rank would have if a slanted view did not squash it one way."""
+        """Return the height in pixels that each rank would have if a slanted view did not squash it one way."""
         right, down = crops.axes(self.points)
         return np.sqrt(abs(right[:, 0] * down[:, 1] - right[:, 1] * down[:, 0]))
 
@@ -64,7 +64,7 @@ def softmax(logits: np.ndarray) -> np.ndarray:
 
 
 def distinct(found: Indices) -> Indices:
-    """Return one finding for each index, placed at the mean of those that agree with the best."""
+    """Return one candidate for each index, placed at the mean of those that agree with the best."""
     found = found[np.argsort(-found.score, kind="stable")]
     centres, steps = found.points[:, 0] @ (1, 1j), found.points - found.points[:, :1]
     reach = SAME_INDEX * found.heights

@@ -14,12 +14,12 @@ from .indices import CLEAR, SURE, softmax
 from .searching import find_anywhere
 
 SAMPLES = 16  # crops by which a deck is recognised
-MOST_LESSONS = 40  # the oldest make room, which bounds the file and the time to load it
+MOST_TEMPLATES = 40  # the oldest make room, which bounds the file and the time to load it
 SAME_DECK = 0.76  # cosine of styles; one deck gives 0.8 and more under different lamps, and unlike decks 0.1 to 0.7
 # Likeness runs up to 1. Prints of one glyph reach about the first, and no glyph counts as the same below the second.
 SAME_GLYPH, LEAST_LIKENESS = 0.9, 0.73
 LIKENESS_ODDS = 50.0  # log odds for each unit of likeness
-SURE_MATCH = 3.0  # log odds from which another index on the table is kept with a lesson
+SURE_MATCH = 3.0  # log odds from which another index on the table is kept with a template
 GLYPH = np.s_[2:22, 15:33]  # of a crop
 # How the finder misplaces a glyph: size, width, turn in radians, and shifts in pixels of the crop.
 MISPLACINGS = list(product((0.88, 1, 1.13), (0.85, 1, 1.18), (-0.1, 0, 0.1), (-1.5, 0, 1.5), (-1.2, 0, 1.2)))
@@ -54,10 +54,10 @@ class Glyphs:
 
 
 @dataclass(frozen=True, eq=False)
-class Lesson:
+class Template:
     rank: int  # 0 for the ace
     glyphs: np.ndarray  # (n, HEIGHT, WIDTH, 3) crops of the named card's indices
-    # Crops of other cards of its suit, which must have other ranks. They keep a lesson on a 9 away from a similar 7.
+    # Crops of other cards of its suit, which must have other ranks. They keep a 9's template from claiming a 7.
     rivals: np.ndarray
     deck: DeckLook
 
@@ -79,17 +79,17 @@ class Lesson:
 
     @cached_property
     def _even_odds(self) -> float:
-        """Halfway from the likest rival to the glyph itself."""
+        """Return the likeness that is halfway from the likest rival to the glyph itself."""
         return max(LEAST_LIKENESS, (self._likeness(Glyphs.of(self.rivals)).max(initial=0) + SAME_GLYPH) / 2)
 
 
 class DeckMemory:
-    def __init__(self, lessons: tuple[Lesson, ...] = ()) -> None:
-        self.lessons = lessons  # oldest first; replaced whole, so another thread may read it meanwhile
-        self._old = lessons  # from earlier runs
+    def __init__(self, templates: tuple[Template, ...] = ()) -> None:
+        self.templates = templates  # oldest first; replaced whole, so another thread may read it meanwhile
+        self._old = templates  # from earlier runs
 
     def __len__(self) -> int:
-        return len(self.lessons)
+        return len(self.templates)
 
     def learn(self, image: np.ndarray, points: np.ndarray, card: int) -> None:
         """`points` (n, 4, 2) are the pixels of one or more indices of the card, and `image` shows the whole table."""
@@ -103,53 +103,52 @@ class DeckMemory:
         suits = softmax(answers[:, crops.SUITS])
         is_rival = (found.score > CLEAR) & (suits[:, card % 4] > SURE) & ~_on_the_card(table, points[0])
         deck = DeckLook.of(cutter, np.concatenate([points, table[sure]]))
-        named = Lesson(card // 4, cutter(points), cutter(table[is_rival]), deck)
+        named = Template(card // 4, cutter(points), cutter(table[is_rival]), deck)
         # The same glyph on the other three cards, in other inks and lights, makes it easier to know again.
         odds = named.odds(Glyphs.of(cutter(table)))
         by_suit = np.where((suits > SURE) & (np.arange(4) != card % 4), odds[:, None], -np.inf)
         others = [column.argmax() for column in by_suit.T if column.max(initial=0) > SURE_MATCH]
         new = replace(named, glyphs=np.concatenate([named.glyphs, cutter(table[others])]))
-        # A lesson on a glyph that is merely similar stays: the two will each claim their own.
+        # The template of a glyph that is merely similar stays: the two will each claim their own.
         overruled = [old for old in self.about(deck) if old.rank != new.rank and old.shows(named.glyphs)]
-        self.lessons = (*(old for old in self.lessons if old not in overruled), new)[-MOST_LESSONS:]
+        self.templates = (*(old for old in self.templates if old not in overruled), new)[-MOST_TEMPLATES:]
 
     def forget(self) -> None:
-        self.lessons = ()
+        self.templates = ()
 
-    def about(self, deck: DeckLook) -> list[Lesson]:
-        return [lesson for lesson in self.lessons if lesson.deck.resembles(deck)]
+    def about(self, deck: DeckLook) -> list[Template]:
+        return [template for template in self.templates if template.deck.resembles(deck)]
 
-    def consistent_lessons(
+    def consistent_templates(
         self, deck: DeckLook, seen: Glyphs, ranks: np.ndarray, suits: np.ndarray
-    ) -> tuple[Lesson, ...]:
-        """Return the deck's lessons, but for old ones that cost this table cards: a mistyped one makes eight 4s and no
-        10.
+    ) -> tuple[Template, ...]:
+        """Return the deck's templates, except old ones that lose cards, as one that reads each 10 as a 4 would.
 
         New ones always apply, since they may need others that are still to come, and the player can undo them.
         """
-        odds = {lesson: lesson.odds(seen) for lesson in self.about(deck)}
+        odds = {template: template.odds(seen) for template in self.about(deck)}
 
-        def different_cards(without: Lesson | None) -> float:
-            mended, _ = taught({lesson: each for lesson, each in odds.items() if lesson is not without}, ranks)
+        def different_cards(without: Template | None) -> float:
+            mended, _ = matched_ranks(
+                {template: each for template, each in odds.items() if template is not without}, ranks
+            )
             return float((mended[:, :, None] * suits[:, None]).max(0, initial=0).sum())
 
         with_all = different_cards(None)
-        return tuple(lesson for lesson in odds if lesson not in self._old or different_cards(lesson) < with_all + 1)
+        return tuple(
+            template for template in odds if template not in self._old or different_cards(template) < with_all + 1
+        )
 
 
-def taught(odds: Mapping[Lesson, np.ndarray], ranks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Return the (n, 13) chances of the ranks, put right by each lesson's (n,) log odds, and the (n,) chance that any
-    fits.
-    """
+def matched_ranks(odds: Mapping[Template, np.ndarray], ranks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the (n, 13) chances of the ranks, and the (n,) chance that any template fits, given their log odds."""
     shares = softmax(np.column_stack([np.zeros(len(ranks)), *odds.values()]))
-    matches = shares[:, 1:] @ np.eye(13)[[lesson.rank for lesson in odds]]
+    matches = shares[:, 1:] @ np.eye(13)[[template.rank for template in odds]]
     return matches + ranks * shares[:, :1], 1 - shares[:, 0]
 
 
 def _on_the_card(table: np.ndarray, index: np.ndarray) -> np.ndarray:
-    """Return which of the table's indices (n, 4, 2) may share a card with this one (4, 2), even if put in a wrong
-    corner.
-    """
+    """Return which indices (n, 4, 2) may share a card with this one (4, 2), even if put in a wrong corner."""
     halves = np.stack([index[2] - index[0], index[3] - index[2]])  # from a rank to its card's centre, across and down
     return (abs((table[:, 3] - index[3]) @ np.linalg.pinv(halves)) < (2.5, 0.7)).all(1)
 

@@ -11,7 +11,7 @@ from .classifying import Cutter, answers_to, closer_looks, first_look, is_index
 from .finding import GAME_REACH, RANK_SIZE, Framing, find, is_clear
 from .indices import CLEAR, SURE, Indices, softmax
 from .lettering import Lettering
-from .memory import DeckLook, DeckMemory, Glyphs, Lesson, taught
+from .memory import DeckLook, DeckMemory, Glyphs, Template, matched_ranks
 from .searching import find_anywhere, find_more
 from .signs import Signs
 
@@ -19,15 +19,15 @@ MOST_INDICES = 800  # that are read in one picture, the best first, which bounds
 ZOOMS = (1.3, 0.8, 1.0, 1.15)  # second looks vary the scale, so that they are new evidence
 # A view that squashes cards to less than this share is straightened: a tilt of 41°, or 32° in a thorough look.
 SLANTED = (0.75, 0.85)
-MOSTLY = 0.85  # with a smaller share of the clear findings legible, the camera may be very low
+MOSTLY = 0.85  # with a smaller share of the clear candidates legible, the camera may be very low
 MARGIN = 4  # rank heights around a region that the finder sees too
 LEGIBLE = 0.8  # what looks like no glyph in particular, its likeliest having less chance than this, is often print
-# Rank heights, along and across, within which two findings may be one glyph; and across, from which they need not be.
+# Rank heights, along and across, within which two candidates may be one glyph; and across, from which they need not be.
 ONE_GLYPH, SIDE_BY_SIDE = (0.55, 0.8), 0.4
 
 
 @dataclass(frozen=True)
-class Lens:
+class ReaderCalibration:
     """What holds for all of one camera's pictures of one deck."""
 
     framing: Framing
@@ -36,36 +36,38 @@ class Lens:
     deck: DeckLook
     plane: Plane | None = None  # in which the picture's indices lay
     signs: tuple[Signs, ...] = ()  # only from a thorough look
-    lessons: tuple[Lesson, ...] = ()  # that apply to this deck
+    templates: tuple[Template, ...] = ()  # that apply to this deck
 
     @property
     def rank_height(self) -> float:
-        """Of a usual rank, in pixels."""
+        """Return the height of a usual rank, in pixels."""
         return RANK_SIZE / self.framing.zoom
 
 
-def read_picture(image: np.ndarray, thorough: bool = False, memory: DeckMemory | None = None) -> tuple[Indices, Lens]:
+def read_picture(
+    image: np.ndarray, thorough: bool = False, memory: DeckMemory | None = None
+) -> tuple[Indices, ReaderCalibration]:
     """Return all the indices. `thorough` looks at more scales."""
     found, framing = find_anywhere(image)
-    indices, lens = _read(image, found, framing, memory)
+    indices, calibration = _read(image, found, framing, memory)
 
     def try_again(framing: Framing, gain: float) -> None:
         """Keep the new reading if it has `gain` times as many legible indices."""
-        nonlocal found, indices, lens
+        nonlocal found, indices, calibration
         again = find(image, framing)
         reading = _read(image, again, framing, memory)
         if _is_ranked(reading[0]).sum() > gain * _is_ranked(indices).sum():
-            found, (indices, lens) = again, reading
+            found, (indices, calibration) = again, reading
 
     clear = found[found.score > CLEAR]
     if _is_ranked(indices).sum() < MOSTLY * len(clear):
         try_again(framing.stretched(clear), 1 / SURE)
     for _ in range(1 + thorough):  # a straightened view shows the slant more exactly than the first look does
-        if lens.plane and lens.plane.squash(indices.points[:, 0].mean(0)) < SLANTED[thorough]:
-            try_again(framing.straightened(lens.plane, indices[indices.confidence > SURE]), SURE)
+        if calibration.plane and calibration.plane.squash(indices.points[:, 0].mean(0)) < SLANTED[thorough]:
+            try_again(framing.straightened(calibration.plane, indices[indices.confidence > SURE]), SURE)
     if thorough and len(found):
-        return _read(image, find_more(image, found, lens.framing), lens.framing, memory, thorough)
-    return indices, lens
+        return _read(image, find_more(image, found, calibration.framing), calibration.framing, memory, thorough)
+    return indices, calibration
 
 
 def _is_ranked(indices: Indices) -> np.ndarray:
@@ -75,52 +77,61 @@ def _is_ranked(indices: Indices) -> np.ndarray:
 
 def _read(
     image: np.ndarray, found: Indices, framing: Framing, memory: DeckMemory | None, thorough: bool = False
-) -> tuple[Indices, Lens]:
+) -> tuple[Indices, ReaderCalibration]:
     found = found[np.arange(min(len(found), MOST_INDICES))]
     cutter, answers = first_look(image, found, framing, thorough)
     points, answers = closer_looks(cutter, found, answers, thorough)
     sure = is_index(answers) > SURE
-    lens = Lens(framing, cutter.mirrored, Lettering.of(answers[sure]), DeckLook.of(cutter, points[sure]))
+    calibration = ReaderCalibration(
+        framing, cutter.mirrored, Lettering.of(answers[sure]), DeckLook.of(cutter, points[sure])
+    )
     if thorough:
-        lens = replace(lens, signs=Signs.of(cutter, points[sure], lens.lettering.read(answers[sure])[2]))
-    if memory and memory.about(lens.deck):
+        calibration = replace(
+            calibration, signs=Signs.of(cutter, points[sure], calibration.lettering.read(answers[sure])[2])
+        )
+    if memory and memory.about(calibration.deck):
         clear = found.score > CLEAR
-        confidence, ranks, suits = lens.lettering.read(answers[clear])
+        confidence, ranks, suits = calibration.lettering.read(answers[clear])
         seen = Glyphs.of(cutter(points[clear]))
-        lens = replace(lens, lessons=memory.consistent_lessons(lens.deck, seen, ranks * confidence[:, None], suits))
-    indices = _one_to_a_glyph(_named(cutter, Indices.unread(points, found.score), answers, lens))
-    return indices, replace(lens, plane=survey(indices, lens.mirrored))
+        calibration = replace(
+            calibration,
+            templates=memory.consistent_templates(calibration.deck, seen, ranks * confidence[:, None], suits),
+        )
+    indices = _one_to_a_glyph(_named(cutter, Indices.unread(points, found.score), answers, calibration))
+    return indices, replace(calibration, plane=survey(indices, calibration.mirrored))
 
 
-def read_region(image: np.ndarray, box: tuple[int, int, int, int], lens: Lens, attempt: int = 0) -> Indices:
+def read_region(
+    image: np.ndarray, box: tuple[int, int, int, int], calibration: ReaderCalibration, attempt: int = 0
+) -> Indices:
     """Return the indices whose ranks lie in `box`: left, top, width and height in pixels.
 
     Each attempt has its scale.
     """
-    low, high, margin = np.array(box[:2]), np.add(box[:2], box[2:]), MARGIN * lens.rank_height
-    framing = lens.framing.scaled(ZOOMS[(attempt - 1) % len(ZOOMS)] if attempt else 1)
-    if lens.plane and not framing.plane:  # even under a mild tilt, a long column ends in much larger cards
-        framing = framing.scaled(1 / max(1, lens.plane.magnification((low + high) / 2)))
+    low, high, margin = np.array(box[:2]), np.add(box[:2], box[2:]), MARGIN * calibration.rank_height
+    framing = calibration.framing.scaled(ZOOMS[(attempt - 1) % len(ZOOMS)] if attempt else 1)
+    if calibration.plane and not framing.plane:  # even under a mild tilt, a long column ends in much larger cards
+        framing = framing.scaled(1 / max(1, calibration.plane.magnification((low + high) / 2)))
     found = find(image, framing, np.array([low - margin, high + margin]), GAME_REACH)
     found = found[np.flatnonzero(((found.points[:, 0] >= low) & (found.points[:, 0] < high)).all(1))[:MOST_INDICES]]
-    cutter = Cutter(image, lens.mirrored, framing.dark)
+    cutter = Cutter(image, calibration.mirrored, framing.dark)
     points, answers = closer_looks(cutter, found, answers_to(cutter(found.points), attempt > 0), attempt > 0)
-    return _one_to_a_glyph(_named(cutter, Indices.unread(points, found.score), answers, lens))
+    return _one_to_a_glyph(_named(cutter, Indices.unread(points, found.score), answers, calibration))
 
 
-def read_again(image: np.ndarray, known: Indices, lens: Lens) -> Indices:
+def read_again(image: np.ndarray, known: Indices, calibration: ReaderCalibration) -> Indices:
     """Return what now shows at each of these places. It needs no finder, and so costs little."""
-    cutter = Cutter(image, lens.mirrored, lens.framing.dark)
-    return _named(cutter, known, answers_to(cutter(known.points)), lens)
+    cutter = Cutter(image, calibration.mirrored, calibration.framing.dark)
+    return _named(cutter, known, answers_to(cutter(known.points)), calibration)
 
 
-def _named(cutter: Cutter, found: Indices, answers: np.ndarray, lens: Lens) -> Indices:
-    confidence, ranks, suits = lens.lettering.read(answers)
-    for signs in lens.signs:
+def _named(cutter: Cutter, found: Indices, answers: np.ndarray, calibration: ReaderCalibration) -> Indices:
+    confidence, ranks, suits = calibration.lettering.read(answers)
+    for signs in calibration.signs:
         suits = signs.weigh(cutter, found.points, suits)
-    if lens.lessons:
+    if calibration.templates:
         seen = Glyphs.of(cutter(found.points))
-        ranks, matched = taught({lesson: lesson.odds(seen) for lesson in lens.lessons}, ranks)
+        ranks, matched = matched_ranks({template: template.odds(seen) for template in calibration.templates}, ranks)
         confidence = np.maximum(confidence, matched * (found.score > CLEAR))
     legible = np.maximum(ranks.max(1), softmax(answers[:, : glyphs.NOT_AN_INDEX])[:, glyphs.STRANGE])
     cards = np.log((ranks[:, :, None] * suits[:, None]).reshape(-1, 52) + 1e-12)
@@ -128,7 +139,7 @@ def _named(cutter: Cutter, found: Indices, answers: np.ndarray, lens: Lens) -> I
 
 
 def _one_to_a_glyph(read: Indices) -> Indices:
-    """Keep the best finding of each glyph, which may be found in halves, both ways up, or by its suit sign."""
+    """Keep the best candidate of each glyph, which may be found in halves, both ways up, or by its suit sign."""
     read = read[read.confidence > 1 - SURE]
     is_ranked = _is_ranked(read)
     order = np.argsort(-read.score * read.confidence - is_ranked, kind="stable")

@@ -12,7 +12,7 @@ from .indices import CLEAR, SURE, Indices, distinct
 TRIAL_SIDES = (1056, 1920, 420, 180)
 LARGEST_ZOOM = 1.5  # of a trial; ranks that need more are too small to read
 GOOD_SIZES = (8.0, 14.5)  # pixels: near enough to the finder's rank size to save a second pass
-PLENTY = 24  # clear findings; a scale that gives this many is near enough to measure the right one from
+PLENTY = 24  # clear candidates; a scale that gives this many is near enough to measure the right one from
 FINER, COARSER = 1.35, 0.6  # the scales of a thorough look
 
 
@@ -42,7 +42,7 @@ def find_anywhere(image: np.ndarray) -> tuple[Indices, Framing]:
 
 
 def find_more(image: np.ndarray, found: Indices, framing: Framing) -> Indices:
-    """Return the findings with what a finer and a coarser look add."""
+    """Return the candidates with what a finer and a coarser look add."""
     found = distinct(found + find(image, framing.scaled(FINER)))
     # The coarse look misjudges ordinary glyphs, so it adds only what is too large for the others.
     large = find(image, Framing(framing.zoom * COARSER, framing.dark))
@@ -50,7 +50,7 @@ def find_more(image: np.ndarray, found: Indices, framing: Framing) -> Indices:
 
 
 def _proven(image: np.ndarray, found: Indices, framing: Framing) -> Indices:
-    """Return the clear findings. If they are few, they may be grain or print, and the classifier must agree."""
+    """Return the clear candidates. If they are few, they may be grain or print, and the classifier must agree."""
     clear = found[found.score > CLEAR]
     if len(clear) >= max(PLENTY, len(found) / 2):
         return clear

@@ -42,12 +42,12 @@ class Activity:
 
     @property
     def blocked(self) -> np.ndarray:
-        """What cannot be read just now."""
+        """Return what cannot be read just now."""
         return grown(self.hand | self.moving, HALO)
 
     @property
     def armless(self) -> np.ndarray:
-        """The blocked regions that do not reach the picture's edge."""
+        """Return the blocked regions that do not reach the picture's edge."""
         blocked = self.blocked
         _, regions = cv2.connectedComponents(np.pad(blocked, 1, constant_values=True).view(np.uint8))
         return blocked & (regions[1:-1, 1:-1] != regions[0, 0])

@@ -16,6 +16,7 @@ from ..plane import Plane
 
 FORMAT = 1
 MASKS = ("hand", "moving", "unread")
+STORED_AS = {"corner_counts": "ends", "index_xy": "marks"}  # The format has these names for two fields of `Detections`.
 
 
 def save_observations(path: Path, observations: Iterable[Observation]) -> None:
@@ -48,7 +49,8 @@ def _fields(observation: Observation) -> dict[str, Any]:
     plane = observation.plane
     fields = {"time": observation.time, "ids": observation.tracks.ids, "plane": plane and plane.matrix}
     fields["is_read_once"] = observation.tracks.is_read_once
-    fields |= vars(observation.tracks.cards) | {"conditions": asdict(observation.conditions)}
+    fields |= {STORED_AS.get(name, name): values for name, values in vars(observation.tracks.cards).items()}
+    fields["conditions"] = asdict(observation.conditions)
     for name in MASKS:
         mask: Mask = getattr(observation, name)
         edges = np.flatnonzero(np.diff(mask.cells.ravel(), prepend=False))  # where each run of cells begins or ends
@@ -58,7 +60,10 @@ def _fields(observation: Observation) -> dict[str, Any]:
 
 def _observation(fields: dict[str, Any]) -> Observation:
     blank = vars(Detections.none())
-    cards = {name: np.array(fields[name], like.dtype).reshape(-1, *like.shape[1:]) for name, like in blank.items()}
+    cards = {
+        name: np.array(fields[STORED_AS.get(name, name)], like.dtype).reshape(-1, *like.shape[1:])
+        for name, like in blank.items()
+    }
     masks = []
     for name in MASKS:
         rows, columns, *edges = fields[name]

@@ -72,9 +72,7 @@ class Registration:
         return thumbnail
 
     def _motion(self, texture: np.ndarray, landmarks: np.ndarray, levels: int) -> tuple[np.ndarray | None, float]:
-        """Return the (3, 3) map from the key picture to this one, if most landmarks agree on one, and the share that
-        do.
-        """
+        """Return the (3, 3) map from the key picture to this one, if most landmarks agree, and the share that do."""
         if len(landmarks) < FEWEST_LANDMARKS:
             return None, 0
         places, status, _ = cv2.calcOpticalFlowPyrLK(

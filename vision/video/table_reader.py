@@ -12,7 +12,7 @@ from ..plane import TO_CENTRE, Plane, distances, outlines
 from ..reader.finding import is_clear
 from ..reader.indices import CLEAR, ODD_SIZE, SAME_INDEX, SURE, Indices, distinct
 from ..reader.memory import DeckMemory
-from ..reader.reading import Lens, read_again, read_picture, read_region
+from ..reader.reading import ReaderCalibration, read_again, read_picture, read_region
 from .areas import boxes_of, brought_into, cards_of, lying_in, mapped
 from .thumbnail import grown
 from .tracker import Tracker
@@ -26,13 +26,13 @@ class TableReader:
 
     def __init__(self, memory: DeckMemory | None) -> None:
         self.tracker = Tracker()
-        self.lens: Lens | None = None
+        self.calibration: ReaderCalibration | None = None
         self.plane: Plane | None = None
         self.conditions = Conditions()
         self.card_width = 0.0  # pixels, at the middle of the cards
         self._memory = memory
         self._indices = Indices.none()
-        self._surveyed = 0  # indices, from which the lens and the plane were worked out
+        self._surveyed = 0  # indices, from which the calibration and the plane were worked out
         self._plane_rests_on = 0  # the most indices that have borne it out
         self._usual_reach = float(np.hypot(*TO_CENTRE))  # the finder misjudges some decks by a third
 
@@ -51,11 +51,11 @@ class TableReader:
 
     def read(self, image: np.ndarray, to_image: np.ndarray, area: np.ndarray, look: int, afresh: bool) -> None:
         """Read the area. `to_image` is the (3, 3) map to the image's pixels, and `look` counts the second looks."""
-        afresh = afresh or self.lens is None
-        if self.lens and not afresh:
+        afresh = afresh or self.calibration is None
+        if self.calibration and not afresh:
             found = self._read_area(image, to_image, area, look)
         else:
-            found, self.lens = read_picture(image, look % 2 == 1, self._memory)
+            found, self.calibration = read_picture(image, look % 2 == 1, self._memory)
             found = brought_into(area, found, to_image)
         is_inside = lying_in(self._indices, area)
         overlooked = self._overlooked(image, to_image, self._indices[is_inside], found)
@@ -78,7 +78,7 @@ class TableReader:
         Returns a mask of the indices that were left out. They stay known: if they come out from under the hand
         unchanged, they need no new reading.
         """
-        self.tracker.end_stays(self._tracks_in(disturbed))
+        self.tracker.end_tracklets(self._tracks_in(disturbed))
         is_hidden = lying_in(self._indices, hidden)
         if self.plane:
             detections = detect(self._indices[~is_hidden], self.plane)
@@ -105,7 +105,7 @@ class TableReader:
         new = detect(found, self.plane)
         mask = cards_of(found if len(new) > 1 else Indices.none(), unread.shape).view(np.uint8)
         cards = self.tracker.tracks.cards + new
-        for corners in self.plane.to_pixels(outlines(cards.centres[cards.ends.all(1)], 0)):
+        for corners in self.plane.to_pixels(outlines(cards.centres[cards.corner_counts.all(1)], 0)):
             cv2.fillConvexPoly(mask, corners.round().astype(np.int32), 1)
         return mask.view(bool)
 
@@ -121,10 +121,10 @@ class TableReader:
         self._indices = self._indices[~lying_in(self._indices, mask)]
 
     def forget_deck(self) -> None:
-        self.lens = None
+        self.calibration = None
 
     def forget_camera(self) -> None:
-        self.lens = self.plane = None
+        self.calibration = self.plane = None
 
     def doubt_plane(self) -> None:
         """Let any survey replace the last, since the camera may have moved."""
@@ -132,7 +132,7 @@ class TableReader:
 
     def teach(self, image: np.ndarray, to_image: np.ndarray, track_id: int, card: int) -> bool:
         """Learn the track's glyph as that card's, and return whether there was one to learn."""
-        marks = self.tracker.tracks.cards.marks[self.tracker.tracks.ids == track_id]
+        marks = self.tracker.tracks.cards.index_xy[self.tracker.tracks.ids == track_id]
         if self._memory is None or not self.plane:
             return False
         there = coincide(self.plane.from_pixels(self._indices.points[:, 0]), marks)
@@ -141,8 +141,8 @@ class TableReader:
         return bool(there.any())
 
     def _read_area(self, image: np.ndarray, to_image: np.ndarray, area: np.ndarray, look: int) -> Indices:
-        lens, boxes = self.lens, boxes_of(area, to_image)
-        parts = [read_region(image, box, lens, look) for box in boxes] if lens else []
+        calibration, boxes = self.calibration, boxes_of(area, to_image)
+        parts = [read_region(image, box, calibration, look) for box in boxes] if calibration else []
         return brought_into(area, sum(parts, Indices.none()), to_image)
 
     def _overlooked(self, image: np.ndarray, to_image: np.ndarray, known: Indices, found: Indices) -> Indices:
@@ -157,9 +157,9 @@ class TableReader:
         return replace(again, score=again.score * CLEAR)[_agree(lost, again) & (again.confidence > SURE)]
 
     def _read_again(self, image: np.ndarray, to_image: np.ndarray, known: Indices) -> Indices:
-        if not (self.lens and len(known)):
+        if not (self.calibration and len(known)):
             return known
-        return replace(read_again(image, mapped(known, to_image), self.lens), points=known.points)
+        return replace(read_again(image, mapped(known, to_image), self.calibration), points=known.points)
 
     def _reach(self) -> float:
         """Return the card widths from a rank to its card's centre, as the finder has it."""
@@ -170,15 +170,15 @@ class TableReader:
         return float(np.median(np.linalg.norm(centre - rank, axis=1)))
 
     def _tracks_in(self, mask: np.ndarray) -> np.ndarray:
-        marks = self.tracker.tracks.cards.marks
+        marks = self.tracker.tracks.cards.index_xy
         return Mask(mask, self.plane).covers(marks) if self.plane else np.ones(len(marks), bool)
 
     def _survey(self, in_image: Indices, to_image: np.ndarray) -> None:
         """Find the table's plane. The known one stays if it still fits, and so do the coordinates of all tracks."""
-        assert self.lens
-        surveyed = survey(in_image, self.lens.mirrored)
+        assert self.calibration
+        surveyed = survey(in_image, self.calibration.mirrored)
         if not surveyed:
-            self.lens = None
+            self.calibration = None
             return
         plane, ranks = Plane(surveyed.matrix @ to_image), self._indices.points[:, 0]
         if self.plane and not self._could_survey:
@@ -194,7 +194,7 @@ class TableReader:
             plane = Plane(offset @ plane.matrix)
             if abs(plane.from_pixels(ranks) - old).max() < SAME_PLACE:
                 return
-            self.tracker.end_stays(np.ones(len(self.tracker.tracks), bool))
+            self.tracker.end_tracklets(np.ones(len(self.tracker.tracks), bool))
         self.plane = plane
         middle = plane.from_pixels(ranks.mean(0))
         steps = plane.to_pixels(middle + np.eye(2)) - plane.to_pixels(middle)

@@ -51,9 +51,7 @@ class Thumbnail:
         return bool(self.colour.max() < BLACK)
 
     def noise_against(self, other: Thumbnail) -> float:
-        """Return the standard deviation, in grey levels, of the difference between two frames that mostly show the
-        same.
-        """
+        """Return the standard deviation, in grey levels, of the difference from a frame that is mostly the same."""
         some = np.s_[::3, ::3]
         sample = (abs(self.contrast[some] - other.contrast[some]) * self.light[some]).ravel()
         return MEDIAN_TO_SPREAD * float(np.sort(sample)[len(sample) // 2])  # np.median is slow among ties

@@ -100,7 +100,7 @@ class Watcher:
             return Observation(time, moving=Mask(_halved(activity.moving)), conditions=reader.conditions)
         tracks = reader.tracker.tracks
         hidden = Mask(grown(activity.changed, HALO) | activity.unread | activity.hand, reader.plane).covers(
-            tracks.cards.marks
+            tracks.cards.index_xy
         )
         grid = Plane(reader.plane.matrix @ scaling(2, 2))
         hand, moving, unread = (Mask(_halved(mask), grid) for mask in (activity.hand, activity.moving, activity.unread))
@@ -159,7 +159,7 @@ class Watcher:
         image, to_image = self._frame, self._registration.to_frame
         if self._exposure:
             image, to_image = self._exposure.picture(), self._exposure.to_frame
-        if afresh or not self._reader.lens:  # white cards on a white table show little change, but all are found
+        if afresh or not self._reader.calibration:  # white cards on a white table show little change, but all are found
             area, self._surveyed_at = ~activity.blocked, time
         disturbed = activity.unread | activity.blocked
         self._reader.forget_in(grown(activity.changed, 1) & area)

@@ -160,7 +160,7 @@ def _exposed(cards: Detections, others: Detections) -> Detections:
 
 def _is_any_bare(cards: Detections, observations: Sequence[Observation]) -> bool:
     """Return whether, in some observation, the place of one of these cards' indices was in plain view and read."""
-    probes = cards.marks[:, None] + INDEX_REACH * np.mgrid[-1:2, -1:2].reshape(2, -1).T
+    probes = cards.index_xy[:, None] + INDEX_REACH * np.mgrid[-1:2, -1:2].reshape(2, -1).T
     return any(
         not (seen.hand.covers(probes) | seen.moving.covers(probes) | seen.unread.covers(probes)).any(1).all()
         for seen in observations

@@ -6,7 +6,7 @@ from freecell_cam.app.session.eye import Eye
 from freecell_cam.app.sources.frames import Frame
 from freecell_cam.app.store.decks import CROP, load_decks
 from freecell_cam.vision.observation import Need
-from freecell_cam.vision.reader.memory import DeckLook, Lesson
+from freecell_cam.vision.reader.memory import DeckLook, Template
 
 
 class QuickWatcher:
@@ -18,7 +18,7 @@ class QuickWatcher:
     def teach(self, track_id, card):
         self.while_teaching()
         crops = np.full((1, *CROP), card, np.uint8)
-        self.memory.lessons += (Lesson(card.rank - 1, crops, crops, DeckLook(crops)),)
+        self.memory.templates += (Template(card.rank - 1, crops, crops, DeckLook(crops)),)
 
     def while_teaching(self):
         pass
@@ -45,7 +45,7 @@ def teach(eye, card):
 
 
 def saved_ranks():
-    return [lesson.rank + 1 for lesson in load_decks().lessons]
+    return [template.rank + 1 for template in load_decks().templates]
 
 
 def test_two_programs_keep_what_the_other_has_learned():

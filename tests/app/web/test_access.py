@@ -42,7 +42,7 @@ def test_every_route_is_in_the_docs_and_needs_the_token(server, root):
     add_routes(app, Mock(), Mock(), Mock(), {})
     routes = {(route.method, route.resource.canonical) for route in app.router.routes() if route.method != "HEAD"}
     assert len(routes) > 10
-    assert routes == set(re.findall(pattern, (root / "docs/web.md").read_text(encoding="utf-8")))
+    assert routes == set(re.findall(pattern, (root / "docs/server.md").read_text(encoding="utf-8")))
     for method, path in routes:
         for query in ("", "?token=wrong", "?token=%C3%A9"):
             status, text = server.ask(method, re.sub("{.*?}", "main.js", path) + query, token=False)

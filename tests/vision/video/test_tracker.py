@@ -9,7 +9,7 @@ from freecell_cam.vision.video.tracker import Tracker
 
 def read(tracker, *cards, disturbed=(), looks_there=True):
     """Each card is its x and its reading. Returns the id and the likeliest name that each then has."""
-    tracker.end_stays(np.isin(tracker.tracks.cards.centres[:, 0], disturbed))
+    tracker.end_tracklets(np.isin(tracker.tracks.cards.centres[:, 0], disturbed))
     probabilities = np.full((len(cards), 52), 1e-6)
     for row, (_, reading) in zip(probabilities, cards, strict=True):
         row[list(reading)] = list(reading.values())

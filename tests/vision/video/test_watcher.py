@@ -107,7 +107,7 @@ def test_one_card_does_not_settle_which_way_up_the_table_is(frames):
     one_card = np.where(shown[..., None], frames[0], frames[0][20, 20])
     first, *_, last = watched(picture[::-1, ::-1] for picture in [one_card] * 3 + frames[:4])
     assert len(first.tracks) == 1
-    far, near = last.tracks.cards.ends.sum(0)
+    far, near = last.tracks.cards.corner_counts.sum(0)
     assert far > 3 * near
 
 
@@ -122,7 +122,7 @@ def test_a_plane_that_is_upside_down_or_out_of_scale_is_surveyed_again(frames, s
     monkeypatch.setattr(table_reader, "survey", wrong_at_first)
     last = watched(frames[30:])[-1].tracks.cards
     assert np.ptp(last.centres[:, 0]) == pytest.approx(np.ptp(right.centres[:, 0]), rel=0.05)
-    assert last.ends.sum(0).argmax() == 0
+    assert last.corner_counts.sum(0).argmax() == 0
 
 
 def test_a_deck_whose_size_the_finder_misjudges_is_not_surveyed_at_every_move(frames, monkeypatch):
@@ -194,7 +194,7 @@ def test_a_card_that_arrives_during_second_looks_is_not_read_in_the_mean_of_its_
         seen = watcher.observe(picture, number / 10, Need.SECOND_LOOK)
     assert len(seen.tracks) == 53
     newest = seen.tracks.cards[seen.tracks.ids == seen.tracks.ids.max()]
-    assert newest.ends.all() and newest.probabilities.max() > 0.99
+    assert newest.corner_counts.all() and newest.probabilities.max() > 0.99
 
 
 def test_the_plane_follows_a_swaying_camera(frames):
@@ -243,17 +243,17 @@ def test_a_card_that_changes_too_little_for_the_thumbnail_is_read_again_once_som
     """Only its glyph is painted over, with that of another card."""
     first = watched(frames[:1])[0]
     cards = first.tracks.cards
-    buried = np.flatnonzero(cards.ends.sum(1) == 1)
+    buried = np.flatnonzero(cards.corner_counts.sum(1) == 1)
     names = cards.probabilities.argmax(1)
     one, other = next((i, j) for i in buried for j in buried if names[i] - names[j] == 4)
-    (x, y), (u, v) = first.plane.to_pixels(cards.marks[[one, other]]).round().astype(int)
+    (x, y), (u, v) = first.plane.to_pixels(cards.index_xy[[one, other]]).round().astype(int)
     changed = frames[0].copy()
     changed[y - 12 : y + 12, x - 9 : x + 9] = frames[0][v - 12 : v + 12, u - 9 : u + 9]
     passed = cv2.circle(changed.copy(), (int(x) - 90, int(y)), 14, (0, 0, 0), -1)
 
     def ranks_there(pictures):
         last = watched(pictures)[-1].tracks.cards
-        return (last.probabilities[coincide(last.marks, cards.marks[[one]])].argmax(1) // 4).tolist()
+        return (last.probabilities[coincide(last.index_xy, cards.index_xy[[one]])].argmax(1) // 4).tolist()
 
     before, after = cards.probabilities[[one, other]].argmax(1) // 4
     with mock.patch.object(thumbnail, "COMPRESSION", 0.3):
@@ -302,7 +302,7 @@ def test_saved_observations_replay_to_the_same_events(frames, tmp_path):
 def test_a_picture_on_an_open_card_that_passes_for_skin_is_no_hand(frames, any_change_is_a_hand):
     first = watched(frames[:1])[0]
     cards = first.tracks.cards
-    x, y = first.plane.to_pixels(cards.centres[cards.ends.all(1)][0]).round().astype(int).tolist()
+    x, y = first.plane.to_pixels(cards.centres[cards.corner_counts.all(1)][0]).round().astype(int).tolist()
     ornate = cv2.ellipse(frames[0].copy(), ((x, y), (70, 100), 0), (40, 60, 150), -1)
     assert not watched([frames[0]] * 2 + [ornate] * 6)[-1].hand
 
