@@ -52,5 +52,7 @@ def test_the_rules_are_shown_and_a_first_game_begins_there(serve, launch):
     expect(page.get_by_text("7, 7, 7, 7, 6, 6, 6, 6")).to_be_visible()
     expect(page.locator(".example").first.locator("span")).to_have_count(52)
     page.get_by_role("button", name="an easy deal").click()
+    hears(page, "camera")
+    page.get_by_role("button", name="Use this camera", exact=True).click()
     hears(page, "Your first game")
     assert server.events("say") == []  # they are written only with --speak

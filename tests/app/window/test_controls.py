@@ -24,8 +24,8 @@ def sent_by(keys, click=None):
     return sent
 
 
-def test_every_action_has_a_key():
-    assert {key.action for key in KEYS} - {None} == set(get_args(Action))
+def test_every_action_has_a_key_except_the_marks_that_only_the_page_draws():
+    assert {key.action for key in KEYS} - {None} == set(get_args(Action)) - {"winning-moves"}
     assert sent_by("h f") == [Press("hint"), Press("hint"), "full screen"]
 
 
