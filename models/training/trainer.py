@@ -28,10 +28,10 @@ STEPS, EPOCH_STEPS = 20_000, 250
 FIRST_SHARDS, STEPS_PER_SHARD = 12, 4  # more shards come as they are drawn, but no faster than this
 VALIDATION_SHARDS, FIRST_VALIDATION_SHARD = 10, 1_000_000
 CALIBRATION_BATCHES, CALIBRATION_SCENES = 32, 8  # of the examples that set the ranges of the 8-bit activations
-SMALLER_WITHOUT_GPU = 16  # batches
+SMALLER_WITHOUT_GPU = 16  # Batches are this many times smaller there.
+LEARNING_RATE = 0.016  # It is for a GPU's batch, and shrinks with the square root of the batch.
 SETTINGS = {
     "optimizer": "MuSGD",
-    "lr0": 0.016,
     "lrf": 0.005,
     "momentum": 0.9,
     "weight_decay": 3e-4,
@@ -98,6 +98,7 @@ class Trainer(BaseTrainer):
             "seed": run.seed,
             "batch": batch,
             "nbs": batch,
+            "lr0": LEARNING_RATE * math.sqrt(batch / self.scenes_per_batch),
             "amp": has_gpu and "bf16",
         }
         last = folder / "weights/last.pt"
