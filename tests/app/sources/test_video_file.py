@@ -39,3 +39,13 @@ def test_a_damaged_header_gives_no_playing_time(tmp_path):
 def test_a_sliver_of_a_video_is_refused(tmp_path):
     with pytest.raises(UserError, match="4000 × 2 pixels is too narrow"):
         VideoFile(str(film(tmp_path / "sliver.mp4", 4000, 2)))
+
+
+def test_a_matroska_file_is_cut_short_only_if_bytes_are_missing(tmp_path, capsys):
+    data = bytearray(film(path := tmp_path / "film.mkv").read_bytes())
+    struct.pack_into(">d", data, data.index(b"\x44\x89\x88") + 3, 20_000)  # the milliseconds of a longer sound
+    path.write_bytes(data)
+    assert (len(list(VideoFile(str(path)))), capsys.readouterr().err) == (60, "")
+    path.write_bytes(data[: len(data) * 2 // 3])
+    assert len(list(VideoFile(str(path)))) < 60
+    assert "cut short" in capsys.readouterr().err
