@@ -13,6 +13,10 @@ from ..file_formats import SIGNATURE_LENGTH, is_picture_start
 LARGEST_TEXT = 1_000_000  # bytes
 _PICTURE_ENDINGS = (".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".avif", ".bmp")
 _DOCUMENT_STARTS = (b"PK\3\4", b"\xd0\xcf\x11\xe0", b"{\\rtf", b"%PDF")
+# What stands for each byte that is not UTF-8. Letters differ from one code page to the next, so they stay unknown.
+_STRAY_BYTES = {0xDC00 + byte: "\ufffd" for byte in range(128, 256)} | {
+    0xDC00 + sign.encode("cp1252")[0]: sign for sign in "\xa0‘’“”„«»–—•·…º"
+}
 
 
 def is_picture(name: str) -> bool:
@@ -65,7 +69,10 @@ def _head(name: str, size: int) -> bytes:
 
 
 def _decoded(data: bytes) -> str:
-    return data.decode(json.detect_encoding(data), "replace")  # UTF-8, -16 or -32; a title in a code page does no harm
+    """Return UTF-8, -16 or -32 as text. Of Windows-1252, the spaces and punctuation are read too."""
+    if not (encoding := json.detect_encoding(data)).startswith("utf-8"):
+        return data.decode(encoding, "replace")
+    return data.decode(encoding, "surrogateescape").translate(_STRAY_BYTES)
 
 
 def _is_binary(text: str) -> bool:

@@ -47,6 +47,12 @@ def test_check_reads_standard_input(run, monkeypatch):
     assert run("check", "--deal", 1, "6S:a", "--json").records == [{"legal": True, "rule": None, "reason": None}]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_word_processors_signs_are_read_however_the_moves_are_saved(run, tmp_path, encoding):
+    (path := tmp_path / "moves.txt").write_bytes("“Game #12\xa0345” by Zoë\r\n1–a\xa02–b…".encode(encoding))
+    assert run("review", path, "--notation").out.split() == [*str(Position.deal(12345)).split(), "1a", "2b"]
+
+
 def test_solve_goes_on_after_a_bad_input(run, samples):
     result = run("solve", "absent.txt", samples / "rendered-deal.jpg", "--deal", "11981-11982", "--json")
     assert result.status == 2
