@@ -33,7 +33,7 @@ class Claim(Enum):
     CELL = "that clears a free cell"
     ROOM_FOR_RUN = "that makes room to move the {card} with its run"
     PLACE_FOR = "that gives the {card} a place to go"
-    LETS_HOME = "that lets the {card} follow it home"
+    LETS_HOME = "that makes the foundation ready for the {card}"
     ON_THE_WAY = "that is part of a win"
 
 

@@ -30,7 +30,7 @@ class MarkedDiagram(Diagram):
 
 def choices_of(position: Position, analysis: Analysis) -> tuple[Choice, ...]:
     def choice(one: MoveVerdict) -> Choice:
-        words = name_move(position, one.move).removeprefix("the ")
+        words = name_move(position, one.move).removeprefix("the ").replace(" and the ", " and ")
         text = f"{words[0].upper()}{words[1:]}: {one.outcome}"
         return Choice(str(one.move.cards[0]), one.move.target, one.verdict, text)
 
