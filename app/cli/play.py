@@ -4,7 +4,7 @@ from argparse import Namespace
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from importlib import resources
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 from ...engine.coach import Coach
@@ -17,7 +17,7 @@ from ..errors import DONE, UserError, tell
 from ..loudspeaker import Loudspeaker
 from ..outputs import refuse_overwrites
 from ..session.background_coach import BackgroundCoach
-from ..session.loops import run_live, run_offline, tell_if_no_table
+from ..session.loops import linger_after_video, run_live, run_offline, tell_if_no_table
 from ..session.presenter import present
 from ..session.session import Deal, Session
 from ..sources.cameras import find_cameras
@@ -119,7 +119,8 @@ def _play_live(source: Source, session: Session, after: Callable[[Frame | None],
     with kept_awake(), ExitStack() as stack:
         display = stack.enter_context(closing(Display(session))) if window else None
         loudspeaker = stack.enter_context(closing(Loudspeaker(session.cue)))
-        for frame in stack.enter_context(closing(run_live(source, session))):
+        frames = stack.enter_context(closing(run_live(source, session)))
+        for frame in chain(frames, linger_after_video(session) if window else ()):
             after(frame)
             if window or session.settings.speak:
                 loudspeaker.sound(session.cue, session.speech)

@@ -1,8 +1,8 @@
 """The two ways to feed a session: through a video as fast as possible, or live."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from time import sleep
+from time import monotonic, sleep
 
 from tqdm import tqdm
 
@@ -14,6 +14,7 @@ from .session import Session
 from .view import Banner
 
 PATIENCE = 0.05  # seconds to wait for a frame before the front end has its turn anyway
+LINGERING = 5.0  # seconds for which the last picture of a video stays in the window
 
 
 def run_offline(video: VideoFile, session: Session, each: Callable[[Frame], None] | None = None) -> None:
@@ -46,6 +47,17 @@ def run_live(source: FrameSource, session: Session) -> Generator[Frame | None, N
             yield frame
         if reading:
             session.update(reading.result())
+
+
+def linger_after_video(session: Session) -> Iterator[None]:
+    """Yield for a few seconds, in which the last verdict can be read and heard."""
+    session.end_source()
+    session.notify("The video has ended. This window closes in a moment.")
+    deadline = monotonic() + LINGERING
+    while monotonic() < deadline:
+        sleep(PATIENCE)
+        session.consult()
+        yield None
 
 
 def next_frame(source: FrameSource, paused: bool, wait: float = PATIENCE) -> Frame | None:

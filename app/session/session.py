@@ -125,6 +125,10 @@ class Session:
     def use_source(self, source: FrameSource | None) -> None:
         self.source = source
 
+    def end_source(self) -> None:
+        """Note that no more frames will come."""
+        self.ended = True
+
     def note_outage(self, outage: Banner | None) -> None:
         self.outage = outage
 
