@@ -61,6 +61,7 @@ Command = Press | Correct | NewGame | FirstGame | LayOut | SetRules
 
 def obey(session: Session, command: Command) -> None:
     """Carry a command out. One that cannot be done gives a notice that says why."""
+    session.notify("")  # the answer to the last command may no longer be true
     try:
         match command:
             case Press(action):
@@ -90,6 +91,8 @@ def _press(session: Session, action: Action) -> None:
     if refusal := refusal_of(session, action):
         raise ValueError(refusal)
     match action:
+        case "hint" | "nudge" if session.referee.warning:
+            session.notify("First put the cards back, or overrule me.")
         case "card-by-card" if session.game and session.latest:
             session.narrator.make_way()
             session.coaching.teach_run(session.game, session.latest)
@@ -152,6 +155,9 @@ def _new_game(session: Session, deal: Deal | None, first_game: Dealing | None = 
     if session.phase == "gathering":
         next_step = " first" if deal or first_game else ", shuffle and deal"
         session.narrator.answer(f"Gather the cards{next_step}.")
+    elif not session.frame:
+        session.notify(NO_CAMERA)
+        session.narrator.answer(NO_CAMERA)
 
 
 def _count_differences(one: Position, other: Position) -> int:
@@ -167,9 +173,6 @@ def _first_game(session: Session, dealing: Dealing) -> None:
         return
     easy = Deal(Position.deal(EASY_DEAL, session.rules), EASY_DEAL)
     _new_game(session, easy if dealing == "easy" else None, dealing)
-    if session.phase == "dealing" and not session.frame:
-        session.notify(NO_CAMERA)
-        session.narrator.answer(NO_CAMERA)
 
 
 def _set_rules(session: Session, rules: Rules) -> None:

@@ -2,20 +2,23 @@
 
 import { find, html, redraw, worded } from "./dom.js";
 
-const TOAST = 7000; // milliseconds: a little longer than the server keeps a passing notice
+const TOAST = 9000; // milliseconds: a little longer than NOTICE_SECONDS in app/session/session.py
 
 let timer = 0;
+let floating = ""; // the latest toast's text
 let current = ""; // the server's notice
 /** @type {Set<string>} */
 const lasting = new Set(); // notices that have outlived their toast, and are not floated again
 
 /** @param {string} text */
 export function toast(text) {
+  floating = text;
   find("#notice").replaceChildren(...worded(text));
   clearTimeout(timer);
   timer = setTimeout(() => {
     find("#notice").replaceChildren();
-    if (current) lasting.add(current);
+    if (current === text) lasting.add(text);
+    else if (current && !lasting.has(current)) toast(current);
     showLasting();
   }, TOAST);
 }
@@ -23,6 +26,7 @@ export function toast(text) {
 /** @param {string} text the notice in the server's newest state */
 export function showNotice(text) {
   if (text === current) return;
+  if (current && current === floating) find("#notice").replaceChildren(); // it is no longer true
   current = text;
   if (text && !lasting.has(text)) toast(text);
   showLasting();

@@ -8,7 +8,7 @@ import pytest
 
 from freecell_cam import Card, Coach, Position
 from freecell_cam.app.session.actions import Action
-from freecell_cam.app.session.commands import Command, Correct, Press, obey
+from freecell_cam.app.session.commands import Command, Correct, LayOut, Press, obey
 from freecell_cam.app.session.presenter import present
 from freecell_cam.app.session.session import Session
 from freecell_cam.app.sources.cameras import Camera
@@ -121,3 +121,16 @@ def test_a_setting_that_cannot_be_saved_is_in_force_and_says_so(sitting, data):
     data.write_text("a file, where the folder should be")
     view = sitting().send("waves")
     assert ("waves" in view.switched_on, "could not be saved" in view.notice) == (False, True)
+
+
+def test_a_hint_during_a_warning_says_what_comes_first_until_the_next_command(sitting):
+    player = sitting()
+    player.carry([Card.parse("6S")], "2")
+    assert player.watch()[-1].banner.tone == "illegal"
+    assert "put the cards back" in player.send("hint").notice
+    assert player.send("overrule").notice == ""
+
+
+def test_a_position_to_lay_out_asks_for_a_camera_if_there_is_none(sitting):
+    position = Position.deal(1)
+    assert "choose a camera" in sitting().send(LayOut(str(position), position.rules)).notice
