@@ -5,8 +5,9 @@ import { upload } from "./upload.js";
 
 /** @import {PhotoView} from "./types.js" */
 /**
- * @typedef {{name: string, agreed: string[], steps: Record<string, number>, savedAt?: number}} Bookmark
+ * @typedef {{name: string, agreed: string[], steps: Record<string, number>, savedAt?: number, solved?: Bookmark}} Bookmark
  *   `agreed` lists the boards that the player has checked, and `steps` gives the move reached on each board.
+ *   `solved` is that of the last photo before this one whose solution was shown.
  * @typedef {{answer: PhotoView, bitmap: ImageBitmap, width: number, bookmark: Bookmark}} Photo
  */
 
@@ -23,6 +24,8 @@ export const heldPhoto = () => photo;
 /** Returns how much of a new photo has been sent, from 0 to 1, or null if none is on its way. */
 export const shareSent = () => sending?.share ?? null;
 export const hasPhoto = () => Boolean(photo || sending || storedBookmark());
+/** @param {Bookmark} bookmark */
+export const wasSolved = ({ steps }) => Object.keys(steps).length > 0;
 
 /**
  * Sends a new photo, in place of any that is on its way. The last one is kept unless cards are found in this one.
@@ -43,8 +46,10 @@ export async function sendPhoto(file, onProgress) {
     if (!counted && (photo || storedBookmark())) throw new Error(`${banner.text} ${banner.detail}`);
     const picture = await pictureOf(answer.name);
     if (sending !== mine) return;
+    const last = photo?.bookmark ?? storedBookmark();
+    const solved = last && wasSolved(last) ? { ...last, solved: undefined } : last?.solved;
     photo?.bitmap.close();
-    photo = { answer, ...picture, bookmark: { name: answer.name, agreed: [], steps: {} } };
+    photo = { answer, ...picture, bookmark: { name: answer.name, agreed: [], steps: {}, solved } };
     saveBookmark();
   } catch (error) {
     if (sending === mine) throw error;
@@ -56,6 +61,18 @@ export async function sendPhoto(file, onProgress) {
 export function cancelSending() {
   sending?.cancel.abort();
   sending = null;
+}
+
+/** Drops a photo that could not be read whole, and takes up the last solved one where the player left it. */
+export async function returnToSolvedPhoto() {
+  const [before, bookmark] = [photo, photo?.bookmark.solved];
+  if (!bookmark) return;
+  const answer = await (await askServer("photo", bookmark.name)).json();
+  const picture = await pictureOf(bookmark.name);
+  if (photo !== before) return;
+  photo?.bitmap.close();
+  photo = { ...picture, answer, bookmark };
+  saveBookmark();
 }
 
 /** Asks the server for the photo as it stands, which is needed after a reload and after a change of the rules. */

@@ -8,9 +8,11 @@ import {
   changePhoto,
   heldPhoto,
   refreshPhoto,
+  returnToSolvedPhoto,
   saveBookmark,
   sendPhoto,
   shareSent,
+  wasSolved,
 } from "./held-photo.js";
 import { toast } from "./notices.js";
 import { openPicker, openPickerFor } from "./picker.js";
@@ -172,15 +174,15 @@ function showWaiting(share) {
 }
 
 /** @param {Photo} photo */
-function showIncomplete({ answer: { view, question } }) {
+function showIncomplete({ answer: { view, question }, bookmark }) {
   // Without a question the whole photo shows, since a card that was not found may lie anywhere in it.
   showScene(view.scene, Boolean(question), !question);
   find("#asked").hidden = !question;
   find("#mending").hidden = Boolean(question) || !view.scene?.labels.length;
-  ask(
-    view.banner,
-    question ? answersTo(question) : [{ text: "Take a new photo", kind: "primary", job: () => askForPhoto(true) }],
-  );
+  const retake = { text: "Take a new photo", kind: "primary", job: () => askForPhoto(true) };
+  const back = { text: "Last solution", job: () => settle(returnToSolvedPhoto()) };
+  const hasFailed = bookmark.solved && !wasSolved(bookmark);
+  ask(view.banner, question ? answersTo(question) : hasFailed ? [retake, back] : [retake]);
 }
 
 /** @param {PhotoQuestion} question @returns {Answer[]} */

@@ -70,6 +70,11 @@ def test_a_lost_card_is_asked_about_and_nothing_is_lost_on_the_way_to_the_win(se
     chooser.value.set_files(tmp_path / "words.jpg")
     expect(page.get_by_role("alert")).to_contain_text("not a picture")
     banner(page).to_contain_text("Move 3 of")
+    image = cv2.imread(str(path))
+    cv2.imwrite(str(tmp_path / "half.jpg"), image[:, : image.shape[1] // 2])
+    send(page, tmp_path / "half.jpg")
+    press(page, "Last solution")
+    banner(page).to_contain_text("Move 3 of")
 
     page.get_by_role("link", name="Settings").click()
     page.get_by_label("Free cells").select_option("3")
