@@ -156,8 +156,9 @@ def _new_game(session: Session, deal: Deal | None, first_game: Dealing | None = 
         next_step = " first" if deal or first_game else ", shuffle and deal"
         session.narrator.answer(f"Gather the cards{next_step}.")
     elif not session.frame:
-        session.notify(NO_CAMERA)
         session.narrator.answer(NO_CAMERA)
+    if not session.frame:
+        session.notify(NO_CAMERA)
 
 
 def _count_differences(one: Position, other: Position) -> int:

@@ -294,7 +294,7 @@ class Session:
     @property
     def _is_setting_up(self) -> bool:
         """Whether no card has been played since this camera was chosen, so that it may still be moved."""
-        return not self._has_played and self.phase != "gathering"
+        return not (self._has_played or self.ended) and self.phase != "gathering"
 
     def _take_up(self, game: Game) -> None:
         if self.phase != "dealing":  # the referee has found another game on the table

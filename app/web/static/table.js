@@ -28,6 +28,8 @@ export function showTable({ view, feed }, trouble) {
 
   find("#summary").hidden = !summary;
   showSummary(find("#summary-body"), summary);
+  find("#summary-new-game").hidden = feed.ended;
+  find("#summary-camera").hidden = !feed.ended;
   if (summary) find("#summary-replay", HTMLAnchorElement).hash = `#games/${summary.game}`;
 
   const offer = trouble ? "" : offerFor(feed);
