@@ -13,8 +13,8 @@ AT_REST = 0.06  # seconds without motion before a place may be read: one frame o
 HAND_INTERVAL = 0.2  # seconds between searches for a hand while it moves, when motion marks it anyway
 RENEWAL = 3.0  # seconds in which the background follows the picture; a dim arm, missed once, must not become part of it
 FURNITURE = 40.0  # seconds; no living hand keeps so still, but a mug or a false mask does
-# The network's probabilities. Fingertips get little, and so do court cards and wood, which never get much.
-MAYBE_HAND, SURELY_HAND = 0.4, 0.85
+# The network's probabilities. Fingertips and court cards get little. Wood may get much, but never the last of these.
+MAYBE_HAND, SURELY_HAND, BY_LOOKS_ALONE = 0.4, 0.85, 0.98
 SMALLEST_HAND = 0.25  # square card widths, for one that is far off and half found
 ON_CARDS = 0.75  # share of a region; a real hand comes with an arm, or at least with knuckles beside the card
 NOISE_FRAMES = 9  # over which the noise is measured: a knock or a blur lasts for fewer than half of them
@@ -33,10 +33,11 @@ class Activity:
         self._as_read = np.zeros(shape, np.float32)  # contrast
         self._as_searched = np.zeros(shape, np.float32)  # contrast when hands were last looked for
         self._likelihood = np.zeros(shape, np.float32)  # of a hand, as found then
-        self._is_checked = True  # for look-alikes
+        self._look_alikes = np.zeros(shape, bool)  # The background itself looks somewhat like a hand there.
+        self._are_look_alikes_known = False
         self._background = np.zeros((*shape, 3), np.float32)  # the table without hands
         self._moved_at = np.full(shape, -np.inf)
-        self._searched_at = -np.inf
+        self._searched_at = self._began_at = -np.inf
         self._noises: deque[float] = deque(maxlen=NOISE_FRAMES)
         self._noise = 0.0  # grey levels
 
@@ -74,7 +75,7 @@ class Activity:
                 self._noise = statistics.median(self._noises)
             self._moved_at[thumbnail.differs_from(self._previous.contrast, self._noise) & in_view] = time
         else:
-            self._background = thumbnail.colour.astype(np.float32)
+            self._background, self._began_at = thumbnail.colour.astype(np.float32), time
         self._previous = thumbnail
         self.moving = time - self._moved_at < AT_REST
         self.changed = thumbnail.differs_from(self._as_read, self._noise) & in_view
@@ -89,22 +90,16 @@ class Activity:
         renewed, self._searched_at = min(1, abs(time - self._searched_at) / RENEWAL), time
         if now.differs_from(self._as_searched, self._noise).any():
             self._as_searched, self._likelihood = now.contrast, find_hands(now.colour, self._background)
-            self._is_checked = False
-        if not self._is_checked and not self.moving.any() and self._likelihood.max() > MAYBE_HAND:
-            self._drop_look_alikes()
+            self._are_look_alikes_known = False
+        if not self._are_look_alikes_known and not self.moving.any() and self._likelihood.max() > MAYBE_HAND:
+            self._look_alikes, self._are_look_alikes_known = _look_alikes_in(self._background), True
         self.hand = self._hands(time)
         cv2.accumulateWeighted(now.colour, self._background, renewed, (~grown(self.blocked, HALO)).view(np.uint8))
 
-    def _drop_look_alikes(self) -> None:
-        """Drop what passes for a hand in the background too, such as wood between two columns."""
-        without = find_hands(self._background, self._background)
-        is_surer = (self._likelihood > SURELY_HAND) & (without < SURELY_HAND)
-        self._likelihood[grown(without > MAYBE_HAND / 2, 1) & ~is_surer] = 0
-        self._is_checked = True
-
     def _hands(self, time: float) -> np.ndarray:
         """Return the regions that the network is sure of, and those that carry on a hand of which it was."""
-        hand, maybe = np.zeros_like(self.hand), self._likelihood > MAYBE_HAND
+        hand = np.zeros_like(self.hand)
+        maybe = self._likelihood > np.where(self._look_alikes, BY_LOOKS_ALONE, MAYBE_HAND)
         if not maybe.any():
             return hand
         _, regions, boxes, _ = cv2.connectedComponentsWithStats(grown(maybe, 1).view(np.uint8))
@@ -118,7 +113,7 @@ class Activity:
             carries_on = 0 < np.count_nonzero(was) < 2 * area
             reaches_in = left == 0 or top == 0 or left + width == columns or top + height == rows
             is_a_speck = not reaches_in and area < SMALLEST_HAND * self.card_width**2
-            still_for = time - self._moved_at[region].max()
+            still_for = time - max(self._moved_at[region].max(), self._began_at)
             # Fingers alone look less like a hand, but little else comes in over the picture's edge.
             enough = (MAYBE_HAND + SURELY_HAND) / 2 if reaches_in and still_for < 2 * HAND_INTERVAL else SURELY_HAND
             if (carries_on or self._likelihood[region].max() > enough) and still_for < FURNITURE and not is_a_speck:
@@ -130,6 +125,7 @@ class Activity:
         assert self._previous
         self._background = self._previous.colour.astype(np.float32)
         self.hand, self._likelihood = np.zeros_like(self.hand), np.zeros_like(self._likelihood)
+        self._as_searched = np.zeros_like(self._as_searched)  # A hand may lie in it, so it is searched again.
 
     def note_cards(self, cards: np.ndarray) -> None:
         """Drop a hand that lies mostly on plainly read cards, and let them join the background."""
@@ -146,3 +142,11 @@ class Activity:
         assert self._previous
         self._as_read = np.where(area, self._previous.contrast, self._as_read)
         self.changed, self.dirty = self.changed & ~area, self.dirty & ~area
+
+
+def _look_alikes_in(background: np.ndarray) -> np.ndarray:
+    """Return what only resembles a hand, such as wood between two columns. A hand that lay there at first is spared."""
+    likelihood = find_hands(background, background)
+    resembles = grown(likelihood > MAYBE_HAND / 2, 1)
+    _, regions = cv2.connectedComponents(resembles.view(np.uint8))
+    return resembles & ~np.isin(regions, regions[likelihood > BY_LOOKS_ALONE])

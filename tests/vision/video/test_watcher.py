@@ -98,6 +98,11 @@ def test_a_new_view_is_not_compared_with_the_old_background(frames, checked_clot
     assert not last.hand
 
 
+def test_a_hand_that_lies_in_the_first_frame_is_found_and_leaves_no_trace(frames):
+    seen = watched([frames[WITH_HAND]] * 4 + [frames[0]] * 4)
+    assert (bool(seen[3].hand), bool(seen[-1].hand)) == (True, False)
+
+
 def test_one_card_does_not_settle_which_way_up_the_table_is(frames):
     """The table is seen from opposite, which a lone card cannot show."""
     upright = watched(frames[:1])[0]
