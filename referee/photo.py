@@ -74,7 +74,8 @@ class PhotoTable:
         return not self._history[-1].corrections or read_table(self._found, self.rules).position == self.position
 
     def report(self) -> Report:
-        report = report_of(Situation(self._observation, self._belief, self._reading.seen), self._reading, None)
+        situation = Situation(self._observation, self._belief, self._reading.seen, self.rules)
+        report = report_of(situation, self._reading, None)
         return replace(report, problem=next(iter(self.problems), None))
 
     def question(self) -> Question | None:

@@ -119,8 +119,9 @@ class Referee:
         position = self.game.position if self.game and not self.warning else None
         time = self._observation.time
         stalled = 0 if self.state == RefereeState.DECIDING else time - self._judged_at
+        rules = self.game.position.rules if self.game else self._relocaliser.rules
         situation = Situation(
-            self._observation, self.belief, self._seen, self._hypothesis, stalled, time - self._calm_at
+            self._observation, self.belief, self._seen, rules, self._hypothesis, stalled, time - self._calm_at
         )
         return report_of(situation, self._relocaliser.reading, position, self.deal)
 

@@ -7,8 +7,9 @@ import numpy as np
 
 from ...engine.cards import Card
 from ...engine.moves import PLACES, Move
-from ...engine.physical_board import HOME_PILES, place_of
+from ...engine.physical_board import CELL_PILES, HOME_PILES, place_of
 from ...engine.position import Position
+from ...engine.rules import Rules
 from ...vision.observation import Observation, Tracks, coincide
 from ..following.belief import USUAL_STEP, Belief
 from ..following.hypotheses import Hypothesis
@@ -29,6 +30,7 @@ class Situation:
     observation: Observation
     belief: Belief | None
     seen: Mapping[Card, int]  # each card's number among the observation's tracks
+    rules: Rules
     hypothesis: Hypothesis | None = None  # the likeliest, whether or not anything explains it
     stalled: float = 0.0  # seconds for which nothing could be judged
     shaken: float = 0.0  # seconds for which the picture has been in motion all over
@@ -57,7 +59,7 @@ def report_of(
         True,
         observation.plane,
         marks if cleared else (*marks, *unseen),
-        tuple(_places(belief.layout)),
+        tuple(_places(belief.layout, situation.rules)),
         _in_play(situation, belief, reading),
         tuple(_destinations(belief, position, lifted)) if position else (),
         bool(cleared),
@@ -91,9 +93,12 @@ def _marks(tracks: Tracks, seen: Mapping[Card, int], belief: Belief | None) -> I
         yield Mark(track_id, cards.centres[i], names.get(i), state)
 
 
-def _places(layout: TableLayout) -> Iterator[Place]:
+def _places(layout: TableLayout, rules: Rules) -> Iterator[Place]:
+    """Yield the places. No more free cells are proposed than the rules allow."""
+    surplus = sorted(CELL_PILES, key=lambda number: not layout.known[number])[rules.cells :]
     for number, (centre, known) in enumerate(zip(layout.places, layout.known, strict=True)):
-        yield Place(place_of(number), HOME_PILES.index(number) if number in HOME_PILES else None, centre, known)
+        if known or number not in surplus:
+            yield Place(place_of(number), HOME_PILES.index(number) if number in HOME_PILES else None, centre, known)
 
 
 def _before_the_game(situation: Situation, reading: Reading, deal: Position | None) -> Problem | None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from freecell_cam import Card, Position
+from freecell_cam import Card, Position, Rules
 from freecell_cam.models.scenes.canvas import Placed
 from freecell_cam.referee.reading.columns import collide, number_columns
 from freecell_cam.referee.reading.layout import PlacedPile, Role, TableLayout, likeliest
@@ -199,3 +199,10 @@ def test_a_new_foundation_is_not_taken_for_a_moved_free_cell_while_its_ace_is_un
     game.script.pause(2)
     assert game.follow() == ["position", "move", "move", "move"]
     assert game.referee.game.position.foundations == (1, 1, 3, 1)
+
+
+@pytest.mark.parametrize(("cells", "letters"), [(0, ""), (2, "ab"), (4, "abcd")])
+def test_only_as_many_free_cells_are_proposed_as_the_rules_allow(sit, cells, letters):
+    game = sit(Position.deal(1))
+    game.follow(referee=Referee(Rules(cells=cells)))
+    assert "".join(place.name for place in game.referee.report().places if place.name in "abcd") == letters
