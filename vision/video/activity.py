@@ -112,10 +112,11 @@ class Activity:
             was = self.hand & np.isin(earlier, np.unique(earlier[region & self.hand]))
             carries_on = 0 < np.count_nonzero(was) < 2 * area
             reaches_in = left == 0 or top == 0 or left + width == columns or top + height == rows
-            is_a_speck = not reaches_in and area < SMALLEST_HAND * self.card_width**2
             still_for = time - max(self._moved_at[region].max(), self._began_at)
             # Fingers alone look less like a hand, but little else comes in over the picture's edge.
-            enough = (MAYBE_HAND + SURELY_HAND) / 2 if reaches_in and still_for < 2 * HAND_INTERVAL else SURELY_HAND
+            is_entering = reaches_in and still_for < 2 * HAND_INTERVAL
+            is_a_speck = not is_entering and area < SMALLEST_HAND * self.card_width**2
+            enough = (MAYBE_HAND + SURELY_HAND) / 2 if is_entering else SURELY_HAND
             if (carries_on or self._likelihood[region].max() > enough) and still_for < FURNITURE and not is_a_speck:
                 hand |= region
         return hand
