@@ -12,12 +12,13 @@ from ..engine.rules import STANDARD, Rules
 from ..vision.conditions import Conditions, measure
 from ..vision.detections import Detections
 from ..vision.observation import Observation, Tracks
-from ..vision.photo import MOST_CARDS, TooManyCardsError, look_at
+from ..vision.photo import MOST_CARDS, Look, TooManyCardsError, look_at, turned_looks
 from ..vision.plane import TO_CENTRE
 from ..vision.reader.memory import DeckMemory
 from .following.belief import Belief
 from .following.corrections import Correction, corrected
 from .photo_questions import NOT_FOUND, Point, Pointer, Question, Spot, lacking, next_question
+from .reading.diagnosis import MANY
 from .reading.problems import Cause, Problem
 from .reading.table import Reading, read_table
 from .reporting.advice import side_of_lost_columns
@@ -41,13 +42,14 @@ class PhotoTable:
     def __init__(self, image: np.ndarray, rules: Rules = STANDARD, memory: DeckMemory | None = None) -> None:
         self.rules = rules
         self._history = [Statements()]
-        for thorough in (False, True):
-            look = look_at(image, thorough, memory=memory)
-            self.plane, self._found = look.plane, look.detections
-            self._conditions = measure(image, look.indices, look.plane) if thorough else Conditions()
-            self._read()
-            if self.position:
-                break
+        self._take(look_at(image, False, memory), Conditions())
+        if self.position:
+            return
+        look = look_at(image, True, memory)
+        self._take(look, measure(image, look.indices, look.plane))
+        is_a_table = len(self._reading.seen) > MANY
+        if is_a_table and not self.position and (agreed := _agreed([look, *turned_looks(image, memory)], rules)):
+            self._take(agreed, Conditions())
 
     @property
     def can_undo(self) -> bool:
@@ -131,6 +133,10 @@ class PhotoTable:
         assert self._belief
         return self._belief.way_of(move)
 
+    def _take(self, look: Look, conditions: Conditions) -> None:
+        self.plane, self._found, self._conditions = look.plane, look.detections, conditions
+        self._read()
+
     def _point(self, pointer: Pointer) -> None:
         """What the player says now outweighs their earlier denials of that card."""
         self._say(pointer=pointer, denied=tuple(each for each in self._history[-1].denied if each[1] != pointer.card))
@@ -160,6 +166,18 @@ class PhotoTable:
         if may_be_cut and size and (side := side_of_lost_columns(size, self.plane, self._observation.tracks.cards)):
             return [Problem(Cause.CUT_OFF, side=side), *problems]
         return problems
+
+
+def _agreed(looks: list[Look], rules: Rules) -> Look | None:
+    """Return a look that settles the table, if another leans to the same board and none leans to a different one.
+
+    Each look is one more chance of a wrong board, so the first that gives one cannot simply be taken.
+    """
+    leanings = [read_table(look.detections, rules, strict=False).position for look in looks]
+    boards = [PhysicalBoard.of(position).key for position in leanings if position]
+    if len(boards) < 2 or len(set(boards)) > 1:
+        return None
+    return next((look for look in looks if read_table(look.detections, rules).position), None)
 
 
 def _unread_cards(centres: np.ndarray) -> Detections:

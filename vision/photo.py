@@ -1,7 +1,9 @@
 """One still picture, from pixels to cards and piles."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 
 from .detections import Detections, detect
@@ -34,6 +36,17 @@ def look_at(image: np.ndarray, thorough: bool, memory: DeckMemory | None = None)
     if (detections.confidence > SURE).sum() > MOST_CARDS:
         raise TooManyCardsError
     return Look(indices, plane, detections)
+
+
+def turned_looks(image: np.ndarray, memory: DeckMemory | None = None) -> Iterator[Look]:
+    """Yield a thorough look at each quarter turn of the picture. The networks' chance errors differ between them."""
+    to_turned = np.eye(3)
+    for _ in range(3):
+        to_turned = np.array([[0, -1, len(image) - 1], [1, 0, 0], [0, 0, 1]]) @ to_turned
+        image = cv2.rotate(image, cv2.ROTATE_90_CLOCKWISE)
+        look = look_at(image, True, memory)
+        indices = replace(look.indices, points=Plane(to_turned).to_pixels(look.indices.points))
+        yield Look(indices, Plane(look.plane.matrix @ to_turned), look.detections)
 
 
 def scan_photo(image: np.ndarray, memory: DeckMemory | None = None) -> list[list[ScannedCard]]:

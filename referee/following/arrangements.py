@@ -11,7 +11,17 @@ from ...engine.physical_board import COLUMN_PILES, Pile
 from ...vision.observation import SAME_PLACE, Tracks, coincide
 from ...vision.plane import CARD_HEIGHT, distances
 from ..reading.columns import CLOSEST, collide
-from ..reading.layout import ROLES, SAME_SPOT, Choice, PlacedPile, Role, likeliest
+from ..reading.layout import (
+    ACE_GOES_HOME,
+    IN_ANOTHERS_PLACE,
+    IN_LINE,
+    ROLES,
+    SAME_SPOT,
+    Choice,
+    PlacedPile,
+    Role,
+    likeliest,
+)
 from ..reading.piles import piles_of
 from ..reading.proposals import LANE
 from .belief import Belief, Seen
@@ -113,7 +123,10 @@ def _roles(
             and not (distances(homes, placed.at[None]) < LANE).any()
         ):
             continue
-        yield placed, belief.layout.odds(role, placed.cards, where[placed.cards[0]], neighbours)
+        odds = belief.layout.odds(role, placed.cards, where[placed.cards[0]], neighbours)
+        # A card that was home and lies in no other place has been slid there, which is no more unusual than any move.
+        is_slid = role == Role.HOME and belief.is_home[top] and odds > IN_ANOTHERS_PLACE + ACE_GOES_HOME
+        yield placed, max(odds, IN_LINE) if is_slid else odds
 
 
 def _as_the_end_of_a_column(

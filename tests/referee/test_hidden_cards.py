@@ -123,3 +123,10 @@ def test_putting_back_a_foul_that_stood_at_the_first_reading_starts_the_game(sit
     game.carry("6S", 0)
     assert game.follow() == ["position", "position"]
     assert (game.referee.game.history, game.referee.game.illegal_moves) == ([deal], 0)
+
+
+def test_foundations_that_are_slid_elsewhere_stay_foundations():
+    script, referee = new_script(100_286, layout="any"), Referee()
+    play_episode(script, "moved places")
+    marks = mark(script.truth, [e.fields() for seen in observations(script, Noise()) for e in referee.update(seen)])
+    assert (marks.missed, marks.extra) == ([], [])

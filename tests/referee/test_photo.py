@@ -12,7 +12,7 @@ from freecell_cam.referee import photo
 from freecell_cam.referee.photo import PhotoTable
 from freecell_cam.referee.reading.problems import Cause
 from freecell_cam.vision.conditions import Conditions
-from freecell_cam.vision.photo import look_at
+from freecell_cam.vision.photo import look_at, turned_looks
 
 
 class Photo:
@@ -25,9 +25,10 @@ class Photo:
         self.position = whole.position
         self.marks = {mark.card: mark for mark in whole.report().marks}
 
-    def table(self, detections):
+    def table(self, detections, turned=()):
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(photo, "look_at", lambda *_, **__: replace(self.look, detections=detections))
+            patch.setattr(photo, "look_at", lambda *_: replace(self.look, detections=detections))
+            patch.setattr(photo, "turned_looks", lambda *_: (replace(self.look, detections=each) for each in turned))
             patch.setattr(photo, "measure", lambda *_: Conditions())
             return PhotoTable(self.image)
 
@@ -163,3 +164,22 @@ def test_a_photo_that_ends_between_two_columns_is_said_to_be_cut_off(deal):
     xs = [deal.look.plane.to_pixels(deal.marks[column[3]].centre)[0] for column in deal.position.columns[4:6]]
     table = PhotoTable(np.ascontiguousarray(deal.image[:, : int(np.mean(xs))]))
     assert (table.problems[0].cause, table.problems[0].side, table.question()) == (Cause.CUT_OFF, "right", None)
+
+
+def test_a_refused_photo_is_settled_only_by_turned_looks_that_agree(deal):
+    found = deal.look.detections
+    one, other = (deal.marks[card].track_id for card in deal.position.columns[2][:2])
+    lacking, order = found[np.delete(np.arange(len(found)), one)], np.arange(len(found))
+    order[[one, other]] = other, one
+    swapped = replace(found, probabilities=found.probabilities[order])
+    assert deal.table(lacking, [found, lacking, found]).position == deal.position
+    assert deal.table(lacking, [found, lacking, lacking]).position is None
+    assert deal.table(lacking, [found, found, swapped]).position is None
+
+
+def test_a_turned_look_gives_its_places_in_the_pictures_own_pixels(deal):
+    card, upright = deal.position.columns[2][0], deal.look
+    wanted = upright.plane.to_pixels(upright.detections.index_xy[deal.marks[card].track_id])
+    for look in turned_looks(deal.image):
+        there = look.detections.index_xy[look.detections.probabilities[:, card].argmax()]
+        assert look.plane.to_pixels(there) == pytest.approx(wanted, abs=2)
