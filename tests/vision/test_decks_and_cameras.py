@@ -118,11 +118,11 @@ def test_too_many_cards_are_refused(run, tmp_path):
 
 @pytest.fixture(scope="module")
 def templates():
-    return Scene(deck_of(GREEK)).taught(corrections=5).templates
+    return Scene(deck_of(GREEK, seed=2)).taught(corrections=5).templates
 
 
 def test_a_strange_lettering_is_learned_and_known_at_the_next_launch(templates):
-    later = Scene(deck_of(GREEK), tilt=30, deal=2)
+    later = Scene(deck_of(GREEK, seed=2), tilt=30, deal=2)
     assert later.piles() != columns(2)
     assert save_decks(DeckMemory(templates)) is None
     assert later.piles(load_decks()) == columns(2)
