@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from itertools import pairwise
 
 from ...engine.cards import Card
 from ...engine.fouls import Foul, judge, swap_reason
@@ -72,13 +73,22 @@ def explanations(game: Game, belief: Belief, hypothesis: Hypothesis, interval: I
     elif sequence := sequence_ending_in_one_move(start, board) or _exchange(start, board):
         is_put_back = position and len(game.history) == 1 and _returns_to_a_deal(start, sequence)
         yield Explanation(Kind.DEAL if is_put_back else Kind.MOVES, ILLEGAL, sequence)
-    elif position and interval.long_unseen[[*hypothesis.missing, *hypothesis.hidden]].all():
+    elif position and _shows_enough(belief, hypothesis, interval):
         yield Explanation(Kind.ANEW, ANYTHING)
 
 
 def tidied(position: Position, board: PhysicalBoard) -> Position:
     """Return the position with its columns numbered and its cells lettered as they lie on the board."""
     return PhysicalBoard.of(position).tidied_like(board).position(position.rules) or position
+
+
+def _shows_enough(belief: Belief, hypothesis: Hypothesis, interval: Interval) -> bool:
+    """Return whether a board that no moves lead to can be taken as it lies, with no guess at where unseen cards are."""
+    is_newly_covered = hypothesis.belief.is_covered & ~belief.is_covered
+    pairs = (pair for column in hypothesis.board.piles[:8] for pair in pairwise(column))
+    if any(is_newly_covered[under] and not card.goes_on(under) for under, card in pairs):
+        return False
+    return bool(interval.long_unseen[[*hypothesis.missing, *hypothesis.hidden]].all())
 
 
 def _returns_to_a_deal(start: Position, sequence: MoveSequence) -> bool:

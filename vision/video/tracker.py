@@ -34,8 +34,11 @@ class _History:
     earlier: np.ndarray  # from the places before
     ended: int = -1  # the number of readings made when that tracklet ended; -1 while the history is blank
 
+    def ended_at(self, centre: np.ndarray) -> bool:
+        return self.ended >= 0 and math.dist(centre, self.centre) < SAME_PLACE
+
     def after(self, centre: np.ndarray, evidence: np.ndarray, ended: int = -1) -> "_History":
-        if self.ended >= 0 and math.dist(centre, self.centre) < SAME_PLACE:
+        if self.ended_at(centre):
             return _History(centre, (self.here + evidence) / 2, self.earlier, ended)
         return _History(centre, evidence, KEPT * (self.earlier + self.here), ended)
 
@@ -106,18 +109,21 @@ class Tracker:
         own = np.array([tracklet.id for tracklet in self._tracklets], int)[:, None] == np.array(ids, int)
         gains = np.where(earlier.any(1), gains, UNMOVED_ODDS * own)
         matched = dict(zip(*(side.tolist() for side in best_pairs(gains)), strict=True))
+        is_read_once = np.zeros(len(cards), bool)
         for i, tracklet in enumerate(self._tracklets):
             tracklet.id = ids[matched[i]] if i in matched else next(self._new_ids)
             history = self._histories.pop(tracklet.id, None) or _History(cards.centres[i], np.zeros(52), np.zeros(52))
             self._histories[tracklet.id] = history
             so_far = history.after(cards.centres[i], tracklet.evidence)
             evidence[i] = so_far.earlier + so_far.here
+            # Beside a resting hand, each reading may begin a new tracklet in the same place.
+            is_read_once[i] = len(tracklet.readings) == 1 and not history.ended_at(cards.centres[i])
         for unseen in list(self._histories)[: -max(MOST_HISTORIES, len(self._tracklets))]:
             del self._histories[unseen]
         self.tracks = Tracks(
             np.array([tracklet.id for tracklet in self._tracklets], int),
             replace(cards, probabilities=_normalised(evidence)),
-            np.array([len(tracklet.readings) == 1 for tracklet in self._tracklets], bool),
+            is_read_once,
         )
 
 
