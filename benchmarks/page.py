@@ -114,7 +114,7 @@ def measure(python: str, camera: Path, seconds: float, then_still: bool) -> None
         page.evaluate(PROBE)
         page.get_by_role("button", name="Use this camera").click()
         page.locator("#picture").wait_for()
-        page.wait_for_function(f"document.querySelector('video').currentTime > {LEAD}")
+        page.wait_for_function(f"() => document.querySelector('video').currentTime > {LEAD}")
         measure_game(page, server, seconds)
         if then_still:
             page.wait_for_timeout(SETTLING * 1000)
