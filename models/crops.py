@@ -50,7 +50,7 @@ def negative(image: np.ndarray) -> np.ndarray:
 def axes(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Return the pixel steps (n, 2) of one rank height to the right and down, from points (n, 4, 2)."""
     down, across = points[:, 1] - points[:, 0], points[:, 2] - points[:, 0]
-    share = np.linalg.norm(down, axis=1) / np.maximum(np.linalg.norm(points[:, 3] - points[:, 2], axis=1), 1e-6)
+    share = np.hypot(*down.T) / np.maximum(np.hypot(*(points[:, 3] - points[:, 2]).T), 1e-6)
     side = np.where(across[:, 0] * down[:, 1] >= across[:, 1] * down[:, 0], 1, -1)
     return across * (side * share * DOWN_PER_ACROSS)[:, None], down
 

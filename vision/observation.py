@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import cached_property
 
 import numpy as np
 
@@ -60,7 +61,11 @@ class Mask:
     grid: Plane = Plane(np.eye(3))  # from a cell's column and row to the table
 
     def __bool__(self) -> bool:
-        return bool(self.cells.any())
+        return not self._is_empty
+
+    @cached_property
+    def _is_empty(self) -> bool:
+        return not self.cells.any()
 
     def covers(self, points: np.ndarray) -> np.ndarray:
         """Return whether it holds each of these (..., 2) points. What lies beyond the grid goes by the nearest cell."""

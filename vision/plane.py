@@ -186,5 +186,5 @@ def outlines(centres: np.ndarray, margin: float) -> np.ndarray:
 
 
 def _mapped(matrix: np.ndarray, points: np.ndarray) -> np.ndarray:
-    mapped = points @ matrix[:, :2].T + matrix[:, 2]
-    return mapped[..., :2] / np.maximum(mapped[..., 2:], 1e-3)
+    mapped = matrix[:, :2] @ points.reshape(-1, 2).T + matrix[:, 2:]  # One flat product is the quickest by far.
+    return (mapped[:2] / np.maximum(mapped[2], 1e-3)).T.reshape(points.shape)

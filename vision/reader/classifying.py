@@ -62,8 +62,9 @@ def closer_looks(
     """Return each candidate's points, mended if upside down or in the wrong corner, and its better answer."""
     points, answers = _in_better_poses(cutter, found, answers, thorough)
     unsure = _unsure(answers) & (is_index(answers) > 1 - SURE)
-    further = answers_to(cutter(np.concatenate([_nudged(points[unsure], *nudge) for nudge in NUDGES])), thorough=True)
-    answers[unsure] = np.mean([answers[unsure], *np.split(further, len(NUDGES))], axis=0)
+    if unsure.any():
+        cuts = cutter(np.concatenate([_nudged(points[unsure], *nudge) for nudge in NUDGES]))
+        answers[unsure] = np.mean([answers[unsure], *np.split(answers_to(cuts, thorough=True), len(NUDGES))], axis=0)
     return _in_their_corners(points, answers, cutter.mirrored), answers
 
 
@@ -81,6 +82,8 @@ def _in_better_poses(
     doubtful = np.flatnonzero(
         (clarity < SURE) & (found.score > WORTH_TURNING) & ~(lies_right & (is_index(answers) > SURE))
     )
+    if not len(doubtful):
+        return points, answers
     tried = _other_poses(found[doubtful], fellows[doubtful])
     cuts = cutter(tried.reshape(-1, 4, 2))
     seconds = answers_to(cuts, thorough) if thorough else networks.skim(cuts)

@@ -22,7 +22,7 @@ def _session(name: str) -> onnxruntime.InferenceSession:
     options.add_session_config_entry("session.force_spinning_stop", "1")  # or idle threads heat the laptop
     options.intra_op_num_threads = min(4, os.cpu_count() or 1)
     options.enable_mem_pattern = False  # input sizes never repeat, and each would keep its own plan
-    options.enable_cpu_mem_arena = False  # it would keep what the largest picture needed
+    options.enable_cpu_mem_arena = name == "hands"  # The finder's would keep what the largest picture needed.
     options.log_severity_level = 3
     weights = resources.files("freecell_cam.models") / "weights" / f"{name}.onnx"
     return onnxruntime.InferenceSession(weights.read_bytes(), options, providers=["CPUExecutionProvider"])

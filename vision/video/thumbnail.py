@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cache
 
 import cv2
 import numpy as np
@@ -83,5 +84,6 @@ def grown(mask: np.ndarray, pixels: int) -> np.ndarray:
     return cv2.dilate(mask.view(np.uint8), _square(pixels)).view(bool)
 
 
+@cache
 def _square(reach: int) -> np.ndarray:
     return np.ones((2 * reach + 1,) * 2, np.uint8)
