@@ -71,6 +71,11 @@ class Belief:
         covered[pairs[:, 0]] = (abs(across) < SAME_SPOT) & (along < self.index_depth)
         return covered
 
+    @property
+    def places_in_use(self) -> np.ndarray:
+        """Return the (n, 2) centres of all the cards, and of the empty places that have been used."""
+        return np.vstack([self.where, self.layout.places[self.layout.known]])
+
     def with_tracks(self, tracks: Tracks, seen: Seen) -> Belief:
         """Return the belief that has noted each seen card's track, unless that plainly reads as another card."""
         cards, numbers = np.array(list(seen), int), np.array(list(seen.values()), int)
@@ -85,8 +90,15 @@ class Belief:
         )
         return replace(self, ids=ids, readings=readings)
 
+    def with_guessed(self, cards: list[Card]) -> Belief:
+        """Return the belief in which these cards have not been seen where they are taken to lie."""
+        return replace(self, ids=np.where(np.isin(DECK, cards), -1, self.ids))
+
     def with_strays(self, observation: Observation, seen: Seen) -> Belief:
-        """Return the belief in which all that looks like a card, has no name and lies apart is a stray."""
+        """Return the belief in which all that looks like a card, has no name and lies apart is a stray.
+
+        In a place of the game it is more likely the stale index of a card that has left, and may come back.
+        """
         cards = observation.tracks.cards
         spare = np.delete(np.arange(len(cards)), list(seen.values()))
         if not len(spare) and not len(self.strays):
@@ -94,7 +106,7 @@ class Belief:
         found = cards.centres[spare[cards.confidence[spare] > 1 / 2]]
         still_there = observation.disturbs(self.strays) | collide(self.strays, cards.centres[spare])
         strays = np.vstack([found, self.strays[still_there & ~collide(self.strays, found)]])
-        return replace(self, strays=strays[~collide(strays, self.where)])
+        return replace(self, strays=strays[~collide(strays, self.places_in_use)])
 
     def renamed(self, swap: Mapping[Card, Card]) -> Belief:
         order = [swap.get(card, card) for card in DECK]
@@ -131,9 +143,7 @@ class Belief:
         for home in self.board.piles[12:]:  # while its top card or a later one lies there, no other has left it
             if home and cards.probabilities[stayed[:, home[-1]], home[-1] :: 4].sum().round():
                 elsewhere[list(home[:-1])] = FORBIDDEN
-        # Where a card lay, its twin in the other suit of its colour is more often a misreading than a newcomer.
-        readings = cards.probabilities + TWIN * stayed * cards.probabilities[:, np.arange(52) ^ 3]
-        odds = np.log(readings * cards.confidence[:, None] + LEAST_READING)
+        odds = np.log(allowing_for_twins(cards.probabilities) * cards.confidence[:, None] + LEAST_READING)
         odds += np.where(stayed, in_place, elsewhere) + SAME_TRACK * (tracks.ids[:, None] == self.ids)
         odds[cards.confidence == 0] = FORBIDDEN  # the player has said so
         is_stray = distances(cards.centres, self.strays).min(1, initial=np.inf) < SAME_SPOT
@@ -162,6 +172,11 @@ class Belief:
         under = [card for card in self.board.piles[number] if card not in move.cards]
         spread = (0, USUAL_STEP if number in COLUMN_PILES else 0)
         return self.where[list(move.cards)], self.where[under[-1]] + spread if under else self.layout.places[number]
+
+
+def allowing_for_twins(probabilities: np.ndarray) -> np.ndarray:
+    """Return the (n, 52) readings, given that a card may always read as its twin in the other suit of its colour."""
+    return probabilities + TWIN * probabilities[:, np.arange(52) ^ 3]
 
 
 def _gains(readings: np.ndarray) -> np.ndarray:

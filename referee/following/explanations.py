@@ -50,7 +50,8 @@ def explanations(game: Game, belief: Belief, hypothesis: Hypothesis, interval: I
         if sequence := legal_sequence(start, board):
             is_one_lift = belief.board.tidied_like(board).one_move_to(board)
             yield Explanation(Kind.ANEW if is_one_lift else Kind.MOVES, TAKE_BACK + LEGAL, sequence)
-        yield Explanation(Kind.ANEW if position else Kind.NOTHING, ILLEGAL)
+        if not position or _shows_enough(belief, hypothesis, interval):
+            yield Explanation(Kind.ANEW if position else Kind.NOTHING, ILLEGAL)
         return
     moved = [card for card, support in board.supports.items() if support != belief.board.supports[card]]
     if sequence := legal_sequence(start, board, 0, interval.order(moved)):

@@ -111,7 +111,7 @@ class Evidence:
         if moved and not (self.interval.was_touched(after.where[moved]) | self.interval.long_unseen[moved]).any():
             return None
         moved = [card for card in moved if card in self.sightings.seen]
-        doubt, fingered = self._doubt(reading, moved), self._fingered(after.board, moved)
+        doubt, fingered = self._doubt(reading, moved), self._fingered(after, moved)
         return replace(reading, doubt=doubt, fingered=fingered, swap=_swap(before, after, moved))
 
     def _with_change(self, hypothesis: Hypothesis) -> Hypothesis:
@@ -134,10 +134,11 @@ class Evidence:
         ]
         return replace(
             hypothesis,
+            belief=after if could_have else after.with_guessed(smuggled),
             prior=hypothesis.prior + (0 if could_have else UNSEEN_MOVE),
             likelihood=hypothesis.likelihood + ODDLY_COVERED * len(oddly_covered),
             doubt=self._doubt(hypothesis, moved),
-            fingered=self._fingered(new, moved),
+            fingered=self._fingered(after, moved),
             is_read_once=any(self.observation.tracks.is_read_once[seen[card]] for card in moved if card in seen),
             swap=_swap(before, after, [card for card in moved if card in seen]),
         )
@@ -175,10 +176,12 @@ class Evidence:
             return UNFINISHED
         return -np.inf
 
-    def _fingered(self, board: PhysicalBoard, moved: list[Card]) -> tuple[Card, ...]:
-        seen = self.sightings.seen
-        exposed = [card for card in moved if card in seen and board.piles[board.pile_of[card]][-1] == card]
-        return tuple(card for card in exposed if not _shows_both_ends(card, seen, self.observation))
+    def _fingered(self, after: Belief, moved: list[Card]) -> tuple[Card, ...]:
+        """Return the moved cards that show only one end, though no other card reaches over the second."""
+        seen, piles = self.sightings.seen, after.board.piles
+        tops = [pile[-1] for pile in piles if pile]
+        clear = [card for card in moved if card in tops and collide(after.where[tops], after.where[[card]]).sum() == 1]
+        return tuple(card for card in clear if card in seen and not _shows_both_ends(card, seen, self.observation))
 
     def _has_left(self, card: Card) -> bool:
         """Return whether the card's place has been touched, and what it lay on is in full view."""
@@ -188,7 +191,8 @@ class Evidence:
         if below:
             is_bare = _shows_both_ends(below[-1], seen, self.observation)
         else:  # A lone card that stays unseen may as well lie under something.
-            is_bare = not (self.observation.disturbs(place)[0] or interval.long_unseen[card])
+            may_be_covered = interval.long_unseen[card] and not interval.was_carried_off[card]
+            is_bare = not (self.observation.disturbs(place)[0] or may_be_covered)
         return is_bare and bool(interval.long_unseen[card] or interval.was_touched(place)[0])
 
     def _overlaps_unnamed_card(self, centres: np.ndarray) -> bool:

@@ -7,6 +7,7 @@ import numpy as np
 from ...engine.cards import Card
 from ...engine.physical_board import Pile
 from ...vision.observation import FINGERTIP, SAME_PLACE, Mask, Observation
+from ..reading.layout import SAME_SPOT
 from .sequences import Order
 
 # In seconds.
@@ -25,6 +26,7 @@ class Interval:
         self._gone_at = np.full(52, np.inf)  # The card has been seen to be away from its place since this time.
         self._there_at = np.full(52, -np.inf)  # It was last seen in its place at this time.
         self._unseen_for = np.zeros(52)
+        self.was_carried_off = np.zeros(52, bool)  # When the card was last seen, it was away from its place.
 
     @property
     def long_unseen(self) -> np.ndarray:
@@ -60,6 +62,7 @@ class Interval:
         away = [*np.flatnonzero(shifts > SAME_PLACE), *missing]
         self._gone_at[away] = np.minimum(self._gone_at[away], time)
         self._there_at[is_there], self._gone_at[is_there] = time, np.inf
+        self.was_carried_off = np.where(np.isnan(shifts), self.was_carried_off, shifts > SAME_SPOT)
         unseen = [card for card in (*missing, *hidden) if np.isnan(shifts[card])]
         is_counting = self.long_unseen & (shifts > SAME_PLACE)  # Its move is yet to be believed.
         is_counting[unseen] = self.long_unseen[unseen] | ~self._observation.moving.touches(where[unseen])

@@ -12,7 +12,7 @@ from ..reading.columns import collide
 from ..reading.diagnosis import PLAINLY_READ
 from ..reading.layout import SAME_SPOT
 from ..reading.piles import piles_of
-from .belief import Belief, Seen
+from .belief import Belief, Seen, allowing_for_twins
 from .interval import Interval
 from .odds import FALSE_CARD, FALSE_CORNER, FALSE_GLIMPSE, UNTOUCHED
 
@@ -28,9 +28,7 @@ class Sightings:
     odds: float  # This is the log probability that the believed tracks are right and the others wrong.
     moved: tuple[Card, ...]  # These are believed to have left their places, if only by a nudge.
     in_hand: tuple[Card, ...]  # These are on their way, so they are taken to lie where they did.
-    disbelieved: tuple[
-        Card, ...
-    ]  # These are plainly seen to rest elsewhere, and are still taken to lie where they did.
+    disbelieved: tuple[Card, ...]  # These plainly rest elsewhere, and are still taken to lie where they did.
 
 
 def sightings(belief: Belief, named: Seen, observation: Observation, interval: Interval) -> Iterator[Sightings]:
@@ -55,7 +53,8 @@ def sightings(belief: Belief, named: Seen, observation: Observation, interval: I
     is_a_fault = is_untouched & ~coincide(centres, belief.where[cards]) & (interval.seconds_away[cards] < FAULT_SECONDS)
     may_have_moved = ~is_held & ~is_a_fault
 
-    reading = np.where(tracks.ids == belief.ids[cards], 1, tracks.cards.probabilities[range(len(cards)), cards])
+    readings = allowing_for_twins(tracks.cards.probabilities)
+    reading = np.where(tracks.ids == belief.ids[cards], 1, readings[range(len(cards)), cards])
     sureness = (reading * tracks.cards.confidence + LEAST_READING).clip(max=1)
     fault_odds = np.where(is_untouched, UNTOUCHED, _fault_odds(belief, cards, numbers, observation))
     if_right, if_wrong = np.log(sureness), np.log(1 - sureness + np.exp(fault_odds))
@@ -82,6 +81,5 @@ def _fault_odds(belief: Belief, cards: np.ndarray, numbers: np.ndarray, observat
     homes = np.reshape([*belief.layout.homes.values()], (-1, 2))
     is_glimpse = ~is_whole & ((found.corner_counts[:, 0] == 0) | collide(found.centres, homes))
     # What turns up where nothing has lain may be a stray, until its double is seen to have left.
-    used = np.vstack([belief.where, belief.layout.places[belief.layout.known]])
-    is_glimpse |= ~collide(found.centres, used) & observation.disturbs(belief.where[cards])
+    is_glimpse |= ~collide(found.centres, belief.places_in_use) & observation.disturbs(belief.where[cards])
     return np.where(is_glimpse, FALSE_GLIMPSE, np.where(is_whole, FALSE_CARD, FALSE_CORNER))

@@ -5,7 +5,7 @@ import pytest
 from freecell_cam import Card, Position
 from freecell_cam.models.scenes.canvas import Placed
 from freecell_cam.referee.referee import Referee, RefereeState
-from simulation.episodes import KINDS, play_episode
+from simulation.episodes import KINDS, kind_of, play_episode
 from simulation.marking import mark
 from simulation.simulator import Noise, new_script, observations
 
@@ -125,8 +125,26 @@ def test_putting_back_a_foul_that_stood_at_the_first_reading_starts_the_game(sit
     assert (game.referee.game.history, game.referee.game.illegal_moves) == ([deal], 0)
 
 
-def test_foundations_that_are_slid_elsewhere_stay_foundations():
-    script, referee = new_script(100_286, layout="any"), Referee()
-    play_episode(script, "moved places")
-    marks = mark(script.truth, [e.fields() for seen in observations(script, Noise()) for e in referee.update(seen)])
+def episode_marks(number):
+    """Follow one of the benchmark's simulated episodes."""
+    script, referee = new_script(100_000 + number, layout="any"), Referee()
+    play_episode(script, kind_of(number))
+    return mark(script.truth, [e.fields() for seen in observations(script, Noise()) for e in referee.update(seen)])
+
+
+@pytest.mark.parametrize(
+    "number",
+    [
+        pytest.param(286, id="foundations are slid elsewhere"),
+        pytest.param(78, id="a moved card reads as its twin"),
+        pytest.param(180, id="a lone card is carried off and covered"),
+        pytest.param(253, id="a stale index lies in an empty place"),
+    ],
+)
+def test_a_hard_episode_is_followed(number):
+    marks = episode_marks(number)
     assert (marks.missed, marks.extra) == ([], [])
+
+
+def test_nobody_is_blamed_for_moving_a_card_from_a_place_that_was_only_guessed():
+    assert episode_marks(195).false_illegal == 0
