@@ -181,6 +181,20 @@ def test_the_tables_benchmark(command):
 
 
 @slow
+@runs("python -m benchmarks.episodes filmed")
+def test_the_episodes_benchmark_compares_two_runs(command, tmp_path):
+    command, saved = f"{command} --count 1 --films {tmp_path}", tmp_path / "before.json"
+    saved.write_text('[{"late": 0, "wrong": 2}]')
+    assert "1 episodes are better and 0 worse" in sh(f"{command} --against {saved}")
+
+
+@slow
+@runs("python -m benchmarks.phantoms")
+def test_the_phantoms_benchmark(command):
+    assert "0 of 2 pictures" in sh(f"{command} --pictures 2")
+
+
+@slow
 @runs("python -m benchmarks.waves")
 def test_the_waves_benchmark(command):
     assert "waves: 4 of 4 answered in time" in sh(f"{command} --tables 1")
