@@ -67,6 +67,19 @@ def test_a_whole_column_in_a_free_cell_is_no_tidying_though_fingers_delay_the_bl
     assert [event.foul and event.foul.rule for event in events] == [None, None, "one-card-only"]
 
 
+def test_a_foul_is_called_though_the_end_of_its_card_lies_under_the_next_free_cell(sit, board):
+    game, referee = sit(board("2D 8S 7H 6S/2C 9D/3D 4S", "8C KD KH KS"), layout="sides"), Referee()
+    game.carry("8C", 1)
+    game.carry("8S 7H 6S", 8, pause=3)
+
+    def overlapped(cards, time):
+        is_overlapped = (cards.probabilities[:, Card.parse("6S")] > 0.99) & (time > game.actor.time - 4)
+        return replace(cards, corner_counts=np.where(is_overlapped[:, None], (1, 0), cards.corner_counts))
+
+    events = [event for seen in observations(game.script, CLEAN, overlapped) for event in referee.update(seen)]
+    assert [event.foul and event.foul.rule for event in events] == [None, None, "one-card-only"]
+
+
 def test_a_place_in_doubt_is_read_so_that_the_next_move_is_legal(sit, board):
     """The 8♠ is put so far out that it passes for a free cell, until it is built on."""
     game = sit(board("/2D 8S/4C 7H/9S 2C/9C 3C/9H 3D/9D 3H"))
