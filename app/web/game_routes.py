@@ -150,6 +150,8 @@ class GameRoutes:
         name = request.match_info["name"]
         if await self._shared.with_session(lambda session: _game_in_play(session, name)):
             raise web.HTTPConflict(text="This game is on the table. Finish it or give it up, and then delete it.")
+        if await self._shared.with_session(lambda session: not session.archive and _copy_of_game(session, name)):
+            raise web.HTTPConflict(text="A video's game is not saved, so there is nothing to delete.")
         return await _change_archive(lambda: Archive().delete(name))
 
     async def _restore(self, request: web.Request) -> web.Response:

@@ -57,6 +57,15 @@ def test_a_past_game_is_studied_downloaded_deleted_restored_and_tried_again(serv
     assert [pile["cards"] for pile in server.state()["view"]["panel"]["diagram"]["cells"]] == [["6S"], ["6D"], [], []]
 
 
+def test_a_videos_game_is_said_to_be_unsaved_when_it_is_to_be_deleted(serve, samples, until):
+    server = serve("web", samples / "rendered-game.mp4")
+    until(lambda: "give-up" in server.state()["view"]["offered"])
+    server.ask("POST", "/page/command", {"do": "press", "action": "give-up"})
+    name = until(lambda: server.state()["view"]["summary"])["game"]
+    status, text = server.ask("DELETE", f"/page/games/{name}")
+    assert (status, "not saved" in text) == (409, True)
+
+
 def test_requests_that_make_no_sense_are_refused_with_a_reason(server):
     question = {"game": "", "board": str(Position.deal(1)), "rules": {}}
     assert server.ask("GET", "/page/games/..%252Fsettings")[0] == 404
