@@ -21,6 +21,7 @@ from .piles import piles_of
 # Log odds.
 UNSEEN = -4.0  # that a card on the table is not seen
 MISREAD_CORNER = -2.0  # that a lone corner, placed where another card is, belongs to that card
+SIDEWAYS = -3.0  # that a card lies sideways, unless it is on a foundation
 PLACED = 1.0  # by which the piles' roles must beat the next best that make another board
 ASKEW = np.radians(12)  # the usual turn of a card in play, at most; what lies further round was tossed aside
 FORCED = 2e-3  # probability; a name with less was only forced on a double or a stranger
@@ -100,6 +101,8 @@ def _divisions(
         otherwise[top] = max(column, STRAY) if is_spread else max(column, cell) + (MISREAD_CORNER if pile[1:] else 0)
         others = cards.centres[[other for other in stacks if other != top]]
         tossed[top] = _tossed_odds(cards.centres[top], cards.angles[top], others) if len(pile) == 1 else 0
+    is_sideways = abs(np.tan(cards.angles)) > 1
+    otherwise[list(stacks)] += SIDEWAYS * is_sideways[list(stacks)]
     in_columns = [i for pile in spreads for i in pile if cards.corner_counts[i].sum() > 1]
     tossed[in_columns] = BY_ITSELF  # a stray seldom gets in there, and two corners are seldom misread alike
     in_spreads = {names[i] for pile in spreads for i in pile}
@@ -118,7 +121,9 @@ def _divisions(
         homes = {top: DECK[names[top]] for top in chosen}
         loose = np.flatnonzero(sum((members[top] for top in chosen), np.zeros(len(cards))) == 0)
         home_odds = sum(as_home[top] for top in homes)
-        odds = home_odds + UNSEEN * (52 - sum(card.rank for card in homes.values()))
+        sideways = is_sideways[list(chosen)].sum()
+        odds = home_odds + STRAY * min(sideways, len(chosen) - sideways)  # One across the others is as rare as a stray.
+        odds += UNSEEN * (52 - sum(card.rank for card in homes.values()))
         if len({card.suit for card in homes.values()}) < len(homes) or odds + at_most[loose].sum() < best - PLACED:
             continue
         log_odds = evidence[loose] - UNSEEN

@@ -77,6 +77,29 @@ def test_a_stray_that_lies_straight_but_far_off_is_not_taken_for_a_foundation(bo
     assert same_table(read_table(cards).position, position)
 
 
+@pytest.mark.parametrize("home_angle", [0, np.pi / 2])
+def test_a_stray_that_lies_across_the_foundations_is_not_taken_for_one(board, home_angle):
+    """The 3♥ lies straight at the end of their row, and could be at home if the 4♥ were in a free cell."""
+    position = board("9D 5C", "KD", home=(2, 2, 4, 2))
+    plain = detections_of(position)
+    places = plain.centres[np.isin(plain.probabilities.argmax(1), [Card.parse(word) for word in ("2C", "2S")])]
+    x, y = max(places.tolist(), key=lambda place: abs(place[0]))
+    cards = detections_of(position, strays=[Placed(int(Card.parse("3H")), x + 1.6 * np.sign(x), y)])
+    names = cards.probabilities.argmax(1)
+    angles = np.where(np.isin(names, [Card.parse(word) for word in ("2C", "2D", "4H", "2S")]), home_angle, cards.angles)
+    reading = read_table(replace(cards, angles=np.where(names == Card.parse("3H"), np.pi / 2 - home_angle, angles)))
+    assert reading.position is None or same_table(reading.position, position)
+
+
+def test_free_cells_and_foundations_may_all_lie_sideways(board):
+    position = board("9D 5C", "KD 5H", home=(1, 0, 4, 0))
+    cards = detections_of(position)
+    is_above = cards.centres[:, 1] < -1
+    assert is_above.sum() == 4
+    reading = read_table(replace(cards, angles=np.where(is_above, np.pi / 2, cards.angles)))
+    assert same_table(reading.position, position)
+
+
 def test_a_stray_does_not_stand_in_for_its_double_that_is_poorly_read(board):
     cards = detections_of(board("9D 5C", "KD", home=(1, 0, 4, 0)), strays=[Placed(int(Card.parse("5C")), 7, 3, 0.2)])
     is_real = (cards.probabilities.argmax(1) == Card.parse("5C")) & (cards.centres[:, 0] < 6)
