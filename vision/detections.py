@@ -83,8 +83,9 @@ def detect(indices: Indices, plane: Plane) -> Detections:
     usual = np.interp(oddness, np.log([ODD_SIZE, IMPOSSIBLE_SIZE]), (1, 0))
     noticed = np.minimum(1, indices.score / CLEAR) ** 2
     is_sure = indices.confidence * usual * noticed > SURE
-    confidence = indices.confidence * usual * np.where(_is_in_line(points, points[is_sure]), 1, noticed)
-    kept = confidence > 1 - SURE
+    is_in_line = _is_in_line(points, points[is_sure])
+    confidence = indices.confidence * usual * np.where(is_in_line, 1, noticed)
+    kept = (confidence > 1 - SURE) & ~_is_upside_down(points, indices.log_probabilities.argmax(1), is_in_line)
     indices, marks = replace(indices, confidence=confidence)[kept], points[kept, 0]
     if not len(indices):
         return Detections.none()
@@ -115,12 +116,24 @@ def _is_in_line(points: np.ndarray, sure: np.ndarray) -> np.ndarray:
 
     Both are (n, 4, 2).
     """
-    (ranks, downs), (sure_ranks, sure_downs) = (
-        (each[:, 0] @ (1, 1j), np.exp(1j * np.angle((each[:, 3] - each[:, 2]) @ (1, 1j)))) for each in (points, sure)
-    )
-    steps, is_parallel = (ranks[:, None] - sure_ranks) / sure_downs, (downs[:, None] / sure_downs).real > PARALLEL
+    steps, facing = _seen_from(points, sure)
     is_next = (abs(steps.real) > IN_COLUMN[0]) & (abs(steps.real) < IN_COLUMN[1])
-    return (is_parallel & is_next & (abs(steps.imag) < CENTRE_ERROR)).any(1)
+    return ((facing > PARALLEL) & is_next & (abs(steps.imag) < CENTRE_ERROR)).any(1)
+
+
+def _is_upside_down(points: np.ndarray, names: np.ndarray, is_in_line: np.ndarray) -> np.ndarray:
+    """Return which indices face against the other one at their end of a card in a column, as an 8 may seem to."""
+    steps, facing = _seen_from(points, points[is_in_line])
+    is_beside = (abs(steps.real) < IN_COLUMN[0]) & (abs(steps.imag) < NEVER_APART)
+    return ~is_in_line & (is_beside & (facing < -PARALLEL) & (names[:, None] == names[is_in_line])).any(1)
+
+
+def _seen_from(points: np.ndarray, others: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the (n, m) steps to each index from each of the others, as down + i across, and their turns' cosines."""
+    (ranks, downs), (other_ranks, other_downs) = (
+        (each[:, 0] @ (1, 1j), np.exp(1j * np.angle((each[:, 3] - each[:, 2]) @ (1, 1j)))) for each in (points, others)
+    )
+    return (ranks[:, None] - other_ranks) / other_downs, (downs[:, None] / other_downs).real
 
 
 def _doubting_the_impossible(detections: Detections, marks: np.ndarray, members: np.ndarray) -> Detections:

@@ -31,6 +31,13 @@ def test_a_second_corner_that_is_read_turned_is_no_card(down):
     assert believed(index("6S", 0j, 1j), index("9C", 0.8 + 0j, down)) == ["6S"]
 
 
+def test_an_eight_that_is_read_upside_down_in_one_corner_keeps_its_place_in_the_column():
+    column = index("6C", 0j, 1j) + index("8D", 0.3j, 1j) + index("TS", 0.6j, 1j)
+    cards = detect(column + index("8D", 0.8 + 0.38j, -1j), Plane(np.eye(3)))
+    in_order = cards.probabilities.argmax(1)[cards.centres[:, 1].argsort()]
+    assert [str(Card(int(name))) for name in in_order] == ["6C", "8D", "TS"]
+
+
 def test_a_card_of_which_only_the_near_corner_shows_is_a_card():
     assert believed(index("6S", 0j, 1j), index("9C", 0.8 + 2j, -1j)) == ["6S", "9C"]
 
