@@ -42,8 +42,9 @@ class PhotoTable:
     def __init__(self, image: np.ndarray, rules: Rules = STANDARD, memory: DeckMemory | None = None) -> None:
         self.rules = rules
         self._history = [Statements()]
-        self._take(look_at(image, False, memory), Conditions())
-        if self.position:
+        look = look_at(image, False, memory)
+        self._take(look, Conditions())
+        if self.position and not look.may_be_upside_down:
             return
         look = look_at(image, True, memory)
         self._take(look, measure(image, look.indices, look.plane))

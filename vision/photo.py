@@ -27,6 +27,12 @@ class Look:
     plane: Plane
     detections: Detections
 
+    @property
+    def may_be_upside_down(self) -> bool:
+        """Whether more indices face away from the player than towards them, as when a few set the way up wrongly."""
+        far, near = self.detections.corner_counts[self.detections.confidence > SURE].sum(0)
+        return bool(near > far)
+
 
 def look_at(image: np.ndarray, thorough: bool, memory: DeckMemory | None = None) -> Look:
     indices, calibration = read_picture(image, thorough, memory)

@@ -183,3 +183,11 @@ def test_a_turned_look_gives_its_places_in_the_pictures_own_pixels(deal):
     for look in turned_looks(deal.image):
         there = look.detections.index_xy[look.detections.probabilities[:, card].argmax()]
         assert look.plane.to_pixels(there) == pytest.approx(wanted, abs=2)
+
+
+def test_a_first_look_that_may_be_upside_down_is_not_trusted(deal, monkeypatch):
+    cards = deal.look.detections
+    cards = replace(cards, centres=-cards.centres, index_xy=-cards.index_xy, corner_counts=cards.corner_counts[:, ::-1])
+    turned = replace(deal.look, detections=cards)
+    monkeypatch.setattr(photo, "look_at", lambda image, thorough, memory: deal.look if thorough else turned)
+    assert PhotoTable(deal.image).position == deal.position
