@@ -48,8 +48,8 @@ def how_to_play(rules: Rules = STANDARD) -> tuple[Topic, ...]:
         ),
         Topic(
             "Building",
-            "The last card of a column may go on the last card of another, if that is one rank higher and of the "
-            "other colour.",
+            "From a column, only the last card or a run at its end may move. A card may go on another column's last "
+            "card if it is one rank lower than that card and of the other colour: a red 6 goes on a black 7.",
             _picture("KD 6H", ARROW, "2D 7S"),
         ),
         Topic(
