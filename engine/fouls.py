@@ -71,7 +71,7 @@ def _to_cell(position: State, move: Move) -> Foul | None:
     if len(move.cards) > 1:
         return Foul("one-card-only", f"A free cell holds one card, not {len(move.cards)}.")
     for held in position.pile(move.target):
-        return Foul("cell-occupied", f"{move.cards[0].name} can't go in that free cell: {held.name} is in it.")
+        return Foul("cell-occupied", f"{move.cards[0].name} can't share a free cell with {held.name}.")
     if not position.free_cells and move.source not in CELLS:
         return Foul("cell-occupied", f"No cell is free: this game has {counted(position.rules.cells, 'free cell')}.")
     return None

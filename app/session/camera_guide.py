@@ -1,6 +1,6 @@
 """Talking the camera into place before a game, since a phone on a shelf shows its screen only to the ceiling."""
 
-from ...referee.reporting.framing import CameraAdvice, framing
+from ...referee.reporting.framing import CameraAdvice, CameraMove, framing
 from ...vision.observation import Observation
 from .speech import Remark
 
@@ -29,13 +29,19 @@ class CameraGuide:
                 self._corrections += 1
             self._is_correcting = not found.is_good
 
-    def remark(self, is_table_read: bool) -> Remark | None:
-        """Return the next step. Once the table is read, a camera that never needed one goes unmentioned."""
+    def remark(self, is_table_read: bool, is_laying_out: bool) -> Remark | None:
+        """Return the next step, or say that the camera is well placed.
+
+        A camera that never needed a step goes unmentioned once the table is read. So it does while cards are being
+        named, when a bare "good" would be taken for approval of the cards.
+        """
         found = self._framing
         if found and not found.is_good:
             return Remark((found, self._camera_moves), found.text, patience=STILL_CAMERA, shown=True)
-        if found and not self._is_correcting and (self._corrections or not is_table_read):
-            return Remark(("well framed", self._corrections), found.text, patience=STILL_CAMERA, shown=True)
+        if found and not self._is_correcting and (self._corrections or not (is_table_read or is_laying_out)):
+            is_vague = is_laying_out and found.step == CameraMove.GOOD_SO_FAR
+            text = "The camera is well placed now." if is_vague else found.text
+            return Remark(("well framed", self._corrections), text, patience=STILL_CAMERA, shown=True)
         return None
 
     @property

@@ -16,6 +16,7 @@ from .view import Banner
 class Circumstances:
     game: Game | None  # the one in play, if any
     is_gathering: bool  # the last game's cards still lie there
+    is_laying_out: bool  # the player is being guided to lay out a given position
     is_paused: bool
     is_first_deal: bool  # no game has been followed yet in this sitting
     is_resumed: bool  # the game was saved in an earlier sitting, and has just been read again

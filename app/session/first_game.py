@@ -9,7 +9,6 @@ from ...engine.position import Position
 from ...engine.state import is_fresh_deal
 from ...referee.record.game import Game
 from .circumstances import Circumstances
-from .remedies import is_untouched_deal
 from .speech import Priority, Remark
 
 Dealing = Literal["shuffled", "easy"]
@@ -21,6 +20,7 @@ INTRODUCTIONS = {
 }
 EASY_DEAL = 25904  # it can be won with no free cell
 PAUSE = 1.0  # seconds for which a rule must matter before it is explained
+FEW_MOVES = 3  # after which it is too late to suggest another deal
 
 
 def explanations(now: Circumstances, dealing: Dealing) -> Iterator[Remark]:
@@ -29,8 +29,10 @@ def explanations(now: Circumstances, dealing: Dealing) -> Iterator[Remark]:
     if is_busy or now.is_gathering or now.is_paused or not now.has_looked:
         return
     if now.game:
+        used = set(_topics_used(now.game))
         for topic, text in _playing(now, now.game):
-            yield Remark(("rule", topic), text, patience=PAUSE, lasting=True, shown=True)
+            if topic not in used:
+                yield Remark(("rule", topic), text, patience=PAUSE, lasting=True, shown=True)
         return
     yield Remark("introduction", INTRODUCTIONS[dealing], Priority.ANSWER, shown=True)
     if dealing == "shuffled" and len(COLUMNS) <= now.cards_in_view < 3 * len(COLUMNS):
@@ -39,22 +41,38 @@ def explanations(now: Circumstances, dealing: Dealing) -> Iterator[Remark]:
 
 
 def _playing(now: Circumstances, game: Game) -> Iterator[tuple[str, str]]:
-    position, rules = game.position, game.position.rules
-    if is_untouched_deal(game) and now.coaching.outlook == "winnable":
-        rating = now.coaching.difficulty(position)
+    """Yield topics with their words, the most pressing first. The first is all that a first move needs."""
+    deal, cells = game.first_position, game.position.rules.cells
+    waiting = f" You have {counted(cells, 'free cell')}: any spot clear of the columns, where one card may wait."
+    yield "goal", f"The aim is to bring each suit home, from ace to king.{waiting if cells else ''}"
+    can_be_rated = is_fresh_deal(deal) and now.coaching.outlook == "winnable" and not game.played_on
+    if can_be_rated and game.move_count <= FEW_MOVES:
+        rating = now.coaching.difficulty(deal)
         if rating and "hard" in rating.level:
-            yield "hard", "That is hard for a first game. If you would like an easier one, shuffle and deal again."
-    yield "goal", "The aim is to bring every card home: one pile for each suit, from the ace up to the king."
+            yield "hard", "This deal is hard for a first game. You may shuffle and deal again."
     yield (
         "building",
         "The last card of a column may go on the next higher card of the other colour: a red 6 on a black 7.",
     )
-    if rules.cells:
-        cells = counted(rules.cells, "free cell")
-        yield "cells", f"You have {cells}: any spot clear of the columns, where one card may wait."
+    yield from _chances(game.position)
     if now.settings.waves:
         yield "waving", "For a hint, wave an empty hand from side to side over the cards, twice each way."
-    yield from _chances(position)
+
+
+def _topics_used(game: Game) -> Iterator[str]:
+    """Yield the topics whose rules the player has followed already, so that it is too late to explain them."""
+    for event in game.log:
+        move, after = event.move, event.position
+        if event.kind != "move" or event.foul or not (move and after):
+            continue
+        if move.target == HOME:
+            yield "ace" if move.cards[0].rank == 1 else "home"
+        elif move.target in COLUMNS:
+            yield "gap" if after.pile(move.target) == move.cards else "building"
+        if move.source in CELLS:
+            yield "full"
+        if len(move.cards) > 1:
+            yield "run"
 
 
 def _chances(position: Position) -> Iterator[tuple[str, str]]:
@@ -72,7 +90,8 @@ def _chances(position: Position) -> Iterator[tuple[str, str]]:
         yield "gap", "An empty column takes any card."
     runs = [column for column in position.columns if len(column) > 1 and column[-1].goes_on(column[-2])]
     if runs and (position.pile(HOME) or not is_fresh_deal(position)):
-        limit = "" if position.rules.relaxed else " You may move one card more than you have empty free cells."
-        yield "run", f"The {runs[0][-2].name} and the {runs[0][-1].name} make a run, which may move whole.{limit}"
+        yield "run", f"The {runs[0][-2].name} and the {runs[0][-1].name} make a run, which may move whole."
+        if not position.rules.relaxed:
+            yield "limit", "A run that moves may have one card more than you have empty free cells."
     if runs and position.empty_columns and not position.rules.relaxed:
         yield "doubling", "Each empty column doubles how many cards may move, unless the run goes into it."

@@ -60,6 +60,9 @@ class Narrator:
     def speak(self, now: Circumstances, time: float) -> str:
         """Return the words that begin at this moment, which are mostly none."""
         self._voice.listen(time)
+        if now.warning and now.coaching.hint and any(event.kind == "hint" for event, _ in self._events):
+            # The hint gives the foul's reason and remedy, which would otherwise be said twice in one breath.
+            self._events = [(event, game) for event, game in self._events if not event.foul]
         answers = [announce(event, game, now, self._was_in_warning) for event, game in self._events] + self._answers
         answers = [text for text in dict.fromkeys(answers) if text]
         self._events, self._answers, self._was_in_warning, self.notice = [], [], bool(now.warning), ""
@@ -67,7 +70,7 @@ class Narrator:
         due = self._due(chain(self._troubles(now), remarks(now, is_taught=bool(self._first_game)), rules), time)
         if answers:  # what comes of an event is said in the same breath
             news = [self._take(remark, now) for remark in due[:1] if remark.priority == Priority.NEWS]
-            return self._voice.say(" ".join(answers + news), Priority.ANSWER, False, time)
+            return self._voice.say(" ".join(dict.fromkeys(answers + news)), Priority.ANSWER, False, time)
         if due and self._voice.has_room_for(due[0].priority):
             return self._voice.say(self._take(due[0], now), due[0].priority, due[0].lasting, time)
         return ""

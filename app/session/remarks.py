@@ -26,9 +26,9 @@ def remarks(now: Circumstances, is_taught: bool) -> Iterator[Remark]:
     """Yield all that is true now and worth saying, the most urgent first."""
     if now.game and not now.warning:
         yield from _guidance(now, now.game)
-        yield from _fate(now, now.game)
+        yield from _fate(now, now.game, is_taught)
     guide = None if now.is_paused or now.outage else now.camera_guide
-    if guide and (remark := guide.remark(is_table_read=bool(now.game))):
+    if guide and (remark := guide.remark(is_table_read=bool(now.game), is_laying_out=now.is_laying_out)):
         yield remark
     # One piece of advice at a time. A beginner who is being told how to deal is not also told that cards are missing.
     is_advised = (guide and not guide.is_satisfied) or (is_taught and _is_half_dealt(now))
@@ -112,7 +112,8 @@ def _guidance(now: Circumstances, game: Game) -> Iterator[Remark]:
             yield Remark(asking, " ".join(no_hint(game, coaching.is_lost)), Priority.NEWS)
 
 
-def _fate(now: Circumstances, game: Game) -> Iterator[Remark]:
+def _fate(now: Circumstances, game: Game, is_taught: bool) -> Iterator[Remark]:
+    """Yield how the game stands. A beginner's deal is not rated, since the rules must be heard first."""
     coaching, shows_outlook = now.coaching, now.settings.outlook
     loss = (game.name, coaching.losses)
     if game.won:
@@ -128,7 +129,7 @@ def _fate(now: Circumstances, game: Game) -> Iterator[Remark]:
             yield Remark(("lost", loss), _loss(now, game) + way_back, Priority.NEWS, lasting=True)
     elif is_untouched_deal(game) and shows_outlook and coaching.outlook == "winnable" and not coaching.asked:
         rating = coaching.difficulty(game.position)
-        if rating:
+        if rating and not is_taught:
             yield Remark(("rating", game.position), f"This deal can be won. I rate it {rating.level}.")
 
 

@@ -26,12 +26,12 @@ def remedy_for(position: Position, warning: Event) -> str:
     if move.source == HOME:
         return f"Put {cards} back on its foundation."
     if move.source in CELLS:
-        return f"Put {cards} back in its free cell."
+        return f"Put {cards} back in the free cell it came from."
     if last in pile[:-1]:
         return f"Put {cards} back under the {pile[pile.index(last) + 1].name}."
     if first in pile[1:]:
         return f"Put {cards} back on the {pile[pile.index(first) - 1].name}."
-    return f"Put {cards} back in {'its' if len(move.cards) == 1 else 'the same'} empty column."
+    return f"Put {cards} back in the column {'it' if len(move.cards) == 1 else 'they'} came from, which is now empty."
 
 
 def no_hint(game: Game, is_lost: bool) -> tuple[str, str]:

@@ -157,8 +157,9 @@ class Session:
             self.ask("hint")
         while self._hint_times and self._hint_times[0] <= self.time:
             del self._hint_times[0]
-            self.coaching.ask("hint")
-            self._hear_coach()
+            self.ask("hint")
+            if self.phase != "playing":  # a time that comes too early still gets its hint once the table is read
+                self.coaching.ask("hint")
         self.consult()
 
     def take(self, events: list[Event]) -> None:
@@ -343,6 +344,7 @@ class Session:
         return Circumstances(
             game=game,
             is_gathering=self.phase == "gathering",
+            is_laying_out=bool(self.deal),
             is_paused=self.paused,
             is_first_deal=not self.game,
             is_resumed=self.resumed,

@@ -22,7 +22,7 @@ FULL = "KC KD KH KS"
         ("6S 5H/7H/", FULL, "12", None, None),
         ("9D 6S 5H/7H/", FULL, "6S:3", "run-too-long", "0 other empty columns"),
         ("8S 7D 6S 5H 4S/9H/", "KC KD KH", "12", "run-too-long", "1 free cell and 1 empty column"),
-        ("6S", "KC", "1a", "cell-occupied", "K♣ is in it"),
+        ("6S", "KC", "1a", "cell-occupied", "share a free cell with K♣"),
         ("6S 5H", "", "6S:a", "one-card-only", "not 2"),
         ("AS", "", "1h", None, None),
         ("2S", "", "1h", "foundation-order", "A♠ comes first"),

@@ -6,15 +6,19 @@ import cv2
 import pytest
 
 from freecell_cam import Card, Coach, Position
+from freecell_cam.app.session import camera_guide
 from freecell_cam.app.session.card_by_card import CardByCard
 from freecell_cam.app.session.commands import FirstGame, NewGame
 from freecell_cam.app.session.first_game import EASY_DEAL
 from freecell_cam.app.session.presenter import present
+from freecell_cam.app.session.session import Session
 from freecell_cam.app.session.speech import spoken
 from freecell_cam.app.session.view import Banner
 from freecell_cam.app.store.settings import Settings
 from freecell_cam.engine.difficulty import difficulty
 from freecell_cam.engine.runs import card_by_card
+from freecell_cam.referee.referee import Referee
+from freecell_cam.referee.reporting.framing import CameraAdvice, CameraMove
 
 RUN = "KS 9H 8S 7H / KC TS / QS 7S / KD JD / QH JS / KH 7C / QC 7D"
 FOUL = "The six of spades can't go on the nine of clubs: only a red eight can. Put it back on the six of diamonds."
@@ -81,7 +85,7 @@ def test_a_foul_interrupts_is_repeated_only_on_a_wave_and_its_end_is_told(listen
     [
         ("8S", "2", "Put it back under the seven of hearts."),
         ("8S 7H", "b", "Put the eight of spades and the seven of hearts back on the nine of hearts."),
-        ("9D", "1", "Put it back in its free cell."),
+        ("9D", "1", "Put it back in the free cell it came from."),
         ("6S", "b", "Put it back on its foundation."),
     ],
 )
@@ -89,6 +93,27 @@ def test_the_remedy_names_the_place_by_its_cards(listener, board, moved, place, 
     player = listener(board(RUN, "9D", home=(6, 6, 6, 6)), outlook=False)
     player.carry(cards(moved), place)
     assert player.listen(2)[0].endswith(remedy)
+
+
+def test_a_remedy_leaves_no_doubt_which_cell_or_column_is_meant(listener, board):
+    position = board("KS 9H 8S 7H / KC TS / QS 7S / KD JD / QH JS / KH / QC 7D", "9D 7C", home=(6, 6, 6, 6))
+    player = listener(position, outlook=False)
+    player.carry(cards("9D"), "b")
+    assert player.listen(2) == [
+        "The nine of diamonds can't share a free cell with the seven of clubs. "
+        "Put it back in the free cell it came from."
+    ]
+    player = listener(position, outlook=False)
+    player.carry(cards("KH"), "2")
+    assert player.listen(2)[0].endswith("Put it back in the column it came from, which is now empty.")
+
+
+def test_a_hint_that_comes_with_a_foul_gives_the_reason_and_the_remedy_once(listener, board):
+    player = listener(board(RUN, "9D 8D 9C", home=(6, 6, 6, 6)), outlook=False)
+    player.session.listeners.append(lambda event: event.foul and player.session.coaching.ask("hint"))
+    player.carry(cards("9H 8S 7H"), "2")
+    (said,) = player.listen(2)
+    assert (said.count("That run has 3 cards"), said.count(" back "), "and it can go" in said) == (1, 1, True)
 
 
 def test_a_hint_is_cut_short_once_the_move_is_made(listener):
@@ -244,6 +269,49 @@ def test_a_numbered_deal_waits_for_the_old_cards_and_then_each_card_is_named(lis
     player.wave()
     assert player.listen() == ["Column 2: the ace of diamonds."]
     assert player.send("deal-again").panel.title == "Lay out deal 617"
+
+
+def test_a_timed_hint_repeats_the_instruction_while_a_deal_is_laid_out(sitting):
+    referee = Referee(deal=Position.deal(617))
+    player = sitting(session=Session(referee, Coach(), hint_times=[12], settings=Settings(speak=True)))
+    (instruction,) = player.listen(5)
+    assert (instruction[:23], player.listen(10)) == ("Gather the cards first.", [instruction])
+
+
+def test_a_timed_hint_that_comes_before_the_table_is_read_is_still_given(sitting):
+    player = sitting(session=Session(Referee(), Coach(), hint_times=[0]))
+    player.listen()
+    assert [event.kind for event in player.events].count("hint") == 1
+
+
+def test_praise_of_the_camera_cannot_pass_for_praise_of_the_cards_being_laid_out(sitting, monkeypatch):
+    player = sitting(session=Session(Referee(deal=Position.deal(617)), Coach(), settings=Settings(speak=True)))
+
+    def heard_with(step):
+        monkeypatch.setattr(camera_guide, "framing", lambda observation: CameraAdvice(step))
+        return [text for text in player.listen(10) if not text.startswith("Gather")]
+
+    assert heard_with(CameraMove.GOOD) == heard_with(CameraMove.GOOD_SO_FAR) == []
+    assert heard_with(CameraMove.HIGHER) == ["Put the camera higher."]
+    assert heard_with(CameraMove.GOOD_SO_FAR) == ["The camera is well placed now."]
+
+
+def test_a_first_game_begins_with_the_aim_and_the_free_cells(listener):
+    player = listener()
+    player.send(FirstGame("shuffled"))
+    first, *later = player.listen(40)
+    assert (first[:7], "4 free cells" in first, "I rate it" in " ".join(later)) == ("The aim", True, False)
+
+
+def test_a_first_game_does_not_explain_a_rule_that_the_player_has_used(listener, board):
+    position = board("KS 9H 8S 7H / KC TS / QS 7S / KD JD / QH JS / KH / QC 7D", "9D 7C", home=(6, 6, 6, 6))
+    player = listener(position, outlook=False)
+    player.send(FirstGame("shuffled"))
+    player.make("6c")
+    player.make("a6")
+    player.make("6d")
+    said = " ".join(player.listen(60))
+    assert ("other colour" in said, "An empty column takes" in said) == (True, False)
 
 
 def test_a_first_game_explains_each_rule_once_when_it_first_matters(listener):
