@@ -118,7 +118,8 @@ def _is_in_line(points: np.ndarray, sure: np.ndarray) -> np.ndarray:
     """
     steps, facing = _seen_from(points, sure)
     is_next = (abs(steps.real) > IN_COLUMN[0]) & (abs(steps.real) < IN_COLUMN[1])
-    return ((facing > PARALLEL) & is_next & (abs(steps.imag) < CENTRE_ERROR)).any(1)
+    is_parallel: np.ndarray = facing > PARALLEL
+    return (is_parallel & is_next & (abs(steps.imag) < CENTRE_ERROR)).any(1)
 
 
 def _is_upside_down(points: np.ndarray, names: np.ndarray, is_in_line: np.ndarray) -> np.ndarray:

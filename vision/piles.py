@@ -13,6 +13,7 @@ from .reader.indices import SURE
 SAME_PILE = (0.62, CARD_HEIGHT * 0.9)  # card widths, across and along both, within which two cards overlap
 SQUARED = 0.12  # card widths; a pile that spreads less is ordered by how many corners show
 SETTLED = 0.98  # the chance granted to a name that the other cards leave as the only one
+BEYOND_DOUBT = 0.99  # Nearly all real cards reach this confidence, while dates on a calendar may come close to it.
 BOTH_SUITS = 0.2  # the least chance of each, for a card to be named by its colour alone
 SUIT_SHOWS = 0.62  # share of its colour's chance that a suit needs in order to be named
 
@@ -26,7 +27,7 @@ class ScannedCard:
 
     @property
     def is_sure(self) -> bool:
-        return self.confidence >= SURE
+        return self.confidence >= BEYOND_DOUBT
 
     def __str__(self) -> str:
         """Return its name, with a question mark if that is in doubt."""
