@@ -210,7 +210,9 @@ class Referee:
         best = leader(self.game, belief, found, self._interval)
         self._hypothesis = hypothesis = best.hypothesis if best else None
         if hypothesis:
-            self._interval.note_cards(belief.where, shifts, hypothesis.missing, hypothesis.hidden)
+            self._interval.note_cards(
+                belief.where, shifts, hypothesis.missing, hypothesis.hidden, hypothesis.surely_gone
+            )
         is_puzzling = not hypothesis or ((hypothesis.missing or hypothesis.disbelieved) and not hypothesis.hidden)
         if is_puzzling and (anew := self._read_anew(belief)):
             return leader(self.game, belief, [*found, [anew]], self._interval)
@@ -271,6 +273,8 @@ class Referee:
         else:
             events = self._begin(hypothesis, time)
         assert self._judge
+        old = self.belief.board.supports if self.belief else {}
+        self._interval.note_moved([card for card, new in hypothesis.board.supports.items() if new != old.get(card)])
         self.belief = self._doubles.settled(hypothesis.belief, self.belief or hypothesis.belief, time)
         self.deal = None
         if not hypothesis.hidden:

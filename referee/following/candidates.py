@@ -31,10 +31,19 @@ class Candidate:
 
     @property
     def doubt(self) -> float:
-        """Return the log odds that the picture is not the whole story. A card that fouls must be seen to be let go."""
-        sequence = self.explanation.sequence
-        is_held = sequence and sequence.foul and sequence.moves[-1].cards[-1] in self.hypothesis.fingered
-        return max(self.hypothesis.doubt, UNFINISHED) if is_held else self.hypothesis.doubt
+        """Return the log odds that the picture is not the whole story.
+
+        A card that fouls must be seen to be let go. A run is too long only if the places that count as taken are seen.
+        """
+        hypothesis, sequence = self.hypothesis, self.explanation.sequence
+        if not (sequence and sequence.foul):
+            return hypothesis.doubt
+        is_held = sequence.moves[-1].cards[-1] in hypothesis.fingered
+        unseen = set(hypothesis.missing)
+        may_have_room = sequence.foul.rule == "run-too-long" and any(
+            pile and unseen.issuperset(pile) for pile in hypothesis.board.piles[:12]
+        )
+        return max(hypothesis.doubt, UNFINISHED) if is_held or may_have_room else hypothesis.doubt
 
     @property
     def is_news(self) -> bool:

@@ -33,6 +33,7 @@ class Hypothesis:
     doubt: float = -np.inf  # These are the log odds that the picture is not the whole story of the change.
     missing: tuple[Card, ...] = ()  # These should be in plain view, and are not.
     gone: tuple[Card, ...] = ()  # These are missing, and what they lay on shows instead.
+    surely_gone: tuple[Card, ...] = ()  # Of those, these lay on a card or were seen carried off, so no cup covers them.
     hidden: tuple[Card, ...] = ()  # These are in a hand, under one, or in a place that is yet to be read.
     cut_off: tuple[Card, ...] = ()  # These lie past the edge of the picture.
     in_hand: tuple[Card, ...] = ()  # These are lifted, and are taken to lie where they did.
@@ -58,7 +59,10 @@ def hypotheses(belief: Belief, named: Seen, observation: Observation, interval: 
     for chosen in sightings(belief, named, observation, interval):
         evidence = Evidence(belief, chosen, observation, interval)
         unmoved = evidence.weigh(belief.with_tracks(observation.tracks, chosen.seen), 0)
-        ways = placements(belief, chosen, observation, [card for card in unmoved.gone if card not in named])
+        gone, surely_gone = (
+            [card for card in some if card not in named] for some in (unmoved.gone, unmoved.surely_gone)
+        )
+        ways = placements(belief, chosen, observation, gone, surely_gone)
         if not chosen.moved:
             yield [unmoved]
             if vanished_suit(belief, chosen.seen) is None:
@@ -89,14 +93,16 @@ class Evidence:
         is_hidden, is_in_view = observation.disturbs(after.where[unseen]), observation.is_in_view(after.where[unseen])
         hidden = tuple(card for card, hides in zip(unseen, is_hidden, strict=True) if hides or card in chosen.in_hand)
         missing = tuple(card for card, shows in zip(unseen, is_in_view, strict=True) if shows and card not in hidden)
-        gone = tuple(filter(self._has_left, missing))
-        unexpected = [card for card in missing if card not in gone and not self.interval.long_unseen[card]]
+        stayed = [card for card in missing if after.board.supports[card] == self.before.board.supports[card]]
+        gone = (*filter(self._has_left, stayed), *self._wrongly_buried(after))
+        unexpected = [card for card in stayed if card not in gone and not self.interval.long_unseen[card]]
         hypothesis = Hypothesis(
             after if hidden or missing else after.with_strays(observation, chosen.seen),
             prior,
             chosen.odds + MISSING * len(unexpected) + VANISHED * len(gone),
             missing=missing,
             gone=gone,
+            surely_gone=tuple(card for card in gone if self._cards_under(card) or self.interval.was_carried_off[card]),
             hidden=hidden,
             cut_off=tuple(card for card, shows in zip(unseen, is_in_view, strict=True) if not shows),
             in_hand=chosen.in_hand,
@@ -183,17 +189,34 @@ class Evidence:
         clear = [card for card in moved if card in tops and collide(after.where[tops], after.where[[card]]).sum() == 1]
         return tuple(card for card in clear if card in seen and not _shows_both_ends(card, seen, self.observation))
 
+    def _wrongly_buried(self, after: Belief) -> list[Card]:
+        """Return the cards whose places were seen empty, and that would now lie unseen under one that does not fit."""
+        old, new = self.before.board.supports, after.board.supports
+        return [
+            under
+            for card, under in new.items()
+            if isinstance(under, Card) and self.interval.was_seen_gone[under] and after.is_covered[under]
+            if under not in self.sightings.seen and new[under] == old[under] and not card.goes_on(under)
+        ]
+
     def _has_left(self, card: Card) -> bool:
         """Return whether the card's place has been touched, and what it lay on is in full view."""
-        before, seen, interval = self.before, self.sightings.seen, self.interval
-        pile, place = before.board.piles[before.board.pile_of[card]], before.where[[card]]
-        below = [under for under in pile[: pile.index(card)] if under in seen or not before.is_covered[under]]
-        if below:
-            is_bare = _shows_both_ends(below[-1], seen, self.observation)
+        interval, place = self.interval, self.before.where[[card]]
+        if below := self._cards_under(card):
+            is_bare = _shows_both_ends(below[-1], self.sightings.seen, self.observation)
         else:  # A lone card that stays unseen may as well lie under something.
             may_be_covered = interval.long_unseen[card] and not interval.was_carried_off[card]
             is_bare = not (self.observation.disturbs(place)[0] or may_be_covered)
-        return is_bare and bool(interval.long_unseen[card] or interval.was_touched(place)[0])
+        was_touched = interval.long_unseen[card] or interval.was_touched(place)[0]
+        return bool(interval.was_seen_gone[card] or (is_bare and was_touched))
+
+    def _cards_under(self, card: Card) -> list[Card]:
+        """Return the cards under this one that are seen, or should be."""
+        before = self.before
+        pile = before.board.piles[before.board.pile_of[card]]
+        return [
+            under for under in pile[: pile.index(card)] if under in self.sightings.seen or not before.is_covered[under]
+        ]
 
     def _overlaps_unnamed_card(self, centres: np.ndarray) -> bool:
         """Return whether a whole card with no name lies there. It may have moved, while its old place is misread."""

@@ -27,6 +27,7 @@ class Interval:
         self._there_at = np.full(52, -np.inf)  # It was last seen in its place at this time.
         self._unseen_for = np.zeros(52)
         self.was_carried_off = np.zeros(52, bool)  # When the card was last seen, it was away from its place.
+        self.was_seen_gone = np.zeros(52, bool)  # Since the card was last seen, its place has been seen empty.
 
     @property
     def long_unseen(self) -> np.ndarray:
@@ -55,7 +56,7 @@ class Interval:
         touched = observation.hand.cells | observation.moving.cells | unread.cells
         self._touched_at = np.where(touched, observation.time, self._touched_at)
 
-    def note_cards(self, where: np.ndarray, shifts: np.ndarray, missing: Pile, hidden: Pile) -> None:
+    def note_cards(self, where: np.ndarray, shifts: np.ndarray, missing: Pile, hidden: Pile, gone: Pile) -> None:
         """Note how far each card is seen from its place in the (52, 2) `where`, and which cards are out of sight."""
         time, is_there = self._observation.time, shifts < SAME_PLACE
         self.hand_seconds += self._elapsed if hidden else 0
@@ -63,10 +64,16 @@ class Interval:
         self._gone_at[away] = np.minimum(self._gone_at[away], time)
         self._there_at[is_there], self._gone_at[is_there] = time, np.inf
         self.was_carried_off = np.where(np.isnan(shifts), self.was_carried_off, shifts > SAME_SPOT)
+        self.was_seen_gone[list(gone)] = True
+        self.was_seen_gone &= np.isnan(shifts)
         unseen = [card for card in (*missing, *hidden) if np.isnan(shifts[card])]
         is_counting = self.long_unseen & (shifts > SAME_PLACE)  # Its move is yet to be believed.
         is_counting[unseen] = self.long_unseen[unseen] | ~self._observation.moving.touches(where[unseen])
         self._unseen_for = np.where(is_counting, self._unseen_for + self._elapsed, 0)
+
+    def note_moved(self, cards: list[Card]) -> None:
+        """Forget that these cards had left their places, since they are now believed to lie in others."""
+        self.was_carried_off[cards] = self.was_seen_gone[cards] = False
 
     def restart(self) -> None:
         """Begin to time the next moves. Touches still count, since a hand may hide a move that is yet to be told."""

@@ -1,5 +1,7 @@
 """Cards that are covered, squared up, split off or out of the picture."""
 
+from dataclasses import replace
+
 import pytest
 
 from freecell_cam import Card, Position
@@ -7,7 +9,7 @@ from freecell_cam.models.scenes.canvas import Placed
 from freecell_cam.referee.referee import Referee, RefereeState
 from simulation.episodes import KINDS, kind_of, play_episode
 from simulation.marking import mark
-from simulation.simulator import Noise, new_script, observations
+from simulation.simulator import CLEAN, Noise, new_script, observations
 
 NEARLY_WON = (6, 6, 6, 6)
 
@@ -148,3 +150,37 @@ def test_a_hard_episode_is_followed(number):
 
 def test_nobody_is_blamed_for_moving_a_card_from_a_place_that_was_only_guessed():
     assert episode_marks(195).false_illegal == 0
+
+
+def followed_without_sight_of(game, pile):
+    """Something stands in the camera's line of sight to that pile's end, from just after the table has been read."""
+    referee, (x, y) = Referee(), game.table.starts[pile]
+    events = []
+    for view in observations(game.script, CLEAN):
+        across, along = (view.tracks.cards.centres - (x, y)).T
+        is_hidden = (abs(across) < 0.5) & (along > -0.5) & (along < (3 if pile < 8 else 0.5)) & (view.time > 1.5)
+        events += referee.update(replace(view, tracks=view.tracks[~is_hidden]))
+    return [(str(event.move), event.foul) for event in events[1:]]
+
+
+@pytest.mark.parametrize(
+    ("cards", "pile", "move"), [("AS", 15, "1h"), ("3H", 14, "1h"), ("KH", 9, "1b"), ("7D", 2, "13")]
+)
+def test_a_card_that_goes_out_of_sight_is_followed_once_play_goes_on(sit, board, cards, pile, move):
+    game = sit(board(f"9S 4D {cards}/2D 3S/6D 8C/5D 5C/TD 6C/JD 7C/QD 9C", "KC", home=(1, 1, 2, 0)))
+    game.carry(cards, pile)
+    game.carry("3S", 0, pause=3)
+    assert followed_without_sight_of(game, pile) == [(move, None), ("21", None)]
+
+
+def test_a_card_that_has_gone_is_not_guessed_at_while_nothing_else_moves(sit, mid_game):
+    game = sit(mid_game)
+    game.carry("5H", 10, pause=8)
+    assert followed_without_sight_of(game, 10) == []
+
+
+def test_a_run_is_not_called_too_long_while_a_free_cell_may_have_been_emptied_unseen(sit, board):
+    game = sit(board("KC QD JS/KS/KD/KH/QC/QH/QS JC/JD JH", "TC TD TH TS", home=(9, 9, 9, 9)))
+    game.carry("QD JS", 1, pause=5)
+    assert followed_without_sight_of(game, 14)[0][1].rule == "run-too-long"
+    assert followed_without_sight_of(game, 9) == []
