@@ -8,8 +8,8 @@ from .classifying import first_look, is_index
 from .finding import RANK_SIZE, Framing, find
 from .indices import CLEAR, SURE, Indices, distinct
 
-# Long sides, in pixels, to try. The finder copes with a range of 2.5, so these leave no gap.
-TRIAL_SIDES = (1056, 1920, 420, 180)
+# Long sides, in pixels, to try. The small ones cost little and lie closer, since giant ranks are found less readily.
+TRIAL_SIDES = (1056, 1920, 420, 280, 180)
 LARGEST_ZOOM = 1.5  # of a trial; ranks that need more are too small to read
 GOOD_SIZES = (8.0, 14.5)  # pixels: near enough to the finder's rank size to save a second pass
 PLENTY = 24  # clear candidates; a scale that gives this many is near enough to measure the right one from
