@@ -201,7 +201,10 @@ class Referee:
 
     def _follow(self, belief: Belief, observation: Observation) -> Candidate | None:
         assert self.game
-        self._seen = seen = belief.name(observation.tracks)
+        # A faint track does not bring back a card whose place has been seen empty.
+        is_faint, was_seen_gone = observation.tracks.cards.confidence < 1 / 2, self._interval.was_seen_gone
+        named = belief.name(observation.tracks).items()
+        self._seen = seen = {card: i for card, i in named if not (is_faint[i] and was_seen_gone[card])}
         self._doubles.note(observation, belief, seen)
         shifts = belief.shifts(observation.tracks, seen)
         found = (

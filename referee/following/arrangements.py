@@ -126,7 +126,9 @@ def _roles(
         odds = belief.layout.odds(role, placed.cards, where[placed.cards[0]], neighbours)
         # A card that was home and lies in no other place has been slid there, which is no more unusual than any move.
         is_slid = role == Role.HOME and belief.is_home[top] and odds > IN_ANOTHERS_PLACE + ACE_GOES_HOME
-        yield placed, max(odds, IN_LINE) if is_slid else odds
+        # A two that is laid on its ace shows that this is a foundation, wherever it lies.
+        is_built = role == Role.HOME and placed.cards == DECK[top.suit :: 4][:2]
+        yield placed, max(odds, IN_LINE) if is_slid or is_built else odds
 
 
 def _as_the_end_of_a_column(

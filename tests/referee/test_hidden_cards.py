@@ -2,11 +2,13 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from freecell_cam import Card, Position
 from freecell_cam.models.scenes.canvas import Placed
 from freecell_cam.referee.referee import Referee, RefereeState
+from freecell_cam.vision.observation import Tracks
 from simulation.episodes import KINDS, kind_of, play_episode
 from simulation.marking import mark
 from simulation.simulator import CLEAN, Noise, new_script, observations
@@ -184,3 +186,20 @@ def test_a_run_is_not_called_too_long_while_a_free_cell_may_have_been_emptied_un
     game.carry("QD JS", 1, pause=5)
     assert followed_without_sight_of(game, 14)[0][1].rule == "run-too-long"
     assert followed_without_sight_of(game, 9) == []
+
+
+def test_a_faint_phantom_does_not_bring_back_a_card_that_has_gone(sit, board):
+    game, referee = sit(board("9S 4D 3S KH/2D 5C/6D 4H", "KC", home=(1, 1, 2, 0))), Referee()
+    game.carry("KH", 9)
+    began = game.actor.time
+    game.carry("3S", 2, pause=3)
+    views = list(observations(game.script, CLEAN))
+    king = views[0].tracks[views[0].tracks.cards.probabilities[:, Card.parse("KH")] > 0.99]
+    phantom = replace(king.cards, confidence=np.full(1, 0.1))
+    events = []
+    for view in views:
+        tracks = view.tracks[(view.tracks.cards.probabilities[:, Card.parse("KH")] < 0.99) | (view.time < 2)]
+        if view.time > began:
+            tracks = Tracks(np.append(tracks.ids, 1000), tracks.cards + phantom)
+        events += referee.update(replace(view, tracks=tracks))
+    assert [(str(event.move), event.foul) for event in events[1:]] == [("1b", None), ("13", None)]

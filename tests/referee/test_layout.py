@@ -219,3 +219,11 @@ def test_only_as_many_free_cells_are_proposed_as_the_rules_allow(sit, cells, let
     game = sit(Position.deal(1))
     game.follow(referee=Referee(Rules(cells=cells)))
     assert "".join(place.name for place in game.referee.report().places if place.name in "abcd") == letters
+
+
+def test_a_two_on_an_ace_that_was_taken_for_a_free_cells_card_makes_it_a_foundation(sit, board):
+    game = sit(board("9D AS/8D 2S/5C KD", "KC", home=(1, 1, 2, 0)))
+    for cards, pile in (("KD", 9), ("KD", 10), ("AS", 9), ("2S", 9)):
+        game.carry(cards, pile)
+    assert "cell-occupied" not in game.follow()
+    assert game.referee.game.position.foundations[3] == 2
