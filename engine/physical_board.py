@@ -80,6 +80,10 @@ class PhysicalBoard:
                 piles[places.start : places.stop] = [moved.get(number, ()) for number in places]
         return PhysicalBoard(tuple(piles))
 
+    def moved_since(self, before: PhysicalBoard) -> list[Card]:
+        """Return the cards that lie on something else than they did on that board."""
+        return [card for card, support in self.supports.items() if support != before.supports[card]]
+
     def one_move_to(self, other: PhysicalBoard) -> Move | None:
         """Return the single lift of cards, legal or not, that makes `other` of this."""
         changed = [number for number in range(16) if self.piles[number] != other.piles[number]]

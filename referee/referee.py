@@ -9,7 +9,7 @@ from enum import Enum, auto
 
 import numpy as np
 
-from ..engine.cards import Card
+from ..engine.cards import DECK, Card
 from ..engine.moves import Move
 from ..engine.physical_board import PhysicalBoard
 from ..engine.position import Position
@@ -276,8 +276,7 @@ class Referee:
         else:
             events = self._begin(hypothesis, time)
         assert self._judge
-        old = self.belief.board.supports if self.belief else {}
-        self._interval.note_moved([card for card, new in hypothesis.board.supports.items() if new != old.get(card)])
+        self._interval.note_moved(hypothesis.board.moved_since(self.belief.board) if self.belief else list(DECK))
         self.belief = self._doubles.settled(hypothesis.belief, self.belief or hypothesis.belief, time)
         self.deal = None
         if not hypothesis.hidden:

@@ -148,10 +148,8 @@ class GameRoutes:
 
     async def _delete(self, request: web.Request) -> web.Response:
         name = request.match_info["name"]
-        if await self._shared.with_session(lambda session: _game_in_play(session, name)):
-            raise web.HTTPConflict(text="This game is on the table. Finish it or give it up, and then delete it.")
-        if await self._shared.with_session(lambda session: not session.archive and _copy_of_game(session, name)):
-            raise web.HTTPConflict(text="A video's game is not saved, so there is nothing to delete.")
+        if refusal := await self._shared.with_session(lambda session: _refusal_to_delete(session, name)):
+            raise web.HTTPConflict(text=refusal)
         return await _change_archive(lambda: Archive().delete(name))
 
     async def _restore(self, request: web.Request) -> web.Response:
@@ -211,6 +209,14 @@ def _copy_of_game(session: Session, name: str) -> Game | None:
 
 def _game_in_play(session: Session, name: str) -> Game | None:
     return session.game if session.game and session.game.name == name and session.phase == "playing" else None
+
+
+def _refusal_to_delete(session: Session, name: str) -> str | None:
+    if _game_in_play(session, name):
+        return "This game is on the table. Finish it or give it up, and then delete it."
+    if session.game and session.game.name == name and not session.archive:
+        return "A video's game is not saved, so there is nothing to delete."
+    return None
 
 
 def _count_hint(session: Session, name: str) -> None:

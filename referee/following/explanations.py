@@ -53,7 +53,7 @@ def explanations(game: Game, belief: Belief, hypothesis: Hypothesis, interval: I
         if not position or _shows_enough(belief, hypothesis, interval):
             yield Explanation(Kind.ANEW if position else Kind.NOTHING, ILLEGAL)
         return
-    moved = [card for card, support in board.supports.items() if support != belief.board.supports[card]]
+    moved = board.moved_since(belief.board)
     if sequence := legal_sequence(start, board, 0, interval.order(moved)):
         # A card pulled from under another looks like a run moved and its end put back, but is quicker.
         carried = [card for move in sequence.moves for card in move.cards]

@@ -50,7 +50,7 @@ def placements(
         if card.goes_on(column[-1]) and not observation.is_in_view(spot[None])[0]:
             yield _placement(belief, where, sightings, {}, {card: spot})
     # A card that has gone may only be held outside the picture, so its place is not guessed until play goes on.
-    if carriers and (laid := _out_of_sight(belief, where, sightings, observation, surely_gone)):
+    if carriers and surely_gone and (laid := _out_of_sight(belief, where, sightings, observation, surely_gone)):
         yield _placement(belief, where, sightings, {}, laid)
 
 

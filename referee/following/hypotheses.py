@@ -113,7 +113,7 @@ class Evidence:
     def weigh_reading(self, reading: Hypothesis) -> Hypothesis | None:
         """Return a table that was read from nothing as a change of the board, unless nothing has touched that."""
         before, after = self.before, reading.belief
-        moved = [card for card, support in after.board.supports.items() if support != before.board.supports[card]]
+        moved = after.board.moved_since(before.board)
         if moved and not (self.interval.was_touched(after.where[moved]) | self.interval.long_unseen[moved]).any():
             return None
         moved = [card for card in moved if card in self.sightings.seen]

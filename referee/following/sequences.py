@@ -88,7 +88,7 @@ def _candidates(
     position: Position, table: PhysicalBoard, goal: PhysicalBoard, left: int, detour: bool
 ) -> Iterator[tuple[Move, bool]]:
     """Yield the legal moves that are worth trying, and whether each takes its cards straight to their place."""
-    astray = [card for card, support in goal.supports.items() if table.supports[card] != support]
+    astray = goal.moved_since(table)
     if sum(goal.supports[card] != "home" for card in astray) > left:
         return
     # Upper cards first: where only one order is tried, that mostly carries the fewest.

@@ -16,7 +16,7 @@ from ...vision.observation import SAME_PLACE, coincide
 from ...vision.plane import distances
 from .layout import BY_ITSELF, IN_ITS_PLACE, Role, TableLayout, company_odds
 from .lone_cards import column_odds
-from .piles import piles_of
+from .piles import lie_sideways, piles_of
 
 # Log odds.
 UNSEEN = -4.0  # that a card on the table is not seen
@@ -101,7 +101,7 @@ def _divisions(
         otherwise[top] = max(column, STRAY) if is_spread else max(column, cell) + (MISREAD_CORNER if pile[1:] else 0)
         others = cards.centres[[other for other in stacks if other != top]]
         tossed[top] = _tossed_odds(cards.centres[top], cards.angles[top], others) if len(pile) == 1 else 0
-    is_sideways = abs(np.tan(cards.angles)) > 1
+    is_sideways = lie_sideways(cards.angles)
     otherwise[list(stacks)] += SIDEWAYS * is_sideways[list(stacks)]
     in_columns = [i for pile in spreads for i in pile if cards.corner_counts[i].sum() > 1]
     tossed[in_columns] = BY_ITSELF  # a stray seldom gets in there, and two corners are seldom misread alike

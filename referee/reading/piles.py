@@ -14,6 +14,11 @@ LEAN_DAMPING = 0.7  # added to a pile's length, since two close cards say little
 LEAN_CARDS = 4  # at a pile's end give its lean, so that it may curve
 
 
+def lie_sideways(angles: np.ndarray) -> np.ndarray:
+    """Return which cards lie more across the columns than along them."""
+    return abs(angles) > np.pi / 4
+
+
 def piles_of(centres: np.ndarray, angles: np.ndarray, slack: np.ndarray | None = None) -> list[list[int]]:
     """Return the piles from left to right, each as the numbers of its cards from far to near.
 
@@ -21,7 +26,7 @@ def piles_of(centres: np.ndarray, angles: np.ndarray, slack: np.ndarray | None =
     on it.
     """
     points = centres.tolist()
-    reaches = (np.where(abs(angles) > np.pi / 4, 1, CARD_HEIGHT) / 2).tolist()  # a card may lie crosswise
+    reaches = (np.where(lie_sideways(angles), 1, CARD_HEIGHT) / 2).tolist()
     piles: list[list[int]] = []
     for card in sorted(range(len(points)), key=lambda i: points[i][1]):
         (x, y), best, nearest = points[card], None, SIDEWAYS
