@@ -16,7 +16,7 @@ from ..vision.photo import MOST_CARDS, Look, TooManyCardsError, look_at, turned_
 from ..vision.plane import TO_CENTRE
 from ..vision.reader.memory import DeckMemory
 from .following.belief import Belief
-from .following.corrections import Correction, corrected
+from .following.corrections import Correction, corrected, dismissed
 from .photo_questions import NOT_FOUND, Point, Pointer, Question, Spot, lacking, next_question
 from .reading.diagnosis import MANY
 from .reading.problems import Cause, Problem
@@ -157,8 +157,10 @@ class PhotoTable:
         self._reading, self.position, self.problems = reading, reading.position, self._problems_of(reading)
         self._belief = None
         if reading.position:
-            belief = Belief.of(PhysicalBoard.of(reading.position), reading.layout, tracks, reading.seen)
-            self._belief = replace(belief, strays=tracks.cards.centres[reading.strays])
+            self._belief = Belief.of(PhysicalBoard.of(reading.position), reading.layout, tracks, reading.seen)
+            self._observation = replace(
+                self._observation, tracks=dismissed(tracks, np.isin(tracks.ids, reading.strays))
+            )
 
     def _problems_of(self, reading: Reading) -> list[Problem]:
         problems, size = reading_problems(reading, self._observation), self._conditions.size

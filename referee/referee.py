@@ -17,14 +17,14 @@ from ..engine.rules import STANDARD, Rules
 from ..vision.observation import Need, Observation, coincide
 from .following.belief import Belief
 from .following.candidates import Candidate, Race, leader
-from .following.corrections import Correction, corrected
-from .following.doubles import Doubles
+from .following.corrections import Correction, corrected, dismissed
 from .following.explanations import Explanation, Kind, explanations
 from .following.hypotheses import Evidence, Hypothesis, hypotheses
 from .following.interval import Interval
 from .following.move_judge import MoveJudge
 from .following.relocaliser import Relocaliser, boards_in_warning
 from .following.sightings import Sightings
+from .following.strays import Strays
 from .reading.diagnosis import MANY
 from .reading.layout import SAME_SPOT
 from .record.events import Event
@@ -58,8 +58,7 @@ class Referee:
         self._hypothesis: Hypothesis | None = None  # This is the leader's, or None if most cards are out of place.
         # These are the last times at which the table was explained, was mostly in place, was judged, and was calm.
         self._explained_at = self._placed_at = self._judged_at = self._calm_at = 0.0
-        self._interval, self._race = Interval(), Race()
-        self._doubles = Doubles()
+        self._interval, self._race, self._strays = Interval(), Race(), Strays()
 
     @property
     def game(self) -> Game | None:
@@ -74,7 +73,7 @@ class Referee:
         # A hand that lies still may stay for long, so a missing card is looked for beside it.
         is_looked_for = self._hypothesis and self._hypothesis.missing and not self._observation.moving
         if self.state == RefereeState.STEADY or (self.state == RefereeState.HANDLING and not is_looked_for):
-            is_doubled = self.state == RefereeState.STEADY and self._doubles.in_doubt(self._observation.time)
+            is_doubled = self.state == RefereeState.STEADY and self._strays.in_doubt
             return Need.SECOND_LOOK if is_doubled else Need.NOTHING
         is_lost = not self._hypothesis or len(self._hypothesis.missing) > MANY
         is_baffled = self._observation.time - self._explained_at > RESURVEY
@@ -93,15 +92,11 @@ class Referee:
 
     def update(self, observation: Observation) -> list[Event]:
         last, time = self._observation, observation.time
-        tracks = corrected(observation.tracks, self._corrections)
+        tracks = corrected(dismissed(observation.tracks, self._strays.among(observation.tracks)), self._corrections)
         tracks = self.belief.fix_corner_sides(tracks) if self.belief else tracks
         self._observation = observation = replace(observation, tracks=tracks)
         self._interval.note_masks(observation)
-        if (
-            self.state == RefereeState.STEADY
-            and _same_tracks(last, observation)
-            and not self._doubles.in_doubt(last.time)
-        ):
+        if self.state == RefereeState.STEADY and _same_tracks(last, observation) and not self._strays.in_doubt:
             self._explained_at = self._placed_at = self._judged_at = self._calm_at = time
             self._interval.note_rest()
             return []
@@ -136,6 +131,7 @@ class Referee:
     def start_over(self) -> None:
         """Forget where things lie and read the table anew. The game goes on if the table still fits it."""
         self.belief, self.state, self._hypothesis = None, RefereeState.SEARCHING, None
+        self._strays = Strays()
         self._relocaliser.reset()
 
     def overrule(self, time: float) -> list[Event]:
@@ -205,7 +201,6 @@ class Referee:
         is_faint, was_seen_gone = observation.tracks.cards.confidence < 1 / 2, self._interval.was_seen_gone
         named = belief.name(observation.tracks).items()
         self._seen = seen = {card: i for card, i in named if not (is_faint[i] and was_seen_gone[card])}
-        self._doubles.note(observation, belief, seen)
         shifts = belief.shifts(observation.tracks, seen)
         found = (
             [] if _is_lost(belief, shifts, observation) else [*hypotheses(belief, seen, observation, self._interval)]
@@ -216,6 +211,7 @@ class Referee:
             self._interval.note_cards(
                 belief.where, shifts, hypothesis.missing, hypothesis.hidden, hypothesis.surely_gone
             )
+        self._strays.note(observation, belief, seen, hypothesis.gone if hypothesis else DECK, self._interval.elapsed)
         is_puzzling = not hypothesis or ((hypothesis.missing or hypothesis.disbelieved) and not hypothesis.hidden)
         if is_puzzling and (anew := self._read_anew(belief)):
             return leader(self.game, belief, [*found, [anew]], self._interval)
@@ -275,9 +271,10 @@ class Referee:
             events = self._judge.enter(best.explanation, hypothesis.board, time) if is_news else []
         else:
             events = self._begin(hypothesis, time)
+            self._strays.note(self._observation, hypothesis.belief, self._seen, (), np.inf)
         assert self._judge
         self._interval.note_moved(hypothesis.board.moved_since(self.belief.board) if self.belief else list(DECK))
-        self.belief = self._doubles.settled(hypothesis.belief, self.belief or hypothesis.belief, time)
+        self.belief = hypothesis.belief
         self.deal = None
         if not hypothesis.hidden:
             self._judge.fix_order()

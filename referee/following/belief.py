@@ -14,9 +14,8 @@ from ...engine.cards import DECK, Card
 from ...engine.moves import HOME, PLACES, Move
 from ...engine.physical_board import COLUMN_PILES, HOME_PILES, PhysicalBoard
 from ...vision.identity import FORBIDDEN, LEAST_READING, NO_CARD, name_cards
-from ...vision.observation import SAME_PLACE, Observation, Tracks
+from ...vision.observation import SAME_PLACE, Tracks
 from ...vision.plane import distances
-from ..reading.columns import collide
 from ..reading.diagnosis import TWIN
 from ..reading.foundations import FORCED
 from ..reading.layout import SAME_SPOT, TableLayout
@@ -25,7 +24,7 @@ from ..reading.table import SETTLED
 USUAL_STEP = 0.33  # card widths from card to card in a column
 INDEX_SHARE = 0.6  # An index is covered if the next card starts within this share of the step that the player deals.
 # Log odds that favour a name for a track.
-STAYED = 9.0  # the card, or the stray, was believed to lie just there
+STAYED = 9.0  # the card was believed to lie just there
 STAYED_HOME = 5.5  # less on a foundation, where the next card comes to lie in the same place
 SHOULD_SHOW = 4.0  # it must be somewhere in view
 SAME_TRACK = 4.0  # this track has had that name
@@ -42,7 +41,6 @@ class Belief:
     where: np.ndarray  # (52, 2) the centre of each card
     ids: np.ndarray = field(default_factory=lambda: np.full(52, -1))  # (52,) each one's last track, if one was plain
     readings: np.ndarray = field(default_factory=lambda: np.zeros((52, 52)))  # that track's log probabilities
-    strays: np.ndarray = field(default_factory=lambda: np.zeros((0, 2)))  # (n, 2) cards that are not in the game
     index_depth: float = INDEX_SHARE * USUAL_STEP  # A card must show so many card widths for its index to show.
 
     @classmethod
@@ -94,20 +92,6 @@ class Belief:
         """Return the belief in which these cards have not been seen where they are taken to lie."""
         return replace(self, ids=np.where(np.isin(DECK, cards), -1, self.ids))
 
-    def with_strays(self, observation: Observation, seen: Seen) -> Belief:
-        """Return the belief in which all that looks like a card, has no name and lies apart is a stray.
-
-        In a place of the game it is more likely the stale index of a card that has left, and may come back.
-        """
-        cards = observation.tracks.cards
-        spare = np.delete(np.arange(len(cards)), list(seen.values()))
-        if not len(spare) and not len(self.strays):
-            return self
-        found = cards.centres[spare[cards.confidence[spare] > 1 / 2]]
-        still_there = observation.disturbs(self.strays) | collide(self.strays, cards.centres[spare])
-        strays = np.vstack([found, self.strays[still_there & ~collide(self.strays, found)]])
-        return replace(self, strays=strays[~collide(strays, self.places_in_use)])
-
     def renamed(self, swap: Mapping[Card, Card]) -> Belief:
         order = [swap.get(card, card) for card in DECK]
         board = self.board.renamed(swap)
@@ -145,9 +129,8 @@ class Belief:
                 elsewhere[list(home[:-1])] = FORBIDDEN
         odds = np.log(allowing_for_twins(cards.probabilities) * cards.confidence[:, None] + LEAST_READING)
         odds += np.where(stayed, in_place, elsewhere) + SAME_TRACK * (tracks.ids[:, None] == self.ids)
-        odds[cards.confidence == 0] = FORBIDDEN  # the player has said so
-        is_stray = distances(cards.centres, self.strays).min(1, initial=np.inf) < SAME_SPOT
-        names = name_cards(odds, np.where(is_stray, STAYED, np.log(1 - cards.confidence + np.exp(NO_NAME)))).cards
+        odds[cards.confidence == 0] = FORBIDDEN  # It is a stray, or the player has said that it is no card.
+        names = name_cards(odds, np.log(1 - cards.confidence + np.exp(NO_NAME))).cards
         numbers = np.flatnonzero(
             (names != NO_CARD) & (stayed[np.arange(len(names)), names] | (cards.confidence > 1 / 2))
         )

@@ -16,6 +16,13 @@ class Correction:
     time: float = 0.0
 
 
+def dismissed(tracks: Tracks, are_strays: np.ndarray) -> Tracks:
+    """Return the tracks, with no confidence left in those that the (n,) bool array marks."""
+    if not are_strays.any():
+        return tracks
+    return replace(tracks, cards=replace(tracks.cards, confidence=np.where(are_strays, 0, tracks.cards.confidence)))
+
+
 def corrected(tracks: Tracks, corrections: list[Correction]) -> Tracks:
     """Return the tracks as the player has named them. A later word on a track, or on a card, overrides the earlier."""
     if not corrections:

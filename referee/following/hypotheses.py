@@ -97,7 +97,7 @@ class Evidence:
         gone = (*filter(self._has_left, stayed), *self._wrongly_buried(after))
         unexpected = [card for card in stayed if card not in gone and not self.interval.long_unseen[card]]
         hypothesis = Hypothesis(
-            after if hidden or missing else after.with_strays(observation, chosen.seen),
+            after,
             prior,
             chosen.odds + MISSING * len(unexpected) + VANISHED * len(gone),
             missing=missing,

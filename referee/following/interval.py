@@ -19,7 +19,8 @@ LONG_UNSEEN = 2.0  # A card that has been out of sight for this long, with nothi
 class Interval:
     def __init__(self) -> None:
         self.hand_seconds = 0.0  # This is how long some card has been in a hand or under one.
-        self._observation, self._elapsed, self._rested_at = Observation(0.0), 0.0, 0.0
+        self.elapsed = 0.0  # These are the seconds between the last two observations.
+        self._observation, self._rested_at = Observation(0.0), 0.0
         self._grid = Mask().grid
         self._touched_at: np.ndarray = np.full((1, 1), -np.inf)  # It holds a time for each cell of the grid.
         # These are (52,), by card.
@@ -49,9 +50,9 @@ class Interval:
 
     def note_masks(self, observation: Observation) -> None:
         elapsed, unread = observation.time - self._observation.time, observation.unread
-        self._observation, self._elapsed = observation, min(max(elapsed, 0), LONGEST_GAP)
+        self._observation, self.elapsed = observation, min(max(elapsed, 0), LONGEST_GAP)
         is_same_grid = unread.cells.shape == self._touched_at.shape
-        if elapsed != self._elapsed or not (is_same_grid and np.array_equal(unread.grid.matrix, self._grid.matrix)):
+        if elapsed != self.elapsed or not (is_same_grid and np.array_equal(unread.grid.matrix, self._grid.matrix)):
             self._grid, self._touched_at = unread.grid, np.full(unread.cells.shape, observation.time)
         touched = observation.hand.cells | observation.moving.cells | unread.cells
         self._touched_at = np.where(touched, observation.time, self._touched_at)
@@ -59,7 +60,7 @@ class Interval:
     def note_cards(self, where: np.ndarray, shifts: np.ndarray, missing: Pile, hidden: Pile, gone: Pile) -> None:
         """Note how far each card is seen from its place in the (52, 2) `where`, and which cards are out of sight."""
         time, is_there = self._observation.time, shifts < SAME_PLACE
-        self.hand_seconds += self._elapsed if hidden else 0
+        self.hand_seconds += self.elapsed if hidden else 0
         away = [*np.flatnonzero(shifts > SAME_PLACE), *missing]
         self._gone_at[away] = np.minimum(self._gone_at[away], time)
         self._there_at[is_there], self._gone_at[is_there] = time, np.inf
@@ -69,7 +70,7 @@ class Interval:
         unseen = [card for card in (*missing, *hidden) if np.isnan(shifts[card])]
         is_counting = self.long_unseen & (shifts > SAME_PLACE)  # Its move is yet to be believed.
         is_counting[unseen] = self.long_unseen[unseen] | ~self._observation.moving.touches(where[unseen])
-        self._unseen_for = np.where(is_counting, self._unseen_for + self._elapsed, 0)
+        self._unseen_for = np.where(is_counting, self._unseen_for + self.elapsed, 0)
 
     def note_moved(self, cards: list[Card]) -> None:
         """Forget that these cards had left their places, since they are now believed to lie in others."""

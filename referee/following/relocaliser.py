@@ -53,10 +53,7 @@ class Relocaliser:
                 position, layout = _numbered_like(reading.position, reading.layout, game)
                 belief = Belief.of(PhysicalBoard.of(position), layout, tracks, reading.seen)
                 odds = SURE_READING if reading.margin >= SETTLED else CLOSE_READING
-                self._hypothesis = Hypothesis(
-                    replace(belief, strays=tracks.cards.centres[reading.strays]),
-                    odds + min(0, reading.home_odds if known else 0),
-                )
+                self._hypothesis = Hypothesis(belief, odds + min(0, reading.home_odds if known else 0))
             elif game and not game.over and (game.warning or not known):
                 self._hypothesis = _known_again(game, observation)
         if (

@@ -41,7 +41,7 @@ def report_of(
 ) -> Report:
     """Return what to show. `reading` is the latest from nothing, and `position` the game's unless a warning stands."""
     observation, belief, hypothesis = situation.observation, situation.belief, situation.hypothesis
-    marks = tuple(_marks(observation.tracks, situation.seen, belief))
+    marks = tuple(_marks(observation.tracks, situation.seen))
     if not belief:
         problem = _before_the_game(situation, reading, deal)
         # Early in a deal, any lone card passes for a foundation.
@@ -75,16 +75,15 @@ def reading_problems(reading: Reading, observation: Observation) -> list[Problem
     return reading.problems
 
 
-def _marks(tracks: Tracks, seen: Mapping[Card, int], belief: Belief | None) -> Iterator[Mark]:
+def _marks(tracks: Tracks, seen: Mapping[Card, int]) -> Iterator[Mark]:
     cards, names = tracks.cards, {i: card for card, i in seen.items()}
-    strays = coincide(cards.centres, belief.strays if belief else np.zeros((0, 2)))
     # A corner that peeks from under a named card is no card of its own.
     peeking = coincide(cards.centres, cards.centres[list(names)])
     for i, track_id in enumerate(tracks.ids.tolist()):
         state: MarkState
         if i in names:
             state = "sure" if cards.probabilities[i, names[i]] * cards.confidence[i] > PLAINLY_READ else "doubtful"
-        elif strays[i] or cards.confidence[i] == 0:
+        elif cards.confidence[i] == 0:
             state = "stray"
         elif cards.confidence[i] > PLAINLY_READ and not peeking[i]:
             state = "unread"

@@ -1,0 +1,65 @@
+"""Cards that lie on the table and are not in the game, such as a joker or a card of another deck.
+
+A card that turns up twice may also be the game's own, whose old place has not been read anew. Only time tells.
+"""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...engine.cards import Card
+from ...vision.observation import Observation, Tracks
+from ..reading.columns import collide
+from ..reading.foundations import COULD_BE
+from ..reading.layout import SAME_SPOT
+from .belief import Belief, Seen
+
+PROBATION = 3.5  # A spare card is a stray after so many seconds, in which three readings may miss its double.
+
+
+@dataclass
+class _SpareCard:
+    centre: np.ndarray
+    reads_as: int
+    seconds: float = 0.0  # This grows while the game is whole without the card, and shrinks otherwise.
+    lies_apart: bool = False  # In a place of the game, it is rather the stale index of a card that may come back.
+    is_in_view: bool = True
+
+    def among(self, tracks: Tracks) -> np.ndarray:
+        """Return (n,) bool for the tracks that show this card."""
+        is_there = np.linalg.norm(tracks.cards.centres - self.centre, axis=1) < SAME_SPOT
+        return is_there & (tracks.cards.probabilities[:, self.reads_as] > COULD_BE)
+
+
+class Strays:
+    def __init__(self) -> None:
+        self._spare: list[_SpareCard] = []
+
+    @property
+    def in_doubt(self) -> bool:
+        """Return whether a spare card is in view that second looks may yet show to be the game's own."""
+        return any(card.is_in_view and card.seconds < PROBATION for card in self._spare)
+
+    def among(self, tracks: Tracks) -> np.ndarray:
+        """Return (n,) bool for the tracks that show strays."""
+        strays = [card.among(tracks) for card in self._spare if card.lies_apart and card.seconds >= PROBATION]
+        return np.any(strays, axis=0) if strays else np.zeros(len(tracks), bool)
+
+    def note(
+        self, observation: Observation, belief: Belief, seen: Seen, gone: Collection[Card], seconds: float
+    ) -> None:
+        """Note that the tracks without a name have been spare for so many more seconds, unless their card has gone."""
+        unnamed = observation.tracks[np.delete(np.arange(len(observation.tracks)), list(seen.values()))]
+        is_new = unnamed.cards.confidence > 1 / 2
+        for card in self._spare:
+            is_new &= ~card.among(unnamed)
+        self._spare += map(_SpareCard, unnamed.cards.centres[is_new], unnamed.cards.probabilities[is_new].argmax(1))
+        for card in self._spare:
+            card.is_in_view = bool(card.among(unnamed).any())
+            card.lies_apart = not collide(card.centre[None], belief.places_in_use)[0]
+            if card.is_in_view and card.reads_as not in gone:
+                card.seconds = min(card.seconds + seconds, 2 * PROBATION)
+            elif not observation.disturbs(card.centre[None])[0]:
+                card.seconds -= seconds
+        self._spare = [card for card in self._spare if card.seconds >= 0]
