@@ -26,7 +26,7 @@ def split_column(script: Script) -> None:
     table = script.table
     for number, way, side in ((7, 1, "right"), (0, -1, "left")):
         pile = table.piles[number]
-        if len(pile) > 3 and side not in table.sides and not table.strays:
+        if len(pile) > 3 and side not in table.sides and not table.strays and number not in table.splits:
             depth = int(script.rng.integers(2, len(pile) - 1))
             with script.actor.reaching():
                 script.actor.go((pile[-1].x, pile[-1].y + GRIP))

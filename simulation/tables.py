@@ -40,7 +40,7 @@ class Table:
         self.squares_runs = False  # A card is laid right on the card that takes it.
         self.squashes_from = 52  # A column of so many cards has its buried part pushed together.
         self.edge: float | None = None  # If given, the picture ends at this y, and not below all the cards.
-        self._splits: dict[int, tuple[int, float]] = {}  # By column: the depth at which it goes on aside, and how far.
+        self.splits: dict[int, tuple[int, float]] = {}  # By column: the depth at which it goes on aside, and how far.
         cells, homes = np.arange(4), rng.permutation(4) + 4
         slots = np.concatenate([np.arange(8), *((cells, homes) if rng.random() < 0.6 else (cells + 4, homes - 4))])
         top = -height - rng.uniform(0.2, 0.45)
@@ -104,7 +104,7 @@ class Table:
                 is_squared = self.squares_runs and pile and Card(card).goes_on(Card(pile[-1].card or 0))
                 step = SQUARED_STEP if is_squared else self.step
                 depth = pile[-1].y - y + step * rng.uniform(0.95, 1.12) if pile else 0
-                x += self._splits.get(number, (0, 0))[1]
+                x += self.splits.get(number, (0, 0))[1]
                 x += self._leans[number] * depth + self._curve * depth**2 + rng.normal(0, 0.005 + 0.02 * self._sloppy)
                 y, angle = y + depth, angle - self._leans[number] - 2 * self._curve * depth
             else:
@@ -125,13 +125,13 @@ class Table:
         pile = self.piles[number]
         rise = pile[depth].y - pile[0].y
         pile[depth:] = [replace(placed, x=placed.x + aside, y=placed.y - rise) for placed in pile[depth:]]
-        self._splits[number] = depth, aside
+        self.splits[number] = depth, aside
         self.in_view.append([pile[depth].x, pile[depth].y])
 
     def take(self, cards: Sequence[Card]) -> list[Placed]:
         taken = [placed for pile in self.piles for placed in pile if placed.card in cards]
         self.piles = [[placed for placed in pile if placed.card not in cards] for pile in self.piles]
-        self._splits = {number: split for number, split in self._splits.items() if len(self.piles[number]) > split[0]}
+        self.splits = {number: split for number, split in self.splits.items() if len(self.piles[number]) > split[0]}
         return taken
 
     def add_stray(self, card: int | None = None, picture: np.ndarray | None = None) -> None:

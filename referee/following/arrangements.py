@@ -20,13 +20,14 @@ from ..reading.layout import (
     Choice,
     PlacedPile,
     Role,
+    TableLayout,
     likeliest,
 )
 from ..reading.piles import piles_of
 from ..reading.proposals import LANE
 from .belief import Belief, Seen
 from .hidden_cards import Placement
-from .odds import SPLIT
+from .odds import RENUMBERED, SPLIT
 
 LOOSE = 0.5  # card widths of bare table between a column's end and a card that was meant to lie on it
 
@@ -39,7 +40,8 @@ def arrangements(belief: Belief, placement: Placement, tracks: Tracks, seen: See
         for filled in _fillings(belief, _joined(piles, placement.where), seen):
             if found := belief.layout.with_piles(filled):
                 where = _with_unseen_cards_fitted(placement.where, filled, seen, belief.index_depth)
-                yield replace(belief, board=found[0], layout=found[1], where=where).with_tracks(tracks, seen), odds
+                after = replace(belief, board=found[0], layout=found[1], where=where)
+                yield after.with_tracks(tracks, seen), odds + RENUMBERED * _renumbers(belief.layout, after.layout)
 
 
 def vanished_suit(belief: Belief, seen: Seen) -> int | None:
@@ -49,6 +51,14 @@ def vanished_suit(belief: Belief, seen: Seen) -> int | None:
     """
     suits = {card.suit for card in belief.board.showing} - {card.suit for card in seen}
     return suits.pop() if len(suits) == 1 and seen else None
+
+
+def _renumbers(before: TableLayout, after: TableLayout) -> bool:
+    """Return whether a column now lies beyond the eight that were known, and so gives others new numbers."""
+    if len(before.sure) < 8:
+        return False
+    shifts = after.columns[[0, -1], 0] - before.columns[[0, -1], 0]
+    return bool(np.ptp(after.columns[:, 0]) > np.ptp(before.columns[:, 0]) and abs(shifts).max() > CLOSEST)
 
 
 def _choices(belief: Belief, placement: Placement, angles: np.ndarray, seen: Seen) -> list[list[Choice]]:
@@ -105,6 +115,7 @@ def _roles(
     }
     if base is not None and heads.get(old.pile_of[base], pile[0]) != pile[0]:  # It is still the end of a split column.
         yield options[Role.COLUMN]._replace(at=where[heads[old.pile_of[base]]]), 0
+        yield options[Role.COLUMN], 0
         return
     # Only a lone card leaves room for doubt about its place, and only a new card on it gives cause.
     if base is not None and (len(own) > 1 or not new):

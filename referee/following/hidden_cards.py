@@ -80,8 +80,7 @@ def _piles_under(belief: Belief, pile: Pile, unseen: set[Card], lifted: set[Card
     yield pile
     board = belief.board
     for card in sorted(unseen.difference(pile)):
-        was_squared = board.supports[pile[0]] == card and belief.is_covered[card]
-        if was_squared or pile[0].goes_on(card):
+        if board.supports[pile[0]] == card or pile[0].goes_on(card):
             source = board.piles[board.pile_of[card]]
             if lifted.union(pile).issuperset(source[source.index(card) + 1 :]):
                 yield from _piles_under(belief, (card, *pile), unseen, lifted)

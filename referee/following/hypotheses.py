@@ -163,6 +163,7 @@ class Evidence:
             observation.disturbs(np.vstack([before.where[unseen], after.where[unseen]])).any()
             or (may_be_held and (observation.hand or observation.moving))
             or any(card in hypothesis.in_hand or new.supports[card] in hypothesis.hidden for card in moved)
+            or before.is_covered[list(lately_lost & {old.supports[card] for card in moved})].any()
             or (lately_lost and new.key == old.key and is_new_place)
         ):
             return 0

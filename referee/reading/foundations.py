@@ -22,6 +22,7 @@ from .piles import lie_sideways, piles_of
 UNSEEN = -4.0  # that a card on the table is not seen
 MISREAD_CORNER = -2.0  # that a lone corner, placed where another card is, belongs to that card
 SIDEWAYS = -3.0  # that a card lies sideways, unless it is on a foundation
+FIFTH_CELL = -4.0  # that a card lies in a free cell while four others do
 PLACED = 1.0  # by which the piles' roles must beat the next best that make another board
 ASKEW = np.radians(12)  # the usual turn of a card in play, at most; what lies further round was tossed aside
 FORCED = 2e-3  # probability; a name with less was only forced on a double or a stranger
@@ -94,9 +95,9 @@ def _divisions(
     stacks = {top: pile for top, pile in zip(tops, piles, strict=True) if top is not None}
     spreads = [pile for top, pile in zip(tops, piles, strict=True) if top is None]
     roles = _role_odds(cards, stacks, cards.centres[[pile[0] for pile in spreads]], names, known)
-    as_home, otherwise, tossed = {}, np.zeros(len(cards)), np.zeros(len(cards))
+    as_home, otherwise, tossed, in_a_cell = {}, np.zeros(len(cards)), np.zeros(len(cards)), np.zeros(len(cards), bool)
     for (top, pile), (column, cell, home) in zip(stacks.items(), roles, strict=True):
-        as_home[top] = home
+        as_home[top], in_a_cell[top] = home, cell > column - FIFTH_CELL
         is_spread = np.ptp(cards.centres[pile, 1]) > SAME_PLACE
         otherwise[top] = max(column, STRAY) if is_spread else max(column, cell) + (MISREAD_CORNER if pile[1:] else 0)
         others = cards.centres[[other for other in stacks if other != top]]
@@ -131,6 +132,7 @@ def _divisions(
             log_odds[:, card.suit : card + 1 : 4] = FORBIDDEN
         naming = name_cards(log_odds + leeway[loose], unnamed[loose])
         odds += naming.log_odds + (otherwise - leeway[:, 0])[loose][naming.cards != NO_CARD].sum()
+        odds += FIFTH_CELL * (in_a_cell[loose][naming.cards != NO_CARD].sum() > 4)
         best = max(best, odds)
         yield Division(homes, loose.tolist(), log_odds, as_stray[loose], naming, odds, home_odds)
 

@@ -17,8 +17,9 @@ RANK_SIZE = 11.0  # pixels: pictures are scaled so that the finder sees ranks of
 LARGEST_SIDE = 3200  # pixels of the finder's input, which bounds its time
 LEAST_SCORE = 0.2  # low, since the classifier is the better judge of what is an index
 MOST_CANDIDATES = 4000  # cells of the finder's grid that are kept, which bounds the time
-# Card widths around the known cards that a straightened view takes in: at first, and in a game, where piles grow.
-REACH, GAME_REACH = 3.0, 6.0
+# Card widths around the known cards that a straightened view takes in: at first, and in a game, where columns grow and
+# free cells may come to lie below the longest.
+REACH, GAME_REACH = 3.0, 10.0
 LOW_CAMERA = 2.0  # how much a camera at 60° squashes the table
 INK = 0.7  # print is darker than this share of the paper next to it
 BLANK = 24  # pixels around it that the finder gets to see as well
