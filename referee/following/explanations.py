@@ -63,7 +63,8 @@ def explanations(game: Game, belief: Belief, hypothesis: Hypothesis, interval: I
         if not hasty:
             return
     # Parking a card and fetching it back takes three moves. Without a limit, slow hands could move any run.
-    for detours in (1, 2):
+    # The search is slow, so it is spent only on a board that accounts for every card.
+    for detours in () if hypothesis.gone or hypothesis.disbelieved else (1, 2):
         if hand_seconds >= (2 * detours + 1) * SECONDS_PER_MOVE and (sequence := legal_sequence(start, board, detours)):
             yield Explanation(Kind.MOVES, LEGAL + detours * DETOUR, sequence)
             return

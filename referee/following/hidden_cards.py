@@ -40,7 +40,10 @@ def placements(
     where[list(seen)] = observation.tracks.cards.centres[list(seen.values())]
     carriers = [card for card in sightings.moved if math.dist(where[card], belief.where[card]) > SAME_SPOT]
     unseen = {card for pile in belief.board.piles[:12] for card in pile} - {*seen, *sightings.in_hand}
-    options = [list(_piles_under(belief, (card,), unseen, set(carriers))) for card in carriers]
+    # Nothing has slipped in between two cards that were carried together.
+    supports = belief.board.supports
+    ends = [card for card in carriers if (under := supports[card]) not in carriers or not collide(where[[card]], where[[under]])[0]]
+    options = [list(_piles_under(belief, (card,), unseen, set(carriers))) for card in ends]
     for piles in islice(product(*options), MOST_WAYS):
         under = {card: (pile[-1], len(pile) - 1 - depth) for pile in piles for depth, card in enumerate(pile[:-1])}
         if len(under) == sum(len(pile) - 1 for pile in piles):
@@ -109,6 +112,6 @@ def _placement(
             if card not in placed:
                 where[card] += where[support] - belief.where[support]
                 heights[card] = heights[support] + JUST_ABOVE
-            elif math.dist(where[card], where[support]) < SAME_PLACE:
+            elif card not in under and math.dist(where[card], where[support]) < SAME_PLACE:
                 heights[card] = max(heights[card], heights[support] + JUST_ABOVE)
     return Placement(where, heights)
