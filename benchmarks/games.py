@@ -1,6 +1,6 @@
 """Follow scripted whole games, and hold the events against the scripts.
 
-python -m benchmarks.games simulated --games 1000
+python -m benchmarks.games simulated --games 1000 [--habit squared]
 python -m benchmarks.games filmed --games 40 --first 1000 [--keep DIR]
 """
 
@@ -19,6 +19,7 @@ from freecell_cam.referee.referee import Referee
 from freecell_cam.vision.video.observation_log import save_observations
 from freecell_cam.vision.video.watcher import Watcher
 from simulation.film import FULL_HD, RATE, film_legibly
+from simulation.habits import HABITS
 from simulation.marking import Marks, mark
 from simulation.script import Script
 from simulation.simulator import simulate
@@ -37,8 +38,8 @@ def result_of(script: Script, marks: Marks, referee: Referee) -> Result:
     return Result(marks, moves, bool(referee.game and referee.game.position.won), script.conditions)
 
 
-def simulated(seed: int) -> Result:
-    return result_of(*simulate(seed))
+def simulated(habit: str | None, seed: int) -> Result:
+    return result_of(*simulate(seed, HABITS[habit] if habit else ()))
 
 
 def filmed(keep: Path | None, seed: int) -> Result:
@@ -61,13 +62,16 @@ def main() -> None:
     parser.add_argument("kind", choices=["simulated", "filmed"])
     parser.add_argument("--games", type=int, default=20)
     parser.add_argument("--first", type=int, default=0, help="the first seed")
+    parser.add_argument("--habit", choices=HABITS, help="a way in which the simulated player hides cards")
     parser.add_argument("--keep", type=Path, help="a folder for each film's observations and script")
     parser.add_argument("--jobs", type=int)
     options = parser.parse_args()
     seeds = range(options.first, options.first + options.games)
     results = []
     with ProcessPoolExecutor(options.jobs) as pool:
-        jobs = pool.map(simulated if options.kind == "simulated" else partial(filmed, options.keep), seeds)
+        jobs = pool.map(
+            partial(simulated, options.habit) if options.kind == "simulated" else partial(filmed, options.keep), seeds
+        )
         for seed, result in zip(seeds, tqdm(jobs, total=len(seeds), disable=None), strict=True):
             results.append(result)
             if result.marks.missed or result.marks.extra:

@@ -41,7 +41,7 @@ def play_on(script: Script) -> None:
 def shuffle(script: Script) -> None:
     """Two buried cards change places, which is a foul. They are swapped back, or the game goes on from there."""
     long = [number for number, column in enumerate(script.position.columns) if len(column) > 4]
-    if len(long) < 2:
+    if len(long) < 2 or script.table.hides_cards:
         return
     one, other = pair = script.rng.choice(long, 2, replace=False).tolist()
     columns = [list(column) for column in script.position.columns]
@@ -82,6 +82,8 @@ def _go_on(script: Script, following: Move) -> None:
 
 def play_in_the_dark(script: Script) -> None:
     """The camera sees nothing while many moves are made."""
+    if script.table.hides_cards:
+        return
     position, moves, moved = script.position, [], set()
     for step in script.plan:
         moves.append(step.move(position))

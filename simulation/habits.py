@@ -1,12 +1,14 @@
 """Habits by which players hide cards from the camera. Like a disturbance, each does nothing if it has no chance."""
 
+from dataclasses import replace
+
 from freecell_cam.engine.moves import COLUMNS
 from freecell_cam.models.scenes.canvas import Placed
 
 from .acting import GRIP
 from .disturbances import some_illegal_move
 from .script import Script
-from .tables import HOME_PILES, pile_number
+from .tables import HOME_PILES, SQUASHED_STEP, pile_number
 
 ASIDE = 1.25  # The end of a split column lies this many card widths beside it.
 
@@ -19,6 +21,24 @@ def square_runs(script: Script) -> None:
 def squash_columns(script: Script) -> None:
     """From now on, push the buried part of a long column together whenever it grows."""
     script.table.squashes_from = 6
+
+
+def close_or_open_a_column(script: Script) -> None:
+    """Push a whole column into one pile, or lay a closed one out again."""
+    table = script.table
+    number = int(script.rng.choice([number for number in range(8) if table.piles[number]] or [0]))
+    pile = table.piles[number]
+    if len(pile) < 2 or number in table.splits:
+        return
+    with script.actor.reaching():
+        if pile[-1].y - pile[0].y < SQUASHED_STEP * len(pile):
+            script.actor.carry(script.position.columns[number], number)
+        else:
+            script.actor.go((pile[-1].x, pile[-1].y + GRIP))
+            pile[:] = [replace(card, x=pile[0].x, y=pile[0].y + depth / 100) for depth, card in enumerate(pile)]
+            script.actor.go((pile[-1].x, pile[-1].y + GRIP))
+            script.actor.show()
+    script.pause(1.5)
 
 
 def split_column(script: Script) -> None:
@@ -63,3 +83,13 @@ def cover_a_pile(script: Script) -> None:
         table.strays.pop()
         script.actor.show()
     script.pause()
+
+
+# These are for whole games, in which each has several chances before every move.
+HABITS = {
+    "squared": [square_runs] * 12,
+    "squashed": [squash_columns] * 12,
+    "closed": [close_or_open_a_column] * 3,
+    "split": [split_column],
+    "covered": [cover_a_pile],
+}

@@ -1,7 +1,7 @@
 """Scripted games as imperfect observations with no pixels, for testing the tracker and the referee quickly."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import cv2
@@ -17,7 +17,7 @@ from freecell_cam.vision.video.tracker import Tracker
 
 from .acting import Moment
 from .marking import Marks, mark
-from .playthrough import play_through
+from .playthrough import Disturbance, play_through
 from .script import Script
 from .tables import Table
 
@@ -51,9 +51,9 @@ def new_script(seed: int, layout: str = "top") -> Script:
     return Script(rng, Table(rng, CARD_HEIGHT, 0.3, sloppy=rng.uniform(0, 1), layout=layout), RATE)
 
 
-def simulate(seed: int) -> tuple[Script, Marks, Referee]:
+def simulate(seed: int, habits: Sequence[Disturbance] = ()) -> tuple[Script, Marks, Referee]:
     script, referee = new_script(seed, layout="any"), Referee()
-    play_through(script)
+    play_through(script, habits)
     events = [event.fields() for seen in observations(script, Noise()) for event in referee.update(seen)]
     return script, mark(script.truth, events), referee
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -83,6 +84,12 @@ class Table:
     def places(self, side: str, shape: tuple[int, int]) -> np.ndarray:
         """Return the (n, 2) centres for a group of places on that side of the columns."""
         return self._ground.places(self._rng, side, shape)
+
+    @property
+    def hides_cards(self) -> bool:
+        """Return whether some column cannot be read by itself, or may come to be laid so."""
+        steps = [card.y - under.y for pile in self.piles[:8] for under, card in pairwise(pile)]
+        return self.squares_runs or self.squashes_from < 52 or min(steps, default=1) < 2 * SQUASHED_STEP
 
     def describe(self) -> str:
         words = [f"places {self.layout}" + (" mixed" if self.mixed else "")]

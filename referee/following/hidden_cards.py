@@ -42,7 +42,11 @@ def placements(
     unseen = {card for pile in belief.board.piles[:12] for card in pile} - {*seen, *sightings.in_hand}
     # Nothing has slipped in between two cards that were carried together.
     supports = belief.board.supports
-    ends = [card for card in carriers if (under := supports[card]) not in carriers or not collide(where[[card]], where[[under]])[0]]
+    ends = [
+        card
+        for card in carriers
+        if (under := supports[card]) not in carriers or not collide(where[[card]], where[[under]])[0]
+    ]
     options = [list(_piles_under(belief, (card,), unseen, set(carriers))) for card in ends]
     for piles in islice(product(*options), MOST_WAYS):
         under = {card: (pile[-1], len(pile) - 1 - depth) for pile in piles for depth, card in enumerate(pile[:-1])}
