@@ -19,11 +19,10 @@ from .following.belief import Belief
 from .following.candidates import Candidate, Race, leader
 from .following.corrections import Correction, corrected, dismissed
 from .following.explanations import Explanation, Kind, explanations
-from .following.hypotheses import Evidence, Hypothesis, hypotheses
+from .following.hypotheses import Evidence, Hypothesis
 from .following.interval import Interval
 from .following.move_judge import MoveJudge
 from .following.relocaliser import Relocaliser, boards_in_warning
-from .following.sightings import Sightings
 from .following.strays import Strays
 from .reading.diagnosis import MANY
 from .reading.layout import SAME_SPOT
@@ -55,7 +54,7 @@ class Referee:
         self._corrections: list[Correction] = []
         self._observation = Observation(0.0)
         self._seen: dict[Card, int] = {}  # each card's number among that observation's tracks
-        self._hypothesis: Hypothesis | None = None  # This is the leader's, or None if most cards are out of place.
+        self._leader: Candidate | None = None  # There is none if most cards are out of place.
         # These are the last times at which the table was explained, was mostly in place, was judged, and was calm.
         self._explained_at = self._placed_at = self._judged_at = self._calm_at = 0.0
         self._interval, self._race, self._strays = Interval(), Race(), Strays()
@@ -67,6 +66,10 @@ class Referee:
     @property
     def warning(self) -> Event | None:
         return self._judge.game.warning if self._judge and self.belief else None
+
+    @property
+    def _hypothesis(self) -> Hypothesis | None:
+        return self._leader.hypothesis if self._leader else None
 
     @property
     def need(self) -> Need:
@@ -116,7 +119,7 @@ class Referee:
         stalled = 0 if self.state == RefereeState.DECIDING else time - self._judged_at
         rules = self.game.position.rules if self.game else self._relocaliser.rules
         situation = Situation(
-            self._observation, self.belief, self._seen, rules, self._hypothesis, stalled, time - self._calm_at
+            self._observation, self.belief, self._seen, rules, self._leader, stalled, time - self._calm_at
         )
         return report_of(situation, self._relocaliser.reading, position, self.deal)
 
@@ -130,7 +133,7 @@ class Referee:
 
     def start_over(self) -> None:
         """Forget where things lie and read the table anew. The game goes on if the table still fits it."""
-        self.belief, self.state, self._hypothesis = None, RefereeState.SEARCHING, None
+        self.belief, self.state, self._leader = None, RefereeState.SEARCHING, None
         self._strays = Strays()
         self._relocaliser.reset()
 
@@ -190,7 +193,7 @@ class Referee:
 
     def _search(self, observation: Observation) -> Candidate | None:
         hypothesis = self._relocaliser.hypothesis(observation, self.game, None)
-        self._seen = self._read_names()
+        self._seen = self._relocaliser.seen(observation.tracks)
         if not hypothesis or (self.deal and hypothesis.board.key != PhysicalBoard.of(self.deal).key):
             return None
         return Candidate(hypothesis, Explanation(Kind.ANEW, 0))
@@ -202,35 +205,23 @@ class Referee:
         named = belief.name(observation.tracks).items()
         self._seen = seen = {card: i for card, i in named if not (is_faint[i] and was_seen_gone[card])}
         shifts = belief.shifts(observation.tracks, seen)
-        found = (
-            [] if _is_lost(belief, shifts, observation) else [*hypotheses(belief, seen, observation, self._interval)]
-        )
-        best = leader(self.game, belief, found, self._interval)
-        self._hypothesis = hypothesis = best.hypothesis if best else None
-        if hypothesis:
-            self._interval.note_cards(
-                belief.where, shifts, hypothesis.missing, hypothesis.hidden, hypothesis.surely_gone
-            )
+        evidence = Evidence(belief, observation, self._interval)
+        found = [] if _is_lost(belief, shifts, observation) else [*evidence.hypotheses(seen)]
+        self._leader = best = leader(self.game, evidence, found)
+        if hypothesis := self._hypothesis:
+            gone = evidence.surely_gone([*hypothesis.gone], hypothesis.sightings.seen)
+            self._interval.note_cards(belief.where, shifts, hypothesis.missing, hypothesis.hidden, gone)
         self._strays.note(observation, belief, seen, hypothesis.gone if hypothesis else DECK, self._interval.elapsed)
         is_puzzling = not hypothesis or ((hypothesis.missing or hypothesis.disbelieved) and not hypothesis.hidden)
-        if is_puzzling and (anew := self._read_anew(belief)):
-            return leader(self.game, belief, [*found, [anew]], self._interval)
+        if is_puzzling and (reading := self._read_anew(belief)):
+            return leader(self.game, evidence, [*found, evidence.as_a_change(reading)])
         return best
 
     def _read_anew(self, belief: Belief) -> Hypothesis | None:
         """Return the table as it reads from nothing, with the believed places if most cards are still in them."""
         observation = self._observation
         unmoved = coincide(belief.where[belief.board.showing], observation.tracks.cards.centres)
-        anew = self._relocaliser.hypothesis(observation, self.game, belief.layout if unmoved.mean() > 1 / 2 else None)
-        if not anew:
-            return None
-        evidence = Evidence(belief, Sightings(self._read_names(), 0, (), (), ()), observation, self._interval)
-        return evidence.weigh_reading(anew)
-
-    def _read_names(self) -> dict[Card, int]:
-        """Return each card's number among the tracks, by the latest reading from nothing."""
-        names, ids = self._relocaliser.names, self._observation.tracks.ids
-        return {names[track_id]: number for number, track_id in enumerate(ids) if track_id in names}
+        return self._relocaliser.hypothesis(observation, self.game, belief.layout if unmoved.mean() > 1 / 2 else None)
 
     def _state_with(self, best: Candidate | None) -> RefereeState:
         if not self.belief:
@@ -240,7 +231,7 @@ class Referee:
         if not (best and self._hypothesis):
             return RefereeState.UNSURE
         hypothesis = best.hypothesis
-        if hypothesis.hidden or hypothesis.doubt == 0:
+        if hypothesis.hidden or best.doubt == 0:
             return RefereeState.HANDLING
         return (
             RefereeState.UNSURE
@@ -281,7 +272,7 @@ class Referee:
         if events or not (hypothesis.hidden or hypothesis.missing or hypothesis.disbelieved):
             self._interval.restart()
         if events:
-            self._seen, self._hypothesis = self.belief.name(self._observation.tracks), hypothesis
+            self._seen, self._leader = self.belief.name(self._observation.tracks), best
             if not self.warning and ((position := self._judge.game.position).won or position.stuck):
                 events.append(Event("won" if position.won else "stuck", time))
         return events

@@ -103,6 +103,11 @@ class Observation:
         pixels = self.plane.to_pixels(index[:, None] + _INDEX_ENDS)
         return ((pixels >= 0) & (pixels < self.conditions.size)).min((1, 2))
 
+    def shows_both_ends(self, number: int) -> bool:
+        """Return whether the track of that number shows an index at each end, as far as the picture reaches."""
+        cards = self.tracks.cards
+        return bool(cards.corner_counts[number].all() or not self.is_in_view(cards.centres[[number]], near_end=True)[0])
+
     def disturbs(self, centres: np.ndarray) -> np.ndarray:
         """Return for each of these (n, 2) centres whether a card there may not be at rest, or could lie unseen."""
         return self.hand.touches(centres, FINGERTIP) | self.moving.touches(centres) | self.unread.touches(centres)

@@ -6,11 +6,15 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from itertools import pairwise
 
+import numpy as np
+
 from ...engine.cards import Card
 from ...engine.fouls import Foul, judge, swap_reason
 from ...engine.moves import COLUMNS, HOME, Move
 from ...engine.physical_board import PhysicalBoard, place_of
 from ...engine.position import Position
+from ...vision.observation import SAME_PLACE
+from ...vision.plane import distances
 from ..record.game import Game
 from .belief import Belief
 from .hypotheses import Hypothesis
@@ -68,8 +72,7 @@ def explanations(game: Game, belief: Belief, hypothesis: Hypothesis, interval: I
         if hand_seconds >= (2 * detours + 1) * SECONDS_PER_MOVE and (sequence := legal_sequence(start, board, detours)):
             yield Explanation(Kind.MOVES, LEGAL + detours * DETOUR, sequence)
             return
-    if hypothesis.swap:
-        yield from _mix_up(start, belief, board, hypothesis.swap)
+    yield from _mix_up(start, belief, hypothesis)
     if position and _was_misplaced(belief, board, moved):
         yield Explanation(Kind.ANEW, ILLEGAL)
     elif sequence := sequence_ending_in_one_move(start, board) or _exchange(start, board):
@@ -124,7 +127,13 @@ def _was_misplaced(belief: Belief, board: PhysicalBoard, moved: list[Card]) -> b
     return to_a_cell <= to_a_home
 
 
-def _mix_up(start: Position, belief: Belief, board: PhysicalBoard, pair: tuple[Card, Card]) -> Iterator[Explanation]:
+def _mix_up(start: Position, belief: Belief, hypothesis: Hypothesis) -> Iterator[Explanation]:
+    """Yield that two cards have had each other's names, if one is seen just where the other lay."""
+    board, cards = hypothesis.board, [card for card in hypothesis.moved if card in hypothesis.sightings.seen]
+    in_place = distances(hypothesis.belief.where[cards], belief.where[cards]) < SAME_PLACE
+    pairs = [(cards[i], cards[j]) for i, j in np.argwhere(in_place) if i != j]
+    if not (pair := max(pairs, key=lambda pair: belief.mix_up_odds(*pair), default=None)):
+        return
     renamed = PhysicalBoard.of(start).renamed(dict(zip(pair, pair[::-1], strict=True))).position(start.rules)
     # Among many moves, a card may well come to lie where another did.
     if renamed and (sequence := legal_sequence(tidied(renamed, board), board)) and len(sequence.moves) <= 3:

@@ -57,7 +57,7 @@ class Interval:
         touched = observation.hand.cells | observation.moving.cells | unread.cells
         self._touched_at = np.where(touched, observation.time, self._touched_at)
 
-    def note_cards(self, where: np.ndarray, shifts: np.ndarray, missing: Pile, hidden: Pile, gone: Pile) -> None:
+    def note_cards(self, where: np.ndarray, shifts: np.ndarray, missing: Pile, hidden: Pile, gone: list[Card]) -> None:
         """Note how far each card is seen from its place in the (52, 2) `where`, and which cards are out of sight."""
         time, is_there = self._observation.time, shifts < SAME_PLACE
         self.hand_seconds += self.elapsed if hidden else 0
@@ -65,7 +65,7 @@ class Interval:
         self._gone_at[away] = np.minimum(self._gone_at[away], time)
         self._there_at[is_there], self._gone_at[is_there] = time, np.inf
         self.was_carried_off = np.where(np.isnan(shifts), self.was_carried_off, shifts > SAME_SPOT)
-        self.was_seen_gone[list(gone)] = True
+        self.was_seen_gone[gone] = True
         self.was_seen_gone &= np.isnan(shifts)
         unseen = [card for card in (*missing, *hidden) if np.isnan(shifts[card])]
         is_counting = self.long_unseen & (shifts > SAME_PLACE)  # Its move is yet to be believed.

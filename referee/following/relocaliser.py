@@ -10,7 +10,7 @@ from ...engine.moves import HOME, PLACES
 from ...engine.physical_board import HOME_PILES, PhysicalBoard
 from ...engine.position import Position
 from ...engine.rules import Rules
-from ...vision.observation import Observation
+from ...vision.observation import Observation, Tracks
 from ..reading.foundations import plain_names
 from ..reading.layout import ROLES, PlacedPile, TableLayout
 from ..reading.piles import piles_of
@@ -19,6 +19,7 @@ from ..reading.table import SETTLED, Reading, read_table
 from ..record.game import Game
 from .belief import Belief
 from .hypotheses import Hypothesis
+from .sightings import Sightings
 
 INTERVAL = 0.24  # seconds between attempts, each of which costs as much as several frames
 # Log odds of a board that owes nothing to the game so far.
@@ -28,7 +29,7 @@ SURE_READING, CLOSE_READING = -3.0, -9.0
 class Relocaliser:
     def __init__(self, rules: Rules) -> None:
         self.reading = Reading(None, [Problem(Cause.NO_CARDS)])
-        self.names: dict[int, Card] = {}  # by track id
+        self._names: dict[int, Card] = {}  # by track id
         self.rules = rules
         self._hypothesis: Hypothesis | None = None
         self._tried_at = -np.inf
@@ -44,7 +45,7 @@ class Relocaliser:
             ranks = game.position.foundations if game and not game.over else ()
             finished = [suit for suit, rank in enumerate(ranks) if rank == 13]
             self.reading = reading = read_table(tracks.cards, self.rules, False, finished, known)
-            self.names = {int(tracks.ids[i]): card for card, i in reading.seen.items()}
+            self._names = {int(tracks.ids[i]): card for card, i in reading.seen.items()}
             self._hypothesis = None
             # A reading takes every spread for a column, even a run that was put in a free cell.
             heads = [column[0] for column in reading.position.columns if column] if reading.position else []
@@ -53,15 +54,19 @@ class Relocaliser:
                 position, layout = _numbered_like(reading.position, reading.layout, game)
                 belief = Belief.of(PhysicalBoard.of(position), layout, tracks, reading.seen)
                 odds = SURE_READING if reading.margin >= SETTLED else CLOSE_READING
-                self._hypothesis = Hypothesis(belief, odds + min(0, reading.home_odds if known else 0))
+                self._hypothesis = Hypothesis(
+                    belief, Sightings(reading.seen), odds + min(0, reading.home_odds if known else 0)
+                )
             elif game and not game.over and (game.warning or not known):
                 self._hypothesis = _known_again(game, observation)
-        if (
-            self._hypothesis
-            and observation.disturbs(self._hypothesis.belief.where[self._hypothesis.board.showing]).any()
-        ):
+        hypothesis = self._hypothesis
+        if not hypothesis or observation.disturbs(hypothesis.belief.where[hypothesis.board.showing]).any():
             return None
-        return self._hypothesis
+        return replace(hypothesis, sightings=Sightings(self.seen(observation.tracks)))
+
+    def seen(self, tracks: Tracks) -> dict[Card, int]:
+        """Return each card's number among these tracks, by the latest reading."""
+        return {self._names[id_]: number for number, id_ in enumerate(tracks.ids.tolist()) if id_ in self._names}
 
 
 def _numbered_like(position: Position, layout: TableLayout, game: Game | None) -> tuple[Position, TableLayout]:
@@ -107,5 +112,5 @@ def _known_again(game: Game, observation: Observation) -> Hypothesis | None:
                 if some
             ]
             if found := TableLayout().with_piles(placed):
-                return Hypothesis(Belief.of(board, found[1], observation.tracks, seen), CLOSE_READING)
+                return Hypothesis(Belief.of(board, found[1], observation.tracks, seen), Sightings(seen), CLOSE_READING)
     return None

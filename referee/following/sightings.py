@@ -25,10 +25,10 @@ class Sightings:
     """One choice of the tracks to believe. A card whose track is left out counts as unseen."""
 
     seen: Seen
-    odds: float  # This is the log probability that the believed tracks are right and the others wrong.
-    moved: tuple[Card, ...]  # These are believed to have left their places, if only by a nudge.
-    in_hand: tuple[Card, ...]  # These are on their way, so they are taken to lie where they did.
-    disbelieved: tuple[Card, ...]  # These plainly rest elsewhere, and are still taken to lie where they did.
+    odds: float = 0.0  # This is the log probability that the believed tracks are right and the others wrong.
+    moved: tuple[Card, ...] = ()  # These are believed to have left their places, if only by a nudge.
+    in_hand: tuple[Card, ...] = ()  # These are on their way, so they are taken to lie where they did.
+    disbelieved: tuple[Card, ...] = ()  # These plainly rest elsewhere, and are still taken to lie where they did.
 
 
 def sightings(belief: Belief, named: Seen, observation: Observation, interval: Interval) -> Iterator[Sightings]:
@@ -37,7 +37,7 @@ def sightings(belief: Belief, named: Seen, observation: Observation, interval: I
     shifts = belief.shifts(observation.tracks, named)[cards]
     cards, numbers, shifts = (values[shifts > SAME_PLACE] for values in (cards, numbers, shifts))
     if not len(cards):
-        yield Sightings(named, 0, (), (), ())
+        yield Sightings(named)
         return
     tracks, is_far = observation.tracks[numbers], shifts > SAME_SPOT / 2
     centres = tracks.cards.centres

@@ -12,7 +12,7 @@ from ...engine.position import Position
 from ...engine.rules import Rules
 from ...vision.observation import Observation, Tracks, coincide
 from ..following.belief import USUAL_STEP, Belief
-from ..following.hypotheses import Hypothesis
+from ..following.candidates import Candidate
 from ..following.odds import UNFINISHED
 from ..reading.diagnosis import MANY, PLAINLY_READ
 from ..reading.layout import TableLayout
@@ -31,7 +31,7 @@ class Situation:
     belief: Belief | None
     seen: Mapping[Card, int]  # each card's number among the observation's tracks
     rules: Rules
-    hypothesis: Hypothesis | None = None  # the likeliest, whether or not anything explains it
+    leader: Candidate | None = None
     stalled: float = 0.0  # seconds for which nothing could be judged
     shaken: float = 0.0  # seconds for which the picture has been in motion all over
 
@@ -40,7 +40,7 @@ def report_of(
     situation: Situation, reading: Reading, position: Position | None, deal: Position | None = None
 ) -> Report:
     """Return what to show. `reading` is the latest from nothing, and `position` the game's unless a warning stands."""
-    observation, belief, hypothesis = situation.observation, situation.belief, situation.hypothesis
+    observation, belief = situation.observation, situation.belief
     marks = tuple(_marks(observation.tracks, situation.seen))
     if not belief:
         problem = _before_the_game(situation, reading, deal)
@@ -54,7 +54,7 @@ def report_of(
     in_columns = np.isin(showing, [card for pile in belief.board.piles[:12] for card in pile])
     cleared = situation.stalled > PATIENCE and in_columns.any() and not left[in_columns].any()
     cleared = cleared and not observation.disturbs(belief.where[showing][in_columns]).any()
-    lifted = hypothesis.in_hand if hypothesis else ()
+    lifted = situation.leader.hypothesis.in_hand if situation.leader else ()
     return Report(
         True,
         observation.plane,
@@ -112,7 +112,8 @@ def _before_the_game(situation: Situation, reading: Reading, deal: Position | No
 
 
 def _in_play(situation: Situation, belief: Belief, reading: Reading) -> Problem | None:
-    observation, hypothesis = situation.observation, situation.hypothesis
+    observation, leader = situation.observation, situation.leader
+    hypothesis = leader.hypothesis if leader else None
     size, plane = observation.conditions.size, observation.plane
     if situation.shaken > PATIENCE:
         return Problem(Cause.SHAKING)
@@ -126,9 +127,9 @@ def _in_play(situation: Situation, belief: Belief, reading: Reading) -> Problem 
         return Problem(Cause.NO_ROOM) if size and plane and cut_side(size, plane, next_cards) == "near" else None
     if observation.conditions.brightness == 0:
         return Problem(Cause.DARK)
-    if not hypothesis:  # the table is being read anew
+    if not (leader and hypothesis):  # the table is being read anew
         return next(iter(reading_problems(reading, observation)), None)
-    if hypothesis.in_hand or (observation.hand and (hypothesis.doubt >= UNFINISHED or hypothesis.hidden)):
+    if hypothesis.in_hand or (observation.hand and (leader.doubt >= UNFINISHED or hypothesis.hidden)):
         if situation.stalled < 2 * PATIENCE:
             return None
         if hypothesis.in_hand:
