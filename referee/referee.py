@@ -97,9 +97,11 @@ class Referee:
         last, time = self._observation, observation.time
         tracks = corrected(dismissed(observation.tracks, self._strays.among(observation.tracks)), self._corrections)
         tracks = self.belief.fix_corner_sides(tracks) if self.belief else tracks
-        self._observation = observation = replace(observation, tracks=tracks)
+        if (observation := replace(observation, tracks=tracks)).repeats(last):
+            return []
+        self._observation = observation
         self._interval.note_masks(observation)
-        if self.state == RefereeState.STEADY and _same_tracks(last, observation) and not self._strays.in_doubt:
+        if self.state == RefereeState.STEADY and observation.has_the_tracks_of(last) and not self._strays.in_doubt:
             self._explained_at = self._placed_at = self._judged_at = self._calm_at = time
             self._interval.note_rest()
             return []
@@ -310,8 +312,3 @@ def _is_lost(belief: Belief, shifts: np.ndarray, observation: Observation) -> bo
     missing = (~observation.disturbs(belief.where[unseen])).sum()
     moved, half = (shifts[showing] > SAME_SPOT).sum(), len(showing) / 2
     return bool(moved > half or moved + missing > max(MANY, half))
-
-
-def _same_tracks(one: Observation, other: Observation) -> bool:
-    these, those = one.tracks.cards, other.tracks.cards
-    return np.array_equal(these.centres, those.centres) and np.array_equal(these.probabilities, those.probabilities)

@@ -13,6 +13,7 @@ from .detections import Detections
 from .plane import CARD_HEIGHT, TO_CENTRE, Plane, distances
 
 SAME_PLACE = 0.16  # card widths; the cards of a column lie further apart, and one card's readings closer
+GLANCE = 0.1  # seconds from one frame that is looked at to the next; those between repeat its observation
 SHAKING = 0.08  # share of the picture in motion, the hand aside; an arm's rim and its shadow make less
 FINGERTIP = 0.15  # card widths; the hand's mask may stop this far short of a card that it holds by the edge
 # (35, 2) points from -1 to 1. Spread over a card, they lie about as close together as a finger is wide.
@@ -94,6 +95,16 @@ class Observation:
     @property
     def is_shaking(self) -> bool:
         return bool(self.moving) and (self.moving.cells & ~self.hand.cells).mean() > SHAKING
+
+    def has_the_tracks_of(self, other: Observation) -> bool:
+        these, those = self.tracks.cards, other.tracks.cards
+        return np.array_equal(these.centres, those.centres) and np.array_equal(these.probabilities, those.probabilities)
+
+    def repeats(self, other: Observation) -> bool:
+        """Return whether this shows just what the other did, and comes before the next glance would."""
+        masks = zip((self.hand, self.moving, self.unread), (other.hand, other.moving, other.unread), strict=True)
+        is_soon = 0 < self.time - other.time < GLANCE * 3 / 4
+        return is_soon and all(np.array_equal(a.cells, b.cells) for a, b in masks) and self.has_the_tracks_of(other)
 
     def is_in_view(self, centres: np.ndarray, near_end: bool = False) -> np.ndarray:
         """Return for cards at these (n, 2) centres whether the index at the far or the near end is in the picture."""

@@ -11,7 +11,7 @@ class LongExposure:
     def __init__(self, frame: np.ndarray, to_frame: np.ndarray) -> None:
         """`to_frame` is the frame's registration: a (3, 3) map from the thumbnail. The mean keeps that of the first."""
         self.to_frame = to_frame
-        self._mean, self._count = frame.astype(np.float32), 1
+        self._mean, self._count = frame, 1  # Often no second frame comes, so it is not converted yet.
 
     def add(self, frame: np.ndarray, to_frame: np.ndarray) -> None:
         size = frame.shape[1::-1]
@@ -20,7 +20,7 @@ class LongExposure:
             flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
             frame = cv2.warpAffine(frame, shift[:2], size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
         self._count = min(self._count + 1, MOST_FRAMES)
-        cv2.accumulateWeighted(frame, self._mean, 1 / self._count)
+        self._mean = cv2.accumulateWeighted(frame, np.asarray(self._mean, np.float32), 1 / self._count)
 
     def picture(self) -> np.ndarray:
-        return cv2.convertScaleAbs(self._mean)
+        return cv2.convertScaleAbs(self._mean) if self._count > 1 else self._mean

@@ -25,16 +25,13 @@ class Registration:
         self.to_frame = self.at_rest  # (3, 3), from the thumbnail's pixels to the latest frame's
         self.in_view = np.ones((height, width), bool)  # the part of the thumbnail that the latest frame shows
         self.is_lost = False  # the landmarks did not agree on the latest frame
+        self.is_far_off = False
         self._corners = np.array([(0, 0, 1), (width, 0, 1), (width, height, 1), (0, height, 1)], float).T
         self._key = np.zeros((height, width), np.uint8)
         self._detail = 0.0  # the key picture's squared contrast, summed
         self._landmarks: np.ndarray = np.zeros((0, 1, 2), np.float32)
         # The contrast and the time when the landmarks last held.
         self._as_held, self._held_at = np.zeros((height, width), np.float32), -np.inf
-
-    @property
-    def is_far_off(self) -> bool:
-        return self._reach(np.linalg.solve(self.at_rest, self.to_frame)) > FARTHEST
 
     def follow(self, frame: np.ndarray, time: float, hand: np.ndarray) -> Thumbnail:
         """Return the frame's thumbnail, in line with all those before. `hand` masks what is no part of the table."""
@@ -58,6 +55,7 @@ class Registration:
         self.is_lost = motion is None
         if motion is not None and self._reach(motion) > LEAST_MOTION:
             self.to_frame = self.to_frame @ motion
+            self.is_far_off = self._reach(np.linalg.solve(self.at_rest, self.to_frame)) > FARTHEST
             thumbnail = Thumbnail.of(frame, self.to_frame)
             outline = np.linalg.solve(self.to_frame, self.at_rest) @ self._corners
             shown = cv2.fillConvexPoly(np.zeros_like(self._key), outline[:2].T.round().astype(np.int32), 1)

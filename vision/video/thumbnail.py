@@ -31,9 +31,12 @@ class Thumbnail:
         """`to_frame` is the (3, 3) affine map from the thumbnail's pixels to the frame's."""
         width, height = size_for(frame)
         # Sampled at twice the size and then averaged, since OpenCV averages quickly only when it halves.
+        if max(frame.shape) >= 8 * LONG_SIDE:  # No lens draws print so finely that every row is needed.
+            frame = cv2.resize(frame[::2], None, fx=1 / 2, fy=1 / 2)
+            frame, to_frame = cv2.resize(frame, None, fx=1 / 2, fy=1), scaling(1 / 4, 1 / 4) @ to_frame
         while max(frame.shape) >= 4 * LONG_SIDE:  # with gaps between the samples, print would flicker as it sways
             frame, to_frame = cv2.resize(frame, None, fx=1 / 2, fy=1 / 2), scaling(1 / 2, 1 / 2) @ to_frame
-        if not np.allclose(to_frame, scaling(frame.shape[1] / width, frame.shape[0] / height)):
+        if abs(to_frame - scaling(frame.shape[1] / width, frame.shape[0] / height)).max() > 1e-6:
             flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
             from_double = (to_frame @ scaling(1 / 2, 1 / 2))[:2]
             double = cv2.warpAffine(

@@ -10,7 +10,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from ..observation import SHAKING, Mask, Need, Observation
+from ..observation import GLANCE, SHAKING, Mask, Need, Observation
 from ..plane import Plane
 from ..reader.memory import DeckMemory
 from .activity import HALO, Activity
@@ -20,8 +20,7 @@ from .table_reader import TableReader
 from .thumbnail import grown, scaling
 
 # In seconds.
-GLANCE = 0.06  # between frames that are looked at; a faster camera adds nothing
-IDLE_GLANCE = 0.25  # likewise, once two such waits have shown nothing; a hand takes longer to reach a card
+IDLE_GLANCE = 0.25  # between glances, once two such waits have shown nothing; a hand takes longer to reach a card
 WHILE_AT_WORK = 0.7  # between readings while something moves over the cards, and keeps uncovering more to read
 FIRST_SECOND_LOOK, SLOWEST_SECOND_LOOK = 0.25, 4.0  # the wait between them grows while nothing changes
 FRESH_STARTS = 1.2  # between readings that assume nothing, each of which costs as much as several others
@@ -47,7 +46,9 @@ class Watcher:
         if frame.shape != self._frame.shape or self._registration.is_far_off:
             self._start_anew(frame)
         is_idle = need == Need.NOTHING and time - self._stirred_at > 2 * IDLE_GLANCE
-        if not 0 <= time - self._glanced_at < (IDLE_GLANCE if is_idle else GLANCE):
+        # The clock is cut into equal slots with a glance in each, so that all cameras get about as many.
+        slot, last_slot = np.floor(np.array([time, self._glanced_at]) / (IDLE_GLANCE if is_idle else GLANCE) + 1 / 4)
+        if slot != last_slot:
             to_frame = self._registration.to_frame
             self._glanced_at, self._latest = time, self._glance(frame, time, need)
             if self._latest.moving or self._latest.unread or not np.array_equal(self._registration.to_frame, to_frame):
