@@ -10,7 +10,9 @@ from freecell_cam.models.scenes.canvas import Placed
 from freecell_cam.referee.referee import Referee, RefereeState
 from freecell_cam.vision.observation import Tracks
 from simulation.episodes import KINDS, kind_of, play_episode
+from simulation.habits import HABITS
 from simulation.marking import mark
+from simulation.playthrough import winnable_deal
 from simulation.simulator import CLEAN, Noise, new_script, observations
 
 NEARLY_WON = (6, 6, 6, 6)
@@ -80,6 +82,59 @@ def test_a_column_goes_on_where_its_end_was_laid(sit, board):
     game.carry("9C", 0)
     assert game.follow() == ["position", "move", "wrong-rank"]
     assert game.moves == ["21", "31"]
+
+
+def test_a_run_that_is_laid_beside_the_eight_columns_does_not_take_the_empty_ones_place(sit, board):
+    game = sit(board("7D KC QH JS TH/9S/7S KD/8H/7C/7H/8D", home=NEARLY_WON))
+    game.carry("8H", 1)
+    split(game, 0, 3)
+    game.carry("KD", 3)
+    assert game.follow() == ["position", "move", "move"]
+    assert game.moves == ["42", "34"]
+
+
+def test_the_end_of_a_split_column_is_a_column_after_all_if_that_makes_the_next_move_legal(sit, board):
+    game = sit(board("7D KC QH JS TH/9S/7S KD/8H/7C/7H/8D", home=NEARLY_WON))
+    game.carry("8H", 1)
+    split(game, 0, 3)
+    game.carry("QH", 8)
+    assert game.follow() == ["position", *["move"] * 3]
+
+
+def test_a_squared_run_is_moved_and_takes_the_card_that_it_lay_on_behind_one_hand(sit, board):
+    game = sit(board("7D TH KC/QH/JS/9C", home=NEARLY_WON))
+    game.table.squares_runs = True
+    game.carry("QH", 0)
+    game.carry("JS", 0)
+    with game.actor.reaching():
+        for pile in (0, 1):
+            game.actor.go(game.table.starts[pile] - (0, 1))
+        for words in ("KC QH JS", "TH"):
+            game.table.put(1, [placed.card for placed in game.table.take([Card.parse(word) for word in words.split()])])
+        game.actor.show()
+    game.script.pause(3)
+    assert game.follow() == ["position", *["move"] * 4]
+    assert [len(event.move.cards) for event in game.events[-2:]] == [3, 1]
+
+
+def test_a_run_that_is_squashed_as_it_is_put_back_is_an_undo(sit, board):
+    game = sit(board("KD JH 7H QH 9S 8H/KC", home=NEARLY_WON))
+    game.carry("JH 7H QH 9S 8H", 2)
+    game.table.squashes_from = 6
+    game.carry("JH 7H QH 9S 8H", 0)
+    assert game.follow() == ["position", "not-a-run", "undo"]
+
+
+@pytest.mark.parametrize("habit", HABITS)
+def test_the_opening_of_a_game_is_followed_with_each_habit(habit):
+    script, referee = new_script(2), Referee()
+    script.begin(winnable_deal(script))
+    for _ in range(4):
+        HABITS[habit][0](script)
+        script.play(1)
+        script.play(2)
+    marks = mark(script.truth, [e.fields() for seen in observations(script, CLEAN) for e in referee.update(seen)])
+    assert (marks.missed, marks.extra) == ([], [])
 
 
 def test_a_card_is_followed_past_the_edge_of_the_picture_and_back(sit, board):

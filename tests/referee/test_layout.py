@@ -122,6 +122,26 @@ def test_a_stray_that_comes_in_mid_game_is_ignored_too(sit, mid_game):
     assert sum(mark.state == "stray" for mark in game.referee.report().marks) == 1
 
 
+def test_a_stray_is_not_taken_for_its_double_that_is_held_out_of_sight_for_a_while(sit, board):
+    game = sit(board("9D 8S//4D", "KC KD"))
+    game.table.strays.append(Placed(int(Card.parse("KC")), 7.5, 3, 0.1))
+    game.actor.show()
+    game.script.pause(8)
+    with game.actor.reaching():
+        game.actor.go((7.5, 2))
+        game.actor.go(game.table.starts[8])
+        game.table.take([Card.parse("KC")])
+        game.actor.show()
+    game.script.pause(1.5)
+    with game.actor.reaching():
+        game.actor.go(game.table.starts[1])
+        game.table.put(1, [Card.parse("KC")])
+        game.actor.show()
+    game.script.pause(2)
+    assert (game.follow(), game.moves) == (["position", "move"], ["a2"])
+    assert [mark.centre[0] > 7 for mark in game.referee.report().marks if mark.state == "stray"] == [True]
+
+
 def test_a_card_that_turns_up_twice_is_looked_at_again_for_a_while(sit, mid_game):
     game, needs = sit(mid_game), {}
     game.table.strays.append(Placed(int(Card.parse("9H")), 7.5, 3, 0.6))

@@ -1,6 +1,7 @@
 """Other letterings, inks, cameras and ways of laying cards, on rendered decks that training never saw."""
 
 import json
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -36,6 +37,15 @@ def test_the_table_decides_the_lettering(lettering):
 )
 def test_suits_are_read_in_any_ink(inks, dark):
     assert Scene(deck_of(inks=inks, dark=dark)).piles() == columns()
+
+
+def test_a_straightened_view_takes_in_cards_that_lie_far_below_the_deal():
+    image = Scene(deck_of(), tilt=50).image
+    whole, calibration = read_picture(image)
+    framing = calibration.framing
+    at_the_deal = replace(framing, extent=(framing.extent[0] - (0, 8), framing.extent[1] - (0, 8)))
+    part = read_region(image, (0, 0, *SIZE), replace(calibration, framing=at_the_deal))
+    assert (part.confidence > 0.9).sum() >= (whole.confidence > 0.9).sum() - 2
 
 
 def test_a_low_camera_is_straightened_and_its_tilt_is_measured():

@@ -279,6 +279,15 @@ def test_a_still_table_is_glanced_at_less_often_and_a_hand_is_still_seen_at_once
     assert seen[-1].hand
 
 
+@pytest.mark.parametrize("rate", [10, 15, 24, 30, 60])
+def test_any_camera_is_glanced_at_ten_times_a_second_while_something_is_in_doubt(frames, rate):
+    watcher = Watcher()
+    with mock.patch.object(Thumbnail, "of", wraps=Thumbnail.of) as glance:
+        for number in range(rate):
+            watcher.observe(frames[0], number / rate, Need.SECOND_LOOK)
+    assert glance.call_count in (10, 11)
+
+
 def test_many_dim_frames_show_a_table_that_no_one_of_them_does(frames):
     rng = np.random.default_rng(1)
     small = cv2.resize(frames[0], (1280, 720), interpolation=cv2.INTER_AREA) * np.float32(0.35)
