@@ -1,33 +1,26 @@
-"""Grouping the cards into piles, and giving each pile the roles that make a board of them."""
+"""Grouping the cards into piles, and making boards of those."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from ...engine.cards import DECK, Card
 from ...engine.physical_board import COLUMN_PILES, Pile
-from ...vision.observation import SAME_PLACE, Tracks, coincide
-from ...vision.plane import CARD_HEIGHT, distances
-from ..reading.columns import CLOSEST, collide
+from ...vision.observation import Tracks
+from ..reading.columns import collide
 from ..reading.layout import (
-    ACE_GOES_HOME,
-    IN_ANOTHERS_PLACE,
-    IN_LINE,
-    ROLES,
     SAME_SPOT,
     Choice,
     PlacedPile,
     Role,
-    TableLayout,
     likeliest,
 )
 from ..reading.piles import piles_of
-from ..reading.proposals import LANE
 from .belief import Belief, Seen
 from .hidden_cards import Placement
-from .odds import RENUMBERED, SPLIT
+from .roles import Grouping
 
 LOOSE = 0.5  # card widths of bare table between a column's end and a card that was meant to lie on it
 
@@ -41,7 +34,7 @@ def arrangements(belief: Belief, placement: Placement, tracks: Tracks, seen: See
             if found := belief.layout.with_piles(filled):
                 where = _with_unseen_cards_fitted(placement.where, filled, seen, belief.index_depth)
                 after = replace(belief, board=found[0], layout=found[1], where=where)
-                yield after.with_tracks(tracks, seen), odds + RENUMBERED * _renumbers(belief.layout, after.layout)
+                yield after.with_tracks(tracks, seen), odds
 
 
 def vanished_suit(belief: Belief, seen: Seen) -> int | None:
@@ -51,14 +44,6 @@ def vanished_suit(belief: Belief, seen: Seen) -> int | None:
     """
     suits = {card.suit for card in belief.board.showing} - {card.suit for card in seen}
     return suits.pop() if len(suits) == 1 and seen else None
-
-
-def _renumbers(before: TableLayout, after: TableLayout) -> bool:
-    """Return whether a column now lies beyond the eight that were known, and so gives others new numbers."""
-    if len(before.sure) < 8:
-        return False
-    shifts = after.columns[[0, -1], 0] - before.columns[[0, -1], 0]
-    return bool(np.ptp(after.columns[:, 0]) > np.ptp(before.columns[:, 0]) and abs(shifts).max() > CLOSEST)
 
 
 def _choices(belief: Belief, placement: Placement, angles: np.ndarray, seen: Seen) -> list[list[Choice]]:
@@ -81,80 +66,9 @@ def _choices(belief: Belief, placement: Placement, angles: np.ndarray, seen: See
         sorted((cards[i] for i in pile), key=lambda card: placement.heights[card])
         for pile in piles_of(spots[cards], angles[cards], slack)
     ]
-    stacks = np.array([where[pile[0]] for pile in piles if np.ptp(where[pile, 1]) < SAME_PLACE]).reshape(-1, 2)
-    heads = {  # This gives the first card of each column that has stayed.
-        belief.board.pile_of[card]: pile[0]
-        for pile in piles
-        for card in stayed.intersection(pile)
-        if belief.board.supports[card] == "column"
-    }
-    choices = [list(_roles(pile, stayed, belief, where, seen, stacks, heads)) for pile in piles]
+    grouping = Grouping(belief, piles, where, stayed, seen)
+    choices = [list(grouping.roles(pile)) for pile in piles]
     return choices + [[(PlacedPile(Role.HOME, home, where[home[-1]]), 0)] for home in face_down]
-
-
-def _roles(
-    pile: list[Card],
-    stayed: set[Card],
-    belief: Belief,
-    where: np.ndarray,
-    seen: Seen,
-    stacks: np.ndarray,
-    heads: Mapping[int, Card],
-) -> Iterator[Choice]:
-    """Yield the roles that a pile may have. A stack is ordered by what lay there before, and a foundation by rank."""
-    old = belief.board
-    base = min(stayed.intersection(pile), key=lambda card: old.piles[old.pile_of[card]].index(card), default=None)
-    was = () if base is None else old.piles[old.pile_of[base]]
-    own, new = [card for card in was if card in pile], [card for card in pile if card not in was]
-    as_home = (*own, *sorted(new, key=lambda card: (card not in seen, card)))
-    top = next((card for card in reversed(as_home) if card in seen), as_home[-1])
-    options = {
-        Role.COLUMN: PlacedPile(Role.COLUMN, tuple(pile), where[pile[0]]),
-        Role.CELL: PlacedPile(Role.CELL, (*own, *new), where[(*own, *new)[0]]),
-        Role.HOME: PlacedPile(Role.HOME, as_home, where[top]),
-    }
-    if base is not None and heads.get(old.pile_of[base], pile[0]) != pile[0]:  # It is still the end of a split column.
-        yield options[Role.COLUMN]._replace(at=where[heads[old.pile_of[base]]]), 0
-        yield options[Role.COLUMN], 0
-        return
-    # Only a lone card leaves room for doubt about its place, and only a new card on it gives cause.
-    if base is not None and (len(own) > 1 or not new):
-        yield options[ROLES[old.pile_of[base]]], 0
-        return
-    if base is None and all(card in seen or belief.is_covered[card] for card in pile):
-        yield from _as_the_end_of_a_column(pile, belief, where, heads)
-    neighbours = stacks[~coincide(stacks, where[pile])]
-    homes = np.array([*belief.layout.homes.values()]).reshape(-1, 2)
-    for role, placed in options.items():
-        lower = DECK[placed.cards[0].suit : placed.cards[0] : 4]
-        # A card that cannot be home, far from the foundations, has only been set aside.
-        if (
-            role == Role.HOME
-            and not seen.keys().isdisjoint(lower)
-            and not (distances(homes, placed.at[None]) < LANE).any()
-        ):
-            continue
-        odds = belief.layout.odds(role, placed.cards, where[placed.cards[0]], neighbours)
-        # A card that was home and lies in no other place has been slid there, which is no more unusual than any move.
-        is_slid = role == Role.HOME and belief.is_home[top] and odds > IN_ANOTHERS_PLACE + ACE_GOES_HOME
-        # A two that is laid on its ace shows that this is a foundation, wherever it lies.
-        is_built = role == Role.HOME and placed.cards == DECK[top.suit :: 4][:2]
-        yield placed, max(odds, IN_LINE) if is_slid or is_built else odds
-
-
-def _as_the_end_of_a_column(
-    pile: list[Card], belief: Belief, where: np.ndarray, heads: Mapping[int, Card]
-) -> Iterator[Choice]:
-    """Yield the columns that a pile in no known place may carry on: the one that it came from, and those beside it."""
-    layout, at = belief.layout, where[pile[0]]
-    places = np.vstack([layout.places[:8], layout.cells, *layout.homes.values()])
-    if distances(at[None], places).min() < SAME_SPOT or (len(pile) == 1 and not all(belief.board.piles[8:12])):
-        return
-    for number, head in heads.items():
-        across, along = at - where[head]
-        is_its_own = len(pile) > 1 and number == belief.board.pile_of[pile[0]]
-        if along > -CLOSEST * CARD_HEIGHT and (is_its_own or abs(across) < 2 * CLOSEST):
-            yield PlacedPile(Role.COLUMN, tuple(pile), where[head]), SPLIT
 
 
 def _joined(piles: list[PlacedPile], where: np.ndarray) -> list[PlacedPile]:

@@ -11,10 +11,11 @@ import numpy as np
 from ...engine.cards import Card
 from ...engine.fouls import Foul, judge, swap_reason
 from ...engine.moves import COLUMNS, HOME, Move
-from ...engine.physical_board import PhysicalBoard, place_of
+from ...engine.physical_board import CELL_PILES, COLUMN_PILES, PhysicalBoard, place_of
 from ...engine.position import Position
 from ...vision.observation import SAME_PLACE
 from ...vision.plane import distances
+from ..reading.layout import SAME_SPOT
 from ..record.game import Game
 from .belief import Belief
 from .hypotheses import Hypothesis
@@ -39,6 +40,7 @@ class Explanation:
     odds: float
     sequence: MoveSequence | None = None
     mixed_up: tuple[Card, Card] | None = None  # before anything else, these two change names
+    misplaced: Card | None = None  # before anything else, this goes from a free cell to the end of a column
 
 
 def explanations(game: Game, belief: Belief, hypothesis: Hypothesis, interval: Interval) -> Iterator[Explanation]:
@@ -66,6 +68,7 @@ def explanations(game: Game, belief: Belief, hypothesis: Hypothesis, interval: I
         yield Explanation(Kind.MOVES, LEGAL + (ILLEGAL if hasty else 0), sequence)
         if not hasty:
             return
+    yield from _no_free_cell(start, belief, hypothesis)
     # Parking a card and fetching it back takes three moves. Without a limit, slow hands could move any run.
     # The search is slow, so it is spent only on a board that accounts for every card.
     for detours in () if hypothesis.gone or hypothesis.disbelieved else (1, 2):
@@ -125,6 +128,20 @@ def _was_misplaced(belief: Belief, board: PhysicalBoard, moved: list[Card]) -> b
         for places in (layout.cells, others)
     )
     return to_a_cell <= to_a_home
+
+
+def _no_free_cell(start: Position, belief: Belief, hypothesis: Hypothesis) -> Iterator[Explanation]:
+    """Yield that a card which was taken to be in a free cell has been the end of a column all along."""
+    before, board = PhysicalBoard.of(start), hypothesis.board
+    for card in hypothesis.moved:
+        cell, column = before.pile_of[card], board.pile_of[card]
+        has_stayed = math.dist(belief.where[card], hypothesis.belief.where[card]) < SAME_SPOT
+        if has_stayed and cell in CELL_PILES and column in COLUMN_PILES:
+            piles = list(before.piles)
+            piles[cell], piles[column] = (), (*piles[column], card)
+            position = PhysicalBoard(tuple(piles)).position(start.rules)
+            if position and (sequence := legal_sequence(position, board)):
+                yield Explanation(Kind.MOVES, LEGAL, sequence, misplaced=card)
 
 
 def _mix_up(start: Position, belief: Belief, hypothesis: Hypothesis) -> Iterator[Explanation]:

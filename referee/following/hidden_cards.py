@@ -110,10 +110,12 @@ def _placement(
         where[card], heights[card] = where[top], heights[top] - JUST_ABOVE * depth
     placed = {*sightings.seen, *under, *laid}
     for column in filter(None, belief.board.piles[:8]):
-        if column[0] not in placed:
-            heights[column[0]] -= SAME_SPOT
-        for support, card in pairwise(column):
-            if card not in placed:
+        for support, card in pairwise((None, *column)):
+            if support is None or abs(belief.where[card, 0] - belief.where[support, 0]) > SAME_SPOT:
+                heights[card] -= (
+                    0 if card in placed else SAME_SPOT
+                )  # It begins the column, or a part that is split off.
+            elif card not in placed:
                 where[card] += where[support] - belief.where[support]
                 heights[card] = heights[support] + JUST_ABOVE
             elif card not in under and math.dist(where[card], where[support]) < SAME_PLACE:

@@ -23,6 +23,10 @@ class MoveJudge:
         game, events = self.game, []
         if explanation.mixed_up:
             events.append(self.rename(explanation.mixed_up, time))
+        if explanation.misplaced and explanation.sequence:
+            game.history.append(explanation.sequence.start)
+            note = f"I took the {names([explanation.misplaced])} to be in a free cell, but it is in a column."
+            events.append(Event("position", time, game.position, extra={"note": note}))
         if explanation.kind == Kind.ANEW:
             return self.take_up(board, time, "That is right again." if explanation.sequence else "")
         if explanation.kind == Kind.DEAL:

@@ -13,7 +13,7 @@ from ...engine.cards import DECK, Card
 from ...vision.detections import Detections
 from ...vision.identity import FORBIDDEN, NO_CARD, STRAY, Naming, name_cards
 from ...vision.observation import SAME_PLACE, coincide
-from ...vision.plane import distances
+from ...vision.plane import CARD_HEIGHT, distances
 from .layout import BY_ITSELF, IN_ITS_PLACE, Role, TableLayout, company_odds
 from .lone_cards import column_odds
 from .piles import lie_sideways, piles_of
@@ -94,10 +94,13 @@ def _divisions(
     tops = [_top_of_stack(cards, pile, names) for pile in piles]
     stacks = {top: pile for top, pile in zip(tops, piles, strict=True) if top is not None}
     spreads = [pile for top, pile in zip(tops, piles, strict=True) if top is None]
-    roles = _role_odds(cards, stacks, cards.centres[[pile[0] for pile in spreads]], names, known)
-    as_home, otherwise, tossed, in_a_cell = {}, np.zeros(len(cards)), np.zeros(len(cards)), np.zeros(len(cards), bool)
+    heads = cards.centres[[pile[0] for pile in spreads]]
+    roles = _role_odds(cards, stacks, heads, names, known)
+    as_home, otherwise, tossed = {}, np.zeros(len(cards)), np.zeros(len(cards))
+    needs_a_cell = np.isin(range(len(cards)), list(stacks)) & (len(heads) > 0)
+    needs_a_cell &= abs(cards.centres[:, 1, None] - heads[:, 1]).min(1, initial=np.inf) > CARD_HEIGHT
     for (top, pile), (column, cell, home) in zip(stacks.items(), roles, strict=True):
-        as_home[top], in_a_cell[top] = home, cell > column - FIFTH_CELL
+        as_home[top] = home
         is_spread = np.ptp(cards.centres[pile, 1]) > SAME_PLACE
         otherwise[top] = max(column, STRAY) if is_spread else max(column, cell) + (MISREAD_CORNER if pile[1:] else 0)
         others = cards.centres[[other for other in stacks if other != top]]
@@ -132,7 +135,7 @@ def _divisions(
             log_odds[:, card.suit : card + 1 : 4] = FORBIDDEN
         naming = name_cards(log_odds + leeway[loose], unnamed[loose])
         odds += naming.log_odds + (otherwise - leeway[:, 0])[loose][naming.cards != NO_CARD].sum()
-        odds += FIFTH_CELL * (in_a_cell[loose][naming.cards != NO_CARD].sum() > 4)
+        odds += FIFTH_CELL * (needs_a_cell[loose][naming.cards != NO_CARD].sum() > 4)
         best = max(best, odds)
         yield Division(homes, loose.tolist(), log_odds, as_stray[loose], naming, odds, home_odds)
 
