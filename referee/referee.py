@@ -96,7 +96,6 @@ class Referee:
     def update(self, observation: Observation) -> list[Event]:
         last, time = self._observation, observation.time
         tracks = corrected(dismissed(observation.tracks, self._strays.among(observation.tracks)), self._corrections)
-        tracks = self.belief.fix_corner_sides(tracks) if self.belief else tracks
         if (observation := replace(observation, tracks=tracks)).repeats(last):
             return []
         self._observation = observation
@@ -202,10 +201,7 @@ class Referee:
 
     def _follow(self, belief: Belief, observation: Observation) -> Candidate | None:
         assert self.game
-        # A faint track does not bring back a card whose place has been seen empty.
-        is_faint, was_seen_gone = observation.tracks.cards.confidence < 1 / 2, self._interval.was_seen_gone
-        named = belief.name(observation.tracks).items()
-        self._seen = seen = {card: i for card, i in named if not (is_faint[i] and was_seen_gone[card])}
+        self._seen = seen = belief.name(observation.tracks, self._interval.was_seen_gone)
         shifts = belief.shifts(observation.tracks, seen)
         evidence = Evidence(belief, observation, self._interval)
         found = [] if _is_lost(belief, shifts, observation) else [*evidence.hypotheses(seen)]
@@ -274,7 +270,7 @@ class Referee:
         if events or not (hypothesis.hidden or hypothesis.missing or hypothesis.disbelieved):
             self._interval.restart()
         if events:
-            self._seen, self._leader = self.belief.name(self._observation.tracks), best
+            self._seen, self._leader = self.belief.name(self._observation.tracks, self._interval.was_seen_gone), best
             if not self.warning and ((position := self._judge.game.position).won or position.stuck):
                 events.append(Event("won" if position.won else "stuck", time))
         return events

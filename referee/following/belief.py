@@ -101,23 +101,11 @@ class Belief:
         """Return the log odds that these two had each other's names, by what was read of them then."""
         return float(_gains(self.readings[[one, other]][:, [one, other]]).sum())
 
-    def fix_corner_sides(self, tracks: Tracks) -> Tracks:
-        """Return the tracks, with each lone corner that peeks from a foundation given to the card on that foundation.
+    def name(self, tracks: Tracks, was_seen_gone: np.ndarray) -> dict[Card, int]:
+        """Return each card's number among the tracks, where it is in view.
 
-        Such a corner does not show on which side of it its card lies.
+        A faint track counts only in its card's place, and not even there if the (52,) `was_seen_gone` marks the card.
         """
-        cards = tracks.cards
-        likeliest = cards.probabilities.argmax(1)
-        is_peeking = self.is_home[likeliest] & (cards.corner_counts.sum(1) == 1)
-        if not is_peeking.any():
-            return tracks
-        across = np.column_stack([np.cos(cards.angles), -np.sin(cards.angles)])
-        other = cards.centres + 2 * across * ((cards.index_xy - cards.centres) * across).sum(1, keepdims=True)
-        fits = is_peeking & (np.linalg.norm(other - self.where[likeliest], axis=1) < SAME_PLACE)
-        return replace(tracks, cards=replace(cards, centres=np.where(fits[:, None], other, cards.centres)))
-
-    def name(self, tracks: Tracks) -> dict[Card, int]:
-        """Return each card's number among the tracks, where it is in view."""
         cards = tracks.cards
         in_place = np.where(self.is_home, STAYED_HOME, STAYED)
         elsewhere = np.where(self.is_home, DUG_OUT, SHOULD_SHOW)
@@ -131,9 +119,8 @@ class Belief:
         odds += np.where(stayed, in_place, elsewhere) + SAME_TRACK * (tracks.ids[:, None] == self.ids)
         odds[cards.confidence == 0] = FORBIDDEN  # It is a stray, or the player has said that it is no card.
         names = name_cards(odds, np.log(1 - cards.confidence + np.exp(NO_NAME))).cards
-        numbers = np.flatnonzero(
-            (names != NO_CARD) & (stayed[np.arange(len(names)), names] | (cards.confidence > 1 / 2))
-        )
+        is_expected = stayed[np.arange(len(names)), names] & ~was_seen_gone[names]
+        numbers = np.flatnonzero((names != NO_CARD) & (is_expected | (cards.confidence > 1 / 2)))
         names = names[numbers]
         # Two names that were given on poor evidence give way once the cards have been read well.
         gains = _gains(np.log(cards.probabilities[numbers][:, names] + LEAST_READING**2))

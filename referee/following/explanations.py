@@ -68,7 +68,7 @@ def explanations(game: Game, belief: Belief, hypothesis: Hypothesis, interval: I
         yield Explanation(Kind.MOVES, LEGAL + (ILLEGAL if hasty else 0), sequence)
         if not hasty:
             return
-    yield from _no_free_cell(start, belief, hypothesis)
+    yield from _no_free_cell(game, start, belief, hypothesis)
     # Parking a card and fetching it back takes three moves. Without a limit, slow hands could move any run.
     # The search is slow, so it is spent only on a board that accounts for every card.
     for detours in () if hypothesis.gone or hypothesis.disbelieved else (1, 2):
@@ -130,13 +130,14 @@ def _was_misplaced(belief: Belief, board: PhysicalBoard, moved: list[Card]) -> b
     return to_a_cell <= to_a_home
 
 
-def _no_free_cell(start: Position, belief: Belief, hypothesis: Hypothesis) -> Iterator[Explanation]:
-    """Yield that a card which was taken to be in a free cell has been the end of a column all along."""
+def _no_free_cell(game: Game, start: Position, belief: Belief, hypothesis: Hypothesis) -> Iterator[Explanation]:
+    """Yield that a card which was taken to be in a free cell has never left the end of its column."""
     before, board = PhysicalBoard.of(start), hypothesis.board
     for card in hypothesis.moved:
         cell, column = before.pile_of[card], board.pile_of[card]
         has_stayed = math.dist(belief.where[card], hypothesis.belief.where[card]) < SAME_SPOT
-        if has_stayed and cell in CELL_PILES and column in COLUMN_PILES:
+        supports = (PhysicalBoard.of(position).supports[card] for position in game.history)
+        if has_stayed and cell in CELL_PILES and column in COLUMN_PILES and board.supports[card] in supports:
             piles = list(before.piles)
             piles[cell], piles[column] = (), (*piles[column], card)
             position = PhysicalBoard(tuple(piles)).position(start.rules)

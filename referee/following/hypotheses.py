@@ -16,7 +16,7 @@ from .arrangements import arrangements, vanished_suit
 from .belief import Belief, Seen
 from .hidden_cards import placements
 from .interval import Interval
-from .odds import MISSING, ODDLY_COVERED, UNSEEN_MOVE, VANISHED
+from .odds import MISSING, UNSEEN_MOVE, VANISHED
 from .sightings import Sightings, sightings
 
 
@@ -103,7 +103,7 @@ class Evidence:
         return self._with_moves(hypothesis) if chosen.moved or after.board != self.before.board else hypothesis
 
     def _with_moves(self, hypothesis: Hypothesis) -> Hypothesis:
-        """Add the cards that have moved, and the odds against those that would have moved or been covered unseen."""
+        """Add the cards that have moved, and the odds against those that would have moved unseen."""
         before, after, seen = self.before, hypothesis.belief, hypothesis.sightings.seen
         old, new = before.board, after.board
         shifted = np.linalg.norm(after.where - before.where, axis=1) > SAME_SPOT
@@ -113,17 +113,10 @@ class Evidence:
             new.piles[new.pile_of[card]][-1] in seen and (hides or card not in moved or self._has_left(card, seen))
             for card, hides in zip(moved_unseen, self.observation.disturbs(before.where[moved_unseen]), strict=True)
         )
-        supports = [(card, under) for card in moved if isinstance(under := new.supports[card], Card)]
-        oddly_covered = [
-            under
-            for card, under in supports
-            if under not in seen and after.is_covered[under] and under != old.supports[card] and not card.goes_on(under)
-        ]
         return replace(
             hypothesis,
             belief=after if could_have else after.with_guessed(moved_unseen),
             prior=hypothesis.prior + (0 if could_have else UNSEEN_MOVE),
-            likelihood=hypothesis.likelihood + ODDLY_COVERED * len(oddly_covered),
             moved=tuple(moved),
         )
 

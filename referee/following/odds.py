@@ -5,7 +5,6 @@ LEGAL = -1.5  # They make one or more legal moves.
 TAKE_BACK = -2.5  # They return to an earlier position. A legal way back is told as a move.
 DETOUR = -3.0  # They make a move that leaves no trace, such as parking a card and fetching it back.
 SPLIT = -4.5  # They lay the end of a column apart from it. Each card width between the two costs 1 more, up to a point.
-ODDLY_COVERED = -5.0  # They lay a card right on top of one that does not take it.
 ILLEGAL = -7.0  # They break a rule.
 ANYTHING = -11.0  # They do more than can be worked out, or deal a new game.
 

@@ -42,6 +42,7 @@ class Cause(Enum):
     IN_HAND = "The {cards} is in your hand.", "It counts once you let go."
     HAND_IN_THE_WAY = "Your hand is in the way.", "Take it off the cards, and I will judge the move."
     OUT_OF_SIGHT = "I can't see the {cards}.", "Let the corner of every card show."
+    OUT_OF_PLACE = "I see the {cards} where no move could take it.", "Put it back, or take it away if it is a spare."
     NO_GAME = "The cards lie as in no game of FreeCell.", "Put back what you moved last."
     # Laying out a given position.
     GATHER = "Gather the cards first.", "Then I will tell you where each one goes."

@@ -137,6 +137,8 @@ def _in_play(situation: Situation, belief: Belief, reading: Reading) -> Problem 
         if not hypothesis.missing:
             is_changed = hypothesis.board.key != belief.board.key or hypothesis.disbelieved
             return Problem(Cause.HAND_IN_THE_WAY) if is_changed else None
+    if len(hypothesis.disbelieved) == 1 and not hypothesis.moved:
+        return Problem(Cause.OUT_OF_PLACE, hypothesis.disbelieved)
     if hypothesis.disbelieved or not (unseen := hypothesis.missing or hypothesis.hidden):
         return Problem(Cause.NO_GAME)
     at = tuple(hypothesis.belief.where[unseen[0]].tolist())

@@ -101,6 +101,82 @@ def test_the_end_of_a_split_column_is_a_column_after_all_if_that_makes_the_next_
     assert game.follow() == ["position", *["move"] * 3]
 
 
+def shift(game, cards, across, along):
+    """Push these cards so far from where they lie."""
+    named = [Card.parse(word) for word in cards.split()]
+    with game.actor.reaching():
+        for pile in game.table.piles:
+            for depth, placed in enumerate(pile):
+                if placed.card in named:
+                    game.actor.go((placed.x, placed.y - 0.5), 0.1)
+                    pile[depth] = replace(placed, x=placed.x + across, y=placed.y + along)
+        game.actor.show()
+    game.script.pause(2)
+
+
+def lay_on(game, card, under):
+    """Carry a card onto another, wherever that lies."""
+    number, below = next((n, pile[-1]) for n, pile in enumerate(game.table.piles) if pile[-1].card == Card.parse(under))
+    with game.actor.reaching():
+        game.actor.lift([Card.parse(card)])
+        game.actor.go((below.x, below.y))
+        game.table.piles[number].append(replace(below, card=int(Card.parse(card)), y=below.y + game.table.step))
+        game.actor.now = replace(game.actor.now, carried=())
+        game.actor.show()
+    game.script.pause(2)
+
+
+@pytest.mark.parametrize("cards", ["7D KC", "7D KC QH JS TH"])
+def test_a_split_column_may_be_slid_in_part_or_whole(sit, board, cards):
+    game = sit(board("7D KC QH JS TH/9S/KD 9C", home=NEARLY_WON))
+    split(game, 0, 2)
+    shift(game, cards, 0, 0.8)
+    lay_on(game, "9S", "TH")
+    assert (game.follow(), game.moves) == (["position", "move"], ["21"])
+
+
+def test_the_squared_end_of_a_split_column_is_built_on(sit, board):
+    game = sit(board("7D KC QH JS TH/9S/KD 9C", home=NEARLY_WON))
+    split(game, 0, 2)
+    shift(game, "JS", 0, -game.table.step)
+    shift(game, "TH", 0, -2 * game.table.step)
+    lay_on(game, "9S", "TH")
+    assert (game.follow(), game.moves) == (["position", "move"], ["21"])
+
+
+def test_a_last_card_that_is_pulled_clear_of_its_column_is_still_in_it(sit, board):
+    game = sit(board("7D KC QH 7S TH/9S/KD 9C", home=NEARLY_WON))
+    shift(game, "TH", 0, 1.6)
+    lay_on(game, "9S", "TH")
+    assert (game.follow(), game.moves) == (["position", "move"], ["21"])
+
+
+def test_a_card_beside_its_column_is_in_no_free_cell_once_it_is_built_on(sit, board):
+    game = sit(board("7D KC QH 7S TH/9S/KD 9C", home=NEARLY_WON))
+    shift(game, "TH", -1.25, 0)
+    lay_on(game, "9S", "TH")
+    assert game.follow() == ["position", "move", "position", "move"]
+    assert game.events[2].extra["note"] == "I took the 10♥ to be in a free cell, but it is in a column."
+    assert game.referee.game.position == game.events[0].position.after(game.events[-1].move)
+
+
+def test_a_card_beside_the_eight_columns_is_in_the_empty_one_once_it_is_built_on(sit, board):
+    game = sit(board("7D KC/9S/KD TH/8H", home=NEARLY_WON))
+    game.carry("8H", 1)
+    game.table.starts[3] = 2 * game.table.starts[0] - game.table.starts[1]
+    game.carry("TH", 3)
+    game.carry("9S 8H", 3)
+    assert set(game.follow()) == {"position", "move"}
+    assert " ".join(map(str, game.referee.game.position.columns[0])) == "TH 9S 8H"
+
+
+def test_a_card_that_is_laid_down_to_think_is_not_blamed_while_the_free_cells_are_full(sit, board):
+    game = sit(board("7D TH/KD 9S/8D", "7C 7H 7S KS", home=NEARLY_WON))
+    shift(game, "9S", 1.3, 5)
+    game.carry("9S", 0)
+    assert (game.follow(), game.moves) == (["position", "move"], ["21"])
+
+
 def test_a_squared_run_is_moved_and_takes_the_card_that_it_lay_on_behind_one_hand(sit, board):
     game = sit(board("7D TH KC/QH/JS/9C", home=NEARLY_WON))
     game.table.squares_runs = True

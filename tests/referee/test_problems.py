@@ -116,6 +116,13 @@ def test_a_hand_is_asked_to_lift_only_if_it_holds_up_a_verdict(sit, mid_game, ha
     assert (problem and problem.cause) == (Cause.HAND_IN_THE_WAY if has_moved else None)
 
 
+def test_one_card_that_lies_in_no_place_is_named(sit, board):
+    game = sit(board("9D 8S/4D 3C", "KC KD KH KS"))
+    game.table.starts[12] = (-7.5, -4.5)
+    game.carry("8S", 12, pause=3)
+    assert problem_of(game).headline == "I see the 8♠ where no move could take it."
+
+
 def test_cards_that_lie_as_in_no_game_are_told_of(sit, mid_game):
     game = sit(mid_game)
     for word, pile in (("5H", 8), ("7D", 9)):
