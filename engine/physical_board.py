@@ -74,10 +74,14 @@ class PhysicalBoard:
         for places in (COLUMN_PILES, CELL_PILES):
             bottoms = {other.piles[number][0]: number for number in places if other.piles[number]}
             old = [number for number in places if piles[number]]
-            new = [bottoms.get(piles[number][0], number) for number in old]
-            if len(set(new)) == len(new) and (places is CELL_PILES or new == sorted(new)):
-                moved = {to: self.piles[number] for number, to in zip(old, new, strict=True)}
-                piles[places.start : places.stop] = [moved.get(number, ()) for number in places]
+            moved = {bottoms[piles[number][0]]: piles[number] for number in old if piles[number][0] in bottoms}
+            if places is COLUMN_PILES and list(moved) != sorted(moved):
+                continue
+            # A pile that `other` lacks keeps its place or, if that is taken, gets the nearest that is empty there.
+            for number in (number for number in old if piles[number][0] not in bottoms):
+                free = (to for to in places if to not in moved)
+                moved[min(free, key=lambda to: (to != number, bool(other.piles[to]), abs(to - number)))] = piles[number]
+            piles[places.start : places.stop] = [moved.get(number, ()) for number in places]
         return PhysicalBoard(tuple(piles))
 
     def moved_since(self, before: PhysicalBoard) -> list[Card]:
