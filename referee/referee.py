@@ -18,11 +18,11 @@ from ..vision.observation import Need, Observation, coincide
 from .following.belief import Belief
 from .following.candidates import Candidate, Race, leader
 from .following.corrections import Correction, corrected, dismissed
-from .following.explanations import Explanation, Kind, explanations
+from .following.explanations import Explanation, Kind
 from .following.hypotheses import Evidence, Hypothesis
 from .following.interval import Interval
 from .following.move_judge import MoveJudge
-from .following.relocaliser import Relocaliser, boards_in_warning
+from .following.relocaliser import Relocaliser
 from .following.strays import Strays
 from .reading.diagnosis import MANY
 from .reading.layout import SAME_SPOT
@@ -259,9 +259,9 @@ class Referee:
             is_news = hypothesis.board != self.belief.board
             events = self._judge.enter(best.explanation, hypothesis.board, time) if is_news else []
         else:
-            events = self._begin(hypothesis, time)
+            self._judge = self._judge or MoveJudge.beginning_with(hypothesis.board, self._relocaliser.rules)
+            events = self._judge.resume(hypothesis, self._interval, time)
             self._strays.note(self._observation, hypothesis.belief, self._seen, (), np.inf)
-        assert self._judge
         self._interval.note_moved(hypothesis.board.moved_since(self.belief.board) if self.belief else list(DECK))
         self.belief = hypothesis.belief
         self.deal = None
@@ -274,31 +274,6 @@ class Referee:
             if not self.warning and ((position := self._judge.game.position).won or position.stuck):
                 events.append(Event("won" if position.won else "stuck", time))
         return events
-
-    def _begin(self, hypothesis: Hypothesis, time: float) -> list[Event]:
-        """Return the events for a table that was read from nothing. A game that was under way goes on if it can."""
-        board = hypothesis.board
-        if not self._judge:
-            position = board.position(self._relocaliser.rules)
-            assert position
-            self._judge = MoveJudge(Game([position]))
-        judge, game = self._judge, self._judge.game
-        start, warning = game.position, game.warning
-        if warning and any(board.key == other.key for other in boards_in_warning(game)):
-            return [Event("position", time, start), replace(warning, time=time)]
-        # The warning is put aside, and comes again if the board is still one illegal move from the game.
-        game.warning = None
-        found = explanations(
-            game, replace(hypothesis.belief, board=PhysicalBoard.of(start)), hypothesis, self._interval
-        )
-        explanation = max(found, key=lambda explanation: explanation.odds, default=Explanation(Kind.ANEW, 0))
-        is_foul = bool(explanation.sequence and explanation.sequence.foul)
-        if explanation.kind == Kind.ANEW or (is_foul and not warning):
-            game.warning = warning
-            return judge.take_up(board, time)
-        game.illegal_moves -= is_foul
-        events = judge.enter(explanation, board, time)
-        return [Event("position", time, start if events else game.position), *events]
 
 
 def _is_lost(belief: Belief, shifts: np.ndarray, observation: Observation) -> bool:

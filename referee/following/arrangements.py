@@ -10,13 +10,7 @@ from ...engine.cards import DECK, Card
 from ...engine.physical_board import COLUMN_PILES, Pile
 from ...vision.observation import Tracks
 from ..reading.columns import collide
-from ..reading.layout import (
-    SAME_SPOT,
-    Choice,
-    PlacedPile,
-    Role,
-    likeliest,
-)
+from ..reading.layout import SAME_SPOT, Choice, PlacedPile, Role, likeliest
 from ..reading.piles import piles_of
 from .belief import Belief, Seen
 from .hidden_cards import Placement

@@ -41,13 +41,9 @@ def placements(
     carriers = [card for card in sightings.moved if math.dist(where[card], belief.where[card]) > SAME_SPOT]
     unseen = {card for pile in belief.board.piles[:12] for card in pile} - {*seen, *sightings.in_hand}
     # Nothing has slipped in between two cards that were carried together.
-    supports = belief.board.supports
-    ends = [
-        card
-        for card in carriers
-        if (under := supports[card]) not in carriers or not collide(where[[card]], where[[under]])[0]
-    ]
-    options = [list(_piles_under(belief, (card,), unseen, set(carriers))) for card in ends]
+    pairs = (pair for pile in belief.board.piles[:12] for pair in pairwise(pile) if set(carriers).issuperset(pair))
+    along = {card for under, card in pairs if collide(where[[card]], where[[under]])[0]}
+    options = [list(_piles_under(belief, (card,), unseen, set(carriers))) for card in carriers if card not in along]
     for piles in islice(product(*options), MOST_WAYS):
         under = {card: (pile[-1], len(pile) - 1 - depth) for pile in piles for depth, card in enumerate(pile[:-1])}
         if len(under) == sum(len(pile) - 1 for pile in piles):
@@ -110,7 +106,7 @@ def _placement(
         where[card], heights[card] = where[top], heights[top] - JUST_ABOVE * depth
     placed = {*sightings.seen, *under, *laid}
     for column in filter(None, belief.board.piles[:8]):
-        for support, card in pairwise((None, *column)):
+        for support, card in zip((None, *column), column, strict=False):
             if support is None or abs(belief.where[card, 0] - belief.where[support, 0]) > SAME_SPOT:
                 heights[card] -= (
                     0 if card in placed else SAME_SPOT

@@ -1,12 +1,20 @@
 """Entering an explanation in the game's record, and the events that tell of it."""
 
+from __future__ import annotations
+
+from dataclasses import replace
+
 from ...engine.cards import Card, names
 from ...engine.fouls import Foul
 from ...engine.physical_board import PhysicalBoard
 from ...engine.position import Position
+from ...engine.rules import Rules
 from ..record.events import Event
 from ..record.game import Game
-from .explanations import Explanation, Kind, tidied
+from .explanations import Explanation, Kind, explanations, tidied
+from .hypotheses import Hypothesis
+from .interval import Interval
+from .relocaliser import boards_in_warning
 from .sequences import MoveSequence, legal_sequence
 
 SAME_GAME = 32  # cards that must still lie on what they lay on; with fewer, it is a new game
@@ -18,6 +26,30 @@ class MoveJudge:
         self.game = game
         # Since the table was last in full view, moves may have been seen in another order than they were made.
         self._in_order = len(game.history)
+
+    @classmethod
+    def beginning_with(cls, board: PhysicalBoard, rules: Rules) -> MoveJudge:
+        position = board.position(rules)
+        assert position
+        return cls(Game([position]))
+
+    def resume(self, reading: Hypothesis, interval: Interval, time: float) -> list[Event]:
+        """Return the events for a table that was read from nothing. The game goes on from there if it can."""
+        game, board = self.game, reading.board
+        start, warning = game.position, game.warning
+        if warning and any(board.key == other.key for other in boards_in_warning(game)):
+            return [Event("position", time, start), replace(warning, time=time)]
+        # The warning is put aside, and comes again if the board is still one illegal move from the game.
+        game.warning = None
+        found = explanations(game, replace(reading.belief, board=PhysicalBoard.of(start)), reading, interval)
+        explanation = max(found, key=lambda explanation: explanation.odds, default=Explanation(Kind.ANEW, 0))
+        is_foul = bool(explanation.sequence and explanation.sequence.foul)
+        if explanation.kind == Kind.ANEW or (is_foul and not warning):
+            game.warning = warning
+            return self.take_up(board, time)
+        game.illegal_moves -= is_foul
+        events = self.enter(explanation, board, time)
+        return [Event("position", time, start if events else game.position), *events]
 
     def enter(self, explanation: Explanation, board: PhysicalBoard, time: float) -> list[Event]:
         game, events = self.game, []

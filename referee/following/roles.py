@@ -44,10 +44,7 @@ class Grouping:
 
     def roles(self, pile: list[Card]) -> Iterator[Choice]:
         """Yield the roles that a pile may have, with their log odds."""
-        old, layout = self.before.board, self.before.layout
-        own = [card for card in old.piles[old.pile_of[self._base(pile)]] if card in pile]
-        own = own if self.stayed.intersection(pile) else []
-        new = [card for card in pile if card not in own]
+        old, layout, own = self.before.board, self.before.layout, self._own_cards(pile)
         if not own:
             if all(card in self.seen or self.before.is_covered[card] for card in pile):
                 yield from self._as_the_end_of_a_column(pile, layout)
@@ -56,31 +53,29 @@ class Grouping:
             yield PlacedPile(Role.COLUMN, tuple(pile), self.where[head[0]]), 0
             yield from ((placed, min(odds, BY_ITSELF)) for placed, odds in self._by_its_place(pile, [], layout))
         elif old.pile_of[own[0]] in CELL_PILES and len(own) == 1 and self._is_by_itself(own[0]):
-            # Only this card has made the place a free cell, so a card that is built on it opens the question again.
-            layout = replace(layout, cells=layout.cells[~collide(layout.cells, self.where[own])])
-            is_built_on = bool(new) and new[0].goes_on(own[0])
-            if is_built_on or not new:
-                yield from self._as_the_end_of_a_column(pile, layout)
-            if new:
-                yield from self._by_its_place(pile, own, layout if is_built_on else self.before.layout)
-            else:
-                yield self._placed(Role.CELL, pile, own), BY_ITSELF
-        elif len(own) == 1 and new:  # Only a lone card leaves room for doubt, and only a new card on it gives cause.
+            yield from self._in_a_doubtful_cell(pile, own[0])
+        elif len(own) == 1 < len(pile):  # Only a lone card leaves room for doubt, and only a new card gives cause.
             yield from self._by_its_place(pile, own, layout)
         else:
             yield self._placed(ROLES[old.pile_of[own[0]]], pile, own), 0
 
-    def _base(self, pile: list[Card]) -> Card:
-        """Return the card that lay deepest in its old pile, of those that have stayed if any has."""
+    def _own_cards(self, pile: list[Card]) -> list[Card]:
+        """Return what is left in the pile of the one that lay there before, in its old order."""
         old = self.before.board
-        return min(self.stayed.intersection(pile) or pile, key=lambda card: old.piles[old.pile_of[card]].index(card))
+        olds = [old.piles[old.pile_of[card]] for card in pile if card in self.stayed]
+        was = min(olds, key=lambda was: next(depth for depth, card in enumerate(was) if card in pile), default=())
+        return [card for card in was if card in pile]
 
     @cached_property
     def _heads(self) -> dict[int, list[Card]]:
-        """Return for each column's number the pile that it begins with, unless that has gone onto another."""
-        old = self.before.board
-        bases = ((self._base(pile) if self.stayed.intersection(pile) else pile[0], pile) for pile in self.piles)
-        return {old.pile_of[base]: pile for base, pile in bases if old.supports[base] == "column"}
+        """Return for each column's number the pile that it begins with, unless that has been carried off."""
+        old, shifts = self.before.board, np.linalg.norm(self.where - self.before.where, axis=1)
+        firsts = (((self._own_cards(pile) or pile)[0], pile) for pile in self.piles)
+        return {
+            old.pile_of[card]: pile
+            for card, pile in firsts
+            if old.supports[card] == "column" and shifts[card] < CARD_HEIGHT
+        }
 
     @cached_property
     def _stacks(self) -> np.ndarray:
@@ -102,6 +97,14 @@ class Grouping:
             return PlacedPile(role, cards, self.where[top])
         cards = tuple(pile) if role == Role.COLUMN else (*own, *new)
         return PlacedPile(role, cards, self.where[cards[0]])
+
+    def _in_a_doubtful_cell(self, pile: list[Card], card: Card) -> Iterator[Choice]:
+        """Yield the roles of a pile whose place may be a free cell only because this card was laid there."""
+        layout, new = self.before.layout, [other for other in pile if other != card]
+        if not new or new[0].goes_on(card):
+            layout = replace(layout, cells=layout.cells[~collide(layout.cells, self.where[[card]])])
+            yield from self._as_the_end_of_a_column(pile, layout)
+        yield from self._by_its_place(pile, [card], layout) if new else [(self._placed(Role.CELL, pile, []), BY_ITSELF)]
 
     def _by_its_place(self, pile: list[Card], own: list[Card], layout: TableLayout) -> Iterator[Choice]:
         neighbours = self._stacks[~coincide(self._stacks, self.where[pile])]
