@@ -118,7 +118,8 @@ class Grouping:
         first, homes = home.cards[0], np.reshape([*layout.homes.values()], (-1, 2))
         # A card that cannot be home, far from the foundations, has only been set aside.
         if self.seen.keys().isdisjoint(DECK[first.suit : first : 4]) or (distances(homes, home.at[None]) < LANE).any():
-            odds = layout.odds(Role.HOME, home.cards, self.where[first], neighbours)
+            shown = tuple(card for card in home.cards if card in self.seen) or home.cards  # The rest may lie elsewhere.
+            odds = layout.odds(Role.HOME, shown, self.where[first], neighbours)
             # A card that was home and lies in no other place has been slid there, which is as usual as any move.
             is_slid = self.before.is_home[home.cards[-1]] and odds > IN_ANOTHERS_PLACE + ACE_GOES_HOME
             # A two that is laid on its ace shows that this is a foundation, wherever it lies.

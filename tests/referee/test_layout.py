@@ -241,6 +241,19 @@ def test_only_as_many_free_cells_are_proposed_as_the_rules_allow(sit, cells, let
     assert "".join(place.name for place in game.referee.report().places if place.name in "abcd") == letters
 
 
+def test_an_ace_goes_home_though_the_card_that_lay_on_it_is_no_longer_seen(sit, board):
+    game = sit(board("9S AH 6D/8S 7D", home=(0, 5, 0, 0)))
+    with game.actor.reaching():
+        for x in (-4, -3, 1, 4):
+            game.actor.go((x, -3))
+        for word, pile in (("6D", 13), ("7D", 13), ("AH", 14)):
+            game.table.put(pile, [placed.card for placed in game.table.take([Card.parse(word)])])
+        game.actor.show()
+    game.script.pause(2)
+    game.follow()
+    assert sorted(game.moves) == ["1h", "1h", "2h"]
+
+
 def test_a_two_on_an_ace_that_was_taken_for_a_free_cells_card_makes_it_a_foundation(sit, board):
     game = sit(board("9D AS/8D 2S/5C KD", "KC", home=(1, 1, 2, 0)))
     for cards, pile in (("KD", 9), ("KD", 10), ("AS", 9), ("2S", 9)):
