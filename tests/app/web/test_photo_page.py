@@ -95,11 +95,13 @@ def test_an_upload_can_be_cancelled_or_overtaken_and_one_that_hangs_ends(server,
 
     with page.expect_request("**/page/photo?screen=*"):
         send(page, samples / "rendered-deal.jpg")
+    given_up = page.get_by_role("alert").filter(has_text=re.compile("not getting through|took too long"))
     for _ in range(60):  # in short steps, or the page would take the server to have gone
         page.clock.run_for(3000)
-        if page.get_by_role("button", name="Choose a file").is_visible():
+        if given_up.is_visible():
             break
-    expect(page.get_by_role("alert")).to_contain_text(re.compile("not getting through|took too long"))
+    else:
+        expect(given_up).to_be_visible()
 
     with page.expect_request("**/page/photo?screen=*"):
         send(page, smudged[0])
