@@ -69,7 +69,7 @@ class Belief:
         covered[pairs[:, 0]] = (abs(across) < SAME_SPOT) & (along < self.index_depth)
         return covered
 
-    @property
+    @cached_property
     def places_in_use(self) -> np.ndarray:
         """Return the (n, 2) centres of all the cards, and of the empty places that have been used."""
         return np.vstack([self.where, self.layout.places[self.layout.known]])

@@ -1,7 +1,6 @@
 """The reasons to think that the picture is not the whole story of a change. They make one more rival to the leader."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -31,7 +30,7 @@ class Change:
             return UNFINISHED
         return -np.inf
 
-    @cached_property
+    @property
     def is_under_way(self) -> bool:
         """Return whether the next moments will tell more, so that not even a legal move should be believed yet."""
         return bool(self._moved) and (self._is_behind_a_hand() or self._awaits_a_card())

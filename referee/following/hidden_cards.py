@@ -108,9 +108,8 @@ def _placement(
     for column in filter(None, belief.board.piles[:8]):
         for support, card in zip((None, *column), column, strict=False):
             if support is None or abs(belief.where[card, 0] - belief.where[support, 0]) > SAME_SPOT:
-                heights[card] -= (
-                    0 if card in placed else SAME_SPOT
-                )  # It begins the column, or a part that is split off.
+                if card not in placed:  # It begins the column, or a part that is split off.
+                    heights[card] -= SAME_SPOT
             elif card not in placed:
                 where[card] += where[support] - belief.where[support]
                 heights[card] = heights[support] + JUST_ABOVE

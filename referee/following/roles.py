@@ -85,8 +85,7 @@ class Grouping:
 
     def _is_by_itself(self, card: Card) -> bool:
         """Return whether the card lies in no row or file with a free cell or a foundation nearby."""
-        places = np.vstack([self.before.layout.cells, *self.before.layout.homes.values()])
-        return bool(company_odds(self.where[[card]], places)[0] < IN_LINE)
+        return bool(company_odds(self.where[[card]], self.before.layout.stacks)[0] < IN_LINE)
 
     def _placed(self, role: Role, pile: list[Card], own: list[Card]) -> PlacedPile:
         """Return the pile in that role. In a stack its `own` cards, which lay there before, come first."""
@@ -131,7 +130,7 @@ class Grouping:
         The further from the column it lies, the less likely that is.
         """
         old, first = self.before.board, pile[0]
-        at, places = self.where[first], np.vstack([layout.places[:8], layout.cells, *layout.homes.values()])
+        at, places = self.where[first], np.vstack([layout.places[:8], layout.stacks])
         if distances(at[None], places).min() < SAME_SPOT or (len(pile) == 1 and not self._is_by_itself(first)):
             return
         needs_room = len(pile) > 1 or all(old.piles[8:12])  # No free cell could take it.

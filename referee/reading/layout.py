@@ -62,7 +62,7 @@ class TableLayout:
         homes = np.array(list(self.homes.values())).reshape(-1, 2)
         columns = self.columns
         if not len(columns):
-            stacks = np.vstack([self.cells, homes])
+            stacks = self.stacks
             columns = all_eight(
                 [0], np.array([(stacks[:, 0].min(), stacks[:, 1].max() + LANE)]), pitch_of(stacks[:, 0])
             )
@@ -75,6 +75,11 @@ class TableLayout:
         """Return for each pile number whether its place has been seen in use."""
         cells = collide(self.places[8:12], self.cells).tolist()
         return [number in self.sure for number in range(8)] + cells + [suit in self.homes for suit in range(4)]
+
+    @cached_property
+    def stacks(self) -> np.ndarray:
+        """Return the (n, 2) places of the free cells and foundations that have been used."""
+        return np.vstack([self.cells, *self.homes.values()])
 
     def is_surely_a_cell(self, at: np.ndarray) -> bool:
         """Return whether a free cell is there. Until all eight columns are seen, it could be a column's place."""
@@ -91,7 +96,7 @@ class TableLayout:
         in_a_cell = self._is_in_a_cell(at)
         if in_a_cell if role == Role.CELL else suit in self.homes and np.hypot(*(at - self.homes[suit])) < SAME_SPOT:
             return IN_ITS_PLACE
-        odds = float(company_odds(point, np.vstack([self.cells, *self.homes.values(), neighbours]))[0])
+        odds = float(company_odds(point, np.vstack([self.stacks, neighbours]))[0])
         if len(self.cells) == 4 if role == Role.CELL else suit in self.homes:
             odds += MOVED
         if in_a_cell or in_a_lane(point, self.columns[self.sure])[0]:

@@ -84,19 +84,24 @@ def test_a_column_goes_on_where_its_end_was_laid(sit, board):
     assert game.moves == ["21", "31"]
 
 
-def test_a_run_that_is_laid_beside_the_eight_columns_does_not_take_the_empty_ones_place(sit, board):
+@pytest.fixture
+def split_by_a_gap(sit, board):
+    """A game in which column 4 is emptied, and then the end of column 1 is laid beside it."""
     game = sit(board("7D KC QH JS TH/9S/7S KD/8H/7C/7H/8D", home=NEARLY_WON))
     game.carry("8H", 1)
     split(game, 0, 3)
+    return game
+
+
+def test_a_run_that_is_laid_beside_the_eight_columns_does_not_take_the_empty_ones_place(split_by_a_gap):
+    game = split_by_a_gap
     game.carry("KD", 3)
     assert game.follow() == ["position", "move", "move"]
     assert game.moves == ["42", "34"]
 
 
-def test_the_end_of_a_split_column_is_a_column_after_all_if_that_makes_the_next_move_legal(sit, board):
-    game = sit(board("7D KC QH JS TH/9S/7S KD/8H/7C/7H/8D", home=NEARLY_WON))
-    game.carry("8H", 1)
-    split(game, 0, 3)
+def test_the_end_of_a_split_column_is_a_column_after_all_if_that_makes_the_next_move_legal(split_by_a_gap):
+    game = split_by_a_gap
     game.carry("QH", 8)
     assert game.follow() == ["position", *["move"] * 3]
 
