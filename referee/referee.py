@@ -14,13 +14,14 @@ from ..engine.moves import Move
 from ..engine.physical_board import PhysicalBoard
 from ..engine.position import Position
 from ..engine.rules import STANDARD, Rules
-from ..vision.observation import Need, Observation, coincide
+from ..vision.observation import SAME_PLACE, Need, Observation, coincide
+from ..vision.plane import distances
 from .following.belief import Belief
-from .following.candidates import Candidate, Race, leader
+from .following.candidates import Candidate, SequentialTest, leader
+from .following.card_states import CardStates
 from .following.corrections import Correction, corrected, dismissed
 from .following.explanations import Explanation, Kind
 from .following.hypotheses import Evidence, Hypothesis
-from .following.interval import Interval
 from .following.move_judge import MoveJudge
 from .following.relocaliser import Relocaliser
 from .following.strays import Strays
@@ -57,7 +58,7 @@ class Referee:
         self._leader: Candidate | None = None  # There is none if most cards are out of place.
         # These are the last times at which the table was explained, was mostly in place, was judged, and was calm.
         self._explained_at = self._placed_at = self._judged_at = self._calm_at = 0.0
-        self._interval, self._race, self._strays = Interval(), Race(), Strays()
+        self.cards, self._test, self._strays = CardStates(), SequentialTest(), Strays()
 
     @property
     def game(self) -> Game | None:
@@ -73,14 +74,19 @@ class Referee:
 
     @property
     def need(self) -> Need:
-        # A hand that lies still may stay for long, so a missing card is looked for beside it.
-        is_looked_for = self._hypothesis and self._hypothesis.missing and not self._observation.moving
-        if self.state == RefereeState.STEADY or (self.state == RefereeState.HANDLING and not is_looked_for):
-            is_doubled = self.state == RefereeState.STEADY and self._strays.in_doubt
-            return Need.SECOND_LOOK if is_doubled else Need.NOTHING
-        is_lost = not self._hypothesis or len(self._hypothesis.missing) > MANY
-        is_baffled = self._observation.time - self._explained_at > RESURVEY
-        return Need.FRESH_START if is_lost or is_baffled else Need.SECOND_LOOK
+        """Return the places that would settle what is in doubt: where cards are newly seen, and where they are not."""
+        hypothesis, is_still = self._hypothesis, not self._observation.moving
+        if not (self.belief and hypothesis):
+            return Need(search=True, fresh_start=True)
+        if self.state == RefereeState.STEADY:
+            return Need(_distinct(self._strays.places_in_doubt(self.belief)))
+        elsewhere = np.flatnonzero(~np.isnan(self.cards.seen_at[:, 0]))
+        left = [card for card in {*elsewhere, *hypothesis.moved, *hypothesis.missing} if not self.cards.left[card]]
+        places = _distinct(np.vstack([self.cards.seen_at[elsewhere], self.belief.where[sorted(left)]]))
+        is_baffled = len(hypothesis.missing) > MANY or self._observation.time - self._explained_at > RESURVEY
+        is_unsure = self.state == RefereeState.UNSURE
+        search = bool((hypothesis.missing or hypothesis.gone) and is_still) or (is_unsure and is_baffled)
+        return Need(places, search, search and is_baffled)
 
     @property
     def has_moved_on(self) -> bool:
@@ -99,16 +105,16 @@ class Referee:
         if (observation := replace(observation, tracks=tracks)).repeats(last):
             return []
         self._observation = observation
-        self._interval.note_masks(observation)
+        self.cards.note_time(observation)
         if self.state == RefereeState.STEADY and observation.has_the_tracks_of(last) and not self._strays.in_doubt:
             self._explained_at = self._placed_at = self._judged_at = self._calm_at = time
-            self._interval.note_rest()
+            self.cards.note_rest()
             return []
         best = self._follow(self.belief, observation) if self.belief else self._search(observation)
         if best and best.explanation.kind == Kind.ANEW and self._drop_old_corrections(best.hypothesis.board):
             best = None
         events = []
-        if self._race.is_won_by(best, time) and best:
+        if self._test.accepts(best, self.cards.look_weight) and best:
             events, best = self._believe(best, time), Candidate(best.hypothesis, Explanation(Kind.NOTHING, 0))
         self.state = self._state_with(best)
         self._keep_time(best, bool(events))
@@ -201,15 +207,16 @@ class Referee:
 
     def _follow(self, belief: Belief, observation: Observation) -> Candidate | None:
         assert self.game
-        self._seen = seen = belief.name(observation.tracks, self._interval.was_seen_gone)
+        self._seen = seen = belief.name(observation.tracks, self.cards.is_gone)
+        self.cards.update(belief, observation, seen)
         shifts = belief.shifts(observation.tracks, seen)
-        evidence = Evidence(belief, observation, self._interval)
+        evidence = Evidence(belief, observation, self.cards)
         found = [] if _is_lost(belief, shifts, observation) else [*evidence.hypotheses(seen)]
         self._leader = best = leader(self.game, evidence, found)
-        if hypothesis := self._hypothesis:
-            gone = evidence.surely_gone([*hypothesis.gone], hypothesis.sightings.seen)
-            self._interval.note_cards(belief.where, shifts, hypothesis.missing, hypothesis.hidden, gone)
-        self._strays.note(observation, belief, seen, hypothesis.gone if hypothesis else DECK, self._interval.elapsed)
+        hypothesis = self._hypothesis
+        self._strays.note(
+            observation, belief, seen, hypothesis.gone if hypothesis else DECK, self.cards.touches.elapsed
+        )
         is_puzzling = not hypothesis or ((hypothesis.missing or hypothesis.disbelieved) and not hypothesis.hidden)
         if is_puzzling and (reading := self._read_anew(belief)):
             return leader(self.game, evidence, [*found, evidence.as_a_change(reading)])
@@ -229,7 +236,7 @@ class Referee:
         if not (best and self._hypothesis):
             return RefereeState.UNSURE
         hypothesis = best.hypothesis
-        if hypothesis.hidden or best.doubt == 0:
+        if hypothesis.hidden or best.support <= 0:
             return RefereeState.HANDLING
         return (
             RefereeState.UNSURE
@@ -260,17 +267,17 @@ class Referee:
             events = self._judge.enter(best.explanation, hypothesis.board, time) if is_news else []
         else:
             self._judge = self._judge or MoveJudge.beginning_with(hypothesis.board, self._relocaliser.rules)
-            events = self._judge.resume(hypothesis, self._interval, time)
+            events = self._judge.resume(hypothesis, self.cards, time)
             self._strays.note(self._observation, hypothesis.belief, self._seen, (), np.inf)
-        self._interval.note_moved(hypothesis.board.moved_since(self.belief.board) if self.belief else list(DECK))
+        self.cards.note_moved(hypothesis.board.moved_since(self.belief.board) if self.belief else list(DECK))
         self.belief = hypothesis.belief
         self.deal = None
         if not hypothesis.hidden:
             self._judge.fix_order()
         if events or not (hypothesis.hidden or hypothesis.missing or hypothesis.disbelieved):
-            self._interval.restart()
+            self.cards.restart()
         if events:
-            self._seen, self._leader = self.belief.name(self._observation.tracks, self._interval.was_seen_gone), best
+            self._seen, self._leader = self.belief.name(self._observation.tracks, self.cards.is_gone), best
             if not self.warning and ((position := self._judge.game.position).won or position.stuck):
                 events.append(Event("won" if position.won else "stuck", time))
         return events
@@ -283,3 +290,9 @@ def _is_lost(belief: Belief, shifts: np.ndarray, observation: Observation) -> bo
     missing = (~observation.disturbs(belief.where[unseen])).sum()
     moved, half = (shifts[showing] > SAME_SPOT).sum(), len(showing) / 2
     return bool(moved > half or moved + missing > max(MANY, half))
+
+
+def _distinct(centres: np.ndarray) -> tuple[tuple[float, float], ...]:
+    """Return the places of these (n, 2) centres, without those that all but repeat an earlier one."""
+    repeats = np.triu(distances(centres, centres) < SAME_PLACE / 2, 1).any(0)
+    return tuple(map(tuple, centres[~repeats].tolist()))

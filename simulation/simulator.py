@@ -11,8 +11,9 @@ from freecell_cam.models.scenes.canvas import Placed
 from freecell_cam.referee.referee import Referee
 from freecell_cam.vision.conditions import Conditions
 from freecell_cam.vision.detections import Detections
-from freecell_cam.vision.observation import Mask, Observation
+from freecell_cam.vision.observation import Looks, Mask, Observation, Sight, coincide
 from freecell_cam.vision.plane import CARD_HEIGHT, TO_CENTRE, Plane, outlines
+from freecell_cam.vision.video.observation_log import MOST_PLACES
 from freecell_cam.vision.video.tracker import Tracker
 
 from .acting import Moment
@@ -40,9 +41,10 @@ class Noise:
     hand_faults: float = 0.1  # of the observations: the hand is missed, or a blot elsewhere is taken for one
     faint: float = 0.04  # This share of the cards is read with little confidence, or with its near index overlooked.
     stale: float = 0.05  # This share of the cards that move leaves an index behind for a while.
+    close_faults: float = 0.01  # This share of the close looks misses a hand, or shows one that is not there.
 
 
-CLEAN = Noise(0, 0, False, 0, 0, 0)
+CLEAN = Noise(0, 0, False, 0, 0, 0, 0)
 Alter = Callable[[Detections, float], Detections]  # spoils the reading that is made at a time
 
 
@@ -62,11 +64,12 @@ def observations(script: Script, noise: Noise, alter: Alter = lambda cards, _: c
     rng, tracker, reader = script.rng, Tracker(), _Reader(script.rng, noise)
     slips = np.cumsum(rng.normal(0, 0.04, (script.actor.now.bumps + 1, 2)), axis=0)  # what registration leaves
     last, half_width = script.actor.moments[0], 1.0
-    changed = np.zeros(CELLS, bool)
+    changed, places = np.zeros(CELLS, bool), np.zeros((0, 2))
+    looks, eyes = Looks(), np.random.default_rng(len(script.actor.moments))
     for number, moment in enumerate(script.actor.moments):
         time = number / RATE
         if moment.dark:
-            yield Observation(time, unread=Mask(np.ones((1, 1), bool)))
+            yield Observation(time, unread=Mask(np.ones((1, 1), bool)), looks=looks)
             continue
         if not moment.hand:
             half_width = rng.uniform(0.6, 1.8)  # up to three columns
@@ -88,8 +91,20 @@ def observations(script: Script, noise: Noise, alter: Alter = lambda cards, _: c
             changed = covered.cells & _painted(moment.resting + moment.carried) if covered else covered.cells
         tracks = tracker.tracks[~Mask(changed | hand, GRID).covers(tracker.tracks.cards.index_xy)]
         found = Mask(_as_found(rng, hand, noise), GRID)
-        yield Observation(time, tracks, found, Mask(moving, GRID), Mask(changed, GRID), *_view(script.table.edge))
+        places = np.vstack([tracks.cards.centres, places[~coincide(places, tracks.cards.centres)]])[:MOST_PLACES]
+        looks = Looks(time, places, _sights(eyes, places - slips[moment.bumps], moment, hand, noise))
+        masks = found, Mask(moving, GRID), Mask(changed, GRID)
+        yield Observation(time, tracks, *masks, *_view(script.table.edge), looks)
         last = moment
+
+
+def _sights(rng: np.random.Generator, places: np.ndarray, moment: Moment, hand: np.ndarray, noise: Noise) -> np.ndarray:
+    """Return what a close look shows at each of these (n, 2) places."""
+    cards = np.array([(placed.x, placed.y) for placed in moment.resting + moment.carried]).reshape(-1, 2)
+    across, along = abs(places[:, None, 0] - cards[:, 0]), abs(places[:, None, 1] - cards[:, 1])
+    has_a_card = ((across < 0.85) & (along < 1.2)).any(1)
+    has_a_hand = Mask(hand, GRID).touches(places) ^ (rng.random(len(places)) < noise.close_faults)
+    return np.select([has_a_hand, has_a_card], [Sight.HAND, Sight.CARD], Sight.BARE)
 
 
 def _view(edge: float | None) -> tuple[Plane | None, Conditions]:

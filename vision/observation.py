@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from enum import Enum, auto
+from enum import IntEnum
 from functools import cached_property
 
 import numpy as np
@@ -26,12 +26,39 @@ def coincide(these: np.ndarray, those: np.ndarray) -> np.ndarray:
     return distances(these, those).min(1, initial=np.inf) < SAME_PLACE
 
 
-class Need(Enum):
-    """What the referee asks of the next observation."""
+@dataclass(frozen=True)
+class Need:
+    """What the referee asks of the next observation. It is false if it asks nothing."""
 
-    NOTHING = auto()
-    SECOND_LOOK = auto()  # read even what has not changed
-    FRESH_START = auto()  # assume nothing about the camera or the deck either
+    places: tuple[tuple[float, float], ...] = ()  # Look closely at the cards with these centres, and read them again.
+    search: bool = False  # Read the whole table again, and what a hand holds too.
+    fresh_start: bool = False  # In that search, assume nothing about the camera or the deck.
+
+    def __bool__(self) -> bool:
+        return bool(self.places) or self.search
+
+
+class Sight(IntEnum):
+    """What a close look shows in the place of one card."""
+
+    NONE = 0  # The place was not looked at.
+    CARD = 1  # A card or some other thing lies there, and no hand is on it.
+    HAND = 2
+    BARE = 3
+
+
+@dataclass(frozen=True)
+class Looks:
+    """The latest time at which anything was read or looked at, and the places that got a close look then."""
+
+    time: float = 0.0
+    places: np.ndarray = field(default_factory=lambda: np.zeros((0, 2)))  # (n, 2)
+    sights: np.ndarray = field(default_factory=lambda: np.zeros(0, int))  # (n,)
+
+    def at(self, centres: np.ndarray) -> np.ndarray:
+        """Return the `Sight` at each of these (n, 2) centres."""
+        apart = np.column_stack([distances(centres, self.places), np.full(len(centres), SAME_PLACE)])
+        return np.append(self.sights, Sight.NONE)[apart.argmin(1)]
 
 
 @dataclass(frozen=True)
@@ -40,18 +67,12 @@ class Tracks:
 
     ids: np.ndarray = field(default_factory=lambda: np.zeros(0, int))  # (n,)
     cards: Detections = field(default_factory=Detections.none)
-    # This (n,) bool array marks the cards that have been read only once since they came to rest. By default none has.
-    is_read_once: np.ndarray = field(default_factory=lambda: np.zeros(0, bool))
-
-    def __post_init__(self) -> None:
-        if len(self.is_read_once) != len(self):
-            object.__setattr__(self, "is_read_once", np.zeros(len(self), bool))
 
     def __len__(self) -> int:
         return len(self.ids)
 
     def __getitem__(self, chosen: np.ndarray) -> Tracks:
-        return Tracks(self.ids[chosen], self.cards[chosen], self.is_read_once[chosen])
+        return Tracks(self.ids[chosen], self.cards[chosen])
 
 
 @dataclass(frozen=True)
@@ -91,6 +112,7 @@ class Observation:
     unread: Mask = field(default_factory=Mask)  # changed since it was last read
     plane: Plane | None = None  # from this frame's pixels to the table
     conditions: Conditions = field(default_factory=Conditions)
+    looks: Looks = field(default_factory=Looks)
 
     @property
     def is_shaking(self) -> bool:
@@ -103,7 +125,7 @@ class Observation:
     def repeats(self, other: Observation) -> bool:
         """Return whether this shows just what the other did, and comes before the next glance would."""
         masks = zip((self.hand, self.moving, self.unread), (other.hand, other.moving, other.unread), strict=True)
-        is_soon = 0 < self.time - other.time < GLANCE * 3 / 4
+        is_soon = 0 < self.time - other.time < GLANCE * 3 / 4 and self.looks.time == other.looks.time
         return is_soon and all(np.array_equal(a.cells, b.cells) for a, b in masks) and self.has_the_tracks_of(other)
 
     def is_in_view(self, centres: np.ndarray, near_end: bool = False) -> np.ndarray:

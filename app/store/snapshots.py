@@ -64,12 +64,13 @@ def _checked(observation: Observation) -> Observation:
     """Return the observation if each field has its type, shape and range. The referee relies on that."""
     conditions = asdict(observation.conditions)
     msgspec.convert(conditions, Conditions)
-    msgspec.convert(observation.time, float)
+    msgspec.convert([observation.time, observation.looks.time], list[float])
     ids, cards = observation.tracks.ids, observation.tracks.cards
     masks = observation.hand, observation.moving, observation.unread
     np.broadcast_shapes(observation.hand.cells.shape, observation.moving.cells.shape)
     matrices = [plane.matrix for plane in (observation.plane, *(mask.grid for mask in masks)) if plane]
     numbers = [observation.time, *filter(None, conditions.values()), *vars(cards).values(), *matrices]
+    numbers += vars(observation.looks).values()
     if not (
         all(np.all(np.abs(values) < FARTHEST) for values in numbers)
         and all(matrix.shape == (3, 3) and np.linalg.det(matrix) for matrix in matrices)

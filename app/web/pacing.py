@@ -47,7 +47,7 @@ class Pacer:
         if observation.moving or self._moved_at is None:
             self._moved_at = observation.time
         at_rest = observation.time - self._moved_at
-        is_unsure = need != Need.NOTHING
+        is_unsure = bool(need)
         aim = SECOND_LOOK_SIZE if is_unsure and at_rest > SETTLING else USUAL_SIZE
         quality = _between(COARSEST, quality + STEERING * math.log(aim / size), FINEST)
         if at_rest <= (PUZZLING if is_unsure or observation.unread else SETTLING):

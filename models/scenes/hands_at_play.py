@@ -29,7 +29,7 @@ PICTURE, BACKGROUND, COVER, NEAR_FINGERTIPS = slice(0, 3), slice(3, 6), 6, 7
 def scenes(rng: np.random.Generator) -> Iterator[np.ndarray]:
     """Yield arrays (h, w, 8) of uint8, without end. Training adds what lamp and sensor do."""
     while True:
-        deck = _shrunk(rng, random_deck(rng))
+        deck = shrunk(rng, random_deck(rng))
         height = round(deck.height * WIDTH)
         others = [_small(draw(rng, height)) for draw in (distractors.back, distractors.back, distractors.joker)]
         for _ in range(TABLES_PER_DECK):
@@ -48,7 +48,7 @@ def _small(face: np.ndarray) -> np.ndarray:
     return cv2.resize(face, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
 
 
-def _shrunk(rng: np.random.Generator, deck: Deck) -> Deck:
+def shrunk(rng: np.random.Generator, deck: Deck) -> Deck:
     """Give the deck small faces, and robe half its courts in colours that are easily taken for skin."""
 
     @cache
@@ -102,7 +102,7 @@ class _Table:
                 for depth in range(rng.choice([1, 1, 1, 2, 4, 7])):
                     self._lay(canvas, changed[-1][0], changed[-1][1] + 0.35 * depth)
             if rng.random() < 0.05:
-                _put_thing(rng, canvas.pixels, self.card_width * OVERSAMPLE, between(0.25, 0.75, 2))
+                put_thing(rng, canvas.pixels, self.card_width * OVERSAMPLE, between(0.25, 0.75, 2))
         for _ in range(rng.choice([0, 0, 1, 4])):  # cards that were nudged
             placed = self._card(*self._anywhere())
             before.lay(placed, self.paper)
@@ -112,7 +112,7 @@ class _Table:
         cover, tips = np.zeros((2, *SIZE[::-1]), np.float32)
         for _ in range(rng.choice([0, 1, 2], p=[0.55, 0.35, 0.1])):  # a hand that has gone, or a part or trace of it
             stale = background.copy()
-            _paint(rng, stale, self.hand, self._reach(self._anywhere()), _streak(rng, 0))
+            paint_hand(rng, stale, self.hand, self._reach(self._anywhere()), streak_of(rng, 0))
             share = np.clip(field(rng, SIZE, 5, 4) * 8 + 4, 0, 1)[..., None] if rng.random() < 0.3 else 1
             background += (stale - background) * share * min(1, between(0.1, 2.5))
         if rng.random() < 0.25:  # the shadow of someone who is out of the picture
@@ -136,7 +136,7 @@ class _Table:
             self.hand = self._new_hand()
         view = self._reach(at)
         resting = rng.random() < 0.45
-        streak = _streak(rng, self.card_width * between(0, 1) ** 2 * 1.8 * (not resting and rng.random() < 0.45))
+        streak = streak_of(rng, self.card_width * between(0, 1) ** 2 * 1.8 * (not resting and rng.random() < 0.45))
         tip = project(view, np.zeros(2))
         if rng.random() < 0.45 and not resting:
             bare = canvas.picture().astype(np.float32)
@@ -148,12 +148,12 @@ class _Table:
                 )
             picture += cv2.filter2D(canvas.picture() - bare, -1, streak)
         seed = rng.integers(2**32)
-        cover = _paint(np.random.default_rng(seed), picture, self.hand, view, streak)
+        cover = paint_hand(np.random.default_rng(seed), picture, self.hand, view, streak)
         # Only a hand that shows up to its knuckles can be told by its looks alone.
         knuckles = project(view, np.array([0, 1.6]))
         if resting and self.hand.has_fingers and all(((point > 0) & (point < SIZE)).all() for point in (tip, knuckles)):
             moved = shift(*rng.normal(0, self.card_width * rng.choice([0, 0, 0, 0.05, 0.3, 0.8]), 2))
-            _paint(np.random.default_rng(seed), background, self.hand, moved @ view, streak)
+            paint_hand(np.random.default_rng(seed), background, self.hand, moved @ view, streak)
         return cover, tip
 
     def _new_hand(self) -> Hand:
@@ -201,24 +201,24 @@ class _Table:
 def _room(rng: np.random.Generator, card_width: float) -> np.ndarray:
     """Return a table top at the canvas's size, with things on it and, past its edge, whatever else is in the room."""
     size = (SIZE[0] * OVERSAMPLE, SIZE[1] * OVERSAMPLE)
-    room = _cloth(rng, size)
+    room = any_cloth(rng, size)
     for _ in range(rng.choice([0, 0, 0, 1, 2, 3])):
         beyond, angle = np.zeros(size[::-1], np.uint8), rng.integers(4) * np.pi / 2 + rng.normal(0, 0.25)
         edge = rng.uniform(0.55, 0.95) * (abs(np.sin(angle)) * size[0] + abs(np.cos(angle)) * size[1]) / 2
         far = edge + rng.choice([900, rng.uniform(5, 50)])
         corners = np.array([[-900, edge], [900, edge], [900, far], [-900, far]])
         cv2.fillConvexPoly(beyond, project(shift(size[0] / 2, size[1] / 2) @ rotation(angle), corners).astype(int), 255)
-        cv2.copyTo(cv2.convertScaleAbs(_cloth(rng, size), alpha=rng.uniform(0.15, 1)), beyond, room)
+        cv2.copyTo(cv2.convertScaleAbs(any_cloth(rng, size), alpha=rng.uniform(0.15, 1)), beyond, room)
     if rng.random() < 0.3:
         rooms.furnish(rng, room, rng.uniform(5, 16))
     if rng.random() < 0.3:
         distractors.scatter_clutter(rng, room, max(card_width, 24))
     for _ in range(rng.choice([0, 0, 1, 3, 8, 20])):
-        _put_thing(rng, room, card_width, rng.random(2))
+        put_thing(rng, room, card_width, rng.random(2))
     return room
 
 
-def _cloth(rng: np.random.Generator, size: tuple[int, int]) -> np.ndarray:
+def any_cloth(rng: np.random.Generator, size: tuple[int, int]) -> np.ndarray:
     zoom = rng.uniform(1, 2)
     wood = "wood" if rng.random() < 0.15 else None  # more often than usual, since it is the colour of skin
     cloth = cv2.resize(surface(rng, (round(size[0] * zoom), round(size[1] * zoom)), wood), size)
@@ -241,7 +241,7 @@ def _skin_tone(rng: np.random.Generator) -> np.ndarray:
     return np.minimum(SKINS[rng.integers(len(SKINS))] * rng.uniform(0.85, 1.1, 3), 255)
 
 
-def _put_thing(rng: np.random.Generator, room: np.ndarray, card_width: float, where: np.ndarray) -> None:
+def put_thing(rng: np.random.Generator, room: np.ndarray, card_width: float, where: np.ndarray) -> None:
     """Draw a rounded thing, such as a mug, a loaf or a phone. `where` is in shares of the picture's sides."""
     length = min(card_width, 40) * rng.uniform(0.15, 1.5)
     axes, angle = np.array([length, length * rng.uniform(0.15, 1)]), rng.uniform(0, 180)
@@ -256,7 +256,7 @@ def _put_thing(rng: np.random.Generator, room: np.ndarray, card_width: float, wh
             cv2.ellipse(room, box, paint, -1)
 
 
-def _streak(rng: np.random.Generator, length: float) -> np.ndarray:
+def streak_of(rng: np.random.Generator, length: float) -> np.ndarray:
     """Return the kernel of a blur by movement over this many pixels."""
     reach = min(round(length / 2), 12)
     kernel = np.zeros((2 * reach + 1, 2 * reach + 1), np.float32)
@@ -276,7 +276,7 @@ def _shade(rng: np.random.Generator, picture: np.ndarray, shape: np.ndarray, car
     picture *= cv2.merge([1 - shadow * loss for loss in depth.tolist()])
 
 
-def _paint(
+def paint_hand(
     rng: np.random.Generator, picture: np.ndarray, hand: Hand, view: np.ndarray, streak: np.ndarray
 ) -> np.ndarray:
     """Paint a hand and its shadows in place, and give its cover (h, w)."""

@@ -6,11 +6,12 @@ from pathlib import Path
 from .classifier import ClassifierTrainer
 from .finder import FinderTrainer
 from .hands import HandsTrainer
+from .places import PlacesTrainer
 from .skimmer import SkimmerTrainer
 from .trainer import Run, Trainer
 
 # In the order of training: the finder's mistakes teach the classifier, and the classifier teaches the skimmer.
-TRAINERS: list[type[Trainer]] = [FinderTrainer, ClassifierTrainer, SkimmerTrainer, HandsTrainer]
+TRAINERS: list[type[Trainer]] = [FinderTrainer, ClassifierTrainer, SkimmerTrainer, HandsTrainer, PlacesTrainer]
 PARTS = {trainer.name: [trainer] for trainer in TRAINERS} | {"reader": TRAINERS[:2]}
 
 

@@ -17,7 +17,7 @@ from onnx import TensorProto, helper
 from onnxruntime import quantization
 from ultralytics.engine.exporter import Exporter
 
-from .. import crops
+from .. import crops, places
 from .networks import Network
 
 CHANNELS_FIRST, CHANNELS_LAST = (0, 3, 1, 2), (0, 2, 3, 1)
@@ -29,6 +29,7 @@ class Pixels(Enum):
 
     PICTURE = ("n", "height", "width", 4)  # bytes, of which the fourth is ignored; torch takes three, from 0 to 1
     CROPS = ("n", crops.HEIGHT, crops.WIDTH, 3)  # bytes
+    VIEWS = ("n", places.SIDE, places.SIDE, 3)  # bytes
     PLANES = ("n", 6, "height", "width")  # floats, as torch takes them
 
 
@@ -88,7 +89,7 @@ def _taking(pixels: Pixels, model: onnx.ModelProto) -> onnx.ModelProto:
     if pixels == Pixels.PICTURE:
         rounding = next(node for node in graph.node if "images" in node.input)
         rounding.CopyFrom(helper.make_node("Transpose", ["pixels"], rounding.output, perm=CHANNELS_FIRST))
-    elif pixels == Pixels.CROPS:
+    elif pixels != Pixels.PLANES:
         graph.node.insert(0, helper.make_node("Transpose", ["floats"], ["images"], perm=CHANNELS_FIRST))
         graph.node.insert(0, helper.make_node("Cast", ["pixels"], ["floats"], to=TensorProto.FLOAT))
     else:

@@ -13,27 +13,12 @@ from ..scenes.hands_at_play import COVER, SHARD_SCENES, SIZE
 from .export import Pixels
 from .exposure import exposed
 from .networks import Batch, Losses
+from .supply import ScenePool
 from .trainer import Counts, Trainer
 
 MOST_SHARDS = 400  # in the pool, where they take 9 GB
 # A card counts as held while the mask touches it, so errors near the fingertips cost more, and missed ones most.
 NEAR_FINGERTIPS, ON_FINGERTIPS = 2, 3
-
-
-class _Pool:
-    """The newest scenes, held on the training device."""
-
-    def __init__(self, shards: int, device: torch.device) -> None:
-        self.scenes = torch.empty((shards * SHARD_SCENES, *SIZE[::-1], COVER + 2), dtype=torch.uint8, device=device)
-        self._added = 0
-
-    def put(self, shard: np.ndarray) -> None:
-        first = self._added % len(self.scenes)
-        self.scenes[first : first + len(shard)] = torch.from_numpy(shard)
-        self._added += len(shard)
-
-    def choose(self, count: int) -> Tensor:
-        return self.scenes[torch.randint(min(self._added, len(self.scenes)), (count,), device=self.scenes.device)]
 
 
 class HandsTrainer(Trainer):
@@ -42,10 +27,10 @@ class HandsTrainer(Trainer):
     def draw(self) -> Callable[[int], np.ndarray]:
         return partial(hands_at_play.shard, self.run.seed)
 
-    def new_pool(self, shards: int) -> _Pool:
-        return _Pool(min(shards, MOST_SHARDS), self.device)
+    def new_pool(self, shards: int) -> ScenePool:
+        return ScenePool((min(shards, MOST_SHARDS) * SHARD_SCENES, *SIZE[::-1], COVER + 2), self.device)
 
-    def make_batch(self, pool: _Pool, scenes: int) -> Batch:
+    def make_batch(self, pool: ScenePool, scenes: int) -> Batch:
         turns, is_mirrored = divmod(int(torch.randint(8, ())), 2)
         planes = pool.choose(scenes).permute(0, 3, 1, 2).rot90(turns, (2, 3))
         planes = (planes.flip(3) if is_mirrored else planes).contiguous().float()

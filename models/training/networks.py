@@ -69,6 +69,14 @@ class Levelled(nn.Module):
 
 
 @_layer
+class Standardised(nn.Module):
+    """Brings views, in grey levels, to one brightness. Unlike `Levelled`, it keeps their colours and their contrast."""
+
+    def forward(self, pixels: Tensor) -> Tensor:
+        return (pixels / (0.5 * pixels.mean((1, 2, 3), keepdim=True) + 10) - 2).clamp(max=4)
+
+
+@_layer
 class Compared(nn.Module):
     """Brings a picture and its background, in grey levels, to one exposure and tint, and adds how they differ."""
 

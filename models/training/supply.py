@@ -9,6 +9,9 @@ from itertools import islice
 from multiprocessing import get_context
 from typing import Any
 
+import numpy as np
+import torch
+
 WORKERS = max(1, (os.cpu_count() or 1) - 1)
 
 
@@ -41,3 +44,19 @@ class Supply:
     def close(self) -> None:
         for order in self._coming:
             order.cancel()
+
+
+class ScenePool:
+    """The newest scenes, held on the training device."""
+
+    def __init__(self, shape: tuple[int, ...], device: torch.device) -> None:
+        """The shape begins with the number of scenes, which is a multiple of a shard's."""
+        self._scenes, self._added = torch.empty(shape, dtype=torch.uint8, device=device), 0
+
+    def put(self, shard: np.ndarray) -> None:
+        first = self._added % len(self._scenes)
+        self._scenes[first : first + len(shard)] = torch.from_numpy(shard)
+        self._added += len(shard)
+
+    def choose(self, count: int) -> torch.Tensor:
+        return self._scenes[torch.randint(min(self._added, len(self._scenes)), (count,), device=self._scenes.device)]

@@ -101,10 +101,10 @@ class Belief:
         """Return the log odds that these two had each other's names, by what was read of them then."""
         return float(_gains(self.readings[[one, other]][:, [one, other]]).sum())
 
-    def name(self, tracks: Tracks, was_seen_gone: np.ndarray) -> dict[Card, int]:
+    def name(self, tracks: Tracks, is_gone: np.ndarray) -> dict[Card, int]:
         """Return each card's number among the tracks, where it is in view.
 
-        A faint track counts only in its card's place, and not even there if the (52,) `was_seen_gone` marks the card.
+        A faint track counts only in its card's place, and not even there if the (52,) `is_gone` marks the card.
         """
         cards = tracks.cards
         in_place = np.where(self.is_home, STAYED_HOME, STAYED)
@@ -119,7 +119,7 @@ class Belief:
         odds += np.where(stayed, in_place, elsewhere) + SAME_TRACK * (tracks.ids[:, None] == self.ids)
         odds[cards.confidence == 0] = FORBIDDEN  # It is a stray, or the player has said that it is no card.
         names = name_cards(odds, np.log(1 - cards.confidence + np.exp(NO_NAME))).cards
-        is_expected = stayed[np.arange(len(names)), names] & ~was_seen_gone[names]
+        is_expected = stayed[np.arange(len(names)), names] & ~is_gone[names]
         numbers = np.flatnonzero((names != NO_CARD) & (is_expected | (cards.confidence > 1 / 2)))
         names = names[numbers]
         # Two names that were given on poor evidence give way once the cards have been read well.

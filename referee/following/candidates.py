@@ -4,14 +4,14 @@ import math
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from ..record.game import Game
-from .doubts import Change
 from .explanations import Explanation, Kind, explanations
 from .hypotheses import Evidence, Hypothesis
-from .odds import ILLEGAL
+from .odds import ILLEGAL, UNFINISHED
 
-FULL_LEAD = 6.0  # A lead of more than these log odds counts no further, since looks at a resting card share errors.
-SECONDS = 0.4  # A candidate waits this long, times the ratio of its surprise to its lead.
+FULL_LEAD = 6.0  # A lead of more than these log odds counts no further.
 
 
 @dataclass(frozen=True)
@@ -19,8 +19,7 @@ class Candidate:
     hypothesis: Hypothesis
     explanation: Explanation
     lead: float = FULL_LEAD  # These are its log odds against the likeliest other account of the same picture.
-    doubt: float = -math.inf  # These are the log odds that the picture is not the whole story.
-    is_read_once: bool = False  # A card that has moved has not had a second look.
+    support: float = math.inf  # These are the log odds that the change is over, and that all of it is seen.
 
     @property
     def score(self) -> float:
@@ -43,46 +42,79 @@ def leader(game: Game, evidence: Evidence, found: Iterable[list[Hypothesis]]) ->
     for alike in sorted(_alike(evidence, found), key=lambda alike: -alike[0].odds):
         floor, best = max((candidate.score - FULL_LEAD for candidate in candidates), default=-math.inf), None
         for hypothesis in (hypothesis for hypothesis in alike if hypothesis.odds > floor):
-            for explanation in explanations(game, evidence.before, hypothesis, evidence.interval):
+            for explanation in explanations(game, evidence.before, hypothesis, evidence.states):
                 if (candidate := Candidate(hypothesis, explanation)).score > floor:
                     floor, best = candidate.score, candidate
         candidates += [best] if best else []
     if not candidates:
         return None
     first = max(candidates, key=lambda candidate: candidate.score)
-    key, change = first.hypothesis.board.key, Change(evidence, first.hypothesis)
-    doubt = change.doubt(first.explanation.sequence)
-    rivals = [first.hypothesis.odds + doubt]
+    key, support = first.hypothesis.board.key, _support(evidence, first)
+    # The rival in which the change is unfinished need not break a rule, so it is spared that much of the surprise.
+    leads = [FULL_LEAD, support + max(first.explanation.odds, ILLEGAL)]
     if key != evidence.before.board.key:
-        rivals += [other.score for other in candidates if other.hypothesis.board.key != key]
-    return replace(first, lead=min(FULL_LEAD, first.score - max(rivals)), doubt=doubt, is_read_once=change.is_read_once)
+        leads += [first.score - other.score for other in candidates if other.hypothesis.board.key != key]
+    return replace(first, lead=min(leads), support=support)
 
 
 def _alike(evidence: Evidence, found: Iterable[list[Hypothesis]]) -> Iterator[list[Hypothesis]]:
-    """Yield the groups of hypotheses that waiting would not tell apart, each with its likeliest first."""
+    """Yield the groups of hypotheses that no further look would tell apart, each with its likeliest first."""
     for hypotheses in found:
         groups: dict[bool, list[Hypothesis]] = {}
         for hypothesis in sorted(hypotheses, key=lambda hypothesis: -hypothesis.odds):
-            groups.setdefault(Change(evidence, hypothesis).is_under_way, []).append(hypothesis)
+            groups.setdefault(_cannot_be_looked_at(evidence, hypothesis), []).append(hypothesis)
         yield from groups.values()
 
 
-class Race:
-    """It adds up the leader's lead over time, until that outweighs how surprising the leader is."""
+def _cannot_be_looked_at(evidence: Evidence, hypothesis: Hypothesis) -> bool:
+    """Return whether a hand is over the card that a move lands on, or either place of one that would move unseen."""
+    before, after = evidence.before, hypothesis.belief
+    unseen = [card for card in hypothesis.moved if card not in hypothesis.sightings.seen]
+    places = np.vstack([after.where[unseen], before.where[[card for card in unseen if not evidence.states.left[card]]]])
+    is_hidden = (
+        card in hypothesis.hidden or after.board.supports[card] in hypothesis.hidden for card in hypothesis.moved
+    )
+    return any(is_hidden) or bool(evidence.observation.disturbs(places).any())
+
+
+def _support(evidence: Evidence, candidate: Candidate) -> float:
+    """Return the log odds that the change is over and that all of it is seen, which its least sure card decides."""
+    hypothesis, states, sequence = candidate.hypothesis, evidence.states, candidate.explanation.sequence
+    if not hypothesis.moved:
+        return math.inf
+    if _cannot_be_looked_at(evidence, hypothesis):
+        return 0
+    old, new = evidence.before.board, hypothesis.board
+    involved = {*hypothesis.moved, *(new.supports[card] for card in hypothesis.moved)}
+    if sequence and sequence.foul and sequence.foul.rule == "run-too-long":
+        involved.update(pile[0] for pile in new.piles[:12] if len(pile) == 1)
+    is_unaccounted = (
+        hypothesis.gone
+        or hypothesis.in_hand
+        or hypothesis.disbelieved
+        or involved.intersection(hypothesis.hidden + hypothesis.missing)
+        or not states.long_unseen[
+            [card for card in hypothesis.missing if new.piles[new.pile_of[card]][-1] == card]
+        ].all()
+        or any(old.supports[card] in hypothesis.missing for card in hypothesis.moved)
+    )
+    at_rest = [
+        states.at_rest[card] for card in hypothesis.moved if states.is_far[card] and card in hypothesis.sightings.seen
+    ]
+    return float(min([-UNFINISHED if is_unaccounted else math.inf, *at_rest]))
+
+
+class SequentialTest:
+    """It adds up the leader's lead over fresh looks, until that outweighs how surprising the leader is."""
 
     def __init__(self) -> None:
         self._leader: Hashable = None
-        self._time = self._total = 0.0
+        self._total = 0.0
 
-    def is_won_by(self, candidate: Candidate | None, time: float) -> bool:
-        elapsed, self._time = time - self._time, time
-        if not candidate:
-            self._leader = None
+    def accepts(self, candidate: Candidate | None, look_weight: float) -> bool:
+        if not candidate or candidate.lead <= 0:
+            self._total = max(0, self._total - FULL_LEAD * look_weight)
             return False
         key = candidate.hypothesis.board.key, candidate.explanation.kind
-        gain = candidate.lead if candidate.lead > 0 else -FULL_LEAD
-        self._leader, self._total = key, max(0, self._total + gain * elapsed) if key == self._leader else 0
-        # One reading that is repeated from frame to frame confirms nothing, so blame waits for a second look.
-        if gain < 0 or (candidate.explanation.odds <= ILLEGAL and candidate.is_read_once):
-            return False
-        return self._total >= SECONDS * candidate.surprise or not candidate.is_news
+        self._leader, self._total = key, (self._total if key == self._leader else 0) + candidate.lead * look_weight
+        return self._total >= candidate.surprise or not candidate.is_news

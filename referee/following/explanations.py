@@ -18,8 +18,8 @@ from ...vision.plane import distances
 from ..reading.layout import SAME_SPOT
 from ..record.game import Game
 from .belief import Belief
+from .card_states import CardStates
 from .hypotheses import Hypothesis
-from .interval import Interval
 from .odds import ANYTHING, DETOUR, ILLEGAL, LEGAL, MIX_UP, TAKE_BACK
 from .sequences import MoveSequence, legal_sequence, sequence_ending_in_one_move
 
@@ -43,8 +43,8 @@ class Explanation:
     misplaced: Card | None = None  # before anything else, this goes from a free cell to the end of a column
 
 
-def explanations(game: Game, belief: Belief, hypothesis: Hypothesis, interval: Interval) -> Iterator[Explanation]:
-    board, hand_seconds = hypothesis.board, interval.hand_seconds
+def explanations(game: Game, belief: Belief, hypothesis: Hypothesis, states: CardStates) -> Iterator[Explanation]:
+    board, hand_seconds = hypothesis.board, states.hand_seconds
     if board.key == belief.board.key:
         yield Explanation(Kind.NOTHING, 0)
         return
@@ -56,11 +56,11 @@ def explanations(game: Game, belief: Belief, hypothesis: Hypothesis, interval: I
         if sequence := legal_sequence(start, board):
             is_one_lift = belief.board.tidied_like(board).one_move_to(board)
             yield Explanation(Kind.ANEW if is_one_lift else Kind.MOVES, TAKE_BACK + LEGAL, sequence)
-        if not position or _shows_enough(belief, hypothesis, interval):
+        if not position or _shows_enough(belief, hypothesis, states):
             yield Explanation(Kind.ANEW if position else Kind.NOTHING, ILLEGAL)
         return
     moved = board.moved_since(belief.board)
-    if sequence := legal_sequence(start, board, 0, interval.order(moved)):
+    if sequence := legal_sequence(start, board, 0, states.order(moved)):
         # A card pulled from under another looks like a run moved and its end put back, but is quicker.
         carried = [card for move in sequence.moves for card in move.cards]
         hasty = len(set(carried)) < len(carried) and hand_seconds < 2 * SECONDS_PER_MOVE
@@ -81,7 +81,7 @@ def explanations(game: Game, belief: Belief, hypothesis: Hypothesis, interval: I
     elif sequence := sequence_ending_in_one_move(start, board) or _exchange(start, board):
         is_put_back = position and len(game.history) == 1 and _returns_to_a_deal(start, sequence)
         yield Explanation(Kind.DEAL if is_put_back else Kind.MOVES, ILLEGAL, sequence)
-    elif position and _shows_enough(belief, hypothesis, interval):
+    elif position and _shows_enough(belief, hypothesis, states):
         yield Explanation(Kind.ANEW, ANYTHING)
 
 
@@ -90,13 +90,13 @@ def tidied(position: Position, board: PhysicalBoard) -> Position:
     return PhysicalBoard.of(position).tidied_like(board).position(position.rules) or position
 
 
-def _shows_enough(belief: Belief, hypothesis: Hypothesis, interval: Interval) -> bool:
+def _shows_enough(belief: Belief, hypothesis: Hypothesis, states: CardStates) -> bool:
     """Return whether a board that no moves lead to can be taken as it lies, with no guess at where unseen cards are."""
     is_newly_covered = hypothesis.belief.is_covered & ~belief.is_covered
     pairs = (pair for column in hypothesis.board.piles[:8] for pair in pairwise(column))
     if any(is_newly_covered[under] and not card.goes_on(under) for under, card in pairs):
         return False
-    return bool(interval.long_unseen[[*hypothesis.missing, *hypothesis.hidden]].all())
+    return bool(states.long_unseen[[*hypothesis.missing, *hypothesis.hidden]].all())
 
 
 def _returns_to_a_deal(start: Position, sequence: MoveSequence) -> bool:

@@ -29,13 +29,8 @@ class Placement:
     heights: np.ndarray  # Of two cards in one column, the one that is greater in this (52,) array lies on top.
 
 
-def placements(
-    belief: Belief, sightings: Sightings, observation: Observation, gone: list[Card], surely_gone: list[Card]
-) -> Iterator[Placement]:
-    """Yield the ways for all the cards to lie.
-
-    `gone` are the unseen cards whose places seem to be empty, and `surely_gone` those that cannot be merely covered.
-    """
+def placements(belief: Belief, sightings: Sightings, observation: Observation, gone: list[Card]) -> Iterator[Placement]:
+    """Yield the ways for all the cards to lie. `gone` are the unseen cards whose places have been seen empty."""
     where, seen = belief.where.copy(), sightings.seen
     where[list(seen)] = observation.tracks.cards.centres[list(seen.values())]
     carriers = [card for card in sightings.moved if math.dist(where[card], belief.where[card]) > SAME_SPOT]
@@ -53,7 +48,7 @@ def placements(
         if card.goes_on(column[-1]) and not observation.is_in_view(spot[None])[0]:
             yield _placement(belief, where, sightings, {}, {card: spot})
     # A card that has gone may only be held outside the picture, so its place is not guessed until play goes on.
-    if carriers and surely_gone and (laid := _out_of_sight(belief, where, sightings, observation, surely_gone)):
+    if carriers and gone and (laid := _out_of_sight(belief, where, sightings, observation, gone)):
         yield _placement(belief, where, sightings, {}, laid)
 
 

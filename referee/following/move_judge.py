@@ -11,9 +11,9 @@ from ...engine.position import Position
 from ...engine.rules import Rules
 from ..record.events import Event
 from ..record.game import Game
+from .card_states import CardStates
 from .explanations import Explanation, Kind, explanations, tidied
 from .hypotheses import Hypothesis
-from .interval import Interval
 from .relocaliser import boards_in_warning
 from .sequences import MoveSequence, legal_sequence
 
@@ -33,7 +33,7 @@ class MoveJudge:
         assert position
         return cls(Game([position]))
 
-    def resume(self, reading: Hypothesis, interval: Interval, time: float) -> list[Event]:
+    def resume(self, reading: Hypothesis, states: CardStates, time: float) -> list[Event]:
         """Return the events for a table that was read from nothing. The game goes on from there if it can."""
         game, board = self.game, reading.board
         start, warning = game.position, game.warning
@@ -41,7 +41,7 @@ class MoveJudge:
             return [Event("position", time, start), replace(warning, time=time)]
         # The warning is put aside, and comes again if the board is still one illegal move from the game.
         game.warning = None
-        found = explanations(game, replace(reading.belief, board=PhysicalBoard.of(start)), reading, interval)
+        found = explanations(game, replace(reading.belief, board=PhysicalBoard.of(start)), reading, states)
         explanation = max(found, key=lambda explanation: explanation.odds, default=Explanation(Kind.ANEW, 0))
         is_foul = bool(explanation.sequence and explanation.sequence.foul)
         if explanation.kind == Kind.ANEW or (is_foul and not warning):

@@ -8,15 +8,9 @@ SPLIT = -4.5  # They lay the end of a column apart from it. Each card width betw
 ILLEGAL = -7.0  # They break a rule.
 ANYTHING = -11.0  # They do more than can be worked out, or deal a new game.
 
-# What the reader gets wrong.
+# What the camera does not show.
 MIX_UP = -4.0  # Two cards have had each other's names.
-FALSE_GLIMPSE = -1.0  # A track of a kind that is often another card's is not the card that it reads as.
-UNTOUCHED = -4.0  # Neither is a track that says a card has moved, though nothing has passed that could move it.
-FALSE_CORNER = -5.0  # Neither is a track with an index at one end.
-FALSE_CARD = -9.0  # Neither is a track with an index at each end.
-MISSING = -2.5  # A card in plain view is not seen.
-VANISHED = -9.0  # It is not seen, and what it lay on shows instead.
-
-# What cannot be seen.
+MISSING = -2.5  # Something has come to hide a card that was in plain view.
+IN_A_HAND = -3.0  # A card that has gone is in a hand that is in view.
 UNSEEN_MOVE = -4.0  # A card has moved unseen, though its old place is not seen empty, or no seen card lies on it.
-UNFINISHED = -6.5  # The picture is not the whole story, given that fingers are near or a card has gone out of sight.
+UNFINISHED = -6.5  # There is more to a change than is seen, given that some card is not accounted for.

@@ -8,15 +8,14 @@ import numpy as np
 from ...engine.cards import DECK, Card
 from ...vision.identity import LEAST_READING
 from ...vision.observation import SAME_PLACE, Observation, coincide
-from ..reading.columns import collide
 from ..reading.diagnosis import PLAINLY_READ
 from ..reading.layout import SAME_SPOT
 from ..reading.piles import piles_of
+from .answers import CardState
 from .belief import Belief, Seen, allowing_for_twins
-from .interval import Interval
-from .odds import FALSE_CARD, FALSE_CORNER, FALSE_GLIMPSE, UNTOUCHED
+from .card_states import CardStates
+from .odds import UNSEEN_MOVE
 
-FAULT_SECONDS = 4.0  # A card that nothing has touched must be seen elsewhere for this long, before it may have moved.
 MOST_GROUPS = 4  # With more groups of moved cards, disbelieving one of them explains nothing.
 
 
@@ -31,7 +30,7 @@ class Sightings:
     disbelieved: tuple[Card, ...] = ()  # These plainly rest elsewhere, and are still taken to lie where they did.
 
 
-def sightings(belief: Belief, named: Seen, observation: Observation, interval: Interval) -> Iterator[Sightings]:
+def sightings(belief: Belief, named: Seen, observation: Observation, states: CardStates) -> Iterator[Sightings]:
     """Yield the choices, from believing every track to believing none that has moved."""
     cards, numbers = np.array(list(named), int), np.array(list(named.values()), int)
     shifts = belief.shifts(observation.tracks, named)[cards]
@@ -42,23 +41,20 @@ def sightings(belief: Belief, named: Seen, observation: Observation, interval: I
     tracks, is_far = observation.tracks[numbers], shifts > SAME_SPOT / 2
     centres = tracks.cards.centres
     groups = [np.isin(range(len(cards)), pile) for pile in piles_of(centres, np.zeros(len(cards)))]
-    is_held = is_far & observation.disturbs(centres)
-    for group in groups:  # A hand that touches one card of a run holds them all.
+    is_held = states.state[cards] == CardState.HELD
+    for group in groups:  # A hand that is on one card of a run holds them all.
         is_held[group] = is_held[group].any()
-    was_touched = interval.was_touched(centres) & (
-        interval.was_touched(belief.where[cards]) | interval.long_unseen[cards]
-    )
-    is_untouched = is_far & ~was_touched
+    is_untouched = is_far & ~(states.was_touched(centres) & states.was_touched(belief.where[cards]))
     # A card that lies just where another of these did need not have moved, since the two may have been mixed up.
-    is_a_fault = is_untouched & ~coincide(centres, belief.where[cards]) & (interval.seconds_away[cards] < FAULT_SECONDS)
+    is_a_fault = is_untouched & ~coincide(centres, belief.where[cards]) & ~states.long_away[cards]
     may_have_moved = ~is_held & ~is_a_fault
 
     readings = allowing_for_twins(tracks.cards.probabilities)
     reading = np.where(tracks.ids == belief.ids[cards], 1, readings[range(len(cards)), cards])
     sureness = (reading * tracks.cards.confidence + LEAST_READING).clip(max=1)
-    fault_odds = np.where(is_untouched, UNTOUCHED, _fault_odds(belief, cards, numbers, observation))
+    fault_odds = -states.present[cards].clip(0)
     if_right, if_wrong = np.log(sureness), np.log(1 - sureness + np.exp(fault_odds))
-    is_plain = (sureness > PLAINLY_READ) & (fault_odds < UNTOUCHED)
+    is_plain = (sureness > PLAINLY_READ) & (fault_odds < UNSEEN_MOVE)
 
     far_groups = [group for group in groups if is_far[group].any()]
     all_but_one = [~group for group in far_groups] if len(far_groups) <= MOST_GROUPS else []
@@ -71,15 +67,3 @@ def sightings(belief: Belief, named: Seen, observation: Observation, interval: I
             float(if_right[kept].sum() + if_wrong[doubted].sum()),
             *(tuple(DECK[card] for card in cards[some]) for some in (kept, is_held, doubted & is_plain & is_far)),
         )
-
-
-def _fault_odds(belief: Belief, cards: np.ndarray, numbers: np.ndarray, observation: Observation) -> np.ndarray:
-    """Return for each of these cards the log probability that its track is not that card, however well it reads."""
-    found = observation.tracks.cards[numbers]
-    is_whole = found.corner_counts.all(1)
-    # A lone corner is often another card's if it is upside down, or if it peeks from a foundation.
-    homes = np.reshape([*belief.layout.homes.values()], (-1, 2))
-    is_glimpse = ~is_whole & ((found.corner_counts[:, 0] == 0) | collide(found.centres, homes))
-    # What turns up where nothing has lain may be a stray, until its double is seen to have left.
-    is_glimpse |= ~collide(found.centres, belief.places_in_use) & observation.disturbs(belief.where[cards])
-    return np.where(is_glimpse, FALSE_GLIMPSE, np.where(is_whole, FALSE_CARD, FALSE_CORNER))

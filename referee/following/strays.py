@@ -26,6 +26,10 @@ class _SpareCard:
     lies_apart: bool = False  # In a place of the game, it is rather the stale index of a card that may come back.
     is_in_view: bool = True
 
+    @property
+    def is_in_doubt(self) -> bool:
+        return self.is_in_view and self.seconds < PROBATION
+
     def among(self, tracks: Tracks) -> np.ndarray:
         """Return (n,) bool for the tracks that show this card."""
         is_there = np.linalg.norm(tracks.cards.centres - self.centre, axis=1) < SAME_SPOT
@@ -39,7 +43,12 @@ class Strays:
     @property
     def in_doubt(self) -> bool:
         """Return whether a spare card is in view that second looks may yet show to be the game's own."""
-        return any(card.is_in_view and card.seconds < PROBATION for card in self._spare)
+        return any(card.is_in_doubt for card in self._spare)
+
+    def places_in_doubt(self, belief: Belief) -> np.ndarray:
+        """Return the (n, 2) centres of those cards and of their doubles."""
+        pairs = [(card.centre, belief.where[card.reads_as]) for card in self._spare if card.is_in_doubt]
+        return np.reshape(pairs, (-1, 2))
 
     def among(self, tracks: Tracks) -> np.ndarray:
         """Return (n,) bool for the tracks that show strays."""

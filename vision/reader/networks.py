@@ -68,3 +68,8 @@ def _answers(name: str, cuts: np.ndarray, length: int) -> np.ndarray:
 def segment_hands(pixels: np.ndarray) -> np.ndarray:
     """Return logits (h / 2, w / 2) for a picture and its background (6, h, w), whose sides are multiples of `GRID`."""
     return np.asarray(_session("hands").run(None, {"pixels": pixels[None]})[0][0])
+
+
+def segment_places(views: np.ndarray) -> np.ndarray:
+    """Return logits (n, 2, CELLS, CELLS) for one or more views of places, as `models.places` has them."""
+    return np.asarray(_session("places").run(None, {"pixels": views})[0])

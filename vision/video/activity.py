@@ -42,16 +42,18 @@ class Activity:
         self._noise = 0.0  # grey levels
 
     @property
-    def blocked(self) -> np.ndarray:
+    def stirring(self) -> np.ndarray:
         """Return what cannot be read just now."""
-        return grown(self.hand | self.moving, HALO)
+        return grown(self.moving, HALO)
 
     @property
-    def armless(self) -> np.ndarray:
-        """Return the blocked regions that do not reach the picture's edge."""
-        blocked = self.blocked
-        _, regions = cv2.connectedComponents(np.pad(blocked, 1, constant_values=True).view(np.uint8))
-        return blocked & (regions[1:-1, 1:-1] != regions[0, 0])
+    def blocked(self) -> np.ndarray:
+        """Return what is not worth reading: motion, and hands that have an arm. New cards may pass for the others."""
+        hand = grown(self.hand, HALO)
+        if not hand.any():
+            return self.stirring
+        _, regions = cv2.connectedComponents(np.pad(hand, 1, constant_values=True).view(np.uint8))
+        return self.stirring | (regions[1:-1, 1:-1] == regions[0, 0])
 
     @property
     def unread(self) -> np.ndarray:
@@ -94,7 +96,9 @@ class Activity:
         if not self._are_look_alikes_known and not self.moving.any() and self._likelihood.max() > MAYBE_HAND:
             self._look_alikes, self._are_look_alikes_known = _look_alikes_in(self._background), True
         self.hand = self._hands(time)
-        cv2.accumulateWeighted(now.colour, self._background, renewed, (~grown(self.blocked, HALO)).view(np.uint8))
+        cv2.accumulateWeighted(
+            now.colour, self._background, renewed, (~grown(self.hand | self.moving, 2 * HALO)).view(np.uint8)
+        )
 
     def _hands(self, time: float) -> np.ndarray:
         """Return the regions that the network is sure of, and those that carry on a hand of which it was."""

@@ -3,7 +3,9 @@
 import gzip
 import json
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from itertools import accumulate, islice
+from operator import or_
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +13,11 @@ import numpy as np
 
 from ..conditions import Conditions
 from ..detections import Detections
-from ..observation import Mask, Observation, Tracks
-from ..plane import Plane
+from ..observation import Looks, Mask, Observation, Sight, Tracks, coincide
+from ..plane import CARD_HEIGHT, Plane
 
-FORMAT = 1
+FORMAT = 2
+MOST_PLACES = 3 * 52  # of those where a card has lately been
 MASKS = ("hand", "moving", "unread")
 STORED_AS = {"corner_counts": "ends", "index_xy": "marks"}  # The format has these names for two fields of `Detections`.
 
@@ -37,18 +40,28 @@ def save_observations(path: Path, observations: Iterable[Observation]) -> None:
 def load_observations(path: Path) -> Iterator[Observation]:
     """Yield the observations in a file. Raise ValueError if it is of a newer format."""
     with gzip.open(path, "rt", encoding="utf-8") as file:
-        if json.loads(file.readline())["format"] > FORMAT:
+        if (version := json.loads(file.readline())["format"]) > FORMAT:
             raise ValueError("It is from a newer freecell-cam.")
-        fields: dict[str, Any] = _fields(Observation(0))
-        for line in file:
-            fields |= json.loads(line)
-            yield _observation(fields)
+        lines = accumulate(map(json.loads, file), or_, initial=_fields(Observation(0)))
+        observations = map(_observation, islice(lines, 1, None))
+        yield from with_looks(observations) if version == 1 else observations
+
+
+def with_looks(observations: Iterable[Observation]) -> Iterator[Observation]:
+    """Yield the observations with the looks that their masks and tracks imply, since format 1 holds none."""
+    places = np.zeros((0, 2))
+    for observation in observations:
+        centres = observation.tracks.cards.centres
+        places = np.vstack([centres, places[~coincide(places, centres)]])[:MOST_PLACES]
+        has_a_card = (abs(places[:, None] - centres) < (1 / 2, CARD_HEIGHT)).all(2).any(1)
+        sights = np.select([observation.disturbs(places), has_a_card], [Sight.HAND, Sight.CARD], Sight.BARE)
+        yield replace(observation, looks=Looks(observation.time, places, sights))
 
 
 def _fields(observation: Observation) -> dict[str, Any]:
     plane = observation.plane
     fields = {"time": observation.time, "ids": observation.tracks.ids, "plane": plane and plane.matrix}
-    fields["is_read_once"] = observation.tracks.is_read_once
+    fields |= {f"look_{name}": values for name, values in vars(observation.looks).items()}
     fields |= {STORED_AS.get(name, name): values for name, values in vars(observation.tracks.cards).items()}
     fields["conditions"] = asdict(observation.conditions)
     for name in MASKS:
@@ -72,5 +85,7 @@ def _observation(fields: dict[str, Any]) -> Observation:
     hand, moving, unread = masks
     measures: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in fields["conditions"].items()}
     plane = None if fields["plane"] is None else Plane(np.array(fields["plane"]))
-    tracks = Tracks(np.array(fields["ids"], int), Detections(**cards), np.array(fields["is_read_once"], bool))
-    return Observation(fields["time"], tracks, hand, moving, unread, plane, Conditions(**measures))
+    tracks = Tracks(np.array(fields["ids"], int), Detections(**cards))
+    places = np.array(fields["look_places"], float).reshape(-1, 2)
+    looks = Looks(fields["look_time"], places, np.array(fields["look_sights"], int).reshape(len(places)))
+    return Observation(fields["time"], tracks, hand, moving, unread, plane, Conditions(**measures), looks)

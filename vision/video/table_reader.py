@@ -96,16 +96,10 @@ class TableReader:
         known = self._indices[lying_in(self._indices, area) & (self._indices.confidence.round() > 0)]
         return cards_of(known[~_agree(known, self._read_again(image, to_image, known))], area.shape)
 
-    def bare_cards(self, image: np.ndarray, to_image: np.ndarray, unread: np.ndarray) -> np.ndarray:
-        """Return a mask of the cards that show both ends, and of any run in `unread`. That reading is not kept."""
-        if not self.plane:
-            return np.zeros_like(unread)
-        found = self._read_area(image, to_image, unread, 0)
-        found = found[is_clear(found)]
-        new = detect(found, self.plane)
-        mask = cards_of(found if len(new) > 1 else Indices.none(), unread.shape).view(np.uint8)
-        cards = self.tracker.tracks.cards + new
-        for corners in self.plane.to_pixels(outlines(cards.centres[cards.corner_counts.all(1)], 0)):
+    def cards_at(self, centres: np.ndarray, shape: tuple[int, ...], margin: float = 0.0) -> np.ndarray:
+        """Return a mask of upright cards at these (n, 2) places on the table, so many card widths larger all round."""
+        mask = np.zeros(shape, np.uint8)
+        for corners in self.plane.to_pixels(outlines(centres, margin)) if self.plane else ():
             cv2.fillConvexPoly(mask, corners.round().astype(np.int32), 1)
         return mask.view(bool)
 

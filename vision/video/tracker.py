@@ -109,21 +109,17 @@ class Tracker:
         own = np.array([tracklet.id for tracklet in self._tracklets], int)[:, None] == np.array(ids, int)
         gains = np.where(earlier.any(1), gains, UNMOVED_ODDS * own)
         matched = dict(zip(*(side.tolist() for side in best_pairs(gains)), strict=True))
-        is_read_once = np.zeros(len(cards), bool)
         for i, tracklet in enumerate(self._tracklets):
             tracklet.id = ids[matched[i]] if i in matched else next(self._new_ids)
             history = self._histories.pop(tracklet.id, None) or _History(cards.centres[i], np.zeros(52), np.zeros(52))
             self._histories[tracklet.id] = history
             so_far = history.after(cards.centres[i], tracklet.evidence)
             evidence[i] = so_far.earlier + so_far.here
-            # Beside a resting hand, each reading may begin a new tracklet in the same place.
-            is_read_once[i] = len(tracklet.readings) == 1 and not history.ended_at(cards.centres[i])
         for unseen in list(self._histories)[: -max(MOST_HISTORIES, len(self._tracklets))]:
             del self._histories[unseen]
         self.tracks = Tracks(
             np.array([tracklet.id for tracklet in self._tracklets], int),
             replace(cards, probabilities=_normalised(evidence)),
-            is_read_once,
         )
 
 

@@ -10,7 +10,8 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from ..observation import GLANCE, SHAKING, Mask, Need, Observation
+from ..observation import GLANCE, SAME_PLACE, SHAKING, Looks, Mask, Need, Observation, Tracks
+from ..places import look_at
 from ..plane import Plane
 from ..reader.memory import DeckMemory
 from .activity import HALO, Activity
@@ -22,10 +23,10 @@ from .thumbnail import grown, scaling
 # In seconds.
 IDLE_GLANCE = 0.25  # between glances, once two such waits have shown nothing; a hand takes longer to reach a card
 WHILE_AT_WORK = 0.7  # between readings while something moves over the cards, and keeps uncovering more to read
-FIRST_SECOND_LOOK, SLOWEST_SECOND_LOOK = 0.25, 4.0  # the wait between them grows while nothing changes
+FIRST_REREADING, SLOWEST_REREADING = 0.25, 4.0  # the wait between second readings grows while nothing changes
 FRESH_STARTS = 1.2  # between readings that assume nothing, each of which costs as much as several others
-LATELY = 3.0  # a doubt is most likely about what has changed within this time, so every other look reads only that
 PIP_TO_INDEX = 0.65  # card widths from a changed pip to the index of its card, at most
+NO_NEED = Need()
 
 
 class Watcher:
@@ -34,18 +35,16 @@ class Watcher:
         self._frame = np.zeros((1, 1, 3), np.uint8)
         self._registration = Registration(self._frame)
         self._activity = Activity(self._registration.in_view.shape)
-        # When each pixel last changed or was under a hand.
-        self._changed_at = np.zeros(self._registration.in_view.shape)
         self._exposure: LongExposure | None = None
         self._latest = Observation(-np.inf)
         self._glanced_at = self._read_at = self._checked_at = self._surveyed_at = -np.inf
         self._stirred_at = 0.0  # when the camera or anything in view last moved
-        self._second_looks = 0
+        self._second_readings = 0
 
-    def observe(self, frame: np.ndarray, time: float, need: Need = Need.NOTHING) -> Observation:
+    def observe(self, frame: np.ndarray, time: float, need: Need = NO_NEED) -> Observation:
         if frame.shape != self._frame.shape or self._registration.is_far_off:
             self._start_anew(frame)
-        is_idle = need == Need.NOTHING and time - self._stirred_at > 2 * IDLE_GLANCE
+        is_idle = not need and time - self._stirred_at > 2 * IDLE_GLANCE
         # The clock is cut into equal slots with a glance in each, so that all cameras get about as many.
         slot, last_slot = np.floor(np.array([time, self._glanced_at]) / (IDLE_GLANCE if is_idle else GLANCE) + 1 / 4)
         if slot != last_slot:
@@ -74,7 +73,6 @@ class Watcher:
             self._reader.forget_camera()
         self._reader.doubt_plane()
         self._activity, self._exposure = Activity(self._registration.in_view.shape), None
-        self._changed_at = np.zeros(self._registration.in_view.shape)
         self._frame, self._glanced_at = frame, -np.inf
 
     def _glance(self, frame: np.ndarray, time: float, need: Need) -> Observation:
@@ -82,8 +80,13 @@ class Watcher:
         thumbnail = self._registration.follow(frame, time, activity.hand)
         if thumbnail.is_black:
             conditions = replace(reader.conditions, size=frame.shape[1::-1], brightness=0)
-            return Observation(
-                time, unread=Mask(np.ones((1, 1), bool)), plane=self._latest.plane, conditions=conditions
+            return replace(
+                self._latest,
+                tracks=Tracks(),
+                hand=Mask(),
+                moving=Mask(),
+                unread=Mask(np.ones((1, 1), bool)),
+                conditions=conditions,
             )
         self._frame = frame
         activity.update(thumbnail, self._registration.in_view, time)
@@ -91,82 +94,81 @@ class Watcher:
         if self._registration.is_lost and max(activity.moving.mean(), activity.changed.mean() / 2) > SHAKING:
             activity.renew_background()
             reader.doubt_plane()
-        self._changed_at[activity.hand] = time
-        self._read_what_is_due(time, need)
-        if self._checked_at == time and activity.hand.any() and not activity.moving.any():
-            # An ornate card may pass for skin, and new cards for a sleeve.
-            suspect = activity.armless if need == Need.NOTHING else activity.blocked
-            activity.note_cards(reader.bare_cards(frame, self._registration.to_frame, suspect))
+        if not self._read_changes(time):
+            self._read_again(time, need)
         if not reader.plane:
             return Observation(time, moving=Mask(_halved(activity.moving)), conditions=reader.conditions)
-        tracks = reader.tracker.tracks
-        hidden = Mask(grown(activity.changed, HALO) | activity.unread | activity.hand, reader.plane).covers(
-            tracks.cards.index_xy
-        )
+        tracks, plane = reader.tracker.tracks, Plane(reader.plane.matrix @ np.linalg.inv(self._registration.to_frame))
+        if self._read_at == time and activity.hand.any():  # An ornate card may pass for skin.
+            whole = tracks.cards.centres[tracks.cards.corner_counts.all(1)]
+            activity.note_cards(reader.cards_at(whole, activity.hand.shape))
+        looks = Looks(time) if self._read_at == time else self._latest.looks
+        if need.places:
+            looks = Looks(time, np.array(need.places), look_at(frame, plane, np.array(need.places)))
+        hidden = Mask(grown(activity.changed, HALO) | activity.unread, reader.plane).covers(tracks.cards.index_xy)
         grid = Plane(reader.plane.matrix @ scaling(2, 2))
         hand, moving, unread = (Mask(_halved(mask), grid) for mask in (activity.hand, activity.moving, activity.unread))
-        return Observation(
-            time,
-            tracks[~hidden] if hidden.any() else tracks,
-            hand,
-            moving,
-            unread,
-            Plane(reader.plane.matrix @ np.linalg.inv(self._registration.to_frame)),
-            reader.conditions,
-        )
+        shown = tracks[~hidden] if hidden.any() else tracks
+        return Observation(time, shown, hand, moving, unread, plane, reader.conditions, looks)
 
-    def _read_what_is_due(self, time: float, need: Need) -> None:
-        activity, waited = self._activity, time - self._read_at
-        is_due = (activity.unread & ~activity.blocked).any()
-        at_work = (activity.moving & activity.dirty).any() or self._reader.any_in(grown(activity.moving, HALO))
+    def _read_changes(self, time: float) -> bool:
+        """Read what has changed and come to rest, and return whether there was any."""
+        activity = self._activity
+        at_work = (activity.moving & activity.dirty).any() or self._reader.any_in(activity.stirring)
         has_come_to_rest = not activity.moving.any() and activity.stirred_since(self._checked_at).any()
-        if has_come_to_rest or (is_due and (not at_work or waited > WHILE_AT_WORK)):
-            self._mark_dirty_regions(time)
-            area = activity.dirty & ~activity.blocked
-            if (activity.unread & ~activity.blocked).any():
-                self._second_looks, self._exposure = 0, None
-                self._read(area, time, afresh=False)
-                return
-        # A legal move is believed before any second look is due, so the mean is not begun at once.
-        is_wanted = need != Need.NOTHING and (self._second_looks or waited > FIRST_SECOND_LOOK / 2)
+        may_read = not at_work or time - self._read_at > WHILE_AT_WORK
+        if not (has_come_to_rest or (may_read and (activity.unread & ~activity.blocked).any())):
+            return False
+        self._mark_dirty_regions(time)
+        blocked = activity.blocked
+        if has_news := (activity.unread & ~blocked).any():
+            self._second_readings, self._exposure = 0, None
+            self._read(activity.dirty & ~blocked, time, afresh=False)
+        return bool(has_news)
+
+    def _read_again(self, time: float, need: Need) -> None:
+        """Read what the referee asks for, in the mean of the frames since the last change, and ever more seldom."""
+        activity, waited = self._activity, time - self._read_at
+        # A legal move is believed before any second reading is due, so the mean is not begun at once.
+        is_wanted = need and (self._second_readings or waited > FIRST_REREADING / 2)
         if not is_wanted or self._reader.any_in(activity.moving):
             self._exposure = None
         elif self._exposure:
             self._exposure.add(self._frame, self._registration.to_frame)
         else:
             self._exposure = LongExposure(self._frame, self._registration.to_frame)
-        if need != Need.NOTHING and waited > min(FIRST_SECOND_LOOK * (1 + self._second_looks), SLOWEST_SECOND_LOOK):
+        if need and waited > min(FIRST_REREADING * (1 + self._second_readings), SLOWEST_REREADING):
             self._mark_dirty_regions(time)
-            self._second_looks += 1
-            afresh = need == Need.FRESH_START and time - self._surveyed_at > FRESH_STARTS
-            is_local = need == Need.SECOND_LOOK and self._second_looks % 2 == 1
-            area = time - self._changed_at < LATELY if is_local else True
-            self._read(~activity.blocked & (area | activity.dirty), time, afresh)
+            self._second_readings += 1
+            afresh = need.fresh_start and time - self._surveyed_at > FRESH_STARTS
+            asked = need.search or self._reader.cards_at(np.array(need.places), activity.hand.shape, SAME_PLACE)
+            self._read((asked & ~activity.stirring) | (activity.dirty & ~activity.blocked), time, afresh)
 
     def _mark_dirty_regions(self, time: float) -> None:
         """Mark the indices of the cards that have changed. It must come before a reading, which wipes the changes."""
         activity = self._activity
         activity.find_hand(time)
-        activity.mark_dirty(grown(activity.changed & ~activity.blocked, round(PIP_TO_INDEX * activity.card_width)))
+        is_clear = ~activity.blocked
+        activity.mark_dirty(grown(activity.changed & is_clear, round(PIP_TO_INDEX * activity.card_width)))
         passed = grown(activity.stirred_since(self._checked_at) | activity.changed, round(activity.card_width))
-        to_check = passed & ~activity.blocked & ~activity.dirty
+        to_check = passed & is_clear & ~activity.dirty
         activity.mark_dirty(self._reader.outdated(self._frame, self._registration.to_frame, to_check))
         self._checked_at = time
 
     def _read(self, area: np.ndarray, time: float, afresh: bool) -> None:
         activity = self._activity
-        if (news := area & activity.dirty).any():  # the mean would show cards on their way there
-            self._exposure, self._changed_at[news] = None, time
+        if (area & activity.dirty).any():  # The mean would show cards on their way there.
+            self._exposure = None
         image, to_image = self._frame, self._registration.to_frame
         if self._exposure:
             image, to_image = self._exposure.picture(), self._exposure.to_frame
         if afresh or not self._reader.calibration:  # white cards on a white table show little change, but all are found
-            area, self._surveyed_at = ~activity.blocked, time
-        disturbed = activity.unread | activity.blocked
+            area, self._surveyed_at = ~activity.stirring, time
+        disturbed = activity.unread | activity.stirring
         self._reader.forget_in(grown(activity.changed, 1) & area)
-        self._reader.read(image, to_image, area, self._second_looks, afresh)
+        self._reader.read(image, to_image, area, self._second_readings, afresh)
         activity.note_read(area)
-        withheld = self._reader.track(area, disturbed, activity.changed | activity.dirty | activity.blocked)
+        withheld = self._reader.track(area, disturbed, activity.changed | activity.dirty | activity.stirring)
         activity.note_tracks(self._reader.card_width, withheld)
         self._read_at = time
 

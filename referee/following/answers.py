@@ -1,0 +1,79 @@
+"""What a look at one place says of one card, and how likely each answer is in each state of that card."""
+
+import json
+from enum import IntEnum
+from functools import cache
+from importlib import resources
+
+import numpy as np
+
+from ...vision.observation import Observation, Sight
+from ..reading.columns import collide
+from .belief import Belief, Seen
+
+COUNTS = resources.files(__package__) / "answer_counts.json"  # `benchmarks.answers` counts them in filmed episodes.
+SMALL_RANKS = 14.5  # Ranks that are fewer pixels high than this have counts of their own.
+
+
+class CardState(IntEnum):
+    LYING = 0  # It is seen, and no hand is on it.
+    HELD = 1  # It is seen away from its place, with a hand on it.
+    COVERED = 2  # It is not seen, and nothing shows that it has left its place.
+    GONE = 3  # It is not seen, and its place has been seen without it.
+    OUT_OF_PICTURE = 4
+
+
+class Answer(IntEnum):
+    # The card is read in the place.
+    WHOLE = 0  # It shows an index at each end.
+    CORNER = 1  # It shows one end.
+    GLIMPSE = 2  # It is read in a way in which a corner of another card often is.
+    NEAR_HAND = 3  # The close look shows no hand on it, but the hand's mask or some motion reaches it.
+    FINGERED = 4  # The close look shows a hand on it.
+    # The card is not read there.
+    UNCOVERED = 5  # The card that it lay on shows whole.
+    BARE = 6  # The table shows.
+    BLANK = 7  # Something lies there, or a hand is in the way.
+
+
+def log_probabilities(rank_height: float | None) -> np.ndarray:
+    """Return the log probability of each answer in each of the first four states, as a (states, answers) array."""
+    return _tables()["small ranks" if rank_height and rank_height < SMALL_RANKS else "large ranks"]
+
+
+@cache
+def _tables() -> dict[str, np.ndarray]:
+    """Return the tables by the ranks' height. One is added to each count, so that no answer is impossible."""
+    counts = {size: np.array([*rows.values()]) + 1 for size, rows in json.loads(COUNTS.read_text()).items()}
+    return {size: np.log(rows / rows.sum(1, keepdims=True)) for size, rows in counts.items()}
+
+
+def where_seen(
+    belief: Belief, observation: Observation, cards: np.ndarray, numbers: np.ndarray, was_touched: np.ndarray
+) -> np.ndarray:
+    """Return the answers for cards that the tracks of these numbers show away from their places."""
+    found = observation.tracks.cards[numbers]
+    is_whole = found.corner_counts.all(1)
+    # A lone corner is often another card's if it is upside down, or if it peeks from a foundation.
+    homes = np.reshape([*belief.layout.homes.values()], (-1, 2))
+    is_glimpse = ~is_whole & ((found.corner_counts[:, 0] == 0) | collide(found.centres, homes))
+    # What turns up where nothing has lain may be a stray, until its double is seen to have left.
+    is_glimpse |= ~collide(found.centres, belief.places_in_use) & observation.disturbs(belief.where[cards])
+    is_near_hand = observation.hand.touches(found.centres) | observation.moving.touches(found.centres)
+    return np.select(
+        [observation.looks.at(found.centres) == Sight.HAND, is_near_hand, is_glimpse | ~was_touched, is_whole],
+        [Answer.FINGERED, Answer.NEAR_HAND, Answer.GLIMPSE, Answer.WHOLE],
+        Answer.CORNER,
+    )
+
+
+def where_believed(belief: Belief, observation: Observation, cards: np.ndarray, in_place: Seen) -> np.ndarray:
+    """Return the answers for cards that are not read in their believed places, given the cards that are."""
+    answers = np.where(observation.looks.at(belief.where[cards]) == Sight.BARE, Answer.BARE, Answer.BLANK)
+    for i, card in enumerate(cards.tolist()):
+        pile = belief.board.piles[belief.board.pile_of[card]]
+        beneath = [under for under in pile[: pile.index(card)] if under in in_place][-1:]
+        overlaps = collide(belief.where[[card]], belief.where[beneath])[0]
+        if overlaps and observation.shows_both_ends(in_place[beneath[0]]):
+            answers[i] = Answer.UNCOVERED
+    return answers

@@ -1,0 +1,156 @@
+"""The state of each card, and the evidence for it that the looks have added up to."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from ...engine.cards import Card
+from ...vision.observation import SAME_PLACE, Observation, Sight
+from ..reading.layout import SAME_SPOT
+from .answers import CardState, log_probabilities, where_believed, where_seen
+from .belief import Belief, Seen
+from .sequences import Order
+from .touches import Touches
+
+WITNESSES = 2  # Looks at one resting card share their errors, so any number of them count as no more than so many.
+# In seconds.
+FULL_LOOK = 0.2  # A look that follows the last one sooner than this counts for less.
+LATE_READING = 3.0  # A change may be read so late, and a track may be wrong for so long.
+LONG_UNSEEN = 2.0  # A card that has been out of sight for this long, with nothing moving there, lies under something.
+
+
+class CardStates:
+    """All arrays are by card, and all evidence is in log odds."""
+
+    def __init__(self) -> None:
+        self.state = np.full(52, CardState.LYING)
+        self.since = np.zeros(52)  # This is when each state began.
+        self.seen_at = np.full((52, 2), np.nan)  # These are the centres of the cards that are seen out of place.
+        self.is_far = np.zeros(52, bool)  # These are seen further from their places than a nudge takes them.
+        self.at_rest = np.zeros(52)  # This is the evidence that a card lies at `seen_at`, against being held there.
+        self.present = np.zeros(52)  # This is the evidence for the same, against its not being there at all.
+        self.left = np.zeros(52)  # This is the evidence that it has left its believed place.
+        self.answers: list[tuple[int, np.ndarray, int]] = []  # These are the newest looks' cards, places and answers.
+        self.look_weight = 0.0  # This is how much the latest observation's looks count, which is 0 if they are old.
+        self.hand_seconds = 0.0  # Since the last move, some card has been in a hand or under one for so long.
+        self.touches = Touches()
+        self._time, self._rested_at, self._looked_at = 0.0, 0.0, -np.inf
+        self._away_at = np.full(52, np.inf)  # The card has not been found in its place since this time.
+        self._there_at = np.full(52, -np.inf)  # It was last seen there at this time.
+
+    @property
+    def is_gone(self) -> np.ndarray:
+        return self.state == CardState.GONE
+
+    @property
+    def long_unseen(self) -> np.ndarray:
+        """Return (52,) bool for the cards that lie under a cup, in glare or the like, and so hold nothing up."""
+        return (self.state >= CardState.COVERED) & (self._time - self.since > LONG_UNSEEN)
+
+    @property
+    def long_away(self) -> np.ndarray:
+        """Return (52,) bool for the cards that have been out of place for longer than a faulty track lasts."""
+        return self._time - self._away_at > LATE_READING
+
+    def was_touched(self, centres: np.ndarray) -> np.ndarray:
+        """Return for each of these (n, 2) centres whether anything has passed that could have moved a card there."""
+        return self.touches.since(self._rested_at - LATE_READING, centres)
+
+    def order(self, cards: Collection[Card]) -> Order:
+        """Return the pairs of these cards of which the first was seen to leave its place before the second."""
+        return frozenset((a, b) for a in cards for b in cards if self._away_at[a] <= self._there_at[b])
+
+    def note_time(self, observation: Observation) -> None:
+        """Note what needs no belief: what the observation's masks touch, and whether its looks are new."""
+        self.touches.note(observation)
+        looked_at = observation.looks.time
+        self.look_weight = 0 if looked_at == self._looked_at else min(1, abs(looked_at - self._looked_at) / FULL_LOOK)
+        self._time, self._looked_at, self.answers = observation.time, looked_at, []
+
+    def update(self, belief: Belief, observation: Observation, seen: Seen) -> None:
+        """Add the observation's looks to the evidence, given each card's number among its tracks."""
+        centres = np.full((52, 2), np.nan)
+        centres[list(seen)] = observation.tracks.cards.centres[list(seen.values())]
+        shifts = np.linalg.norm(centres - belief.where, axis=1)
+        is_there, is_elsewhere, is_unseen = shifts <= SAME_PLACE, shifts > SAME_PLACE, np.isnan(shifts)
+        is_new = ~(np.linalg.norm(centres - self.seen_at, axis=1) < SAME_PLACE)
+        self.at_rest[is_new] = self.present[is_new] = 0
+        self.seen_at[is_new] = np.where(is_elsewhere[:, None], centres, np.nan)[is_new]
+        is_uppermost = _on_top(belief, is_there)
+        self.left[~is_uppermost] = 0
+        if self.look_weight:
+            self._look_where_seen(belief, observation, seen, is_elsewhere)
+            in_place = {card: number for card, number in seen.items() if is_there[card]}
+            self._look_where_believed(belief, observation, in_place, is_uppermost)
+        self.is_far = shifts > SAME_SPOT / 2
+        state = np.where((self.at_rest < 0) & self.is_far, CardState.HELD, CardState.LYING)
+        unseen = np.flatnonzero(is_unseen)
+        state[unseen] = np.where(
+            observation.is_in_view(belief.where[unseen]), CardState.COVERED, CardState.OUT_OF_PICTURE
+        )
+        state[is_unseen & (self.left > 0)] = CardState.GONE
+        self._enter(state, belief, observation, is_there)
+
+    def note_moved(self, cards: list[Card]) -> None:
+        """Forget that these cards had left their places, since they are now believed to lie in others."""
+        self.left[cards] = 0
+        self.state[cards] = np.where(self.is_gone[cards], CardState.COVERED, self.state[cards])
+
+    def restart(self) -> None:
+        """Begin to time the next moves. Touches still count, since a hand may hide a move that is yet to be told."""
+        self.hand_seconds, self._away_at[:], self._there_at[:] = 0.0, np.inf, -np.inf
+
+    def note_rest(self) -> None:
+        """Forget all that has happened, since the table is just as it is believed to be."""
+        self.restart()
+        self._rested_at = self._time
+
+    def _look_where_seen(self, belief: Belief, observation: Observation, seen: Seen, is_elsewhere: np.ndarray) -> None:
+        cards = np.flatnonzero(is_elsewhere)
+        cards = cards[observation.looks.at(self.seen_at[cards]) != Sight.NONE]
+        if not len(cards):
+            return
+        numbers, centres = np.array([seen[card] for card in cards]), self.seen_at[cards]
+        was_touched = self.was_touched(centres) & self.was_touched(belief.where[cards])
+        answers = where_seen(belief, observation, cards, numbers, was_touched)
+        lying, held, _, gone = log_probabilities(observation.conditions.rank_height)[:, answers]
+        self.at_rest[cards] = self._added(self.at_rest[cards], lying - held)
+        self.present[cards] = self._added(self.present[cards], lying - gone)
+        self.answers += zip(cards, centres, answers, strict=True)
+
+    def _look_where_believed(self, belief: Belief, observation: Observation, in_place: Seen, asked: np.ndarray) -> None:
+        cards = np.flatnonzero(asked)
+        cards = cards[observation.is_in_view(belief.where[cards])]
+        answers = where_believed(belief, observation, cards, in_place)
+        _, _, covered, gone = log_probabilities(observation.conditions.rank_height)[:, answers]
+        # Whatever comes to hide the place later does not bring the card back.
+        self.left[cards] = np.maximum(self.left[cards], self._added(self.left[cards], gone - covered))
+        self.answers += zip(cards, belief.where[cards], answers, strict=True)
+
+    def _added(self, evidence: np.ndarray, look: np.ndarray) -> np.ndarray:
+        """Return the evidence with one more look's log odds. A look against it wipes it out."""
+        return np.minimum(evidence.clip(0) + np.where(evidence, self.look_weight, 1) * look, WITNESSES * look)
+
+    def _enter(self, state: np.ndarray, belief: Belief, observation: Observation, is_there: np.ndarray) -> None:
+        should_show = np.zeros(52, bool)
+        should_show[belief.board.showing] = True
+        unseen = np.flatnonzero(should_show & ~belief.is_covered & (state >= CardState.COVERED))
+        is_hidden = observation.disturbs(belief.where[unseen])
+        begins = state != self.state
+        begins[unseen] |= ~self.long_unseen[unseen] & observation.moving.touches(belief.where[unseen])
+        self.state, self.since[begins] = state, self._time
+        self.hand_seconds += self.touches.elapsed if is_hidden.any() or CardState.HELD in state else 0
+        away = [*np.flatnonzero(~is_there & (state < CardState.COVERED)), *unseen[~is_hidden]]
+        self._away_at[away] = np.minimum(self._away_at[away], self._time)
+        self._there_at[is_there], self._away_at[is_there] = self._time, np.inf
+
+
+def _on_top(belief: Belief, is_there: np.ndarray) -> np.ndarray:
+    """Return (52,) bool for the cards that lie above every card of their pile that is seen in its place."""
+    is_on_top = np.zeros(52, bool)
+    for pile in (*belief.board.piles[:12], *(home[-1:] for home in belief.board.piles[12:])):
+        for card in reversed(pile):
+            if is_there[card]:
+                break
+            is_on_top[card] = True
+    return is_on_top
