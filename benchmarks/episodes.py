@@ -9,92 +9,84 @@ import json
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import closing
 from functools import partial
 from math import comb
 from pathlib import Path
 
-import cv2
-import numpy as np
 from tqdm import tqdm
 
-from freecell_cam.app.sources.video_file import VideoFile
 from freecell_cam.referee.referee import Referee
-from freecell_cam.vision.observation import Observation
-from freecell_cam.vision.video.watcher import Watcher
 from simulation.episodes import KINDS, kind_of, play_episode
-from simulation.film import CONDITIONS, HABITS, RATE, film_legibly, write_video
-from simulation.marking import mark
-from simulation.script import Truth
+from simulation.marking import Marks, mark
 from simulation.simulator import Noise, new_script, observations
 
-FAULTS = ("late", "wrong", "accusing")
-FIRST_SEED = 100_000  # This keeps the episodes' seeds apart from those of whole games.
+from .following import add_film_options, follow_all, print_faults
+
+FAULTS = ("late", "wrong", "accusing", "hints")
+FIRST_SEED = 100_000  # This keeps the simulated episodes' seeds apart from those of whole games.
+
+Result = dict[str, int]  # an episode's `number`, its `events`, and each of `FAULTS`
 
 
-def faults(truth: list[Truth], referee: Referee, seen: Iterator[Observation]) -> dict[str, int]:
-    marks = mark(truth, [event.fields() for observation in seen for event in referee.update(observation)])
-    return {"events": len(truth), "late": marks.late, "wrong": marks.wrong, "accusing": marks.false_illegal}
+def result_of(number: int, events: int, marks: Marks, hints: int = 0) -> Result:
+    faults = (marks.late, marks.wrong, marks.false_illegal, hints)
+    return {"number": number, "events": events} | dict(zip(FAULTS, faults, strict=True))
 
 
-def simulated(number: int) -> dict[str, int]:
-    script = new_script(FIRST_SEED + number, layout="any")
+def simulated_episode(number: int) -> Result:
+    script, referee = new_script(FIRST_SEED + number, layout="any"), Referee()
     play_episode(script, kind_of(number))
-    return faults(script.truth, Referee(), observations(script, Noise()))
+    events = [event.fields() for seen in observations(script, Noise()) for event in referee.update(seen)]
+    return result_of(number, len(script.truth), mark(script.truth, events))
 
 
-def filmed(films: Path, number: int) -> dict[str, int]:
-    """Follow the episode's video, which is filmed under two hardships unless `films` already holds it."""
-    cv2.setNumThreads(1)
-    video, truth = films / f"{number}.mp4", films / f"{number}.json"
-    if not truth.exists():
-        hardships = np.random.default_rng(number).choice([c for c in CONDITIONS if c not in HABITS], 2, replace=False)
-        script, pictures = film_legibly(FIRST_SEED + number, (1280, 720), hardships.tolist(), kind_of(number))
-        write_video(video, pictures, RATE)
-        truth.write_text(json.dumps(script.truth))
-    watcher, referee = Watcher(), Referee()
-    with closing(VideoFile(str(video))) as frames:
-        seen = (watcher.observe(frame.pixels, frame.time, referee.need) for frame in frames)
-        return faults(json.loads(truth.read_text()), referee, seen)
+def simulated(options: argparse.Namespace, numbers: range) -> Iterator[Result]:
+    with ProcessPoolExecutor(options.jobs) as pool:
+        yield from tqdm(pool.map(simulated_episode, numbers), total=len(numbers), disable=None)
 
 
-def print_table(results: list[dict[str, int]]) -> None:
+def filmed(options: argparse.Namespace, numbers: range) -> Iterator[Result]:
+    # This is imported here so that the simulated kind needs no `film` extra.
+    from simulation.filming.plays import episode
+
+    orders = [(f"episode-{number}", partial(episode, number)) for number in numbers]
+    for number, film in enumerate(follow_all(options, orders), numbers.start):
+        print_faults(f"episode {number}", f"{kind_of(number)}, {film.label.conditions}", film.marks, film.waves)
+        yield result_of(number, len(film.label.steps), film.marks, len(film.waves))
+
+
+def print_table(results: list[Result]) -> None:
     print(f"{'':18}" + "".join(f"{name:>10}" for name in ("episodes", "clean", "events", *FAULTS)))
     for kind in (*KINDS, "all"):
-        some = [result for number, result in enumerate(results) if kind in (kind_of(number), "all")]
+        some = [result for result in results if kind in (kind_of(result["number"]), "all")]
         totals, clean = sum(map(Counter, some), Counter[str]()), sum(not _count(result) for result in some)
         print(f"{kind:18}" + "".join(f"{n:10}" for n in (len(some), clean, *(totals[k] for k in ("events", *FAULTS)))))
 
 
-def print_comparison(before: list[dict[str, int]], now: list[dict[str, int]]) -> None:
+def print_comparison(before: list[Result], now: list[Result]) -> None:
     """Print the episodes that differ, and how often chance alone would split them so unevenly."""
-    changes = [_count(new) - _count(old) for old, new in zip(before, now, strict=False)]
-    better, worse = sum(change < 0 for change in changes), [n for n, change in enumerate(changes) if change > 0]
+    old = {result.get("number", place): _count(result) for place, result in enumerate(before)}
+    changes = {new["number"]: _count(new) - old[new["number"]] for new in now if new["number"] in old}
+    better, worse = sum(change < 0 for change in changes.values()), [n for n, change in changes.items() if change > 0]
     differing = better + len(worse)
     tail = sum(comb(differing, n) for n in range(min(better, len(worse)) + 1)) / 2**differing
     print(f"{better} episodes are better and {len(worse)} worse {worse}; sign test p = {min(1, 2 * tail):.2g}")
 
 
-def _count(result: dict[str, int]) -> int:
-    return result["late"] + result["wrong"]
+def _count(result: Result) -> int:
+    return result["late"] + result["wrong"] + result.get("hints", 0)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("kind", choices=["simulated", "filmed"])
     parser.add_argument("--count", type=int, default=240)
-    parser.add_argument("--films", type=Path, default=Path("build/episodes"), help="the folder that keeps the videos")
     parser.add_argument("--save", type=Path, help="a file for each episode's result")
     parser.add_argument("--against", type=Path, help="a file that was saved at another commit")
-    parser.add_argument("--jobs", type=int)
+    add_film_options(parser, "episodes")
     options = parser.parse_args()
-    if options.kind == "filmed":
-        options.films.mkdir(parents=True, exist_ok=True)
-    with ProcessPoolExecutor(options.jobs) as pool:
-        jobs = pool.map(
-            simulated if options.kind == "simulated" else partial(filmed, options.films), range(options.count)
-        )
-        results = list(tqdm(jobs, total=options.count, disable=None))
+    numbers = range(options.first, options.first + options.count)
+    results = list((filmed if options.kind == "filmed" else simulated)(options, numbers))
     print_table(results)
     if options.save:
         options.save.write_text(json.dumps(results))

@@ -42,13 +42,21 @@ class Actor:
     def time(self) -> float:
         return len(self.moments) / self.rate
 
+    @property
+    def landed(self) -> float:
+        """Return when the latest change to the table was complete."""
+        return self.time
+
     def wait(self, seconds: float) -> None:
         for _ in range(max(1, round(seconds * self.rate))):
             self._frame(self._hand + self.rng.normal(0, 0.006, 2))
 
     @contextmanager
-    def reaching(self) -> Iterator[None]:
-        """Bring the hand to the cards for the block's gestures, and take it away afterwards."""
+    def reaching(self, may_linger: bool = False) -> Iterator[None]:
+        """Bring the hand to the cards for the block's gestures, and take it away afterwards.
+
+        `may_linger` lets a filmed player's hand stay over other cards instead. This one never does.
+        """
         if not self.resting_place:
             self._hand = np.array([self.rng.uniform(-1, 3), self.out_of_view])
         yield

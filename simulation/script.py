@@ -20,9 +20,16 @@ Truth = dict[str, Any]  # an event's fields, with when its cards `landed` and wh
 
 
 class Script:
-    def __init__(self, rng: np.random.Generator, table: Table, rate: float, back: np.ndarray | None = None) -> None:
-        """`back` is the picture of a face-down card."""
-        self.rng, self.table, self.actor, self.back = rng, table, Actor(rng, table, rate), back
+    def __init__(
+        self,
+        rng: np.random.Generator,
+        table: Table,
+        rate: float,
+        back: np.ndarray | None = None,
+        actor: Actor | None = None,
+    ) -> None:
+        """`back` is the picture of a face-down card. Without an `actor`, the hand is a point that needs no pixels."""
+        self.rng, self.table, self.actor, self.back = rng, table, actor or Actor(rng, table, rate), back
         self.truth: list[Truth] = []
         self.history: list[Position] = []
         self.longest = 7  # cards in a column, at any time
@@ -63,7 +70,7 @@ class Script:
     def play(self, count: int) -> None:
         """Make so many moves of the plan behind one hand."""
         moved: set[Card] = set()
-        with self.actor.reaching():
+        with self.actor.reaching(may_linger=True):
             for _ in range(min(count, len(self.plan))):
                 move = self.plan[0].move(self.position)
                 if moved & set(move.cards):  # a card that moves twice behind one hand is seen to move once
@@ -148,4 +155,4 @@ class Script:
         return True
 
     def expect(self, event: str, board: Position | None = None, **fields: object) -> None:
-        self.truth.append({"event": event, "landed": self.actor.time, **({"board": str(board)} if board else fields)})
+        self.truth.append({"event": event, "landed": self.actor.landed, **({"board": str(board)} if board else fields)})

@@ -86,8 +86,8 @@ class Wave:
         lever = LEVERS[self.joint]
         angle = self.slant + float(np.arcsin(_eased(time, self.turn_times, ends) / lever))
         back = _eased(time, [0, REACHING, self.seconds - REACHING, self.seconds], [WITHDRAWN, 0, 0, WITHDRAWN])
-        joint = self.centre - (lever + back) * _forwards(self.slant)
-        wrist = joint + (lever - HAND_LENGTH) * _forwards(angle)
+        joint = self.centre - (lever + back) * forwards(self.slant)
+        wrist = joint + (lever - HAND_LENGTH) * forwards(angle)
         return Pose(wrist, self.slant if self.joint == "wrist" else angle, angle)
 
 
@@ -98,7 +98,7 @@ def _eased(time: float, times: Iterable[float], values: Iterable[float]) -> floa
     return float(np.interp(number + (1 - np.cos(np.pi * share)) / 2, range(len(knots)), knots))
 
 
-def _forwards(angle: float) -> np.ndarray:
+def forwards(angle: float) -> np.ndarray:
     return np.array([np.sin(angle), -np.cos(angle)])
 
 
@@ -121,8 +121,8 @@ def wave_observations(still: Observation, wave: Wave | None = None, rate: float 
 def _silhouette(pose: Pose | None, grid: Plane) -> np.ndarray:
     cells = np.zeros(CELLS, np.uint8)
     if pose:
-        palm = pose.wrist + (HAND_LENGTH - 0.6) * _forwards(pose.hand_angle)
-        joints = np.array([palm, pose.wrist, pose.wrist - 20 * _forwards(pose.arm_angle)])
+        palm = pose.wrist + (HAND_LENGTH - 0.6) * forwards(pose.hand_angle)
+        joints = np.array([palm, pose.wrist, pose.wrist - 20 * forwards(pose.arm_angle)])
         cv2.polylines(cells, [grid.to_pixels(joints).round().astype(np.int32)], False, 1, round(1.2 / CELL))
     return cells.view(bool)
 
