@@ -7,8 +7,9 @@ from importlib import resources
 
 import numpy as np
 
-from ...vision.observation import Observation, Sight
+from ...vision.observation import SAME_PLACE, Observation, Sight
 from ..reading.columns import collide
+from ..reading.layout import SAME_SPOT
 from .belief import Belief, Seen
 
 COUNTS = resources.files(__package__) / "answer_counts.json"  # `benchmarks.answers` counts them in filmed episodes.
@@ -25,8 +26,8 @@ class CardState(IntEnum):
 
 class Answer(IntEnum):
     # The card is read in the place.
-    WHOLE = 0  # It shows an index at each end.
-    CORNER = 1  # It shows one end.
+    WHOLE = 0  # It shows an index at each end that no other card covers and that is in the picture.
+    CORNER = 1  # It lacks one of those.
     GLIMPSE = 2  # It is read in a way in which a corner of another card often is.
     NEAR_HAND = 3  # The close look shows no hand on it, but the hand's mask or some motion reaches it.
     FINGERED = 4  # The close look shows a hand on it.
@@ -38,14 +39,18 @@ class Answer(IntEnum):
 
 def log_probabilities(rank_height: float | None) -> np.ndarray:
     """Return the log probability of each answer in each of the first four states, as a (states, answers) array."""
-    return _tables()["small ranks" if rank_height and rank_height < SMALL_RANKS else "large ranks"]
+    return _table(size_of(rank_height))
+
+
+def size_of(rank_height: float | None) -> str:
+    return "small ranks" if rank_height and rank_height < SMALL_RANKS else "large ranks"
 
 
 @cache
-def _tables() -> dict[str, np.ndarray]:
-    """Return the tables by the ranks' height. One is added to each count, so that no answer is impossible."""
-    counts = {size: np.array([*rows.values()]) + 1 for size, rows in json.loads(COUNTS.read_text()).items()}
-    return {size: np.log(rows / rows.sum(1, keepdims=True)) for size, rows in counts.items()}
+def _table(size: str) -> np.ndarray:
+    # One is added to each count, so that no answer is impossible.
+    counts = np.array([[*row.values()] for row in json.loads(COUNTS.read_text())[size].values()]) + 1
+    return np.log(counts / counts.sum(1, keepdims=True))
 
 
 def where_seen(
@@ -54,6 +59,9 @@ def where_seen(
     """Return the answers for cards that the tracks of these numbers show away from their places."""
     found = observation.tracks.cards[numbers]
     is_whole = found.corner_counts.all(1)
+    across, along = (observation.tracks.cards.centres - found.centres[:, None]).transpose(2, 0, 1)
+    is_built_on = ((abs(across) < SAME_SPOT) & (along > SAME_PLACE) & (along < 1)).any(1)
+    shows_all = is_whole | is_built_on | ~observation.is_in_view(found.centres, near_end=True)
     # A lone corner is often another card's if it is upside down, or if it peeks from a foundation.
     homes = np.reshape([*belief.layout.homes.values()], (-1, 2))
     is_glimpse = ~is_whole & ((found.corner_counts[:, 0] == 0) | collide(found.centres, homes))
@@ -61,8 +69,8 @@ def where_seen(
     is_glimpse |= ~collide(found.centres, belief.places_in_use) & observation.disturbs(belief.where[cards])
     is_near_hand = observation.hand.touches(found.centres) | observation.moving.touches(found.centres)
     return np.select(
-        [observation.looks.at(found.centres) == Sight.HAND, is_near_hand, is_glimpse | ~was_touched, is_whole],
-        [Answer.FINGERED, Answer.NEAR_HAND, Answer.GLIMPSE, Answer.WHOLE],
+        [observation.looks.at(found.centres) == Sight.HAND, is_glimpse | ~was_touched, is_near_hand, shows_all],
+        [Answer.FINGERED, Answer.GLIMPSE, Answer.NEAR_HAND, Answer.WHOLE],
         Answer.CORNER,
     )
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..reading.columns import collide
+from ..reading.diagnosis import PLAINLY_READ
 from ..record.game import Game
 from .explanations import Explanation, Kind, explanations
 from .hypotheses import Evidence, Hypothesis
@@ -74,7 +76,13 @@ def _cannot_be_looked_at(evidence: Evidence, hypothesis: Hypothesis) -> bool:
     is_hidden = (
         card in hypothesis.hidden or after.board.supports[card] in hypothesis.hidden for card in hypothesis.moved
     )
-    return any(is_hidden) or bool(evidence.observation.disturbs(places).any())
+    # What seems a free cell that was tidied may be a new foundation, if the cards under its top one are still hidden.
+    may_be_more = (
+        hypothesis.moved
+        and after.board.key == before.board.key
+        and not evidence.states.long_unseen[list(hypothesis.hidden)].all()
+    )
+    return any(is_hidden) or bool(may_be_more) or bool(evidence.observation.disturbs(places).any())
 
 
 def _support(evidence: Evidence, candidate: Candidate) -> float:
@@ -92,6 +100,7 @@ def _support(evidence: Evidence, candidate: Candidate) -> float:
         hypothesis.gone
         or hypothesis.in_hand
         or hypothesis.disbelieved
+        or _touches_a_spare_card(evidence, hypothesis)
         or involved.intersection(hypothesis.hidden + hypothesis.missing)
         or not states.long_unseen[
             [card for card in hypothesis.missing if new.piles[new.pile_of[card]][-1] == card]
@@ -102,6 +111,15 @@ def _support(evidence: Evidence, candidate: Candidate) -> float:
         states.at_rest[card] for card in hypothesis.moved if states.is_far[card] and card in hypothesis.sightings.seen
     ]
     return float(min([-UNFINISHED if is_unaccounted else math.inf, *at_rest]))
+
+
+def _touches_a_spare_card(evidence: Evidence, hypothesis: Hypothesis) -> bool:
+    """Return whether a whole card with no name overlaps a moved one. It may have come along and left a stale index."""
+    cards = evidence.observation.tracks.cards
+    is_spare = cards.corner_counts.all(1) & (cards.confidence * cards.probabilities.max(1) > PLAINLY_READ)
+    is_spare &= ~evidence.before.is_home[cards.probabilities.argmax(1)]  # Those peek from a foundation.
+    is_spare[list(hypothesis.sightings.seen.values())] = False
+    return bool(collide(cards.centres[is_spare], hypothesis.belief.where[list(hypothesis.moved)]).any())
 
 
 class SequentialTest:

@@ -7,7 +7,7 @@ import numpy as np
 from ...engine.cards import Card
 from ...vision.observation import SAME_PLACE, Observation, Sight
 from ..reading.layout import SAME_SPOT
-from .answers import CardState, log_probabilities, where_believed, where_seen
+from .answers import Answer, CardState, log_probabilities, where_believed, where_seen
 from .belief import Belief, Seen
 from .sequences import Order
 from .touches import Touches
@@ -115,7 +115,8 @@ class CardStates:
         answers = where_seen(belief, observation, cards, numbers, was_touched)
         lying, held, _, gone = log_probabilities(observation.conditions.rank_height)[:, answers]
         self.at_rest[cards] = self._added(self.at_rest[cards], lying - held)
-        self.present[cards] = self._added(self.present[cards], lying - gone)
+        # A stray or a misread corner gives the same glimpse at every look, so only the card's old place can tell.
+        self.present[cards] = self._added(self.present[cards], (lying - gone) * (answers != Answer.GLIMPSE))
         self.answers += zip(cards, centres, answers, strict=True)
 
     def _look_where_believed(self, belief: Belief, observation: Observation, in_place: Seen, asked: np.ndarray) -> None:

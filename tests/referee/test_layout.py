@@ -148,7 +148,9 @@ def test_a_card_that_turns_up_twice_is_looked_at_again_for_a_while(sit, mid_game
     game.actor.show()
     game.script.pause(5)
     game.follow(at={time: lambda referee, time=time: needs.update({time: referee.need}) for time in (1.5, 3.0, 6.5)})
-    assert list(needs.values()) == [Need.NOTHING, Need.SECOND_LOOK, Need.NOTHING]
+    double = game.table.piles[1][-1]
+    assert (needs[1.5], needs[6.5], needs[3.0].search) == (Need(), Need(), False)
+    assert np.diff(needs[3.0].places, axis=0)[0] == pytest.approx((double.x - 7.5, double.y - 3), abs=0.1)
 
 
 def test_a_card_whose_old_place_is_read_late_is_no_stray(sit, mid_game):

@@ -8,6 +8,7 @@ import pytest
 
 from freecell_cam.referee.referee import Referee, RefereeState
 from freecell_cam.vision.observation import Tracks
+from freecell_cam.vision.video.observation_log import with_looks
 from simulation.simulator import CLEAN, observations
 
 NEW_ID = 1000
@@ -55,14 +56,14 @@ def test_any_one_faulty_track_on_an_untouched_table_gives_no_event(sit, board, f
         views = [
             replace(still, time=still.time + n / 2, tracks=faulty if n <= 7 else still.tracks) for n in range(1, 10)
         ]
-        assert [event for view in views for event in referee.update(view)] == []
+        assert [event for view in with_looks(views) for event in referee.update(view)] == []
         assert referee.state == RefereeState.STEADY
 
 
-def test_a_foul_is_not_called_on_one_reading_however_often_it_is_repeated(sit, mid_game):
+def test_a_foul_is_not_called_on_one_look_however_often_it_is_repeated(sit, mid_game):
     game, referee = sit(mid_game), Referee()
     game.carry("5H", 1, pause=3)
-    *views, last = observations(game.script, CLEAN)
-    once = [replace(view, tracks=replace(view.tracks, is_read_once=view.tracks.ids >= 0)) for view in views]
+    views = list(observations(game.script, CLEAN))
+    once = [replace(view, looks=views[-8].looks) if view.time > 2 else view for view in views[:-7]]
     assert [event.kind for view in once for event in referee.update(view)] == ["position"]
-    assert [event.foul.rule for event in referee.update(last)] == ["wrong-rank"]
+    assert [event.foul.rule for view in views[-7:] for event in referee.update(view)] == ["wrong-rank"]

@@ -107,7 +107,7 @@ def test_a_camera_that_keeps_shaking_is_told_of(sit, seconds, cause):
 @pytest.mark.parametrize("has_moved", [False, True])
 def test_a_hand_is_asked_to_lift_only_if_it_holds_up_a_verdict(sit, mid_game, has_moved):
     game = sit(mid_game)
-    game.actor.go(game.table.starts[1] + (0, 1.7))
+    game.actor.go(game.table.starts[1] + (0, 0.4))
     if has_moved:
         game.table.put(1, [placed.card for placed in game.table.take([Card.parse("5H")])])
         game.actor.show()

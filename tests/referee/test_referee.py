@@ -7,10 +7,13 @@ import pytest
 
 from freecell_cam import Card, Move, Position, Rules
 from freecell_cam.engine.physical_board import PhysicalBoard
+from freecell_cam.referee.following.answers import CardState
 from freecell_cam.referee.following.sequences import legal_sequence
 from freecell_cam.referee.referee import Referee, RefereeState
 from freecell_cam.vision.detections import Detections
-from freecell_cam.vision.observation import Mask, Tracks
+from freecell_cam.vision.observation import Mask, Sight, Tracks, coincide
+from freecell_cam.vision.plane import CARD_HEIGHT
+from freecell_cam.vision.video.observation_log import with_looks
 from simulation import disturbances
 from simulation.illegal_moves import illegal_moves
 from simulation.marking import mark
@@ -215,18 +218,55 @@ def test_a_card_that_a_hand_touches_is_not_played_however_long_it_is_held(sit, m
     assert len(reports[0].destinations) == 2  # the free cells
 
 
+def lasting(view, began, seconds, **changes):
+    """The same view again and again, each time with a fresh look."""
+    times = began + np.arange(8 * seconds) / 8
+    looks = changes.pop("looks", view.looks)
+    return [replace(view, time=time, looks=replace(looks, time=time), **changes) for time in times]
+
+
 def test_a_card_under_a_finger_that_the_mask_lacks_is_not_blamed_until_the_hand_has_gone(sit, mid_game):
     game, referee = sit(mid_game), Referee()
     game.carry("5H", 1)
     views, card = list(observations(game.script, CLEAN)), game.table.piles[1][-1]
-    knuckles = np.zeros(CELLS, bool)
-    column, row = GRID.to_pixels(np.array([card.x, card.y + 1.2])).round().astype(int)
-    knuckles[row:, column - 1 : column + 2] = True
-    at_rest = [replace(views[-1], time=3 + n / 8, hand=Mask(knuckles, GRID)) for n in range(40)]
-    assert not at_rest[0].disturbs(np.array([(card.x, card.y)]))
-    assert [event.kind for view in views[:16] + at_rest for event in referee.update(view)] == ["position"]
-    gone = [replace(views[-1], time=8 + n / 8) for n in range(16)]
-    assert [event.foul.rule for view in gone for event in referee.update(view)] == ["wrong-rank"]
+    looks = views[-1].looks
+    fingered = replace(
+        looks, sights=np.where(coincide(looks.places, np.array([(card.x, card.y)])), Sight.HAND, looks.sights)
+    )
+    held = lasting(views[-1], 3, 10, looks=fingered)
+    assert [event.kind for view in views[:16] + held for event in referee.update(view)] == ["position"]
+    assert referee.cards.state[Card.parse("5H")] == CardState.HELD
+    assert [event.foul.rule for view in lasting(views[-1], 13, 2) for event in referee.update(view)] == ["wrong-rank"]
+
+
+def test_a_foul_is_called_though_the_empty_hand_rests_two_centimetres_from_it(sit, mid_game):
+    game = sit(mid_game)
+    game.actor.carry([Card.parse("5H")], 1)
+    card = game.table.piles[1][-1]
+    game.actor.go((card.x, card.y + CARD_HEIGHT / 2 + 0.34), 0.2)
+    rests_from = game.actor.time
+    game.actor.wait(5)
+    assert game.follow() == ["position", "wrong-rank"]
+    assert game.events[1].time < rests_from + 1.5
+
+
+@pytest.mark.parametrize("is_hand_found", [True, False])
+def test_a_card_that_is_lifted_at_once_is_not_taken_to_lie_under_the_one_just_parked(sit, board, is_hand_found):
+    game, referee = sit(board("9D JD 4C/8S")), Referee()
+    with game.actor.reaching():
+        game.actor.go(game.table.starts[0] + (0, -0.6))
+        game.actor.go(game.table.starts[8] + (0, -0.6))
+        game.table.put(8, [game.table.take([Card.parse("4C"), Card.parse("JD")])[-1].card])
+        game.actor.show()
+        game.actor.go((4, 3))
+        game.actor.wait(4)
+        views = list(observations(game.script, CLEAN))
+    views = views if is_hand_found else [replace(view, hand=Mask()) for view in views]
+    events = [event for view in views for event in referee.update(view)]
+    assert not any(event.foul for event in events)
+    assert referee.cards.state[Card.parse("JD")] == CardState.GONE
+    if is_hand_found:
+        assert [event.move.cards for event in events[1:]] == [(Card.parse("4C"),)]
 
 
 def test_a_hand_that_lies_beside_the_cards_delays_nothing_and_excuses_no_long_run(sit, board):
@@ -445,8 +485,8 @@ def test_a_move_passes_through_the_named_states(sit, mid_game):
     game, referee, states = sit(mid_game), Referee(), []
     game.carry("5H", 1)
     for seen in observations(game.script, CLEAN):
-        referee.update(seen)
         states.append(referee.state)
+        referee.update(seen)
     assert list(dict.fromkeys(states)) == [
         RefereeState.SEARCHING,
         RefereeState.STEADY,
@@ -494,4 +534,4 @@ def test_the_last_king_goes_home_though_a_buried_card_seems_to_shift(sit, board)
     tracks = Tracks(np.array([*king.ids, 1000]), with_corner(cards, "2S", (top.x - 0.55, top.y - 0.2)))
     stirred = replace(seen, tracks=tracks, moving=Mask(np.ones(CELLS, bool), GRID))
     views = [stirred, *(replace(seen, time=seen.time + n / 8, tracks=tracks) for n in range(1, 12))]
-    assert [event.kind for view in views for event in referee.update(view)][-1] == "won"
+    assert [event.kind for view in with_looks(views) for event in referee.update(view)][-1] == "won"

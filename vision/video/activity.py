@@ -10,7 +10,7 @@ from ..hands import find_hands
 from .thumbnail import Thumbnail, grown
 
 AT_REST = 0.06  # seconds without motion before a place may be read: one frame of a slow camera
-HAND_INTERVAL = 0.2  # seconds between searches for a hand while it moves, when motion marks it anyway
+ENTERING = 0.4  # seconds for which fingers that have come over the picture's edge count as moving
 RENEWAL = 3.0  # seconds in which the background follows the picture; a dim arm, missed once, must not become part of it
 FURNITURE = 40.0  # seconds; no living hand keeps so still, but a mug or a false mask does
 # The network's probabilities. Fingertips and court cards get little. Wood may get much, but never the last of these.
@@ -81,14 +81,10 @@ class Activity:
         self._previous = thumbnail
         self.moving = time - self._moved_at < AT_REST
         self.changed = thumbnail.differs_from(self._as_read, self._noise) & in_view
-        if time - self._searched_at >= HAND_INTERVAL or not self.moving.any():
-            self.find_hand(time)
+        self._find_hands(thumbnail, time)
 
-    def find_hand(self, time: float) -> None:
+    def _find_hands(self, now: Thumbnail, time: float) -> None:
         """Search for hands, unless the picture is as it was at the last search."""
-        now = self._previous
-        if not now or self._searched_at == time:
-            return
         renewed, self._searched_at = min(1, abs(time - self._searched_at) / RENEWAL), time
         if now.differs_from(self._as_searched, self._noise).any():
             self._as_searched, self._likelihood = now.contrast, find_hands(now.colour, self._background)
@@ -118,7 +114,7 @@ class Activity:
             reaches_in = left == 0 or top == 0 or left + width == columns or top + height == rows
             still_for = time - max(self._moved_at[region].max(), self._began_at)
             # Fingers alone look less like a hand, but little else comes in over the picture's edge.
-            is_entering = reaches_in and still_for < 2 * HAND_INTERVAL
+            is_entering = reaches_in and still_for < ENTERING
             is_a_speck = not is_entering and area < SMALLEST_HAND * self.card_width**2
             enough = (MAYBE_HAND + SURELY_HAND) / 2 if is_entering else SURELY_HAND
             if (carries_on or self._likelihood[region].max() > enough) and still_for < FURNITURE and not is_a_speck:

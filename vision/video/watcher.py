@@ -147,7 +147,6 @@ class Watcher:
     def _mark_dirty_regions(self, time: float) -> None:
         """Mark the indices of the cards that have changed. It must come before a reading, which wipes the changes."""
         activity = self._activity
-        activity.find_hand(time)
         is_clear = ~activity.blocked
         activity.mark_dirty(grown(activity.changed & is_clear, round(PIP_TO_INDEX * activity.card_width)))
         passed = grown(activity.stirred_since(self._checked_at) | activity.changed, round(activity.card_width))

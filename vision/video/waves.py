@@ -1,136 +1,86 @@
-"""Seeing an empty hand that is waved from side to side over the cards, which asks for a hint.
+"""Seeing one empty hand that is waved from side to side over the cards, which asks for a hint.
 
-The path of the moving hand is cut into strokes. Four quick and even ones are a wave if the cards stay as they lay,
-which they do not when the hand deals, plays or holds one.
+Each hand's path is cut into strokes. Four quick and even ones are a wave if the cards stay as they lay, and if each
+card at which that hand has stopped is seen in its place again.
 """
 
 from collections import deque
 from collections.abc import Sequence
 
-import cv2
 import numpy as np
 
 from ..detections import Detections
-from ..observation import SAME_PLACE, Mask, Observation
-from ..plane import distances
-from .strokes import LONGEST_TURN, Stroke, closing_wave, cut_into_strokes, has_paused
-from .thumbnail import grown
+from ..observation import FINGERTIP, SAME_PLACE, Observation
+from ..plane import CARD_HEIGHT, distances
+from .fingertips import Path, extended
+from .strokes import SLOWEST_STROKE, TREMOR, Stroke, closing_wave, cut_into_strokes, has_paused
 
-# In card widths.
-REACH = 3.0  # beyond the outermost cards' centres, within which a hand is over the cards
-FINGERS = 1.6  # the length of the hand's front end, which is followed
-INDEX_REACH = 0.3  # around an index, within which a hand or a change may keep it from being read
-SMALLEST_MOTION = 0.4  # square card widths; less is a finger or noise
-# In a mask's cells.
-GAPS = 4  # a plain hand shows motion only at its edges, and such pieces are joined
-RIM = 2  # around a hand, which its mask may miss
-# In seconds.
-SLOW_FRAME = 0.15  # from one frame to the next
-PATIENCE = 0.6  # after the fourth stroke, for what the hand has passed over to be read again
-MEMORY = 6.0  # holds the slowest wave, and the table as it lay before
+REACH = 3.0  # A hand is over the cards within so many card widths of the outermost ones' centres.
+MEMORY = 6.0  # So many seconds hold the slowest wave, and the table as it lay before.
 
 
 class WaveDetector:
     def __init__(self) -> None:
         self._recent: deque[Observation] = deque()
-        self._path: deque[tuple[float, float, float]] = deque()  # the time, and the hand's x and y
-        self._wave: list[Stroke] = []  # strokes that have the shape and pace of a wave, and await their verdict
-        self._waved_at = -np.inf  # when the hand last made such strokes
+        self._paths: list[Path] = []
+        self._wave: list[Stroke] = []  # These strokes have the shape and pace of a wave, and await their verdict.
+        self._stops = np.zeros((0, 2))  # The hand that made them had stopped at these points.
+        self._waved_at = -np.inf  # This is when a hand last made such strokes.
         self._is_judged = False  # since the hand last paused
 
     def update(self, observation: Observation) -> bool:
         """Return whether this observation completes a wave. However long a wave goes on, that is so only once."""
-        self._remember(observation)
-        if place := _moving_hand(self._recent):
-            self._follow(observation.time, place)
-        elif self._path and (observation.moving or observation.hand.touches(np.array([self._path[-1][1:]]))[0]):
-            self._path.append((observation.time, *self._path[-1][1:]))  # the hand is still where it was
-        elif self._path and observation.time - self._path[-1][0] > LONGEST_TURN:
-            self._path.clear()
-        if not self._wave or (is_empty := _is_empty_hand(self._recent, self._wave)) is None:
+        time, last = observation.time, self._recent[-1] if self._recent else None
+        if last and time < last.time:  # A clock that goes back belongs to a new source.
+            self._recent, self._paths, self._wave, self._waved_at = deque(), [], [], -np.inf
+        elif last and observation.hand is last.hand and observation.moving is last.moving:  # It is no new glance.
+            return False
+        self._recent.append(observation)
+        while self._recent[0].time < time - MEMORY:
+            self._recent.popleft()
+        paths = extended(self._paths, observation.hand, time)
+        self._paths = [[point for point in path if point[0] > time - MEMORY] for path in paths]
+        for path in self._paths if observation.moving else ():
+            self._follow(np.array(path))
+        if not self._wave:
+            return False
+        is_empty = _is_empty_hand(self._recent, self._wave, self._stops)
+        if is_empty is None and time - self._waved_at < SLOWEST_STROKE:
             return False
         self._wave, self._is_judged = [], True
-        return is_empty
+        return bool(is_empty)
 
-    def _remember(self, observation: Observation) -> None:
-        """Keep the last few seconds. A clock that goes back belongs to a new source."""
-        if self._recent and observation.time < self._recent[-1].time:
-            self._recent, self._path, self._wave, self._waved_at = deque(), deque(), [], -np.inf
-        self._recent.append(observation)
-        while self._recent[0].time < observation.time - MEMORY:
-            self._recent.popleft()
-        while self._path and self._path[0][0] < observation.time - MEMORY:
-            self._path.popleft()
-
-    def _follow(self, time: float, place: tuple[float, float]) -> None:
-        self._path.append((time, *place))
-        path = np.array(self._path)
-        strokes = cut_into_strokes(path[:, 0], path[:, 1:])
-        if wave := closing_wave(strokes):
-            if has_paused(strokes, self._waved_at, wave[0].times[-1]):
-                self._is_judged = False
-            if not self._is_judged and not self._wave:
-                self._wave = wave
-            self._waved_at = wave[-1].times[-1]
+    def _follow(self, path: np.ndarray) -> None:
+        times, points = path[:, 0], path[:, 1:]
+        strokes = cut_into_strokes(times, points)
+        if not (wave := closing_wave(strokes)) or not _is_over_the_cards(self._recent, wave):
+            return
+        if wave[-1].times[-1] > self._waved_at and has_paused(strokes, self._waved_at, wave[0].times[-1]):
+            self._is_judged = False
+        if not self._is_judged and not self._wave:
+            is_slow = np.linalg.norm(np.diff(points, axis=0), axis=1) < TREMOR
+            self._wave, self._stops = wave, points[1:][is_slow & (times[1:] <= wave[0].times[0])]
+        self._waved_at = max(self._waved_at, wave[-1].times[-1])
 
 
-def _moving_hand(recent: Sequence[Observation]) -> tuple[float, float] | None:
-    """Return where the largest thing that moves over the cards has its front end, if it is large enough for a hand."""
-    moving = recent[-1].moving
-    if not moving:
-        return None
-    centres, cells = max((seen.tracks for seen in recent), key=len).cards.centres, _hand_cells(recent)
-    if not len(centres) or not cells.any():
-        return None
-    _, regions = cv2.connectedComponents(grown(cells, GAPS).view(np.uint8))
-    points = moving.grid.from_pixels(np.argwhere(cells)[:, ::-1])
-    is_over = ((points > centres.min(0) - REACH) & (points < centres.max(0) + REACH)).all(1)
-    if not is_over.any():
-        return None
-    points, numbers = points[is_over], regions[cells][is_over]
-    points = points[numbers == np.bincount(numbers).argmax()]
-    if len(points) * _cell_area(moving, points.mean(0)) < SMALLEST_MOTION:
-        return None
-    front = float(np.percentile(points[:, 1], 5))
-    return float(points[points[:, 1] < front + FINGERS, 0].mean()), front
+def _is_over_the_cards(recent: Sequence[Observation], wave: list[Stroke]) -> bool:
+    centres = max((seen.tracks for seen in recent), key=len).cards.centres
+    middle = np.concatenate([stroke.points for stroke in wave]).mean(0)
+    return bool(len(centres) and ((centres.min(0) - REACH < middle) & (middle < centres.max(0) + REACH)).all())
 
 
-def _hand_cells(recent: Sequence[Observation]) -> np.ndarray:
-    """Return the cells in which a moving hand is now, since its own mask is renewed too seldom to follow a wave."""
-    # Motion marks both where the hand is and where it just was, but only the first differs from the table as read.
-    now = recent[-1]
-    cells: np.ndarray = now.moving.cells & now.unread.cells
-    if len(recent) < 2 or now.time - recent[-2].time < SLOW_FRAME or not now.hand:
-        return cells
-    # A place where the hand rested stays unread for a while, which matters if a stroke takes only a frame or two.
-    # At that pace the hand's mask is either this frame's or the last one's, and so tells the two places apart.
-    is_stale, hand = np.array_equal(now.hand.cells, recent[-2].hand.cells), grown(now.hand.cells, RIM)
-    part = cells & (~hand if is_stale else hand)
-    return part if part.sum() > cells.sum() / 4 else cells
-
-
-def _cell_area(mask: Mask, place: np.ndarray) -> float:
-    """Return the square card widths that one of the mask's cells covers at this place on the table."""
-    return float(abs(np.linalg.det(mask.grid.from_pixels(mask.grid.to_pixels(place) + np.eye(2)) - place)))
-
-
-def _is_empty_hand(recent: Sequence[Observation], wave: list[Stroke]) -> bool | None:
-    """Return whether a hand made these strokes and no card left its place or came to one; None if time will tell."""
+def _is_empty_hand(recent: Sequence[Observation], wave: list[Stroke], stops: np.ndarray) -> bool | None:
+    """Return whether no card left its place or came to one, or None while one that the hand may hold is not seen."""
     before = [seen for seen in recent if seen.time <= wave[0].times[0]]
     calm = max((number for number, seen in enumerate(before) if not seen.hand and not seen.moving), default=0)
-    before, after = before[calm:], [seen for seen in recent if seen.time >= wave[1].times[-1]]
+    before, after = before[calm:], [seen for seen in recent if seen.time >= wave[0].times[-1]]
     earlier, later = _last_seen(before), _last_seen(after)
     lost = _exposed(_unseen(earlier, after), earlier + later)
     new = _exposed(_unseen(later, before), earlier + later)
     if _is_any_bare(lost, after) or _is_any_bare(new, before):
         return False
-    knuckles = np.concatenate([stroke.points for stroke in wave]) + (0, FINGERS / 2)
-    is_hand = any(seen.hand.covers(knuckles).any() for seen in after)
-    now = recent[-1]
-    is_unread = (now.unread.cells & ~grown(now.hand.cells | now.moving.cells, RIM)).any()
-    if (len(lost) or is_unread or not is_hand) and now.time - wave[-1].times[-1] < PATIENCE:
-        return None
-    return is_hand
+    was_within_reach = abs(lost.offsets(stops)) < np.array([1, CARD_HEIGHT]) / 2 + FINGERTIP
+    return None if was_within_reach.all(2).any() else True
 
 
 def _last_seen(observations: Sequence[Observation]) -> Detections:
@@ -160,7 +110,7 @@ def _exposed(cards: Detections, others: Detections) -> Detections:
 
 def _is_any_bare(cards: Detections, observations: Sequence[Observation]) -> bool:
     """Return whether, in some observation, the place of one of these cards' indices was in plain view and read."""
-    probes = cards.index_xy[:, None] + INDEX_REACH * np.mgrid[-1:2, -1:2].reshape(2, -1).T
+    probes = cards.index_xy[:, None] + 2 * FINGERTIP * np.mgrid[-1:2, -1:2].reshape(2, -1).T
     return any(
         not (seen.hand.covers(probes) | seen.moving.covers(probes) | seen.unread.covers(probes)).any(1).all()
         for seen in observations

@@ -36,7 +36,7 @@ def quick_watcher(monkeypatch):
 
 
 def next_frame(eye):
-    eye.observe(Frame(np.zeros((8, 8, 3), np.uint8), 0), Need.NOTHING)
+    eye.observe(Frame(np.zeros((8, 8, 3), np.uint8), 0), Need())
 
 
 def teach(eye, card):

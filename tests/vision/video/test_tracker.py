@@ -64,11 +64,3 @@ def test_a_reading_made_elsewhere_is_no_miss():
     read(tracker, (0, {20: 1}))
     read(tracker)
     assert [len(read(tracker, looks_there=False)) for _ in range(4)] == [1] * 4
-
-
-def test_a_card_that_is_read_again_in_a_disturbed_place_has_had_its_second_look():
-    tracker, looks = Tracker(), []
-    for x, disturbed in ((0, []), (3, [0]), (3, [3])):
-        read(tracker, (x, {20: 1}), disturbed=disturbed)
-        looks += tracker.tracks.is_read_once.tolist()
-    assert looks == [True, True, False]

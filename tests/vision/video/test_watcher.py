@@ -153,7 +153,7 @@ def test_a_first_reading_keeps_the_cards_that_showed_no_change(frames, monkeypat
     assert len(watcher.observe(frames[0], 0.2).tracks) == 52
 
 
-@pytest.mark.parametrize("need", [Need.NOTHING, Need.SECOND_LOOK])
+@pytest.mark.parametrize("need", [Need(), Need(search=True)])
 def test_a_run_that_is_taken_for_a_sleeve_is_read(frames, any_change_is_a_hand, need):
     before = frames[0].copy()
     cards = watched(frames[:1])[0]
@@ -196,7 +196,7 @@ def test_a_card_that_arrives_during_second_looks_is_not_read_in_the_mean_of_its_
             picture = with_a_copy_of_a_card(picture, (1000 + 9 * min(number, 8), 930))
             # What moves in a place that is still to be read puts off the reading of other changes.
             picture[:40, :40], corner[:8, :8] = 255 * (number % 2), True
-        seen = watcher.observe(picture, number / 10, Need.SECOND_LOOK)
+        seen = watcher.observe(picture, number / 10, Need(search=True))
     assert len(seen.tracks) == 53
     newest = seen.tracks.cards[seen.tracks.ids == seen.tracks.ids.max()]
     assert newest.corner_counts.all() and newest.probabilities.max() > 0.99
@@ -284,7 +284,7 @@ def test_any_camera_is_glanced_at_ten_times_a_second_while_something_is_in_doubt
     watcher = Watcher()
     with mock.patch.object(Thumbnail, "of", wraps=Thumbnail.of) as glance:
         for number in range(rate):
-            watcher.observe(frames[0], number / rate, Need.SECOND_LOOK)
+            watcher.observe(frames[0], number / rate, Need(search=True))
     assert glance.call_count in (10, 11)
 
 

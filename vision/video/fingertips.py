@@ -1,0 +1,41 @@
+"""Following each hand's fingertips from glance to glance, by the hand's mask."""
+
+import cv2
+import numpy as np
+
+from ..identity import best_pairs
+from ..observation import Mask
+from ..plane import distances
+from .strokes import LONGEST_TURN
+from .thumbnail import grown
+
+# In card widths.
+FINGERS = 1.0  # This is the length of the hand's front end, whose middle is followed.
+LONGEST_STEP = 6.0  # A hand goes no further from one glance to the next.
+
+Path = list[tuple[float, float, float]]  # It holds times, each with the fingertips' x and y on the table.
+
+
+def extended(paths: list[Path], hand: Mask, time: float) -> list[Path]:
+    """Return the paths with one more point for each hand in the mask. That of a hand which has left is dropped."""
+    paths, tips = [path for path in paths if time - path[-1][0] <= LONGEST_TURN], _fingertips(hand)
+    ends = np.reshape([path[-1][1:] for path in paths], (-1, 2))
+    # Of two paths, the one that was seen last is the likelier to go on.
+    ages = np.array([time - path[-1][0] for path in paths]) / LONGEST_TURN
+    going_on = dict(zip(*best_pairs(LONGEST_STEP - distances(tips, ends) - ages), strict=True))
+    for number, (x, y) in enumerate(tips.tolist()):
+        if number in going_on:
+            paths[going_on[number]].append((time, x, y))
+        else:
+            paths.append([(time, x, y)])
+    return paths
+
+
+def _fingertips(hand: Mask) -> np.ndarray:
+    """Return (n, 2) the middle of the part of each hand that is furthest from the player."""
+    if not hand:
+        return np.zeros((0, 2))
+    count, regions = cv2.connectedComponents(grown(hand.cells, 1).view(np.uint8))
+    points, numbers = hand.grid.from_pixels(np.argwhere(hand.cells)[:, ::-1]), regions[hand.cells]
+    hands = (points[numbers == number] for number in range(1, count))
+    return np.array([each[each[:, 1] < each[:, 1].min() + FINGERS].mean(0) for each in hands])
