@@ -236,7 +236,7 @@ class Referee:
         if not (best and self._hypothesis):
             return RefereeState.UNSURE
         hypothesis = best.hypothesis
-        if hypothesis.hidden or best.support <= 0:
+        if hypothesis.hidden or (best.is_unfinished and not (hypothesis.missing or hypothesis.disbelieved)):
             return RefereeState.HANDLING
         return (
             RefereeState.UNSURE

@@ -33,6 +33,11 @@ class Candidate:
         return -self.hypothesis.prior - self.explanation.odds
 
     @property
+    def is_unfinished(self) -> bool:
+        """Return whether the looks so far leave too much doubt for a foul to be called."""
+        return self.support <= -ILLEGAL
+
+    @property
     def is_news(self) -> bool:
         """Return whether it is more than cards that have been nudged or tidied."""
         return self.explanation.kind != Kind.NOTHING or self.explanation.odds < 0

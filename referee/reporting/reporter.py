@@ -13,7 +13,6 @@ from ...engine.rules import Rules
 from ...vision.observation import Observation, Tracks, coincide
 from ..following.belief import USUAL_STEP, Belief
 from ..following.candidates import Candidate
-from ..following.odds import ILLEGAL
 from ..reading.diagnosis import MANY, PLAINLY_READ
 from ..reading.layout import TableLayout
 from ..reading.problems import Cause, Problem
@@ -129,7 +128,7 @@ def _in_play(situation: Situation, belief: Belief, reading: Reading) -> Problem 
         return Problem(Cause.DARK)
     if not (leader and hypothesis):  # the table is being read anew
         return next(iter(reading_problems(reading, observation)), None)
-    if hypothesis.in_hand or (observation.hand and (leader.support <= -ILLEGAL or hypothesis.hidden)):
+    if hypothesis.in_hand or (observation.hand and (leader.is_unfinished or hypothesis.hidden)):
         if situation.stalled < 2 * PATIENCE:
             return None
         if hypothesis.in_hand:

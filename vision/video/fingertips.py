@@ -32,10 +32,18 @@ def extended(paths: list[Path], hand: Mask, time: float) -> list[Path]:
 
 
 def _fingertips(hand: Mask) -> np.ndarray:
-    """Return (n, 2) the middle of the part of each hand that is furthest from the player."""
+    """Return (n, 2) the middle of each hand's front end, which is the part that is furthest from where its arm begins.
+
+    An arm begins at the picture's edge. One that does not reach an edge is taken to come from the player.
+    """
     if not hand:
         return np.zeros((0, 2))
     count, regions = cv2.connectedComponents(grown(hand.cells, 1).view(np.uint8))
-    points, numbers = hand.grid.from_pixels(np.argwhere(hand.cells)[:, ::-1]), regions[hand.cells]
-    hands = (points[numbers == number] for number in range(1, count))
-    return np.array([each[each[:, 1] < each[:, 1].min() + FINGERS].mean(0) for each in hands])
+    cells, numbers, tips = np.argwhere(hand.cells), regions[hand.cells], []
+    for each in (cells[numbers == number] for number in range(1, count)):
+        points = hand.grid.from_pixels(each[:, ::-1])
+        at_an_edge = ((each == 0) | (each + 1 == hand.cells.shape)).any(1)
+        root = points[np.where(at_an_edge == at_an_edge.any(), points[:, 1], -np.inf).argmax()]
+        reach = np.linalg.norm(points - root, axis=1)
+        tips.append(points[reach > reach.max() - FINGERS].mean(0))
+    return np.array(tips)
