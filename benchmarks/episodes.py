@@ -65,7 +65,7 @@ def print_table(results: list[Result]) -> None:
 
 def print_comparison(before: list[Result], now: list[Result]) -> None:
     """Print the episodes that differ, and how often chance alone would split them so unevenly."""
-    old = {result.get("number", place): _count(result) for place, result in enumerate(before)}
+    old = {result["number"]: _count(result) for result in before}
     changes = {new["number"]: _count(new) - old[new["number"]] for new in now if new["number"] in old}
     better, worse = sum(change < 0 for change in changes.values()), [n for n, change in changes.items() if change > 0]
     differing = better + len(worse)
@@ -74,7 +74,7 @@ def print_comparison(before: list[Result], now: list[Result]) -> None:
 
 
 def _count(result: Result) -> int:
-    return result["late"] + result["wrong"] + result.get("hints", 0)
+    return result["late"] + result["wrong"] + result["hints"]
 
 
 def main() -> None:

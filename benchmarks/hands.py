@@ -47,12 +47,15 @@ def main() -> None:
     add_film_options(parser, "hands")
     options = parser.parse_args()
     make, failure_of, passing = PARTS[options.part]
-    seeds = range(options.first, options.first - (-options.tries // TRIES_PER_TABLE))
-    orders = [(f"{options.part}-{seed}", partial(make, seed, TRIES_PER_TABLE)) for seed in seeds]
+    orders = []
+    for seed, left in enumerate(range(options.tries, 0, -TRIES_PER_TABLE), options.first):
+        # A last table with fewer tries is another film.
+        name = f"{options.part}-{seed}" + (f"-of-{left}" if left < TRIES_PER_TABLE else "")
+        orders.append((name, partial(make, seed, min(left, TRIES_PER_TABLE))))
     tried = passed = accusations = hints = 0
     for film in follow_all(options, orders):
         print_faults(film.name, film.label.conditions, film.marks, film.waves)
-        for trial in film.label.trials[: options.tries - tried]:
+        for trial in film.label.trials:
             if failure := failure_of(film, trial):
                 print(f"{film.name}: {brief(trial)}: {failure}", flush=True)
             tried, passed = tried + 1, passed + (not failure)

@@ -1,25 +1,24 @@
-"""Render the files in samples/: python -m simulation.samples samples (needs ffmpeg)"""
+"""Render the files in samples/: python -m simulation.samples samples (needs ffmpeg and the `film` extra)"""
 
 import json
-import subprocess
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import cv2
 import numpy as np
 
 from freecell_cam.engine.position import Position
-from freecell_cam.models.scenes.camera import Optics, viewpoint
 from freecell_cam.models.scenes.decks import artwork_deck
-from freecell_cam.models.scenes.surfaces import surface
+from freecell_cam.models.scenes.solid.hand import Hand
 
-from .film import frames
+from .filming.filmer import film, instants_of
+from .filming.films import write_video
+from .filming.player import Manner, Player
+from .filming.staging import plain_stage
 from .illegal_moves import illegal_moves
 from .script import Script
 from .stills import random_table
-from .tables import Shot, Table, framed
-from .webcam import Flaws
+from .tables import Table
 
 SIZE, RATE = (1920, 1080), 15
 DEAL = 617
@@ -30,7 +29,8 @@ def write_game(folder: Path) -> None:
     rng = np.random.default_rng(4)
     deck = artwork_deck("atlasnye")
     table = Table(rng, deck.height, deck.strip * 1.1, sloppy=0.4)
-    script = Script(rng, table, RATE)
+    player = Player(rng, table, RATE, Hand.random(rng), Manner(pace=0.9, hesitates=0, fumbles=0))
+    script = Script(rng, table, RATE, actor=player)
     script.begin(Position.deal(DEAL), moves_made=6)
     for count in (1, 1, 2):
         script.play(count)
@@ -40,25 +40,9 @@ def write_game(folder: Path) -> None:
         script.play(1)
     script.play(1)
     script.pause(2.5)
-    view = framed(viewpoint(0.015, 0.25, 0, 16), table.corners(script.longest + 2), SIZE)
-    optics = replace(Optics.random(rng, SIZE, 10, harsh=0), noise=0.5)
-    shot = Shot(deck, surface(rng, SIZE, "wood"), view, optics, shadow=0.5)
-    raw = ["-f", "rawvideo", "-pix_fmt", "bgr24", "-s", "{}x{}".format(*SIZE), "-r", str(RATE), "-i", "-"]
-    coded = [
-        "-c:v",
-        "libx264",
-        "-preset",
-        "fast",
-        "-crf",
-        "26",
-        "-pix_fmt",
-        "yuv420p",
-        str(folder / "rendered-game.mp4"),
-    ]
-    with subprocess.Popen(["ffmpeg", "-v", "error", "-y", *raw, *coded], stdin=subprocess.PIPE) as ffmpeg:
-        assert ffmpeg.stdin
-        for frame in frames(rng, shot, script.actor.moments, RATE, Flaws(noise=1)):
-            ffmpeg.stdin.write(frame.tobytes())
+    stage = plain_stage(deck, player.hand, table.corners(script.longest + 2), SIZE)
+    pictures = (picture for picture, _ in film(stage, instants_of(player, stage)))
+    write_video(folder / "rendered-game.mp4", pictures, RATE, crf=26, preset="veryfast")
     (folder / "rendered-game.json").write_text(json.dumps(script.truth, indent=1) + "\n")
 
 

@@ -39,7 +39,6 @@ class Script:
         # Free cells in which a card other than an ace has been seen to rest. Any other might be a foundation.
         self.known_cells: set[str] = set()
         self.patience = 1.0  # stretches the pauses between moves
-        self.rank_height = 0.0  # pixels, once it is filmed
         self.conditions = table.describe()  # one line, for reports
 
     @property

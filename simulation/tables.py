@@ -200,28 +200,22 @@ class Shot:
     view: np.ndarray
     optics: Optics
     shadow: float
-    margin: int = 0  # pixels past each edge of the picture, for a camera that moves
 
     @classmethod
-    def random(
-        cls, rng: np.random.Generator, deck: Deck, corners: np.ndarray, size: tuple[int, int], margin: int = 0
-    ) -> "Shot":
+    def random(cls, rng: np.random.Generator, deck: Deck, corners: np.ndarray, size: tuple[int, int]) -> "Shot":
         """Return a shot from any side, tilted up to 45°, perhaps mirrored, and framed on `corners`."""
         quarter = int(rng.choice([0, 0, 0, 2, 2, 1, 3]))
         view = viewpoint(quarter * np.pi / 2 + rng.normal(0, 0.03), rng.uniform(0, 1) ** 2 * np.pi / 4, 0, 16)
         view = np.diag([-1 if rng.random() < 0.1 else 1, 1, 1]) @ view
         size = size[::-1] if quarter % 2 else size  # a camera at the side is turned so that the table fits
-        # The cards keep clear of the edges by as much as the camera usually moves.
-        inset = margin // 2
-        view = shift(margin + inset, margin + inset) @ framed(view, corners, (size[0] - 2 * inset, size[1] - 2 * inset))
-        size = (size[0] + 2 * margin, size[1] + 2 * margin)
+        view = framed(view, corners, size)
         rank_height = deck.rank_boxes[7, 3] * _card_width(view)
         optics = Optics.random(rng, size, rank_height, harsh=rng.uniform(0, 0.5))
-        return cls(deck, surface(rng, size), view, optics, rng.uniform(0.2, 0.7), margin)
+        return cls(deck, surface(rng, size), view, optics, rng.uniform(0.2, 0.7))
 
     @property
     def size(self) -> tuple[int, int]:
-        return self.top.shape[1] - 2 * self.margin, self.top.shape[0] - 2 * self.margin
+        return self.top.shape[1], self.top.shape[0]
 
     @property
     def card_width(self) -> float:

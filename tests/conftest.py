@@ -1,5 +1,6 @@
 import http.server
 import json
+import shutil
 import signal
 import subprocess
 import threading
@@ -38,6 +39,32 @@ def root():
 @pytest.fixture(scope="session")
 def samples():
     return ROOT / "samples"
+
+
+@pytest.fixture
+def wave_frames():
+    """A wave over deal 617, at 10 frames a second. `python -m simulation.wave_clip tests/wave.mp4` films it again."""
+    video, frames = cv2.VideoCapture(str(ROOT / "tests" / "wave.mp4")), []
+    while (read := video.read())[0]:
+        frames.append(read[1])
+    return frames
+
+
+@pytest.fixture(scope="session")
+def opengl():
+    """Skip the test unless the 3D filmer can run, with its card artwork."""
+    from freecell_cam.models.scenes import artwork
+
+    for library in ("moderngl", "pygltflib", "scipy"):
+        pytest.importorskip(library)
+    if not (artwork.SHEETS.exists() and shutil.which("rsvg-convert")):
+        pytest.skip("the card artwork is not installed")
+    from freecell_cam.models.scenes.solid.gl import context
+
+    try:
+        context()
+    except Exception as error:  # The library raises no narrower kind.
+        pytest.skip(f"EGL does not work here: {error}")
 
 
 @pytest.fixture

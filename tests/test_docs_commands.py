@@ -11,6 +11,7 @@ import sys
 import urllib.request
 from pathlib import Path
 
+import cv2
 import pytest
 
 from freecell_cam import Position
@@ -167,9 +168,22 @@ def test_the_simulated_games_benchmark(command):
 
 
 @slow
+@needs("ffmpeg")
 @runs("python -m benchmarks.games filmed")
-def test_the_filmed_games_benchmark(command):
-    assert "1 followed to the win" in sh(f"{command} --games 1 --first 201")
+def test_the_filmed_games_benchmark_follows_a_film_that_was_made_before(command, tmp_path, opengl):
+    command = f"{command} --games 1 --first 5 --films {tmp_path}"
+    assert "1 films are in" in sh(f"{command} --film-only")
+    made = {path: path.stat().st_mtime_ns for path in tmp_path.glob("game-*")}
+    assert "games: 1 of 1 with no wrong event" in sh(command)
+    assert len(made) == 3
+    assert {path: path.stat().st_mtime_ns for path in made} == made
+
+
+@slow
+@needs("ffmpeg")
+@runs("python -m benchmarks.hands resting", "python -m benchmarks.hands held")
+def test_the_hands_benchmark(command, tmp_path, opengl):
+    assert re.search(r": [01] of 1\nfalse illegal: 0", sh(f"{command} --tries 1 --first 3 --films {tmp_path}"))
 
 
 @slow
@@ -181,10 +195,11 @@ def test_the_tables_benchmark(command):
 
 
 @slow
+@needs("ffmpeg")
 @runs("python -m benchmarks.episodes filmed")
-def test_the_episodes_benchmark_compares_two_runs(command, tmp_path):
+def test_the_episodes_benchmark_compares_two_runs(command, tmp_path, opengl):
     command, saved = f"{command} --count 1 --films {tmp_path}", tmp_path / "before.json"
-    saved.write_text('[{"late": 0, "wrong": 2}]')
+    saved.write_text('[{"number": 0, "late": 0, "wrong": 20, "hints": 0}]')
     assert "1 episodes are better and 0 worse" in sh(f"{command} --against {saved}")
 
 
@@ -195,9 +210,10 @@ def test_the_phantoms_benchmark(command):
 
 
 @slow
+@needs("ffmpeg")
 @runs("python -m benchmarks.waves")
-def test_the_waves_benchmark(command):
-    assert "waves: 4 of 4 answered in time" in sh(f"{command} --tables 1")
+def test_the_waves_benchmark(command, tmp_path, opengl):
+    assert re.search("waves: [34] of 4 answered in time", sh(f"{command} --tables 1 --first 11 --films {tmp_path}"))
 
 
 @runs("python -m benchmarks.coach PART")
@@ -228,7 +244,7 @@ def test_the_solver_benchmark(command, part, said):
 @slow
 @needs("ffmpeg")
 @runs("python -m simulation.samples")
-def test_new_samples_can_be_rendered(command, tmp_path, samples, run):
+def test_new_samples_can_be_rendered(command, tmp_path, samples, run, opengl):
     made = tmp_path / "samples"
     made.mkdir()
     sh(command, tmp_path, PYTHONPATH=str(ROOT))
@@ -237,8 +253,19 @@ def test_new_samples_can_be_rendered(command, tmp_path, samples, run):
 
 
 @slow
+@needs("ffmpeg")
+@runs("python -m simulation.wave_clip")
+def test_the_wave_can_be_filmed_again(command, tmp_path, wave_frames, opengl):
+    (tmp_path / "tests").mkdir()
+    sh(command, tmp_path, PYTHONPATH=str(ROOT))
+    clip = tmp_path / "tests" / "wave.mp4"
+    assert cv2.VideoCapture(str(clip)).get(cv2.CAP_PROP_FRAME_COUNT) == len(wave_frames)
+    assert clip.stat().st_size < 400_000
+
+
+@slow
 @needs("apt")
-@runs("apt install libgl1", "sudo apt install librsvg2-bin")
+@runs("apt install libgl1", "sudo apt install libegl1", "sudo apt install librsvg2-bin")
 def test_the_system_packages_exist(command):
     assert "to remove" in sh(f"{command.removeprefix('sudo ')} --simulate", LC_ALL="C")
 

@@ -73,6 +73,10 @@ class Motion:
         shoulder = shoulder_for(self.side, at, self.seat)
         return Arm(self.side, at, key_frame[HEADING], key_frame[POSE], shoulder, tilt=tuple(key_frame[TILT]))
 
+    def nearest_to(self, point: np.ndarray) -> float:
+        """Return the least distance in millimetres from a key frame's gripped point to this one."""
+        return float(np.linalg.norm(np.array(self._keys)[:, AT] - point, axis=1).min())
+
     def is_away(self, time: float) -> bool:
         return bool(self._planned(time)[1] < self.away[1] + 1)
 

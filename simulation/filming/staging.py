@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import count, product
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -11,14 +11,16 @@ from freecell_cam.models.scenes import distractors
 from freecell_cam.models.scenes.camera import project, shift
 from freecell_cam.models.scenes.decks import WIDTH, Deck, random_deck
 from freecell_cam.models.scenes.solid.camera import Camera
-from freecell_cam.models.scenes.solid.geometry import CARD_WIDTH
+from freecell_cam.models.scenes.solid.geometry import CARD_WIDTH, to_space
+from freecell_cam.models.scenes.solid.grips import pose_of
 from freecell_cam.models.scenes.solid.hand import Hand
 from freecell_cam.models.scenes.solid.phone import Quality
-from freecell_cam.models.scenes.solid.room import Room
+from freecell_cam.models.scenes.solid.room import Light, Room
 
 from ..script import Script
 from ..strays import scatter_strays
 from ..tables import Table
+from .motion import FLAT
 from .player import Manner, Player
 
 RATE = 10  # This many frames a second is a webcam in dim light.
@@ -27,6 +29,8 @@ SIZES = ((1280, 720), (1280, 960), (1440, 1080))  # A film has the first of thes
 SMALL_RANKS, LARGE_RANK = (9.0, 14.0), 14.5  # at the columns' heads
 SMALLEST_RANK = 8.0  # anywhere in a tilted picture
 FULLEST, EMPTIEST = 0.93, 0.6  # The cards fill between these shares of the picture's width or height.
+FOREGROUND = (0.5, 2.5)  # The picture goes on for at most so many card widths between the cards and the player.
+MUG_CLEARANCE = 110.0  # A mug stands only where no hand comes within so many millimetres.
 HARDSHIPS = ("sway", "drift", "bad first frames", "dim room", "glare", "head")  # "strays" may be asked for as well.
 
 Played = TypeVar("Played")
@@ -84,27 +88,55 @@ def produce(
         deck = random_deck(rng, held_out=True)
         table = Table(rng, deck.height, deck.strip, sloppy=rng.uniform(0, 0.8), layout=layout)
         camera = Camera.random(rng, SIZES[0], tuple(table.corners(9).mean(0)), CARD_WIDTH)
-        # Most misfits show before the play, which takes longer.
-        if not _framed(deck, camera, table.corners(9), wanted):
-            continue
         if "strays" in hardships:
             scatter_strays(rng, table, deck)
-        player = Player(rng, table, rate, Hand.random(rng), Manner.random(rng))
+        player, foreground = Player(rng, table, rate, Hand.random(rng), Manner.random(rng)), rng.uniform(*FOREGROUND)
+        # Most misfits show before the play, which takes longer.
+        if not _set_up(deck, camera, player, table.corners(9), wanted, foreground):
+            continue
         script = Script(rng, table, rate, distractors.back(rng, round(deck.height * WIDTH)), player)
         played = play(script, player)
         corners = table.corners(max(script.longest, *map(len, table.piles[:8])) + 1)
-        if framed := _framed(deck, camera, corners, wanted):
-            camera = framed if table.edge is None else _ending_at(framed, corners)
+        if framed := _set_up(deck, camera, player, corners, wanted, foreground if table.edge is None else 0):
+            camera = framed
             break
     room = replace(Room.random(rng), edge=min(player.seat, -CARD_WIDTH * (corners[2, 1] + 1)))
     if rng.random() < 0.4:
-        room = replace(room, mug=(rng.choice([-1, 1]) * (abs(corners[:, 0]).max() + 1.6), corners[0, 1] - 0.2))
+        mug = rng.choice([-1, 1]) * (abs(corners[:, 0]).max() + 1.6), corners[0, 1] - 0.2
+        if min(motion.nearest_to(to_space(*mug)) for motion in player.motions) > MUG_CLEARANCE:
+            room = replace(room, mug=mug)
     if "glare" in hardships:
         x, y = table.starts[rng.integers(8)]
         room = room.with_glare(rng, camera.eye, x, y + rng.uniform(-0.5, 1.5))
     quality = Quality.random(rng, dim="dim room" in hardships)
     stage = Stage(deck, player.hand, camera, room, quality, hardships, int(rng.integers(2**32)))
     return Production(stage, script, player, played)
+
+
+def plain_stage(deck: Deck, hand: Hand, corners: np.ndarray, size: tuple[int, int]) -> Stage:
+    """Return an oak table in soft daylight, under a steady camera that is framed on the corners."""
+    camera = Camera.aimed(size, tuple(corners.mean(0)), CARD_WIDTH, turn=0.015, tilt=0.15, distance=750)
+    light = Light(np.array([-1100, 500, 1200]), 0.22, np.full(3, 0.62), np.array([0.44, 0.4, 0.37]))
+    room = Room("oak", light, edge=-CARD_WIDTH * (corners[2, 1] + 1.5))
+    return Stage(deck, hand, camera.framing(corners, size), room, Quality(noise=0.8, blur=0.65))
+
+
+def _set_up(
+    deck: Deck, camera: Camera, player: Player, corners: np.ndarray, wanted: float | None, foreground: float
+) -> Camera | None:
+    """Return the camera framed on the corners, with at most `foreground` card widths more on the player's side.
+
+    The player has no body, so there is none if the picture would show where an arm ends or waits.
+    """
+    if not (framed := _framed(deck, camera, corners, wanted)):
+        return None
+    framed = _ending_at(framed, corners + (0, foreground))
+    points = [motion.away + (0, 40, 0) for motion in player.motions]
+    for motion, (x, y) in product(player.motions, [*corners, *(corners * (0.3, 1))]):
+        arm = motion.arm_of(np.r_[to_space(x, y), 0, FLAT, pose_of("open")])
+        points.append(player.hand.mesh(arm).points[-1])
+    pixels = framed.project(np.array(points))
+    return None if ((pixels > 0) & (pixels < framed.size)).all(1).any() else framed
 
 
 def _framed(deck: Deck, camera: Camera, corners: np.ndarray, wanted: float | None) -> Camera | None:
@@ -122,10 +154,11 @@ def _framed(deck: Deck, camera: Camera, corners: np.ndarray, wanted: float | Non
 
 
 def _ending_at(camera: Camera, corners: np.ndarray) -> Camera:
-    """Return the camera aimed so that the picture ends at the side of the corners that is nearest to the player."""
+    """Return the camera aimed so that the picture ends no nearer to the player than the corners do."""
     head, foot = project(camera.view, corners.reshape(2, 2, 2).mean(1))
     axis = abs(foot - head).argmax()
-    x, y = np.eye(2)[axis] * ((foot > head) * camera.size - foot)
+    way = np.sign(foot - head)
+    x, y = np.eye(2)[axis] * way * (way * ((way > 0) * camera.size - foot)).clip(0)
     return camera.mapped(shift(x, y), camera.size)
 
 

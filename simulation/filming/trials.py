@@ -21,6 +21,7 @@ GAPS, HIGHEST = (20, 60), 60  # These are millimetres from the resting hand to t
 RESTING, HOLDING = 3.0, 10.0  # These are seconds.
 RUN_CHANCE, PRESSED_CHANCE = 0.2, 0.25
 MOVES_LEFT = 25
+RULES = ("wrong-rank", "wrong-colour", "not-a-run", "foundation-order", "from-foundation")
 
 
 def resting(seed: int, count: int) -> Take:
@@ -55,9 +56,9 @@ def held(seed: int, count: int) -> Take:
 def _rest_by_a_foul(script: Script, player: Player) -> Trial | None:
     """Act out a trial, if there is a foul with room for a hand beside it."""
     table, gap = script.table, script.rng.uniform(*GAPS)
-    for _ in range(12):
-        if not (foul := some_illegal_move(script, ("wrong-rank", "wrong-colour", "not-a-run", "foundation-order"))):
-            return None
+    for rule in script.rng.permutation(RULES * 3):
+        if not (foul := some_illegal_move(script, [rule])):
+            continue
         # The foul is tried on the table alone first, to see whether it leaves room.
         cards, piles = foul.move.cards, table.piles
         table.take(cards)

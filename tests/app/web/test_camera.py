@@ -7,9 +7,6 @@ import cv2
 import pytest
 from playwright.sync_api import expect
 
-from freecell_cam import Position
-from simulation.waving import wave_frames
-
 # `environment` gives the first of the lenses. They have names only once one is open, and new ids at each load. The
 # torch's state is never reported, and a second camera cannot be opened while one is.
 PHONE = """
@@ -108,8 +105,8 @@ def test_a_track_that_stays_muted_is_reopened_with_its_torch_as_it_was(server, l
     until(lambda: not page.evaluate("opened[1].torch"))
 
 
-def test_a_wave_over_a_still_table_restores_the_full_pace_and_gives_a_hint(serve, launch, until):
-    jpegs = [cv2.imencode(".jpg", frame)[1].tobytes() for frame in wave_frames(Position.deal(617), rate=10)]
+def test_a_wave_over_a_still_table_restores_the_full_pace_and_gives_a_hint(serve, launch, until, wave_frames):
+    jpegs = [cv2.imencode(".jpg", frame)[1].tobytes() for frame in wave_frames]
     server = serve(prelude=STEADY_CLOCK)
     page = launch(jpegs[0]).open(server.url, script=FILM % json.dumps([b64encode(jpeg).decode() for jpeg in jpegs]))
     press(page, "Use this camera")

@@ -5,13 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from freecell_cam import Position
 from freecell_cam.vision.detections import Detections
 from freecell_cam.vision.observation import Mask, Observation, Tracks
 from freecell_cam.vision.plane import TO_CENTRE
 from freecell_cam.vision.video.watcher import Watcher
 from freecell_cam.vision.video.waves import WaveDetector
-from simulation.waving import Wave, wave_frames, wave_observations
+from simulation.waving import Wave, wave_observations
 
 PLACES = np.array([((number % 8 - 3.5) * 1.25, number // 8 * 0.3) for number in range(52)])
 CARDS = Detections(PLACES, np.eye(52), np.ones(52), np.tile((1, 0), (52, 1)), PLACES - TO_CENTRE)
@@ -103,7 +102,7 @@ def test_a_swinging_shadow_is_no_wave():
     assert wave_times([replace(seen, hand=Mask()) for seen in filmed(Wave(strokes=10))]) == []
 
 
-def test_the_watcher_sees_enough_of_a_rendered_wave():
+def test_the_watcher_sees_enough_of_a_rendered_wave(wave_frames):
     watcher = Watcher()
-    film = [watcher.observe(frame, number / 10) for number, frame in enumerate(wave_frames(Position.deal(617)))]
+    film = [watcher.observe(frame, number / 10) for number, frame in enumerate(wave_frames)]
     assert len(wave_times(film)) == 1
