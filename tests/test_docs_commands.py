@@ -181,8 +181,9 @@ def test_the_filmed_games_benchmark_follows_a_film_that_was_made_before(command,
 
 @slow
 @needs("ffmpeg")
-@runs("python -m benchmarks.hands resting", "python -m benchmarks.hands held")
+@runs("python -m benchmarks.hands PART")
 def test_the_hands_benchmark(command, tmp_path, opengl):
+    command = command.replace("PART", "resting")
     assert re.search(r": [01] of 1\nfalse illegal: 0", sh(f"{command} --tries 1 --first 3 --films {tmp_path}"))
 
 

@@ -60,7 +60,8 @@ def waves(seed: int) -> Take:
     """Return waves over a deal, each at a frame rate of its own. The frames come unevenly, as over a network."""
     production = produce([26, seed], _deal, seed % 2 == 1, _hardships(seed), layout="top")
     stage, rng = production.stage, np.random.default_rng([11, seed])
-    trials, instants, begins, clock = [], [], BETWEEN, 0.0
+    instants: list[Instant] = []
+    trials, begins, clock = [], BETWEEN, 0.0
     for _ in range(WAVES_PER_TABLE):
         wave, rate, times = Wave.random(rng), int(rng.choice(RATES)), []
         ends = begins + wave.seconds + BETWEEN * rng.uniform(1, 1.25)

@@ -70,7 +70,7 @@ class SpotFinder:
     def over(self, lying: Sequence[Placed], left: Sequence[Placed]) -> Spot | None:
         """Return a spot in the air over some lying card, where the arm is clear of the cards that it has `left`."""
         for _ in range(ATTEMPTS // 4):
-            under = lying[self.rng.integers(len(lying))]
+            under = lying[int(self.rng.integers(len(lying)))]
             at = to_space(under.x, under.y + self.rng.uniform(0, 1.2), self.rng.uniform(25, 70))
             key_frame = self.motion.key_frame(at, pose_of(str(self.rng.choice(["open", "point", "curled"]))))
             points = self._points(key_frame)[::4]

@@ -32,23 +32,25 @@ class Program:
             "#version 330\n" + "".join((SHADERS / f"{name}.glsl").read_text() for name in names)
             for names in (vertex, fragment)
         )
-        self._program: Any = gl.program(vertex_source, fragment_source)
-        names = [name for name in self._program if isinstance(self._program[name], moderngl.Attribute)]
-        self._buffers, self._faces = {name: gl.buffer(reserve=64) for name in names}, gl.buffer(reserve=64)
-        layout = [(buffer, f"{self._program[name].dimension}f", name) for name, buffer in self._buffers.items()]
+        self._program = gl.program(vertex_source, fragment_source)
+        members = {name: self._program[name] for name in self._program}
+        self._widths = {name: each.dimension for name, each in members.items() if isinstance(each, moderngl.Attribute)}
+        self._buffers, self._faces = {name: gl.buffer(reserve=64) for name in self._widths}, gl.buffer(reserve=64)
+        layout = [(buffer, f"{self._widths[name]}f", name) for name, buffer in self._buffers.items()]
         self._array = gl.vertex_array(self._program, layout, self._faces)
 
     def set(self, **uniforms: Any) -> None:
         """Set those of the uniforms that the shaders use."""
         for name, value in uniforms.items():
-            if (uniform := self._program.get(name, None)) is not None:
+            uniform: Any = self._program.get(name, None)
+            if uniform is not None:
                 uniform.write(np.asarray(value, "i4" if uniform.fmt[-1] == "i" else "f4").tobytes())
 
     def draw(self, mesh: Mesh, picture: moderngl.Texture | None = None) -> None:
         """Draw the mesh. An attribute that it lacks is 1."""
         attributes = mesh.attributes | {"point": mesh.points}
         for name, buffer in self._buffers.items():
-            ones = np.ones((len(mesh.points), self._program[name].dimension), "f4")
+            ones = np.ones((len(mesh.points), self._widths[name]), "f4")
             _fill(buffer, np.ascontiguousarray(attributes.get(name, ones), "f4"))
         _fill(self._faces, np.ascontiguousarray(mesh.faces, "i4"))
         if picture:

@@ -141,7 +141,7 @@ def unshaded(mesh: Mesh, joints: np.ndarray, lamp: np.ndarray, lamp_size: float)
     knuckles = np.r_[2, TIPS[1:] - 3]
     between, palm = (joints[knuckles] + joints[knuckles + 1]) / 2, 0.6 * joints[knuckles] + 0.4 * joints[0]
     balls = (np.vstack([joints[fingers], between, palm]) - joints[0]).astype(np.float32)
-    radii = np.repeat(np.float32([9, 9.5, 13]), [len(fingers), 5, 5])[:, None]
+    radii = np.repeat(np.array([9, 9.5, 13], np.float32), [len(fingers), 5, 5])[:, None]
     points, facing = (mesh.points - joints[0]).astype(np.float32), mesh.attributes["normal"].astype(np.float32)
     towards = unit(lamp - joints[0]).astype(np.float32)
     squares = (np.square(balls).sum(1)[:, None] - 2 * balls @ points.T + np.square(points).sum(1)).clip(0)

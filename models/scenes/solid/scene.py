@@ -72,8 +72,8 @@ class Scene:
         for placed, (mesh, corners) in lying.items():
             if (corners.max(0) > low).all() and (corners.min(0) < high).all():
                 program.draw(mesh, self._face(placed))
-        for number, layer in enumerate(self._laid):
-            layer[window] = cv2.cvtColor(gl.read(self._target, window, number), cv2.COLOR_BGRA2BGR)
+        for number, laid in enumerate(self._laid):
+            laid[window] = cv2.cvtColor(gl.read(self._target, window, number), cv2.COLOR_BGRA2BGR)
 
     @property
     def lying(self) -> list[tuple[Placed, np.ndarray]]:

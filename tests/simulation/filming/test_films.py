@@ -14,7 +14,7 @@ from freecell_cam import Card, Position
 from freecell_cam.models.scenes.camera import project
 from freecell_cam.models.scenes.decks import artwork_deck
 from freecell_cam.models.scenes.solid.hand import Hand
-from simulation.filming import plays
+from simulation.filming import plays, trials
 from simulation.filming.filmer import film, instants_of
 from simulation.filming.films import CardState, Film, Label
 from simulation.filming.mount import Mount
@@ -80,6 +80,13 @@ def test_a_seed_gives_one_game_with_fouls_and_its_cards_in_the_picture(seed, lea
     assert np.array_equal(picture, same)
     corners = truth.corners[truth.states != CardState.ABSENT]
     assert ((corners > 0) & (corners < picture.shape[1::-1])).all()
+
+
+def test_cards_are_held_for_ten_seconds_in_each_hold_and_no_event_is_due():
+    label, _ = trials.held(1, 4)
+    assert {trial["hold"] for trial in label.trials} == {"slide", "pinch", "corner", "span"}
+    assert [round(trial["leaves"] - trial["arrives"]) for trial in label.trials] == [10] * 4
+    assert [step["event"] for step in label.steps] == ["position"]
 
 
 @pytest.mark.parametrize(("sways", "least", "most"), [(False, 0, 0), (True, 8, 10)])
