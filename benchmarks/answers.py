@@ -5,13 +5,15 @@ python -m benchmarks.answers DIR…
 
 import argparse
 import json
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import cv2
 import numpy as np
 
-from freecell_cam.referee.following.answers import COUNTS, Answer, CardState, size_of
+from freecell_cam.referee.following.answers import COUNTS, Answer, CardState, Look, size_of
+from freecell_cam.referee.reading.columns import collide
 from freecell_cam.referee.reading.layout import SAME_SPOT
 from freecell_cam.referee.referee import Referee
 from freecell_cam.vision.plane import Plane
@@ -31,6 +33,14 @@ def true_state(truth: FrameTruth, plane: Plane, card: int, place: np.ndarray, an
     return CardState.HELD if truth.states[card] == films.CardState.HELD else CardState.LYING
 
 
+def deciding(looks: list[Look]) -> Iterator[Look]:
+    """Yield the looks, but not those at the inner cards of a run, since a run is held by its last card."""
+    seen = np.reshape([place for _, place, answer in looks if answer < Answer.UNCOVERED], (-1, 2))
+    for card, place, answer in looks:
+        if answer >= Answer.UNCOVERED or not collide(place[None], seen[seen[:, 1] > place[1]])[0]:
+            yield card, place, answer
+
+
 def counted(film: Film) -> np.ndarray:
     """Return the film's (states, answers) counts."""
     cv2.setNumThreads(1)
@@ -38,7 +48,7 @@ def counted(film: Film) -> np.ndarray:
     for picture, truth in film:
         referee.update(observation := watcher.observe(picture, truth.time, referee.need))
         if observation.plane and observation.looks.time == truth.time:
-            for card, place, answer in referee.cards.answers:
+            for card, place, answer in deciding(referee.cards.answers):
                 counts[true_state(truth, observation.plane, card, place, answer), answer] += 1
     return counts
 

@@ -16,6 +16,7 @@ from ..engine.position import Position
 from ..engine.rules import STANDARD, Rules
 from ..vision.observation import SAME_PLACE, Need, Observation, coincide
 from ..vision.plane import distances
+from .following.answers import CardState
 from .following.belief import Belief
 from .following.candidates import Candidate, SequentialTest, leader
 from .following.card_states import CardStates
@@ -34,6 +35,7 @@ from .reporting.reporter import Situation, report_of
 
 RESURVEY = 2.0  # After so many seconds without an explanation, the camera itself may have been moved.
 GONE = 5.0  # After so many seconds with most cards out of place and no whole table, the belief is given up.
+FRESH_START = Need(search=True, fresh_start=True)
 
 
 class RefereeState(Enum):
@@ -50,6 +52,7 @@ class Referee:
         self.deal = deal
         self.state = RefereeState.SEARCHING
         self.belief: Belief | None = None
+        self.need = FRESH_START  # This is what the watcher should look at next.
         self._judge = game and MoveJudge(game)
         self._relocaliser = Relocaliser(rules)
         self._corrections: list[Correction] = []
@@ -73,22 +76,6 @@ class Referee:
         return self._leader.hypothesis if self._leader else None
 
     @property
-    def need(self) -> Need:
-        """Return the places that would settle what is in doubt: where cards are newly seen, and where they are not."""
-        hypothesis, is_still = self._hypothesis, not self._observation.moving
-        if not (self.belief and hypothesis):
-            return Need(search=True, fresh_start=True)
-        if self.state == RefereeState.STEADY:
-            return Need(_distinct(self._strays.places_in_doubt(self.belief)))
-        elsewhere = np.flatnonzero(~np.isnan(self.cards.seen_at[:, 0]))
-        left = [card for card in {*elsewhere, *hypothesis.moved, *hypothesis.missing} if not self.cards.left[card]]
-        places = _distinct(np.vstack([self.cards.seen_at[elsewhere], self.belief.where[sorted(left)]]))
-        is_baffled = len(hypothesis.missing) > MANY or self._observation.time - self._explained_at > RESURVEY
-        is_unsure = self.state == RefereeState.UNSURE
-        search = bool((hypothesis.missing or hypothesis.gone) and is_still) or (is_unsure and is_baffled)
-        return Need(places, search, search and is_baffled)
-
-    @property
     def has_moved_on(self) -> bool:
         """Return whether the table is plainly no longer the game's position, so that a hint would be out of date.
 
@@ -106,7 +93,8 @@ class Referee:
             return []
         self._observation = observation
         self.cards.note_time(observation)
-        if self.state == RefereeState.STEADY and observation.has_the_tracks_of(last) and not self._strays.in_doubt:
+        is_settled = self.state == RefereeState.STEADY and not (self._strays.in_doubt or self.cards.is_far.any())
+        if is_settled and observation.has_the_tracks_of(last):
             self._explained_at = self._placed_at = self._judged_at = self._calm_at = time
             self.cards.note_rest()
             return []
@@ -118,6 +106,7 @@ class Referee:
             events, best = self._believe(best, time), Candidate(best.hypothesis, Explanation(Kind.NOTHING, 0))
         self.state = self._state_with(best)
         self._keep_time(best, bool(events))
+        self.need = self._need()
         return events
 
     def report(self) -> Report:
@@ -141,7 +130,7 @@ class Referee:
     def start_over(self) -> None:
         """Forget where things lie and read the table anew. The game goes on if the table still fits it."""
         self.belief, self.state, self._leader = None, RefereeState.SEARCHING, None
-        self._strays = Strays()
+        self._strays, self.need = Strays(), FRESH_START
         self._relocaliser.reset()
 
     def overrule(self, time: float) -> list[Event]:
@@ -243,6 +232,22 @@ class Referee:
             if hypothesis.missing or hypothesis.disbelieved or best.lead <= 0
             else RefereeState.STEADY
         )
+
+    def _need(self) -> Need:
+        """Return the places that would settle what is in doubt: where cards are newly seen, and where they are not."""
+        hypothesis, cards = self._hypothesis, self.cards
+        if not (self.belief and hypothesis):
+            return FRESH_START
+        elsewhere, spare = np.flatnonzero(cards.is_far), self._strays.places_in_doubt(self.belief)
+        absent = {*elsewhere, *(hypothesis.moved if self.belief is not hypothesis.belief else ()), *hypothesis.missing}
+        left = sorted(card for card in absent if not cards.left[card])
+        places = _distinct(np.vstack([cards.seen_at[elsewhere], self.belief.where[left], spare]))
+        is_baffled = len(hypothesis.missing) > MANY or self._observation.time - self._explained_at > RESURVEY
+        if self.state == RefereeState.UNSURE and is_baffled:
+            return replace(FRESH_START, places=places)
+        # A hand that lies still may stay for long, so a card that is seen nowhere is looked for in it and beside it.
+        is_nowhere = cards.state[[*hypothesis.missing, *hypothesis.gone]] >= CardState.COVERED
+        return Need(places, search=bool(is_nowhere.any() and not self._observation.moving))
 
     def _keep_time(self, best: Candidate | None, has_news: bool) -> None:
         observation, time, hypothesis = self._observation, self._observation.time, self._hypothesis

@@ -7,7 +7,7 @@ from importlib import resources
 
 import numpy as np
 
-from ...vision.observation import SAME_PLACE, Observation, Sight
+from ...vision.observation import FINGERTIP, SAME_PLACE, Observation, Sight
 from ..reading.columns import collide
 from ..reading.layout import SAME_SPOT
 from .belief import Belief, Seen
@@ -29,12 +29,16 @@ class Answer(IntEnum):
     WHOLE = 0  # It shows an index at each end that no other card covers and that is in the picture.
     CORNER = 1  # It lacks one of those.
     GLIMPSE = 2  # It is read in a way in which a corner of another card often is.
-    NEAR_HAND = 3  # The close look shows no hand on it, but the hand's mask or some motion reaches it.
+    NEAR_HAND = 3  # The close look shows no hand on it, but the hand's mask or some motion is well over it.
     FINGERED = 4  # The close look shows a hand on it.
+    LOOKS_FINGERED = 5  # So it does, but no hand's mask and no motion has reached it for a second.
     # The card is not read there.
-    UNCOVERED = 5  # The card that it lay on shows whole.
-    BARE = 6  # The table shows.
-    BLANK = 7  # Something lies there, or a hand is in the way.
+    UNCOVERED = 6  # The card that it lay on shows whole.
+    BARE = 7  # The table shows.
+    BLANK = 8  # Something lies there, or a hand is in the way.
+
+
+Look = tuple[int, np.ndarray, int]  # It holds a card, the centre of a place, and the `Answer`.
 
 
 def log_probabilities(rank_height: float | None) -> np.ndarray:
@@ -48,13 +52,21 @@ def size_of(rank_height: float | None) -> str:
 
 @cache
 def _table(size: str) -> np.ndarray:
-    # One is added to each count, so that no answer is impossible.
-    counts = np.array([[*row.values()] for row in json.loads(COUNTS.read_text())[size].values()]) + 1
+    # Faults are rare, so the counts of both sizes are added to those of this one. So is 1, for answers never given.
+    by_size = {
+        name: [[*row.values()] for row in rows.values()] for name, rows in json.loads(COUNTS.read_text()).items()
+    }
+    counts = by_size[size] + np.sum([*by_size.values()], axis=0) + 1
     return np.log(counts / counts.sum(1, keepdims=True))
 
 
 def where_seen(
-    belief: Belief, observation: Observation, cards: np.ndarray, numbers: np.ndarray, was_touched: np.ndarray
+    belief: Belief,
+    observation: Observation,
+    cards: np.ndarray,
+    numbers: np.ndarray,
+    was_touched: np.ndarray,
+    is_calm: np.ndarray,
 ) -> np.ndarray:
     """Return the answers for cards that the tracks of these numbers show away from their places."""
     found = observation.tracks.cards[numbers]
@@ -67,10 +79,13 @@ def where_seen(
     is_glimpse = ~is_whole & ((found.corner_counts[:, 0] == 0) | collide(found.centres, homes))
     # What turns up where nothing has lain may be a stray, until its double is seen to have left.
     is_glimpse |= ~collide(found.centres, belief.places_in_use) & observation.disturbs(belief.where[cards])
-    is_near_hand = observation.hand.touches(found.centres) | observation.moving.touches(found.centres)
+    is_near_hand = observation.hand.touches(found.centres, -FINGERTIP) | observation.moving.touches(
+        found.centres, -FINGERTIP
+    )
+    has_a_hand = observation.looks.at(found.centres) == Sight.HAND
     return np.select(
-        [observation.looks.at(found.centres) == Sight.HAND, is_glimpse | ~was_touched, is_near_hand, shows_all],
-        [Answer.FINGERED, Answer.GLIMPSE, Answer.NEAR_HAND, Answer.WHOLE],
+        [has_a_hand & is_calm, has_a_hand, is_near_hand, is_glimpse | ~was_touched, shows_all],
+        [Answer.LOOKS_FINGERED, Answer.FINGERED, Answer.NEAR_HAND, Answer.GLIMPSE, Answer.WHOLE],
         Answer.CORNER,
     )
 

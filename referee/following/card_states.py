@@ -7,10 +7,10 @@ import numpy as np
 from ...engine.cards import Card
 from ...vision.observation import SAME_PLACE, Observation, Sight
 from ..reading.layout import SAME_SPOT
-from .answers import Answer, CardState, log_probabilities, where_believed, where_seen
+from .answers import Answer, CardState, Look, log_probabilities, where_believed, where_seen
 from .belief import Belief, Seen
 from .sequences import Order
-from .touches import Touches
+from .touches import LONGEST_GAP, Touches
 
 WITNESSES = 2  # Looks at one resting card share their errors, so any number of them count as no more than so many.
 # In seconds.
@@ -30,7 +30,7 @@ class CardStates:
         self.at_rest = np.zeros(52)  # This is the evidence that a card lies at `seen_at`, against being held there.
         self.present = np.zeros(52)  # This is the evidence for the same, against its not being there at all.
         self.left = np.zeros(52)  # This is the evidence that it has left its believed place.
-        self.answers: list[tuple[int, np.ndarray, int]] = []  # These are the newest looks' cards, places and answers.
+        self.answers: list[Look] = []  # These came with the latest observation.
         self.look_weight = 0.0  # This is how much the latest observation's looks count, which is 0 if they are old.
         self.hand_seconds = 0.0  # Since the last move, some card has been in a hand or under one for so long.
         self.touches = Touches()
@@ -93,7 +93,7 @@ class CardStates:
 
     def note_moved(self, cards: list[Card]) -> None:
         """Forget that these cards had left their places, since they are now believed to lie in others."""
-        self.left[cards] = 0
+        self.left[cards], self.is_far[cards] = 0, False
         self.state[cards] = np.where(self.is_gone[cards], CardState.COVERED, self.state[cards])
 
     def restart(self) -> None:
@@ -112,11 +112,12 @@ class CardStates:
             return
         numbers, centres = np.array([seen[card] for card in cards]), self.seen_at[cards]
         was_touched = self.was_touched(centres) & self.was_touched(belief.where[cards])
-        answers = where_seen(belief, observation, cards, numbers, was_touched)
+        is_calm = ~self.touches.since(self._time - LONGEST_GAP, centres)
+        answers = where_seen(belief, observation, cards, numbers, was_touched, is_calm)
         lying, held, _, gone = log_probabilities(observation.conditions.rank_height)[:, answers]
         self.at_rest[cards] = self._added(self.at_rest[cards], lying - held)
-        # A stray or a misread corner gives the same glimpse at every look, so only the card's old place can tell.
-        self.present[cards] = self._added(self.present[cards], (lying - gone) * (answers != Answer.GLIMPSE))
+        # A stray or a misread corner may give the other answers at every look, so then only the old place can tell.
+        self.present[cards] = self._added(self.present[cards], (lying - gone) * (answers < Answer.GLIMPSE))
         self.answers += zip(cards, centres, answers, strict=True)
 
     def _look_where_believed(self, belief: Belief, observation: Observation, in_place: Seen, asked: np.ndarray) -> None:

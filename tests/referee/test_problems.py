@@ -11,7 +11,7 @@ from freecell_cam.referee.referee import Referee
 from freecell_cam.vision.conditions import Conditions
 from freecell_cam.vision.observation import Mask
 from freecell_cam.vision.plane import Plane
-from simulation.simulator import CLEAN, observations
+from simulation.simulator import CELLS, CLEAN, GRID, observations
 
 GOOD = Conditions((1920, 1080), brightness=200, rank_height=14, tilt=20, blur=3)
 FRAMED = Plane(np.array([[1 / 130, 0, -7.4], [0, 1 / 130, -2.8], [0, 0, 1]]))
@@ -107,12 +107,15 @@ def test_a_camera_that_keeps_shaking_is_told_of(sit, seconds, cause):
 @pytest.mark.parametrize("has_moved", [False, True])
 def test_a_hand_is_asked_to_lift_only_if_it_holds_up_a_verdict(sit, mid_game, has_moved):
     game = sit(mid_game)
-    game.actor.go(game.table.starts[1] + (0, 0.4))
+    game.actor.go(game.table.starts[1] + (0, 1.7))
     if has_moved:
         game.table.put(1, [placed.card for placed in game.table.take([Card.parse("5H")])])
         game.actor.show()
     game.actor.wait(3.5)
-    problem = problem_of(game, plane=None)
+    x, y = GRID.to_pixels(game.table.starts[1] + (0, 0.6)).round().astype(int)
+    arm = np.zeros(CELLS, bool)  # It is found over column 2, though the close look shows no finger on a card.
+    arm[y:, x - 2 : x + 3] = True
+    problem = problem_of(game, lambda seen: replace(seen, hand=Mask(arm, GRID)) if seen.hand else seen, plane=None)
     assert (problem and problem.cause) == (Cause.HAND_IN_THE_WAY if has_moved else None)
 
 

@@ -18,6 +18,7 @@ MAYBE_HAND, SURELY_HAND, BY_LOOKS_ALONE = 0.4, 0.85, 0.98
 SMALLEST_HAND = 0.25  # square card widths, for one that is far off and half found
 ON_CARDS = 0.75  # share of a region; a real hand comes with an arm, or at least with knuckles beside the card
 NOISE_FRAMES = 9  # over which the noise is measured: a knock or a blur lasts for fewer than half of them
+CONTEXT = 24  # pixels around what has changed, which the hand network gets to see as well
 HALO = 2  # pixels around a hand or a motion, in which an index may be half covered
 
 
@@ -86,8 +87,11 @@ class Activity:
     def _find_hands(self, now: Thumbnail, time: float) -> None:
         """Search for hands, unless the picture is as it was at the last search."""
         renewed, self._searched_at = min(1, abs(time - self._searched_at) / RENEWAL), time
-        if now.differs_from(self._as_searched, self._noise).any():
-            self._as_searched, self._likelihood = now.contrast, find_hands(now.colour, self._background)
+        if (news := now.differs_from(self._as_searched, self._noise)).any():
+            left, top, width, height = cv2.boundingRect(grown(news | self.hand, CONTEXT).view(np.uint8))
+            part = np.s_[top : top + height, left : left + width]
+            self._as_searched[part] = now.contrast[part]
+            self._likelihood[part] = find_hands(now.colour[part], self._background[part])
             self._are_look_alikes_known = False
         if not self._are_look_alikes_known and not self.moving.any() and self._likelihood.max() > MAYBE_HAND:
             self._look_alikes, self._are_look_alikes_known = _look_alikes_in(self._background), True
@@ -104,21 +108,26 @@ class Activity:
             return hand
         _, regions, boxes, _ = cv2.connectedComponentsWithStats(grown(maybe, 1).view(np.uint8))
         rows, columns = hand.shape
-        _, earlier = cv2.connectedComponents(grown(self.hand, 1).view(np.uint8))
+        count, earlier = cv2.connectedComponents(grown(self.hand, 1).view(np.uint8))
+        earlier_areas = np.bincount(earlier[self.hand], minlength=count)
         for number, (left, top, width, height, _) in enumerate(boxes.tolist()[1:], 1):
-            region = maybe & (regions == number)
+            box = np.s_[top : top + height, left : left + width]
+            region = maybe[box] & (regions[box] == number)
             area = np.count_nonzero(region)
             # What a hand leaves behind on a court card is far smaller than the hand was.
-            was = self.hand & np.isin(earlier, np.unique(earlier[region & self.hand]))
-            carries_on = 0 < np.count_nonzero(was) < 2 * area
+            carries_on = 0 < earlier_areas[np.unique(earlier[box][region & self.hand[box]])].sum() < 2 * area
             reaches_in = left == 0 or top == 0 or left + width == columns or top + height == rows
-            still_for = time - max(self._moved_at[region].max(), self._began_at)
+            still_for = time - max(self._moved_at[box][region].max(), self._began_at)
             # Fingers alone look less like a hand, but little else comes in over the picture's edge.
             is_entering = reaches_in and still_for < ENTERING
             is_a_speck = not is_entering and area < SMALLEST_HAND * self.card_width**2
             enough = (MAYBE_HAND + SURELY_HAND) / 2 if is_entering else SURELY_HAND
-            if (carries_on or self._likelihood[region].max() > enough) and still_for < FURNITURE and not is_a_speck:
-                hand |= region
+            if (
+                (carries_on or self._likelihood[box][region].max() > enough)
+                and still_for < FURNITURE
+                and not is_a_speck
+            ):
+                hand[box] |= region
         return hand
 
     def renew_background(self) -> None:

@@ -10,7 +10,7 @@ from .strokes import LONGEST_TURN
 from .thumbnail import grown
 
 # In card widths.
-FINGERS = 1.0  # This is the length of the hand's front end, whose middle is followed.
+FINGERS = 1.6  # This is the length of the hand's front end, whose middle is followed.
 LONGEST_STEP = 6.0  # A hand goes no further from one glance to the next.
 
 Path = list[tuple[float, float, float]]  # It holds times, each with the fingertips' x and y on the table.
@@ -43,7 +43,7 @@ def _fingertips(hand: Mask) -> np.ndarray:
     for each in (cells[numbers == number] for number in range(1, count)):
         points = hand.grid.from_pixels(each[:, ::-1])
         at_an_edge = ((each == 0) | (each + 1 == hand.cells.shape)).any(1)
-        root = points[np.where(at_an_edge == at_an_edge.any(), points[:, 1], -np.inf).argmax()]
-        reach = np.linalg.norm(points - root, axis=1)
+        way = points.mean(0) - points[at_an_edge].mean(0) if at_an_edge.any() else np.array([0, -1])
+        reach = points @ way / (np.linalg.norm(way) or 1)
         tips.append(points[reach > reach.max() - FINGERS].mean(0))
     return np.array(tips)

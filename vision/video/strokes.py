@@ -11,16 +11,17 @@ STROKES = 4  # that make a wave
 STEEPEST = 1.5  # how far a stroke may go along the columns for its way sideways, as that of a slanting arm does
 # In card widths, as the whole hand moves. Its fingertips go up to twice as far.
 TREMOR = 0.3  # a hand that comes back by less than this has not turned
-NARROWEST = 0.55  # of a wave; squaring a pile takes less
+NARROWEST = 0.8  # of a wave; squaring a pile takes less
 STRAYING = 0.5  # from one line, on average; a wave goes back the way that it came, and play does not
 # In seconds.
 QUICKEST_STROKE = 0.11  # what seems quicker is the flicker of a mask
 SLOWEST_STROKE = 0.9  # from one turn to the next; a hand that hovers takes longer
 LONGEST_TURN = 0.4  # that a waving hand spends at either end
 PAUSE = 0.6  # with no stroke, after which the next wave is a new one
+TURNING = 0.9  # A waving hand spends no more than this share of a swing's time at each end.
 # As shares of a wave's width.
 AT_THE_END = 0.1  # a hand that is this near to where it turns is turning
-SHORTEST_INNER_STROKE = 0.6  # a slow camera misses the ends
+SHORTEST_INNER_STROKE = 0.8  # a slow camera misses the ends
 SHORTEST_OUTER_STROKE = 0.4  # people start and stop in the middle
 BOTH_OUTER_STROKES = 1.25  # together, so that two halves do not count as two strokes
 
@@ -96,10 +97,12 @@ def closing_wave(strokes: list[Stroke]) -> list[Stroke]:
         and all(swing.is_sideways for swing in swings)
         and _straying(swings) < STRAYING
     )
+    turns = [after.times[0] - before.times[-1] for before, after in pairwise(swings)]
     has_the_pace = (
         np.mean([stroke.duration for stroke in inner]) > QUICKEST_STROKE
         and all(stroke.duration < SLOWEST_STROKE for stroke in (*inner, *swings))
-        and all(after.times[0] - before.times[-1] < LONGEST_TURN for before, after in pairwise(swings))
+        and max(turns) < LONGEST_TURN
+        and np.mean(turns) < TURNING * np.median([swing.duration for swing in swings])
     )
     return swings if has_the_shape and has_the_pace else []
 

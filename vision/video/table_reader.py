@@ -68,7 +68,7 @@ class TableReader:
             self.read(image, to_image, area, look, afresh=True)
             self._usual_reach = self._reach()
             return
-        if afresh or look:
+        if afresh or (look and area.mean() > 1 / 2):
             in_image = self.plane and Plane(self.plane.matrix @ np.linalg.inv(to_image))
             self.conditions = measure(image, mapped(self._indices, to_image), in_image)
 

@@ -39,11 +39,14 @@ class Watcher:
         self._latest = Observation(-np.inf)
         self._glanced_at = self._read_at = self._checked_at = self._surveyed_at = -np.inf
         self._stirred_at = 0.0  # when the camera or anything in view last moved
+        self._asked_at = -np.inf  # when the referee began to ask for something
         self._second_readings = 0
 
     def observe(self, frame: np.ndarray, time: float, need: Need = NO_NEED) -> Observation:
         if frame.shape != self._frame.shape or self._registration.is_far_off:
             self._start_anew(frame)
+        if not need:
+            self._asked_at = time
         is_idle = not need and time - self._stirred_at > 2 * IDLE_GLANCE
         # The clock is cut into equal slots with a glance in each, so that all cameras get about as many.
         slot, last_slot = np.floor(np.array([time, self._glanced_at]) / (IDLE_GLANCE if is_idle else GLANCE) + 1 / 4)
@@ -128,7 +131,7 @@ class Watcher:
 
     def _read_again(self, time: float, need: Need) -> None:
         """Read what the referee asks for, in the mean of the frames since the last change, and ever more seldom."""
-        activity, waited = self._activity, time - self._read_at
+        activity, waited = self._activity, time - max(self._read_at, self._asked_at)
         # A legal move is believed before any second reading is due, so the mean is not begun at once.
         is_wanted = need and (self._second_readings or waited > FIRST_REREADING / 2)
         if not is_wanted or self._reader.any_in(activity.moving):

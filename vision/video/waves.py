@@ -13,7 +13,7 @@ from ..detections import Detections
 from ..observation import FINGERTIP, SAME_PLACE, Observation
 from ..plane import CARD_HEIGHT, distances
 from .fingertips import Path, extended
-from .strokes import SLOWEST_STROKE, TREMOR, Stroke, closing_wave, cut_into_strokes, has_paused
+from .strokes import LONGEST_TURN, TREMOR, Stroke, closing_wave, cut_into_strokes, has_paused
 
 REACH = 3.0  # A hand is over the cards within so many card widths of the outermost ones' centres.
 MEMORY = 6.0  # So many seconds hold the slowest wave, and the table as it lay before.
@@ -45,7 +45,7 @@ class WaveDetector:
         if not self._wave:
             return False
         is_empty = _is_empty_hand(self._recent, self._wave, self._stops)
-        if is_empty is None and time - self._waved_at < SLOWEST_STROKE:
+        if is_empty is None and time - self._waved_at < LONGEST_TURN:
             return False
         self._wave, self._is_judged = [], True
         return bool(is_empty)
