@@ -8,8 +8,8 @@ from importlib import resources
 import numpy as np
 
 from ...vision.observation import FINGERTIP, SAME_PLACE, Observation, Sight
+from ...vision.plane import CARD_HEIGHT
 from ..reading.columns import collide
-from ..reading.layout import SAME_SPOT
 from .belief import Belief, Seen
 
 COUNTS = resources.files(__package__) / "answer_counts.json"  # `benchmarks.answers` counts them in filmed episodes.
@@ -29,13 +29,12 @@ class Answer(IntEnum):
     WHOLE = 0  # It shows an index at each end that no other card covers and that is in the picture.
     CORNER = 1  # It lacks one of those.
     GLIMPSE = 2  # It is read in a way in which a corner of another card often is.
-    NEAR_HAND = 3  # The close look shows no hand on it, but the hand's mask or some motion is well over it.
+    DISPUTED = 3  # The close look and the hand's mask disagree on whether a hand is on it.
     FINGERED = 4  # The close look shows a hand on it.
-    LOOKS_FINGERED = 5  # So it does, but no hand's mask and no motion has reached it for a second.
     # The card is not read there.
-    UNCOVERED = 6  # The card that it lay on shows whole.
-    BARE = 7  # The table shows.
-    BLANK = 8  # Something lies there, or a hand is in the way.
+    UNCOVERED = 5  # The card that it lay on shows whole.
+    BARE = 6  # The table shows.
+    BLANK = 7  # Something lies there, or a hand is in the way.
 
 
 Look = tuple[int, np.ndarray, int]  # It holds a card, the centre of a place, and the `Answer`.
@@ -68,24 +67,27 @@ def where_seen(
     was_touched: np.ndarray,
     is_calm: np.ndarray,
 ) -> np.ndarray:
-    """Return the answers for cards that the tracks of these numbers show away from their places."""
+    """Return the answers for cards that the tracks of these numbers show away from their places.
+
+    `was_touched` marks those that something could have moved, and `is_calm` those that nothing has reached just now.
+    """
     found = observation.tracks.cards[numbers]
     is_whole = found.corner_counts.all(1)
     across, along = (observation.tracks.cards.centres - found.centres[:, None]).transpose(2, 0, 1)
-    is_built_on = ((abs(across) < SAME_SPOT) & (along > SAME_PLACE) & (along < 1)).any(1)
+    is_built_on = ((abs(across) < 1) & (along > SAME_PLACE) & (along < CARD_HEIGHT)).any(1)
     shows_all = is_whole | is_built_on | ~observation.is_in_view(found.centres, near_end=True)
     # A lone corner is often another card's if it is upside down, or if it peeks from a foundation.
     homes = np.reshape([*belief.layout.homes.values()], (-1, 2))
     is_glimpse = ~is_whole & ((found.corner_counts[:, 0] == 0) | collide(found.centres, homes))
     # What turns up where nothing has lain may be a stray, until its double is seen to have left.
     is_glimpse |= ~collide(found.centres, belief.places_in_use) & observation.disturbs(belief.where[cards])
-    is_near_hand = observation.hand.touches(found.centres, -FINGERTIP) | observation.moving.touches(
+    has_a_hand = observation.looks.at(found.centres) == Sight.HAND
+    is_masked = observation.hand.touches(found.centres, -FINGERTIP) | observation.moving.touches(
         found.centres, -FINGERTIP
     )
-    has_a_hand = observation.looks.at(found.centres) == Sight.HAND
     return np.select(
-        [has_a_hand & is_calm, has_a_hand, is_near_hand, is_glimpse | ~was_touched, shows_all],
-        [Answer.LOOKS_FINGERED, Answer.FINGERED, Answer.NEAR_HAND, Answer.GLIMPSE, Answer.WHOLE],
+        [np.where(has_a_hand, is_calm, is_masked), has_a_hand, is_glimpse | ~was_touched, shows_all],
+        [Answer.DISPUTED, Answer.FINGERED, Answer.GLIMPSE, Answer.WHOLE],
         Answer.CORNER,
     )
 

@@ -11,9 +11,9 @@ from ..reading.diagnosis import PLAINLY_READ
 from ..record.game import Game
 from .explanations import Explanation, Kind, explanations
 from .hypotheses import Evidence, Hypothesis
-from .odds import ILLEGAL, UNFINISHED
+from .odds import ILLEGAL, IN_A_HAND, UNFINISHED
 
-FULL_LEAD = 6.0  # A lead of more than these log odds counts no further.
+FULL_LEAD = 4.0  # A lead of more than these log odds counts no further.
 
 
 @dataclass(frozen=True)
@@ -29,8 +29,9 @@ class Candidate:
 
     @property
     def surprise(self) -> float:
-        """Return how seldom this happens, whatever the picture shows, as a negative log probability."""
-        return -self.hypothesis.prior - self.explanation.odds
+        """Return how seldom this happens, and with so many cards left unexplained, as a negative log probability."""
+        unexplained = {*self.hypothesis.gone, *self.hypothesis.disbelieved}
+        return -self.hypothesis.prior - self.explanation.odds - IN_A_HAND * len(unexplained)
 
     @property
     def is_unfinished(self) -> bool:

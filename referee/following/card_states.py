@@ -112,10 +112,12 @@ class CardStates:
             return
         numbers, centres = np.array([seen[card] for card in cards]), self.seen_at[cards]
         was_touched = self.was_touched(centres) & self.was_touched(belief.where[cards])
-        is_calm = ~self.touches.since(self._time - LONGEST_GAP, centres)
+        is_calm = ~self.touches.since(self._time - LONGEST_GAP, centres, margin=1)
         answers = where_seen(belief, observation, cards, numbers, was_touched, is_calm)
         lying, held, _, gone = log_probabilities(observation.conditions.rank_height)[:, answers]
-        self.at_rest[cards] = self._added(self.at_rest[cards], lying - held)
+        # Where two networks disagree, one of them errs in a way that every look repeats.
+        witnesses = np.where(answers == Answer.DISPUTED, 1, WITNESSES)
+        self.at_rest[cards] = self._added(self.at_rest[cards], lying - held, witnesses)
         # A stray or a misread corner may give the other answers at every look, so then only the old place can tell.
         self.present[cards] = self._added(self.present[cards], (lying - gone) * (answers < Answer.GLIMPSE))
         self.answers += zip(cards, centres, answers, strict=True)
@@ -129,9 +131,10 @@ class CardStates:
         self.left[cards] = np.maximum(self.left[cards], self._added(self.left[cards], gone - covered))
         self.answers += zip(cards, belief.where[cards], answers, strict=True)
 
-    def _added(self, evidence: np.ndarray, look: np.ndarray) -> np.ndarray:
+    def _added(self, evidence: np.ndarray, look: np.ndarray, witnesses: np.ndarray | int = WITNESSES) -> np.ndarray:
         """Return the evidence with one more look's log odds. A look against it wipes it out."""
-        return np.minimum(evidence.clip(0) + np.where(evidence, self.look_weight, 1) * look, WITNESSES * look)
+        total = np.minimum(evidence.clip(0) + np.where(evidence, self.look_weight, 1) * look, witnesses * look)
+        return np.where(look < 0, look, np.maximum(evidence, total))
 
     def _enter(self, state: np.ndarray, belief: Belief, observation: Observation, is_there: np.ndarray) -> None:
         should_show = np.zeros(52, bool)

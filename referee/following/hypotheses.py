@@ -85,19 +85,31 @@ class Evidence:
         """Return the hypothesis that the cards now lie as in `after`. A card that it expects to be hidden is free."""
         observation, states, seen = self.observation, self.states, chosen.seen
         unseen = [card for card in after.board.showing if card not in seen]
-        stayed = [card for card in unseen if after.board.supports[card] == self.before.board.supports[card]]
-        gone = tuple(c for c in stayed if states.left[c] and c not in chosen.in_hand and not _is_built_on(after, c))
+        has_stayed = np.linalg.norm(after.where - self.before.where, axis=1) < SAME_SPOT
+        stayed = [card for card in unseen if has_stayed[card] and card not in chosen.in_hand]
+        gone = tuple(card for card in stayed if states.left[card] and not _is_built_on(after, card))
         unseen = [card for card in unseen if card in chosen.in_hand or not after.is_covered[card]]
         is_hidden, is_in_view = observation.disturbs(after.where[unseen]), observation.is_in_view(after.where[unseen])
         hidden = tuple(card for card, hides in zip(unseen, is_hidden, strict=True) if hides or card in chosen.in_hand)
         missing = tuple(card for card, shows in zip(unseen, is_in_view, strict=True) if shows and card not in hidden)
         cut_off = tuple(card for card, shows in zip(unseen, is_in_view, strict=True) if not shows)
         unexpected = [card for card in missing if card in stayed and card not in gone and not states.long_unseen[card]]
-        likelihood = chosen.odds + MISSING * len(unexpected) - states.left[list(gone)].sum()
-        if gone and (observation.hand or observation.moving) and states.is_gone[list(gone)].all():
-            likelihood = max(likelihood, chosen.odds + MISSING * len(unexpected) + IN_A_HAND)
+        likelihood = chosen.odds + MISSING * len(unexpected) + self._odds_of_being_gone(list(gone), chosen)
         hypothesis = Hypothesis(after, chosen, prior, likelihood, (), missing, gone, hidden, cut_off)
         return self._with_moves(hypothesis) if chosen.moved or after.board != self.before.board else hypothesis
+
+    def _odds_of_being_gone(self, gone: list[Card], chosen: Sightings) -> float:
+        """Return the log odds that these cards are in a hand, or else that the looks at their places were wrong."""
+        observation, before = self.observation, self.before
+        # Cards that lay squared under a moved one have gone where it has.
+        has_come_along = any(
+            before.is_covered[card] and before.board.piles[before.board.pile_of[card]][-1] in chosen.moved
+            for card in gone
+        )
+        may_be_held = (
+            (observation.hand or observation.moving) and self.states.is_gone[gone].all() and not has_come_along
+        )
+        return max(-self.states.left[gone].sum(), IN_A_HAND if may_be_held else -np.inf)
 
     def _with_moves(self, hypothesis: Hypothesis) -> Hypothesis:
         """Add the cards that have moved, and the odds against those that would have moved unseen."""

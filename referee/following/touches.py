@@ -22,6 +22,6 @@ class Touches:
         touched = observation.hand.cells | observation.moving.cells | unread.cells
         self._touched_at = np.where(touched, observation.time, self._touched_at)
 
-    def since(self, time: float, centres: np.ndarray) -> np.ndarray:
-        """Return for each of these (n, 2) centres whether a card there has been touched since that time."""
-        return Mask(self._touched_at > time, self._grid).touches(centres, FINGERTIP)
+    def since(self, time: float, centres: np.ndarray, margin: float = FINGERTIP) -> np.ndarray:
+        """Return for each of these (n, 2) centres whether anything has come so near a card there since that time."""
+        return Mask(self._touched_at > time, self._grid).touches(centres, margin)

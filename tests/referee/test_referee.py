@@ -233,10 +233,25 @@ def test_a_card_under_a_finger_that_the_mask_lacks_is_not_blamed_until_the_hand_
     fingered = replace(
         looks, sights=np.where(coincide(looks.places, np.array([(card.x, card.y)])), Sight.HAND, looks.sights)
     )
-    held = lasting(views[-1], 3, 10, looks=fingered)
+    knuckles = np.zeros(CELLS, bool)
+    column, row = GRID.to_pixels(np.array([card.x, card.y + 1.2])).round().astype(int)
+    knuckles[row:, column - 1 : column + 2] = True
+    held = lasting(views[-1], 3, 10, looks=fingered, hand=Mask(knuckles, GRID))
+    assert not held[0].disturbs(np.array([(card.x, card.y)]))
     assert [event.kind for view in views[:16] + held for event in referee.update(view)] == ["position"]
     assert referee.cards.state[Card.parse("5H")] == CardState.HELD
     assert [event.foul.rule for view in lasting(views[-1], 13, 2) for event in referee.update(view)] == ["wrong-rank"]
+
+
+@pytest.mark.parametrize(("pile", "told"), [(1, []), (10, ["move"])])
+def test_a_pattern_that_looks_like_fingers_where_no_hand_is_holds_up_only_blame(sit, mid_game, pile, told):
+    game, referee = sit(mid_game), Referee()
+    game.carry("5H", pile, pause=4)
+    card, events = game.table.piles[pile][-1], []
+    for view in observations(game.script, CLEAN):
+        sights = np.where(coincide(view.looks.places, np.array([(card.x, card.y)])), Sight.HAND, view.looks.sights)
+        events += referee.update(replace(view, looks=replace(view.looks, sights=sights)))
+    assert [event.kind for event in events[1:]] == told
 
 
 def test_a_foul_is_called_though_the_empty_hand_rests_two_centimetres_from_it(sit, mid_game):

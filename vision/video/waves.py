@@ -51,9 +51,13 @@ class WaveDetector:
         return bool(is_empty)
 
     def _follow(self, path: np.ndarray) -> None:
-        times, points = path[:, 0], path[:, 1:]
+        times, points = path[:, 0], path[:, 1:3]
         strokes = cut_into_strokes(times, points)
         if not (wave := closing_wave(strokes)) or not _is_over_the_cards(self._recent, wave):
+            return
+        # A wave goes across the arm. A hand that pushes and pulls goes along it, and so does a mask that flickers.
+        arm, stroke = path[times >= wave[0].times[0], 3:].mean(0), wave[1].points[-1] - wave[1].points[0]
+        if abs(arm @ stroke) > abs(np.linalg.det([arm, stroke])):
             return
         if wave[-1].times[-1] > self._waved_at and has_paused(strokes, self._waved_at, wave[0].times[-1]):
             self._is_judged = False

@@ -303,7 +303,10 @@ def test_many_dim_frames_show_a_table_that_no_one_of_them_does(frames):
 
 
 def test_saved_observations_replay_to_the_same_events(frames, tmp_path):
-    seen = watched(frames[20:])
+    watcher, referee, seen = Watcher(), Referee(), []
+    for number, frame in enumerate(frames[20:]):
+        seen.append(watcher.observe(frame, number / 10, referee.need))
+        referee.update(seen[-1])
     save_observations(tmp_path / "seen.gz", seen)
     events = []
     for observations in (seen, load_observations(tmp_path / "seen.gz")):
@@ -332,6 +335,7 @@ def test_cards_dealt_on_a_faint_cloth_under_a_swaying_camera_come_to_rest(frames
 def test_a_hand_that_grows_faint_stays_a_hand_beside_a_larger_arm(frames, monkeypatch):
     likelihood, hand, arm = np.zeros((135, 240), np.float32), np.s_[50:80, 60:75], np.s_[:90, 150:180]
     monkeypatch.setattr(activity, "find_hands", lambda *_: likelihood)
+    monkeypatch.setattr(activity, "CONTEXT", 240)
     state = activity.Activity(likelihood.shape)
     for time, sureness in enumerate((0, 1, 0.5)):
         likelihood[hand] = likelihood[arm] = sureness
