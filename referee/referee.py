@@ -246,7 +246,8 @@ class Referee:
         if self.state == RefereeState.UNSURE and is_baffled:
             return replace(FRESH_START, places=places)
         # A hand that lies still may stay for long, so a card that is seen nowhere is looked for in it and beside it.
-        is_nowhere = cards.state[[*hypothesis.missing, *hypothesis.gone]] >= CardState.COVERED
+        buried = hypothesis.buried if self.state != RefereeState.STEADY else []
+        is_nowhere = cards.state[[*hypothesis.missing, *hypothesis.gone, *buried]] >= CardState.COVERED
         return Need(places, search=bool(is_nowhere.any() and not self._observation.moving))
 
     def _keep_time(self, best: Candidate | None, has_news: bool) -> None:

@@ -118,6 +118,11 @@ class Observation:
     def is_shaking(self) -> bool:
         return bool(self.moving) and (self.moving.cells & ~self.hand.cells).mean() > SHAKING
 
+    @property
+    def is_a_hand_at_work(self) -> bool:
+        """Return whether much of a hand moves. One that rests stirs only at its rim."""
+        return bool(self.hand and self.moving) and self.moving.cells[self.hand.cells].mean() > 1 / 4
+
     def has_the_tracks_of(self, other: Observation) -> bool:
         these, those = self.tracks.cards, other.tracks.cards
         return np.array_equal(these.centres, those.centres) and np.array_equal(these.probabilities, those.probabilities)

@@ -98,25 +98,32 @@ def _support(evidence: Evidence, candidate: Candidate) -> float:
         return math.inf
     if _cannot_be_looked_at(evidence, hypothesis):
         return 0
-    old, new = evidence.before.board, hypothesis.board
-    involved = {*hypothesis.moved, *(new.supports[card] for card in hypothesis.moved)}
-    if sequence and sequence.foul and sequence.foul.rule == "run-too-long":
-        involved.update(pile[0] for pile in new.piles[:12] if len(pile) == 1)
-    is_unaccounted = (
-        hypothesis.gone
-        or hypothesis.in_hand
-        or hypothesis.disbelieved
-        or _touches_a_spare_card(evidence, hypothesis)
-        or involved.intersection(hypothesis.hidden + hypothesis.missing)
-        or not states.long_unseen[
-            [card for card in hypothesis.missing if new.piles[new.pile_of[card]][-1] == card]
-        ].all()
-        or any(old.supports[card] in hypothesis.missing for card in hypothesis.moved)
-    )
+    is_too_long = bool(sequence and sequence.foul and sequence.foul.rule == "run-too-long")
+    is_unaccounted = _leaves_a_card_unaccounted_for(evidence, hypothesis, is_too_long)
     at_rest = [
         states.at_rest[card] for card in hypothesis.moved if states.is_far[card] and card in hypothesis.sightings.seen
     ]
     return float(min([-UNFINISHED if is_unaccounted else math.inf, *at_rest]))
+
+
+def _leaves_a_card_unaccounted_for(evidence: Evidence, hypothesis: Hypothesis, is_too_long: bool) -> bool:
+    """Return whether some card that could make the change a different one is not seen where the hypothesis has it."""
+    old, new, states = evidence.before.board, hypothesis.board, evidence.states
+    involved = {*hypothesis.moved, *(new.supports[card] for card in hypothesis.moved)}
+    if is_too_long:  # Any lone card may have made room.
+        involved.update(pile[0] for pile in new.piles[:12] if len(pile) == 1)
+    uncovered = {old.supports[card] for card in hypothesis.moved}
+    newly_missing = (card for card in hypothesis.missing if not states.long_unseen[card])
+    return bool(
+        hypothesis.gone
+        or hypothesis.in_hand
+        or hypothesis.disbelieved
+        or involved.intersection(hypothesis.hidden)
+        or (involved | uncovered).intersection(hypothesis.missing)
+        or any(new.piles[new.pile_of[card]][-1] == card for card in newly_missing)
+        or (hypothesis.buried and evidence.observation.is_a_hand_at_work)
+        or _touches_a_spare_card(evidence, hypothesis)
+    )
 
 
 def _touches_a_spare_card(evidence: Evidence, hypothesis: Hypothesis) -> bool:

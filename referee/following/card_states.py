@@ -73,6 +73,10 @@ class CardStates:
         centres[list(seen)] = observation.tracks.cards.centres[list(seen.values())]
         shifts = np.linalg.norm(centres - belief.where, axis=1)
         is_there, is_elsewhere, is_unseen = shifts <= SAME_PLACE, shifts > SAME_PLACE, np.isnan(shifts)
+        # A card that was last seen in a hand, or plainly elsewhere, has left its place, whatever hides that.
+        was_carried_off = is_unseen & self.is_far & ((self.state == CardState.HELD) | (self.present > 0))
+        _, held, _, gone = log_probabilities(observation.conditions.rank_height)[:, Answer.FINGERED]
+        self.left[was_carried_off] = self.left[was_carried_off].clip(held - gone)
         is_new = ~(np.linalg.norm(centres - self.seen_at, axis=1) < SAME_PLACE)
         self.at_rest[is_new] = self.present[is_new] = 0
         self.seen_at[is_new] = np.where(is_elsewhere[:, None], centres, np.nan)[is_new]

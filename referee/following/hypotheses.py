@@ -40,6 +40,12 @@ class Hypothesis:
         return self.prior + self.likelihood
 
     @property
+    def buried(self) -> list[Card]:
+        """Return the unseen cards that a moved one lies on. Any of them may have been taken just before it came."""
+        supports = (self.board.supports[card] for card in self.moved)
+        return [card for card in supports if isinstance(card, Card) and card not in self.sightings.seen]
+
+    @property
     def in_hand(self) -> tuple[Card, ...]:
         return self.sightings.in_hand
 

@@ -7,6 +7,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from ..observation import GLANCE
+
 STROKES = 4  # that make a wave
 STEEPEST = 1.5  # how far a stroke may go along the columns for its way sideways, as that of a slanting arm does
 # In card widths, as the whole hand moves. Its fingertips go up to twice as far.
@@ -18,7 +20,7 @@ QUICKEST_STROKE = 0.11  # what seems quicker is the flicker of a mask
 SLOWEST_STROKE = 0.9  # from one turn to the next; a hand that hovers takes longer
 LONGEST_TURN = 0.4  # that a waving hand spends at either end
 PAUSE = 0.6  # with no stroke, after which the next wave is a new one
-TURNING = 0.9  # A waving hand spends no more than this share of a swing's time at each end.
+TURNING = 0.9  # A waving hand spends no more than this share of a swing's time at each end, or one glance.
 # As shares of a wave's width.
 AT_THE_END = 0.1  # a hand that is this near to where it turns is turning
 SHORTEST_INNER_STROKE = 0.8  # a slow camera misses the ends
@@ -102,7 +104,7 @@ def closing_wave(strokes: list[Stroke]) -> list[Stroke]:
         np.mean([stroke.duration for stroke in inner]) > QUICKEST_STROKE
         and all(stroke.duration < SLOWEST_STROKE for stroke in (*inner, *swings))
         and max(turns) < LONGEST_TURN
-        and np.mean(turns) < TURNING * np.median([swing.duration for swing in swings])
+        and np.mean(turns) < max(1.5 * GLANCE, TURNING * float(np.median([swing.duration for swing in swings])))
     )
     return swings if has_the_shape and has_the_pace else []
 
