@@ -17,6 +17,8 @@ from simulation.filming.films import Film, Frame, Label
 from simulation.marking import Marks, mark
 from simulation.script import Truth
 
+from .replacing import REPLACEMENTS
+
 Order = tuple[str, Callable[[], tuple[Label, Iterable[Frame]]]]  # a film's name, and what makes it
 
 
@@ -36,13 +38,17 @@ def add_film_options(parser: argparse.ArgumentParser, folder: str) -> None:
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--films", type=Path, default=Path("build", folder), help="the folder that keeps the films")
     parser.add_argument("--film-only", action="store_true", help="make the films that are missing, and follow none")
+    parser.add_argument("--true", nargs="+", default=[], choices=REPLACEMENTS, help="follow with the truth for these")
     parser.add_argument("--jobs", type=int)
 
 
-def follow(film: Film) -> Followed:
-    watcher, referee, detector, events, waves = Watcher(), Referee(), WaveDetector(), [], []
+def follow(film: Film, true: Sequence[str] = ()) -> Followed:
+    watcher, referee, events, waves = Watcher(), Referee(), [], []
+    detector = WaveDetector(referee.is_hand_empty)
     for picture, truth in film:
         observation = watcher.observe(picture, truth.time, referee.need)
+        for name in true:
+            observation = REPLACEMENTS[name](observation, truth)
         events += [event.fields() for event in referee.update(observation)]
         if detector.update(observation):
             waves.append(truth.time)
@@ -52,7 +58,7 @@ def follow(film: Film) -> Followed:
 def follow_all(options: argparse.Namespace, orders: Sequence[Order]) -> Iterator[Followed]:
     """Yield what is made of each film, which is filmed first if it is missing. With `--film-only`, exit at the end."""
     with ProcessPoolExecutor(options.jobs) as pool:
-        jobs = pool.map(partial(_fulfil, options.films, options.film_only), orders)
+        jobs = pool.map(partial(_fulfil, options), orders)
         yield from filter(None, tqdm(jobs, total=len(orders), disable=None))
     if options.film_only:
         print(f"{len(orders)} films are in {options.films}")
@@ -74,10 +80,10 @@ def brief(event: Truth) -> Truth:
     return {key: round(float(v), 1) if isinstance(v, float) else v for key, v in event.items() if key != "board"}
 
 
-def _fulfil(folder: Path, film_only: bool, order: Order) -> Followed | None:
+def _fulfil(options: argparse.Namespace, order: Order) -> Followed | None:
     cv2.setNumThreads(1)
     name, make = order
-    film = Film(folder / name)
+    film = Film(options.films / name)
     if not film.exists:
         film.write(*make())
-    return None if film_only else follow(film)
+    return None if options.film_only else follow(film, options.true)

@@ -119,6 +119,13 @@ class Referee:
         )
         return report_of(situation, self._relocaliser.reading, position, self.deal)
 
+    def is_hand_empty(self, since: float, stops: np.ndarray) -> bool | None:
+        """Return whether a hand that had stopped at these (n, 2) points has held no card since that time.
+
+        Return None while a card that it may have taken is yet to be seen.
+        """
+        return self.cards.is_hand_empty(self.belief, since, stops) if self.belief else True
+
     def way_of(self, move: Move) -> tuple[np.ndarray, np.ndarray]:
         """Return the (n, 2) centres of a move's cards, and where the first of them would go."""
         assert self.belief

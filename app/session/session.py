@@ -89,7 +89,7 @@ class Session:
         self.cue = Cue()
         self._saved_game = referee.game
         self._abandoned: Game | None = None  # the referee's own record of the game that is being gathered up
-        self._waves, self._hint_times = WaveDetector(), sorted(hint_times)
+        self._waves, self._hint_times = WaveDetector(self._is_hand_empty), sorted(hint_times)
         self._camera_guide, self._has_played = CameraGuide(), False
         self._notice = ("", 0.0)
         self._report, self._reported_at, self._cleared = Report(), 0.0, False
@@ -138,6 +138,10 @@ class Session:
     def see(self, frame: Frame) -> None:
         self.show(frame)
         self.update(self.eye.observe(frame, self.referee.need))
+
+    def _is_hand_empty(self, since: float, stops: np.ndarray) -> bool | None:
+        """Ask the referee, which is another one in each game."""
+        return self.referee.is_hand_empty(since, stops)
 
     def update(self, observation: Observation) -> None:
         self.time, played = observation.time, self.clock.tick(observation)
@@ -279,7 +283,7 @@ class Session:
     def change_camera(self) -> None:
         """The table is read anew, and the game goes on if it still fits."""
         self.referee.start_over()
-        self.frame, self._waves = None, WaveDetector()
+        self.frame, self._waves = None, WaveDetector(self._is_hand_empty)
         self._camera_guide, self._has_played = CameraGuide(), False
 
     def finish(self) -> None:

@@ -6,6 +6,7 @@ import numpy as np
 
 from ...engine.cards import Card
 from ...vision.observation import SAME_PLACE, Observation, Sight
+from ..reading.columns import collide
 from ..reading.layout import SAME_SPOT
 from .answers import Answer, CardState, Look, log_probabilities, where_believed, where_seen
 from .belief import Belief, Seen
@@ -35,6 +36,7 @@ class CardStates:
         self.hand_seconds = 0.0  # Since the last move, some card has been in a hand or under one for so long.
         self.touches = Touches()
         self._time, self._rested_at, self._looked_at = 0.0, 0.0, -np.inf
+        self._handled_at = -np.inf  # At this time a card was last seen held, newly laid or newly gone.
         self._away_at = np.full(52, np.inf)  # The card has not been found in its place since this time.
         self._there_at = np.full(52, -np.inf)  # It was last seen there at this time.
 
@@ -59,6 +61,18 @@ class CardStates:
     def order(self, cards: Collection[Card]) -> Order:
         """Return the pairs of these cards of which the first was seen to leave its place before the second."""
         return frozenset((a, b) for a in cards for b in cards if self._away_at[a] <= self._there_at[b])
+
+    def is_hand_empty(self, belief: Belief, since: float, stops: np.ndarray) -> bool | None:
+        """Return whether no card has been handled since that time, or None while one at those stops is yet to show."""
+        if self._handled_at > since:
+            return False
+        tops = [pile[-1] for pile in belief.board.piles if pile]
+        unseen = [
+            top
+            for top in tops
+            if self.state[top] == CardState.COVERED and max(self._there_at[top], self._rested_at) < since
+        ]
+        return None if collide(stops, belief.where[unseen]).any() else True
 
     def note_time(self, observation: Observation) -> None:
         """Note what needs no belief: what the observation's masks touch, and whether its looks are new."""
@@ -148,6 +162,9 @@ class CardStates:
         begins = state != self.state
         begins[unseen] |= ~self.long_unseen[unseen] & observation.moving.touches(belief.where[unseen])
         self.state, self.since[begins] = state, self._time
+        is_newly_gone = self.is_gone & (self._time - self.since < LATE_READING)
+        if CardState.HELD in state or is_newly_gone.any() or (self.is_far & ~self.long_away).any():
+            self._handled_at = self._time
         self.hand_seconds += self.touches.elapsed if is_hidden.any() or CardState.HELD in state else 0
         away = [*np.flatnonzero(~is_there & (state < CardState.COVERED)), *unseen[~is_hidden]]
         self._away_at[away] = np.minimum(self._away_at[away], self._time)

@@ -15,20 +15,15 @@ from simulation.waving import Wave, wave_observations
 PLACES = np.array([((number % 8 - 3.5) * 1.25, number // 8 * 0.3) for number in range(52)])
 CARDS = Detections(PLACES, np.eye(52), np.ones(52), np.tile((1, 0), (52, 1)), PLACES - TO_CENTRE)
 TABLE = Observation(0, Tracks(np.arange(52), CARDS))
-FIRST_HEAD, FIRST_FOOT = 0, 48  # the first column's first and last card
 
 
-def wave_times(*films):
-    detector = WaveDetector()
+def wave_times(*films, is_empty=lambda *_: True):
+    detector = WaveDetector(is_empty)
     return [seen.time for film in films for seen in film if detector.update(seen)]
 
 
 def filmed(wave, rate=10, table=TABLE):
     return [table, *wave_observations(table, wave, rate)]
-
-
-def without(card, film):
-    return [replace(seen, tracks=seen.tracks[seen.tracks.ids != card]) for seen in film]
 
 
 @pytest.mark.parametrize("rate", [5, 10, 30])
@@ -85,17 +80,25 @@ def test_a_new_source_whose_clock_starts_again_is_watched_too():
     assert len(wave_times(filmed(Wave()), filmed(Wave()))) == 2
 
 
-def test_a_hand_that_holds_a_card_does_not_wave():
-    assert wave_times([TABLE], without(FIRST_FOOT, filmed(Wave(strokes=10))[5:])) == []
+@pytest.mark.parametrize("answer", [False, None])
+def test_a_hand_that_is_not_known_to_be_empty_does_not_wave(answer):
+    assert wave_times(filmed(Wave(strokes=10)), is_empty=lambda *_: answer) == []
 
 
-def test_a_hand_that_lays_a_card_does_not_wave():
-    film = filmed(Wave())
-    assert wave_times(without(FIRST_FOOT, film[:12]), film[12:]) == []
+def test_a_hand_that_pushes_and_pulls_along_its_arm_does_not_wave():
+    still = filmed(Wave(slant=-0.9, wait=1))[8]
+    pushed = [np.roll(still.hand.cells, (5 * way, 6 * way), (0, 1)) for way in [0, 1, 2, 1] * 4]
+    masks = [replace(still.hand, cells=cells) for cells in pushed]
+    assert wave_times([replace(TABLE, time=n / 8, hand=mask, moving=mask) for n, mask in enumerate(masks)]) == []
 
 
-def test_a_buried_card_that_goes_unread_does_not_spoil_a_wave():
-    assert len(wave_times([TABLE], without(FIRST_HEAD, filmed(Wave())[5:]))) == 1
+def test_a_wave_is_seen_while_the_other_hand_lies_further_forward():
+    film = filmed(Wave())[1:]
+    other = np.zeros_like(film[0].hand.cells)
+    other[60:, 40:46] = True
+    assert (
+        len(wave_times([replace(seen, hand=replace(seen.hand, cells=seen.hand.cells | other)) for seen in film])) == 1
+    )
 
 
 def test_a_swinging_shadow_is_no_wave():
