@@ -163,7 +163,7 @@ class CardStates:
         begins[unseen] |= ~self.long_unseen[unseen] & observation.moving.touches(belief.where[unseen])
         self.state, self.since[begins] = state, self._time
         is_newly_gone = self.is_gone & (self._time - self.since < LATE_READING)
-        if CardState.HELD in state or is_newly_gone.any() or (self.is_far & ~self.long_away).any():
+        if CardState.HELD in state or is_newly_gone.any() or (self.is_far & (self.present > 0) & ~self.long_away).any():
             self._handled_at = self._time
         self.hand_seconds += self.touches.elapsed if is_hidden.any() or CardState.HELD in state else 0
         away = [*np.flatnonzero(~is_there & (state < CardState.COVERED)), *unseen[~is_hidden]]

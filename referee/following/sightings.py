@@ -53,7 +53,7 @@ def sightings(belief: Belief, named: Seen, observation: Observation, states: Car
     reading = np.where(tracks.ids == belief.ids[cards], 1, readings[range(len(cards)), cards])
     sureness = (reading * tracks.cards.confidence + LEAST_READING).clip(max=1)
     fault_odds = -states.present[cards].clip(0)
-    if_right, if_wrong = np.log(sureness), np.log(1 - sureness + np.exp(fault_odds))
+    if_right, if_wrong = np.log(sureness), np.log(1 - sureness + sureness * np.exp(fault_odds))
     is_plain = (sureness > PLAINLY_READ) & (fault_odds < UNSEEN_MOVE)
 
     far_groups = [group for group in groups if is_far[group].any()]

@@ -39,8 +39,9 @@ def number_columns(heads: np.ndarray, others: np.ndarray) -> list[int]:
     pitch = pitch_of(xs if len(xs) > 2 else others[:, 0])
     widths = np.diff(xs) / pitch
     steps = np.maximum(1, widths.round()).astype(int)
-    for i in np.flatnonzero(steps > 1):  # a gap that holds free cells is no empty column
-        steps[i] -= collide(np.linspace(heads[i], heads[i + 1], steps[i] + 1)[1:-1], others).sum()
+    for i in np.flatnonzero(steps > 1):  # The part of a gap that holds free cells, or lies between them, is no column.
+        taken = np.flatnonzero(collide(np.linspace(heads[i], heads[i + 1], steps[i] + 1)[1:-1], others))
+        steps[i] -= np.ptp(taken) + 1 if len(taken) else 0
     if steps.sum() > 8:  # far too wide: the widest gap is kept for free cells and foundations
         steps[steps.argmax()] = max(1, steps.max() + 7 - steps.sum())
     while steps.sum() > 7 and steps.max() > 1:

@@ -262,3 +262,8 @@ def test_a_two_on_an_ace_that_was_taken_for_a_free_cells_card_makes_it_a_foundat
         game.carry(cards, pile)
     assert "cell-occupied" not in game.follow()
     assert game.referee.game.position.foundations[3] == 2
+
+
+def test_the_room_between_two_files_of_foundations_is_no_empty_column():
+    heads = np.array([(x, 0) for x in (-8.5, -6.9, -3.8, 2.4, 5.5, 7)])
+    assert number_columns(heads, np.array([(-1.75, -0.4), (0.35, -0.4)])) == [0, 1, 3, 4, 6, 7]

@@ -50,6 +50,8 @@ class WaveDetector:
 
     def _follow(self, path: np.ndarray) -> None:
         times, points = path[:, 0], path[:, 1:3]
+        # A shadow that passes for fingers in one glance is smoothed away. A wave itself goes sideways.
+        points[1:-1, 1] = np.median([points[:-2, 1], points[1:-1, 1], points[2:, 1]], axis=0)
         strokes = cut_into_strokes(times, points)
         if not (wave := closing_wave(strokes)) or not self._is_over_the_cards(wave):
             return
