@@ -248,7 +248,10 @@ class Referee:
         elsewhere, spare = np.flatnonzero(cards.is_far), self._strays.places_in_doubt(self.belief)
         absent = {*elsewhere, *(hypothesis.moved if self.belief is not hypothesis.belief else ()), *hypothesis.missing}
         left = sorted(card for card in absent if not cards.left[card])
-        places = _distinct(np.vstack([cards.seen_at[elsewhere], self.belief.where[left], spare]))
+        # Once play goes on without a card that has gone, it may lie unread in an empty place.
+        is_empty = [bool(hypothesis.moved and cards.is_gone.any()) and not pile for pile in self.belief.board.piles]
+        empty = self.belief.layout.places[is_empty]
+        places = _distinct(np.vstack([cards.seen_at[elsewhere], self.belief.where[left], spare, empty]))
         is_baffled = len(hypothesis.missing) > MANY or self._observation.time - self._explained_at > RESURVEY
         if self.state == RefereeState.UNSURE and is_baffled:
             return replace(FRESH_START, places=places)

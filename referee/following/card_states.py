@@ -58,6 +58,11 @@ class CardStates:
         """Return for each of these (n, 2) centres whether anything has passed that could have moved a card there."""
         return self.touches.since(self._rested_at - LATE_READING, centres)
 
+    def could_have_moved(self, belief: Belief, cards: np.ndarray, centres: np.ndarray) -> np.ndarray:
+        """Return for each card whether something has touched both its believed place and its new (n, 2) centre."""
+        is_a_guess = belief.ids[cards] < 0
+        return self.was_touched(centres) & (self.was_touched(belief.where[cards]) | (self.left[cards] > 0) | is_a_guess)
+
     def order(self, cards: Collection[Card]) -> Order:
         """Return the pairs of these cards of which the first was seen to leave its place before the second."""
         return frozenset((a, b) for a in cards for b in cards if self._away_at[a] <= self._there_at[b])
@@ -129,7 +134,7 @@ class CardStates:
         if not len(cards):
             return
         numbers, centres = np.array([seen[card] for card in cards]), self.seen_at[cards]
-        was_touched = self.was_touched(centres) & self.was_touched(belief.where[cards])
+        was_touched = self.could_have_moved(belief, cards, centres)
         is_calm = ~self.touches.since(self._time - LONGEST_GAP, centres, margin=1)
         answers = where_seen(belief, observation, cards, numbers, was_touched, is_calm)
         lying, held, _, gone = log_probabilities(observation.conditions.rank_height)[:, answers]
@@ -162,7 +167,7 @@ class CardStates:
         begins = state != self.state
         begins[unseen] |= ~self.long_unseen[unseen] & observation.moving.touches(belief.where[unseen])
         self.state, self.since[begins] = state, self._time
-        is_newly_gone = self.is_gone & (self._time - self.since < LATE_READING)
+        is_newly_gone = self.is_gone & (self._time - self.since < 2 * LATE_READING)
         if CardState.HELD in state or is_newly_gone.any() or (self.is_far & (self.present > 0) & ~self.long_away).any():
             self._handled_at = self._time
         self.hand_seconds += self.touches.elapsed if is_hidden.any() or CardState.HELD in state else 0

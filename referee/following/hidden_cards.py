@@ -13,7 +13,7 @@ import numpy as np
 
 from ...engine.cards import DECK, Card
 from ...engine.physical_board import CELL_PILES, COLUMN_PILES, HOME_PILES, Pile
-from ...vision.observation import SAME_PLACE, Observation
+from ...vision.observation import SAME_PLACE, Observation, Sight
 from ..reading.columns import collide
 from ..reading.layout import SAME_SPOT
 from .belief import USUAL_STEP, Belief
@@ -59,13 +59,15 @@ def _out_of_sight(
     board, places, seen = belief.board, belief.layout.places, sightings.seen
     is_bare = {card: observation.tracks.cards.corner_counts[number].all() for card, number in seen.items()}
     ends = [pile[-1] for pile in board.piles[:8] if pile and pile[-1] not in gone and not is_bare.get(pile[-1])]
-    empty = [places[number] for number in (*CELL_PILES, *COLUMN_PILES) if not board.piles[number]]
-    empty = [place for place in empty if not collide(place[None], where)[0]]
+    spots = places[[number for number in (*CELL_PILES, *COLUMN_PILES) if not board.piles[number]]]
+    empty = list(spots[(observation.looks.at(spots) == Sight.CARD) & ~collide(spots, where)])
     laid = {}
     for card in sorted(card for card in gone if not belief.is_home[card]):
         lower = DECK[card.suit : card : 4]
-        if all((belief.is_home[other] or other in gone) and not is_bare.get(other) for other in lower):
-            laid[card] = places[HOME_PILES[card.suit]]
+        home = places[HOME_PILES[card.suit]]
+        may_be_home = all((belief.is_home[other] or other in gone) and not is_bare.get(other) for other in lower)
+        if may_be_home and (lower or observation.looks.at(home[None])[0] != Sight.BARE):
+            laid[card] = home
         elif takers := [end for end in ends if card.goes_on(end)]:
             laid[card] = where[takers[0]] + (0, USUAL_STEP)
         elif empty and board.pile_of[card] not in CELL_PILES:

@@ -92,7 +92,8 @@ class Evidence:
         observation, states, seen = self.observation, self.states, chosen.seen
         unseen = [card for card in after.board.showing if card not in seen]
         has_stayed = np.linalg.norm(after.where - self.before.where, axis=1) < SAME_SPOT
-        stayed = [card for card in unseen if has_stayed[card] and card not in chosen.in_hand]
+        in_play = {*unseen, *(card for cell in after.board.piles[8:12] for card in cell if card not in seen)}
+        stayed = [card for card in sorted(in_play) if has_stayed[card] and card not in chosen.in_hand]
         gone = tuple(card for card in stayed if states.left[card] and not _is_built_on(after, card))
         unseen = [card for card in unseen if card in chosen.in_hand or not after.is_covered[card]]
         is_hidden, is_in_view = observation.disturbs(after.where[unseen]), observation.is_in_view(after.where[unseen])

@@ -44,7 +44,7 @@ def sightings(belief: Belief, named: Seen, observation: Observation, states: Car
     is_held = states.state[cards] == CardState.HELD
     for group in groups:  # A hand that is on one card of a run holds them all.
         is_held[group] = is_held[group].any()
-    is_untouched = is_far & ~(states.was_touched(centres) & states.was_touched(belief.where[cards]))
+    is_untouched = is_far & ~states.could_have_moved(belief, cards, centres)
     # A card that lies just where another of these did need not have moved, since the two may have been mixed up.
     is_a_fault = is_untouched & ~coincide(centres, belief.where[cards]) & ~states.long_away[cards]
     may_have_moved = ~is_held & ~is_a_fault

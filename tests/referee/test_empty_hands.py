@@ -58,3 +58,12 @@ def test_a_hand_does_not_wave_while_a_card_is_laid(sit, mid_game):
                 game.actor.show()
     game.script.pause(1)
     assert waves_in(game) == 0
+
+
+def test_a_wave_straight_after_a_move_is_answered_if_it_goes_on(sit, mid_game):
+    game = sit(mid_game)
+    with game.actor.reaching():
+        game.actor.carry([FIVE], 10)
+        swing(game, (0, 0))
+    game.script.pause(1)
+    assert waves_in(game) == 1

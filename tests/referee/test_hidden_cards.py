@@ -339,3 +339,37 @@ def test_a_faint_phantom_does_not_bring_back_a_card_that_has_gone(sit, board):
             tracks = Tracks(np.append(tracks.ids, 1000), tracks.cards + phantom)
         events += referee.update(replace(view, tracks=tracks))
     assert [(str(event.move), event.foul) for event in events[1:]] == [("1b", None), ("13", None)]
+
+
+def take_out_of_sight(game, word):
+    """Carry a card out of the picture, and return what lays it on a pile later."""
+    card = Card.parse(word)
+    with game.actor.reaching():
+        game.actor.lift([card])
+    carried, game.actor.now = game.actor.now.carried, replace(game.actor.now, carried=())
+    game.script.pause(1)
+
+    def bring_back(pile):
+        with game.actor.reaching():
+            game.actor.now = replace(game.actor.now, carried=carried)
+            game.actor.lay([card], pile)
+        game.script.pause(2)
+
+    return bring_back
+
+
+def test_a_card_may_take_the_free_cell_of_one_that_is_held_out_of_sight(sit, board):
+    game = sit(board("4D 9H/2C 9S", "8D KC KD KH"))
+    bring_back = take_out_of_sight(game, "8D")
+    game.carry("9H", 8)
+    bring_back(1)
+    assert (game.follow(), game.moves) == (["position", "move", "move"], ["a2", "1a"])
+
+
+def test_a_card_that_is_held_out_of_sight_is_not_taken_to_lie_in_a_bare_free_cell(sit, board):
+    game = sit(board("4D 9H/2C 8S/3C 6H/5C 7S", "KC KD KH"))
+    bring_back = take_out_of_sight(game, "9H")
+    game.carry("6H", 3)
+    game.carry("8S", 11)
+    bring_back(0)
+    assert (game.follow(), game.moves) == (["position", "move", "move"], ["34", "2d"])

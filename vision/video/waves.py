@@ -11,7 +11,7 @@ from ..observation import Observation
 from .fingertips import FINGERS, Path, extended
 from .strokes import LONGEST_TURN, TREMOR, Stroke, closing_wave, cut_into_strokes, has_paused
 
-REACH = 3.0  # A hand is over the cards within so many card widths of the outermost ones' centres.
+REACH = 2.0  # A hand is over the cards within so many card widths of the outermost ones' centres.
 MEMORY = 6.0  # So many seconds hold the slowest wave, and where the hand stopped before it.
 
 # It says whether a hand has been empty since a time, given the (n, 2) points where it had stopped. None is not yet.
@@ -25,7 +25,7 @@ class WaveDetector:
         self._paths: list[Path] = []
         self._waiting: tuple[float, np.ndarray] | None = None  # This is what `is_empty` is asked about a wave.
         self._waved_at = -np.inf  # This is when a hand last made such strokes.
-        self._is_judged = False  # since the hand last paused
+        self._is_answered = False  # since the hand last paused
 
     def update(self, observation: Observation) -> bool:
         """Return whether this observation completes a wave. However long a wave goes on, that is so only once."""
@@ -45,7 +45,7 @@ class WaveDetector:
         is_empty = self._is_empty(*self._waiting)
         if is_empty is None and time - self._waved_at < LONGEST_TURN:
             return False
-        self._waiting, self._is_judged = None, True
+        self._waiting, self._is_answered = None, bool(is_empty)
         return bool(is_empty)
 
     def _follow(self, path: np.ndarray) -> None:
@@ -60,8 +60,8 @@ class WaveDetector:
         if abs(arm @ stroke) > abs(np.linalg.det([arm, stroke])):
             return
         if wave[-1].times[-1] > self._waved_at and has_paused(strokes, self._waved_at, wave[0].times[-1]):
-            self._is_judged = False
-        if not self._is_judged and not self._waiting:
+            self._is_answered = False
+        if not self._is_answered and not self._waiting and wave[-1].times[-1] > self._waved_at:
             is_slow = np.linalg.norm(np.diff(points, axis=0), axis=1) < TREMOR
             tips = points + path[:, 3:] * FINGERS / 2
             self._waiting = wave[0].times[-1], tips[1:][is_slow & (times[1:] <= wave[0].times[0])]
