@@ -47,7 +47,7 @@ class CardStates:
     @property
     def long_unseen(self) -> np.ndarray:
         """Return (52,) bool for the cards that lie under a cup, in glare or the like, and so hold nothing up."""
-        return (self.state >= CardState.COVERED) & (self._time - self.since > LONG_UNSEEN)
+        return (self.state >= CardState.COVERED) & ~self.is_gone & (self._time - self.since > LONG_UNSEEN)
 
     @property
     def long_away(self) -> np.ndarray:
@@ -165,7 +165,7 @@ class CardStates:
         unseen = np.flatnonzero(should_show & ~belief.is_covered & (state >= CardState.COVERED))
         is_hidden = observation.disturbs(belief.where[unseen])
         begins = state != self.state
-        begins[unseen] |= ~self.long_unseen[unseen] & observation.moving.touches(belief.where[unseen])
+        begins[unseen] |= ~(self.long_unseen | self.is_gone)[unseen] & observation.moving.touches(belief.where[unseen])
         self.state, self.since[begins] = state, self._time
         is_newly_gone = self.is_gone & (self._time - self.since < 2 * LATE_READING)
         if CardState.HELD in state or is_newly_gone.any() or (self.is_far & (self.present > 0) & ~self.long_away).any():

@@ -96,7 +96,7 @@ def _shows_enough(belief: Belief, hypothesis: Hypothesis, states: CardStates) ->
     pairs = (pair for column in hypothesis.board.piles[:8] for pair in pairwise(column))
     if any(is_newly_covered[under] and not card.goes_on(under) for under, card in pairs):
         return False
-    return bool(states.long_unseen[[*hypothesis.missing, *hypothesis.hidden]].all())
+    return bool(states.long_unseen[[*hypothesis.missing, *hypothesis.hidden, *hypothesis.gone]].all())
 
 
 def _returns_to_a_deal(start: Position, sequence: MoveSequence) -> bool:

@@ -65,7 +65,8 @@ class Evidence:
     def hypotheses(self, named: Seen) -> Iterator[list[Hypothesis]]:
         """Yield the hypotheses, with the unchanged board always among them. Those of a list believe the same tracks."""
         before, observation = self.before, self.observation
-        gone = [card for card in before.board.showing if self.states.is_gone[card] and not before.is_covered[card]]
+        is_gone = self.states.is_gone & ~before.is_covered
+        gone = [card for card in before.board.showing if is_gone[card]]
         for chosen in sightings(before, named, observation, self.states):
             ways = placements(before, chosen, observation, gone)
             if not chosen.moved:

@@ -11,7 +11,6 @@ from ...vision.observation import SAME_PLACE, Observation, coincide
 from ..reading.diagnosis import PLAINLY_READ
 from ..reading.layout import SAME_SPOT
 from ..reading.piles import piles_of
-from .answers import CardState
 from .belief import Belief, Seen, allowing_for_twins
 from .card_states import CardStates
 from .odds import UNSEEN_MOVE
@@ -41,7 +40,7 @@ def sightings(belief: Belief, named: Seen, observation: Observation, states: Car
     tracks, is_far = observation.tracks[numbers], shifts > SAME_SPOT / 2
     centres = tracks.cards.centres
     groups = [np.isin(range(len(cards)), pile) for pile in piles_of(centres, np.zeros(len(cards)))]
-    is_held = states.state[cards] == CardState.HELD
+    is_held = is_far & (states.at_rest[cards] <= 0)  # Until it has had a close look, any card may be in a hand.
     for group in groups:  # A hand that is on one card of a run holds them all.
         is_held[group] = is_held[group].any()
     is_untouched = is_far & ~states.could_have_moved(belief, cards, centres)

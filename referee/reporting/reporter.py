@@ -133,12 +133,12 @@ def _in_play(situation: Situation, belief: Belief, reading: Reading) -> Problem 
             return None
         if hypothesis.in_hand:
             return Problem(Cause.IN_HAND, hypothesis.in_hand[:1])
-        if not hypothesis.missing:
+        if not (hypothesis.missing or hypothesis.gone):
             is_changed = hypothesis.board.key != belief.board.key or hypothesis.disbelieved
             return Problem(Cause.HAND_IN_THE_WAY) if is_changed else None
     if len(hypothesis.disbelieved) == 1 and not hypothesis.moved:
         return Problem(Cause.OUT_OF_PLACE, hypothesis.disbelieved)
-    if hypothesis.disbelieved or not (unseen := hypothesis.missing or hypothesis.hidden):
+    if hypothesis.disbelieved or not (unseen := hypothesis.missing or hypothesis.gone or hypothesis.hidden):
         return Problem(Cause.NO_GAME)
     at = tuple(hypothesis.belief.where[unseen[0]].tolist())
     side = cut_side(size, plane, hypothesis.belief.where[list(unseen)]) if size and plane else ""

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..observation import Observation
 from .fingertips import FINGERS, Path, extended
-from .strokes import LONGEST_TURN, TREMOR, Stroke, closing_wave, cut_into_strokes, has_paused
+from .strokes import LONGEST_TURN, STROKES, TREMOR, Stroke, closing_wave, cut_into_strokes, has_paused
 
 REACH = 2.0  # A hand is over the cards within so many card widths of the outermost ones' centres.
 MEMORY = 6.0  # So many seconds hold the slowest wave, and where the hand stopped before it.
@@ -38,7 +38,7 @@ class WaveDetector:
             self._fullest = observation
         paths = extended(self._paths, observation.hand, time)
         self._paths = [[point for point in path if point[0] > time - MEMORY] for path in paths]
-        for path in self._paths if observation.moving else ():
+        for path in (path for path in self._paths if observation.moving and len(path) > STROKES):
             self._follow(np.array(path))
         if not self._waiting:
             return False
