@@ -104,7 +104,8 @@ def _arm(rng: np.random.Generator, deck: Deck, card: Placed, is_held: bool) -> A
         arm = holding(side, str(rng.choice(list(HOLDS))), [card], deck.height, height, heading)
     else:
         grip = str(rng.choice(EMPTY_GRIPS if rng.random() < 0.7 else list(GRIPS)))
-        arm = reaching(side, grip, *rng.normal((0, 0.8), (1, 0.8)), height + 2, heading)
+        x, y = rng.normal((0, 0.8), (1, 0.8))
+        arm = reaching(side, grip, x, y, height + 2, heading)
     return replace(arm, pose=arm.pose + np.r_[np.zeros(6), rng.normal(0, 0.07, len(arm.pose) - 6)])
 
 
@@ -127,7 +128,8 @@ def _flat_views(rng: np.random.Generator, deck: Deck) -> Iterator[np.ndarray]:
         hand = random_hand(rng, 24, odd=rng.random() < 0.4)
         for _ in range(PICTURES_PER_TABLE):
             picture, angle = table.astype(np.float32), rng.normal(0, rng.choice([0.4, 0.4, 2]))
-            reach = view @ shift(*rng.normal((0, 0.5), (0.9, 0.7)), rng.uniform(0.75, 1.5)) @ rotation(angle)
+            x, y = rng.normal((0, 0.5), (0.9, 0.7))
+            reach = view @ shift(x, y, rng.uniform(0.75, 1.5)) @ rotation(angle)
             streak = hands_at_play.streak_of(rng, card_width * rng.random() * (rng.random() < 0.15))
             cover = hands_at_play.paint_hand(rng, picture, hand, reach, streak)
             layers = [cv2.convertScaleAbs(picture), cv2.convertScaleAbs(cover, alpha=255), cards]

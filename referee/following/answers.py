@@ -98,7 +98,7 @@ def where_believed(belief: Belief, observation: Observation, cards: np.ndarray, 
     for i, card in enumerate(cards.tolist()):
         pile = belief.board.piles[belief.board.pile_of[card]]
         beneath = [under for under in pile[: pile.index(card)] if under in in_place][-1:]
-        overlaps = collide(belief.where[[card]], belief.where[beneath])[0]
+        overlaps = beneath and collide(belief.where[[card]], belief.where[beneath])[0]
         if overlaps and observation.shows_both_ends(in_place[beneath[0]]):
             answers[i] = Answer.UNCOVERED
     return answers

@@ -35,10 +35,10 @@ class Activity:
         self._as_searched = np.zeros(shape, np.float32)  # contrast when hands were last looked for
         self._likelihood = np.zeros(shape, np.float32)  # of a hand, as found then
         self._look_alikes = np.zeros(shape, bool)  # The background itself looks somewhat like a hand there.
-        self._are_look_alikes_known = False
         self._background = np.zeros((*shape, 3), np.float32)  # the table without hands
         self._moved_at = np.full(shape, -np.inf)
-        self._searched_at = self._began_at = -np.inf
+        self._searched_at = self._began_at = self._compared_at = -np.inf
+        self._has_news = False  # Hands have been searched for since the look-alikes were.
         self._noises: deque[float] = deque(maxlen=NOISE_FRAMES)
         self._noise = 0.0  # grey levels
 
@@ -88,13 +88,16 @@ class Activity:
         """Search for hands, unless the picture is as it was at the last search."""
         renewed, self._searched_at = min(1, abs(time - self._searched_at) / RENEWAL), time
         if (news := now.differs_from(self._as_searched, self._noise)).any():
-            left, top, width, height = cv2.boundingRect(grown(news | self.hand, CONTEXT).view(np.uint8))
-            part = np.s_[top : top + height, left : left + width]
+            left, top, width, height = cv2.boundingRect((news | self.hand).view(np.uint8))
+            part = np.s_[
+                max(0, top - CONTEXT) : top + height + CONTEXT, max(0, left - CONTEXT) : left + width + CONTEXT
+            ]
             self._as_searched[part] = now.contrast[part]
             self._likelihood[part] = find_hands(now.colour[part], self._background[part])
-            self._are_look_alikes_known = False
-        if not self._are_look_alikes_known and not self.moving.any() and self._likelihood.max() > MAYBE_HAND:
-            self._look_alikes, self._are_look_alikes_known = _look_alikes_in(self._background), True
+            self._has_news = True
+        is_due = self._has_news and abs(time - self._compared_at) > RENEWAL  # The background changes no faster.
+        if is_due and not self.moving.any() and self._likelihood.max() > MAYBE_HAND:
+            self._look_alikes, self._compared_at, self._has_news = _look_alikes_in(self._background), time, False
         self.hand = self._hands(time)
         cv2.accumulateWeighted(
             now.colour, self._background, renewed, (~grown(self.hand | self.moving, 2 * HALO)).view(np.uint8)
@@ -135,6 +138,7 @@ class Activity:
         assert self._previous
         self._background = self._previous.colour.astype(np.float32)
         self.hand, self._likelihood = np.zeros_like(self.hand), np.zeros_like(self._likelihood)
+        self._compared_at = -np.inf
         self._as_searched = np.zeros_like(self._as_searched)  # A hand may lie in it, so it is searched again.
 
     def note_cards(self, cards: np.ndarray) -> None:

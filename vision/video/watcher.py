@@ -120,7 +120,9 @@ class Watcher:
         at_work = (activity.moving & activity.dirty).any() or self._reader.any_in(activity.stirring)
         has_come_to_rest = not activity.moving.any() and activity.stirred_since(self._checked_at).any()
         may_read = not at_work or time - self._read_at > WHILE_AT_WORK
-        if not (has_come_to_rest or (may_read and (activity.unread & ~activity.blocked).any())):
+        if not (
+            has_come_to_rest or (may_read and activity.unread.any() and (activity.unread & ~activity.blocked).any())
+        ):
             return False
         self._mark_dirty_regions(time)
         blocked = activity.blocked
@@ -132,8 +134,8 @@ class Watcher:
     def _read_again(self, time: float, need: Need) -> None:
         """Read what the referee asks for, in the mean of the frames since the last change, and ever more seldom."""
         activity, waited = self._activity, time - max(self._read_at, self._asked_at)
-        # A legal move is believed before any second reading is due, so the mean is not begun at once.
-        is_wanted = need and (self._second_readings or waited > FIRST_REREADING / 2)
+        # Most moves need one second reading at most, so the mean is begun only after that, or for a search.
+        is_wanted = need and (self._second_readings or need.search)
         if not is_wanted or self._reader.any_in(activity.moving):
             self._exposure = None
         elif self._exposure:
