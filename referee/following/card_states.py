@@ -162,9 +162,11 @@ class CardStates:
     def _enter(self, state: np.ndarray, belief: Belief, observation: Observation, is_there: np.ndarray) -> None:
         should_show = np.zeros(52, bool)
         should_show[belief.board.showing] = True
-        unseen = np.flatnonzero(should_show & ~belief.is_covered & (state >= CardState.COVERED))
+        should_show &= ~belief.is_covered
+        unseen = np.flatnonzero(should_show & (state >= CardState.COVERED))
         is_hidden = observation.disturbs(belief.where[unseen])
-        begins = state != self.state
+        # The time for which a card has gone unseen counts only while it should show, and while nothing moves there.
+        begins = (state != self.state) | (~should_show & (state == CardState.COVERED))
         begins[unseen] |= ~(self.long_unseen | self.is_gone)[unseen] & observation.moving.touches(belief.where[unseen])
         self.state, self.since[begins] = state, self._time
         is_newly_gone = self.is_gone & (self._time - self.since < 2 * LATE_READING)

@@ -373,3 +373,12 @@ def test_a_card_that_is_held_out_of_sight_is_not_taken_to_lie_in_a_bare_free_cel
     game.carry("8S", 11)
     bring_back(0)
     assert (game.follow(), game.moves) == (["position", "move", "move"], ["34", "2d"])
+
+
+def test_a_card_is_not_blamed_for_leaving_a_foundation_that_has_nothing_under_it(sit, board):
+    game = sit(board("9D 3S/8S", "KC", home=(0, 2, 0, 0)))
+    del game.table.piles[13][0]
+    game.actor.show()
+    game.script.pause(3)
+    game.carry("2D", 0, pause=5)
+    assert game.follow() == ["position"]

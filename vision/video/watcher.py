@@ -135,7 +135,7 @@ class Watcher:
         """Read what the referee asks for, in the mean of the frames since the last change, and ever more seldom."""
         activity, waited = self._activity, time - max(self._read_at, self._asked_at)
         # Most moves need one second reading at most, so the mean is begun only after that, or for a search.
-        is_wanted = need and (self._second_readings or need.search)
+        is_wanted = need and (self._second_readings or (need.search and waited > FIRST_REREADING / 2))
         if not is_wanted or self._reader.any_in(activity.moving):
             self._exposure = None
         elif self._exposure:
