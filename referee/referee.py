@@ -19,7 +19,7 @@ from ..vision.plane import distances
 from .following.answers import CardState
 from .following.belief import Belief
 from .following.candidates import Candidate, SequentialTest, leader
-from .following.card_states import CardStates
+from .following.card_states import FULL_LOOK, CardStates
 from .following.corrections import Correction, corrected, dismissed
 from .following.explanations import Explanation, Kind
 from .following.hypotheses import Evidence, Hypothesis
@@ -102,7 +102,9 @@ class Referee:
         if best and best.explanation.kind == Kind.ANEW and self._drop_old_corrections(best.hypothesis.board):
             best = None
         events = []
-        if self._test.accepts(best, self.cards.look_weight) and best:
+        # A table that is read from nothing has no place to look at, and its readings grow rare. So time counts too.
+        waited = 0 if self._hypothesis else self.cards.touches.elapsed / (2 * FULL_LOOK)
+        if self._test.accepts(best, max(self.cards.look_weight, waited)) and best:
             events, best = self._believe(best, time), Candidate(best.hypothesis, Explanation(Kind.NOTHING, 0))
         self.state = self._state_with(best)
         self._keep_time(best, bool(events))

@@ -15,7 +15,7 @@ CORE = ("engine", "vision", "referee", "app/errors", "app/outputs", "app/picture
 MAY_IMPORT = {
     "engine": (),
     "models": ("engine",),
-    "vision": ("engine/cards", "models/crops", "models/glyphs"),
+    "vision": ("engine/cards", "models/crops", "models/glyphs", "models/places"),
     "referee": ("engine", "vision"),
     "app/store": CORE,
     "app/sources": (*CORE, "app/store"),
