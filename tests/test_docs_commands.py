@@ -198,10 +198,15 @@ def test_the_tables_benchmark(command):
 @slow
 @needs("ffmpeg")
 @runs("python -m benchmarks.episodes filmed")
-def test_the_episodes_benchmark_compares_two_runs(command, tmp_path, opengl):
-    command, saved = f"{command} --count 1 --films {tmp_path}", tmp_path / "before.json"
+@pytest.mark.parametrize("count", [shown("python -m benchmarks.answers")], ids=["answers"])
+def test_an_episode_is_filmed_for_comparing_two_runs_and_for_counting_answers(command, count, tmp_path, opengl):
+    films = tmp_path / "films"
+    command, saved = f"{command} --count 1 --first 0 --films {films}", tmp_path / "before.json"
     saved.write_text('[{"number": 0, "late": 0, "wrong": 20, "hints": 0}]')
-    assert "1 episodes are better and 0 worse" in sh(f"{command} --against {saved}")
+    assert "1 episodes are better and 0 worse" in sh(f"{command} --against {saved} --true cards hands")
+    sh(f"{count.removesuffix('DIR…')} {films} --table {tmp_path / 'table.json'}")
+    sizes = json.loads((tmp_path / "table.json").read_text()).values()
+    assert sum(size["lying"]["whole"] for size in sizes) > sum(size["held"]["whole"] for size in sizes)
 
 
 @slow
@@ -316,7 +321,7 @@ def test_training_writes_networks(command, clone, trainer, tmp_path):
     import onnxruntime
 
     sh(f"{command} --share 0.0005 --weights {tmp_path}", clone, trainer)
-    for name in ("finder", "classifier", "skimmer"):
+    for name in ("finder", "classifier", "skimmer", "places"):
         made, shipped = (onnxruntime.InferenceSession(f / f"{name}.onnx") for f in (tmp_path, ROOT / "models/weights"))
         assert made.get_inputs()[0].shape == shipped.get_inputs()[0].shape
 
