@@ -8,7 +8,7 @@ from .plane import Plane
 from .reader import networks
 
 # These are cells of the network's answer.
-_OUTLINE = np.s_[:, 2:-2, 4:-4]  # They hold an upright card, and about 5 mm around it.
+_OUTLINE = np.s_[:, 1:-1, 3:-3]  # They hold an upright card, and 1 cm around it, since a lifted one looks larger.
 _MIDDLE = np.s_[:, 4:-4, 5:-5]  # They are clear of the cards beside that one.
 
 

@@ -16,16 +16,19 @@ LONGEST_STEP = 6.0  # A hand goes no further from one glance to the next.
 Path = list[list[float]]  # Each point has a time, the fingertips' x and y, and the x and y of the arm's direction.
 
 
-def extended(paths: list[Path], hand: Mask, time: float) -> list[Path]:
+def extended(paths: list[Path], hand: Mask, moving: Mask, time: float) -> list[Path]:
     """Return the paths with one more point for each hand in the mask. That of a hand which has left is dropped."""
     paths, tips = [path for path in paths if time - path[-1][0] <= LONGEST_TURN], _fingertips(hand)
     ends = np.reshape([path[-1][1:3] for path in paths], (-1, 2))
     # Of two paths, the one that was seen last is the likelier to go on.
     ages = np.array([time - path[-1][0] for path in paths]) / LONGEST_TURN
     going_on = dict(zip(*best_pairs(LONGEST_STEP - distances(tips[:, :2], ends) - ages), strict=True))
+    is_moving = moving.touches(tips[:, :2])
     for number, tip in enumerate(tips.tolist()):
         if number in going_on:
-            paths[going_on[number]].append([time, *tip])
+            path = paths[going_on[number]]
+            # Where nothing moves, only the mask has flickered.
+            path.append([time, *(tip if is_moving[number] else path[-1][1:])])
         else:
             paths.append([[time, *tip]])
     return paths

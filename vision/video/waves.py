@@ -36,7 +36,7 @@ class WaveDetector:
             return False
         if len(observation.tracks) >= len(self._fullest.tracks) or abs(time - self._fullest.time) > MEMORY:
             self._fullest = observation
-        paths = extended(self._paths, observation.hand, time)
+        paths = extended(self._paths, observation.hand, observation.moving, time)
         self._paths = [[point for point in path if point[0] > time - MEMORY] for path in paths]
         for path in (path for path in self._paths if observation.moving and len(path) > STROKES):
             self._follow(np.array(path))
@@ -56,8 +56,13 @@ class WaveDetector:
         if not (wave := closing_wave(strokes)) or not self._is_over_the_cards(wave):
             return
         # A wave goes across the arm. A hand that pushes and pulls goes along it, and so does a mask that flickers.
-        arm, stroke = path[times >= wave[0].times[0], 3:].mean(0), wave[1].points[-1] - wave[1].points[0]
-        if abs(arm @ stroke) > abs(np.linalg.det([arm, stroke])):
+        # And an arm that seems to turn far aside has been mixed up with the other one.
+        ways, stroke = (
+            path[(times >= wave[0].times[0]) & (times <= wave[-1].times[-1]), 3:],
+            wave[1].points[-1] - wave[1].points[0],
+        )
+        arm = ways.mean(0)
+        if _is_along(arm, stroke) or not all(_is_along(arm, way) for way in ways):
             return
         if wave[-1].times[-1] > self._waved_at and has_paused(strokes, self._waved_at, wave[0].times[-1]):
             self._is_answered = False
@@ -70,3 +75,8 @@ class WaveDetector:
     def _is_over_the_cards(self, wave: list[Stroke]) -> bool:
         centres, middle = self._fullest.tracks.cards.centres, np.vstack([stroke.points for stroke in wave]).mean(0)
         return bool(len(centres) and ((centres.min(0) - REACH < middle) & (middle < centres.max(0) + REACH)).all())
+
+
+def _is_along(one: np.ndarray, other: np.ndarray) -> bool:
+    """Return whether two (2,) directions are less than 45° from lying on one line."""
+    return bool(abs(one @ other) > abs(np.linalg.det([one, other])))
