@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from freecell_cam.app.sources.video_file import VideoFile
-from freecell_cam.vision.observation import Need, Sight
+from freecell_cam.vision.observation import Mask, Need, Sight
 from freecell_cam.vision.places import look_at
 from freecell_cam.vision.video.watcher import Watcher
 
@@ -25,16 +25,16 @@ def table(frames):
 
 def test_each_card_is_a_card_and_most_of_the_table_below_them_is_bare(frames, table):
     centres = table.tracks.cards.centres
-    assert set(look_at(frames[0], table.plane, centres)) == {Sight.CARD}
+    assert set(look_at(frames[0], table.plane, centres, Mask())) == {Sight.CARD}
     below = np.array([(x, centres[:, 1].max() + 1.5) for x in range(-5, 6)])
     # The grain of this wood passes for fingers in places.
-    assert (look_at(frames[0], table.plane, below) == Sight.BARE).sum() >= 6
+    assert (look_at(frames[0], table.plane, below, Mask()) == Sight.BARE).sum() >= 6
 
 
 def test_a_hand_is_seen_on_the_cards_that_it_covers_and_on_no_others(frames, table):
     watcher, centres = Watcher(), table.tracks.cards.centres
     hand = [watcher.observe(frames[number], time) for number, time in ((0, 0), (WITH_HAND, 0.3))][-1].hand
-    has_a_hand = look_at(frames[WITH_HAND], table.plane, centres) == Sight.HAND
+    has_a_hand = look_at(frames[WITH_HAND], table.plane, centres, hand) == Sight.HAND
     assert has_a_hand[hand.covers(centres)].tolist().count(True) == hand.covers(centres).sum() > 0
     assert not has_a_hand[~hand.touches(centres, 0.3)].any()
 

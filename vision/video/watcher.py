@@ -105,12 +105,12 @@ class Watcher:
         if self._read_at == time and activity.hand.any():  # An ornate card may pass for skin.
             whole = tracks.cards.centres[tracks.cards.corner_counts.all(1)]
             activity.note_cards(reader.cards_at(whole, activity.hand.shape))
-        looks = Looks(time) if self._read_at == time else self._latest.looks
-        if need.places:
-            looks = Looks(time, np.array(need.places), look_at(frame, plane, np.array(need.places)))
         hidden = Mask(grown(activity.changed, HALO) | activity.unread, reader.plane).covers(tracks.cards.index_xy)
         grid = Plane(reader.plane.matrix @ scaling(2, 2))
         hand, moving, unread = (Mask(_halved(mask), grid) for mask in (activity.hand, activity.moving, activity.unread))
+        looks = Looks(time) if self._read_at == time else self._latest.looks
+        if need.places:
+            looks = Looks(time, np.array(need.places), look_at(frame, plane, np.array(need.places), hand))
         shown = tracks[~hidden] if hidden.any() else tracks
         return Observation(time, shown, hand, moving, unread, plane, reader.conditions, looks)
 
