@@ -121,7 +121,7 @@ class Observation:
     @property
     def is_a_hand_at_work(self) -> bool:
         """Return whether much of a hand moves. One that rests stirs only at its rim."""
-        return bool(self.hand and self.moving) and self.moving.cells[self.hand.cells].mean() > 1 / 4
+        return bool((self.moving.cells & self.hand.cells).sum() > self.hand.cells.sum() / 4)
 
     def has_the_tracks_of(self, other: Observation) -> bool:
         these, those = self.tracks.cards, other.tracks.cards
