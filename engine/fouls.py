@@ -8,7 +8,7 @@ from .moves import CELLS, HOME, Move
 from .state import State
 
 _SWAP = "have changed places: no move swaps two cards."
-_NUMBERS = ("no", "one", "two", "three", "four")
+_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven")
 
 
 @dataclass(frozen=True)
@@ -93,13 +93,17 @@ def _to_column(position: State, move: Move) -> Foul | None:
     limit = position.run_limit(to_empty_column=not pile)
     if len(move.cards) > limit:
         cells, gaps = position.free_cells, position.empty_columns - (not pile)
-        room = f"{counted(cells, 'free cell')} and {counted(gaps, 'empty column' if pile else 'other empty column')}"
+        room = f"{_in_words(cells, 'free cell')} and {_in_words(gaps, 'empty column' if pile else 'other empty column')}"
         return Foul(
             "run-too-long",
-            f"That run has {len(move.cards)} cards; with {room} you can move ({cells} + 1) × {2**gaps} = {limit}. "
+            f"That run has {len(move.cards)} cards; with {room} you can move only {limit}. "
             + _room_needed(len(move.cards), cells, position.rules.cells, gaps),
         )
     return None
+
+
+def _in_words(number: int, noun: str) -> str:
+    return f"{_NUMBERS[number]} {noun}{'s' * (number > 1)}"
 
 
 def _room_needed(length: int, free_cells: int, all_cells: int, gaps: int) -> str:

@@ -68,6 +68,9 @@ class PhysicalBoard:
     def renamed(self, names: Mapping[Card, Card]) -> PhysicalBoard:
         return PhysicalBoard(tuple(tuple(names.get(card, card) for card in pile) for pile in self.piles))
 
+    def without(self, cards: Pile) -> PhysicalBoard:
+        return PhysicalBoard(tuple(tuple(card for card in pile if card not in cards) for pile in self.piles))
+
     def tidied_like(self, other: PhysicalBoard) -> PhysicalBoard:
         """Return the same table, with its columns and cells in the places that they have in `other`."""
         piles = list(self.piles)

@@ -24,13 +24,14 @@ from .following.corrections import Correction, corrected, dismissed
 from .following.explanations import Explanation, Kind
 from .following.hypotheses import Evidence, Hypothesis
 from .following.move_judge import MoveJudge
+from .following.peeks import with_peeks_put_back
 from .following.relocaliser import Relocaliser
 from .following.strays import Strays
 from .reading.diagnosis import MANY
 from .reading.layout import SAME_SPOT
 from .record.events import Event
 from .record.game import Game
-from .reporting.report import Mark, Report, mark_at
+from .reporting.report import Report
 from .reporting.reporter import Situation, report_of
 
 RESURVEY = 2.0  # After so many seconds without an explanation, the camera itself may have been moved.
@@ -116,9 +117,8 @@ class Referee:
         time = self._observation.time
         stalled = 0 if self.state == RefereeState.DECIDING else time - self._judged_at
         rules = self.game.position.rules if self.game else self._relocaliser.rules
-        situation = Situation(
-            self._observation, self.belief, self._seen, rules, self._leader, stalled, time - self._calm_at
-        )
+        shaken, gone_for = time - self._calm_at, self.cards.gone_for
+        situation = Situation(self._observation, self.belief, self._seen, rules, self._leader, stalled, shaken, gone_for)
         return report_of(situation, self._relocaliser.reading, position, self.deal)
 
     def is_hand_empty(self, since: float, stops: np.ndarray) -> bool | None:
@@ -133,8 +133,10 @@ class Referee:
         assert self.belief
         return self.belief.way_of(move)
 
-    def card_at(self, point: np.ndarray) -> Mark | None:
-        return mark_at(self.report(), point)
+    def way_back(self) -> tuple[np.ndarray, np.ndarray]:
+        """Return the (n, 2) centres of the cards that the warning is about, and where the first of them belongs."""
+        assert self.belief and self.game and self.warning and self.warning.move
+        return self.belief.way_back(self.warning.move.cards, PhysicalBoard.of(self.game.position))
 
     def start_over(self) -> None:
         """Forget where things lie and read the table anew. The game goes on if the table still fits it."""
@@ -206,6 +208,7 @@ class Referee:
     def _follow(self, belief: Belief, observation: Observation) -> Candidate | None:
         assert self.game
         self._seen = seen = belief.name(observation.tracks, self.cards.is_gone)
+        observation = with_peeks_put_back(belief, observation, seen)
         self.cards.update(belief, observation, seen)
         shifts = belief.shifts(observation.tracks, seen)
         evidence = Evidence(belief, observation, self.cards)
@@ -250,10 +253,7 @@ class Referee:
         elsewhere, spare = np.flatnonzero(cards.is_far), self._strays.places_in_doubt(self.belief)
         absent = {*elsewhere, *(hypothesis.moved if self.belief is not hypothesis.belief else ()), *hypothesis.missing}
         left = sorted(card for card in absent if not cards.left[card])
-        # Once play goes on without a card that has gone, it may lie unread in an empty place.
-        is_empty = [bool(hypothesis.moved and cards.is_gone.any()) and not pile for pile in self.belief.board.piles]
-        empty = self.belief.layout.places[is_empty]
-        places = _distinct(np.vstack([cards.seen_at[elsewhere], self.belief.where[left], spare, empty]))
+        places = _distinct(np.vstack([cards.seen_at[elsewhere], self.belief.where[left], spare]))
         is_baffled = len(hypothesis.missing) > MANY or self._observation.time - self._explained_at > RESURVEY
         if self.state == RefereeState.UNSURE and is_baffled:
             return replace(FRESH_START, places=places)
@@ -282,7 +282,8 @@ class Referee:
         hypothesis = best.hypothesis
         if self._judge and self.belief:
             is_news = hypothesis.board != self.belief.board
-            events = self._judge.enter(best.explanation, hypothesis.board, time) if is_news else []
+            events = self._judge.renumber(hypothesis.board, time) if hypothesis.belief.renumbers(self.belief) else []
+            events += self._judge.enter(best.explanation, hypothesis.board, time) if is_news else []
         else:
             self._judge = self._judge or MoveJudge.beginning_with(hypothesis.board, self._relocaliser.rules)
             events = self._judge.resume(hypothesis, self.cards, time)

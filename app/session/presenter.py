@@ -95,6 +95,8 @@ def _arrow(session: Session, message: Message, report: Report) -> Arrow | None:
     move, tone = message.move, message.banner.tone
     if not move or message.imagined:
         return None
+    if session.referee.warning and tone == "illegal":
+        return arrow_along(session.referee.way_back(), tone)
     if not message.done:
         return arrow_along(session.referee.way_of(move), tone)
     centres = {mark.card: point(mark.centre) for mark in report.marks if mark.state != "stray"}

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ...engine.cards import DECK, counted
 from ...engine.phrases import name_move
+from ...referee.reading.diagnosis import FEW
 from ...referee.reading.problems import Cause, Problem
 from ...referee.record.game import Game
 from .announcements import name_step
@@ -31,8 +32,12 @@ def remarks(now: Circumstances, is_taught: bool) -> Iterator[Remark]:
     if guide and (remark := guide.remark(is_table_read=bool(now.game), is_laying_out=now.is_laying_out)):
         yield remark
     # One piece of advice at a time. A beginner who is being told how to deal is not also told that cards are missing.
-    is_advised = (guide and not guide.is_satisfied) or (is_taught and _is_half_dealt(now))
-    if not is_advised and (remark := complaint(now)):
+    problem = now.report.problem
+    names_a_card = problem and 0 < len(problem.cards) <= FEW
+    is_advised = (guide and not guide.is_satisfied and not names_a_card) or (is_taught and _is_half_dealt(now))
+    if problem and problem.cause == Cause.TOO_LONG and not now.is_paused:
+        yield Remark((problem.cause, problem.cards, now.table_changes), problem.text, Priority.NEWS, SHOWN_CARD)
+    elif not is_advised and (remark := complaint(now)):
         yield remark
     if now.game and now.idle_seconds > LONG_THINK and now.is_steady and _can_help(now, now.game):
         text = f"If you would like a hint, {'wave your hand over the cards' if now.settings.waves else 'just ask'}."
@@ -49,6 +54,8 @@ def complaint(now: Circumstances, asked: bool = False) -> Remark | None:
         return Remark(("cleared", now.table_changes), text, patience=STILL_PROBLEM)
     if not problem:
         return None
+    if problem.cause == Cause.GONE:  # It has been gone for long enough, and other moves do not bring it back.
+        return Remark((problem.cause, problem.cards, problem.place), problem.text, Priority.NEWS, lasting=True)
     if problem.cause in PLACING:
         # A hand may hide a card that has been laid, which then seems to be the next.
         may_be_hidden = problem.cause == Cause.NEXT_CARD and now.observation.hand

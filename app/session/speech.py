@@ -72,7 +72,7 @@ class Voice:
 
 
 def spoken(text: str) -> str:
-    """Return the text as a person would read it out. Voices skip suit signs, and stumble over sums."""
+    """Return the text as a person would read it out. Voices skip suit signs."""
 
     def card(match: re.Match[str]) -> str:
         article, rank, sign = match.groups()
@@ -80,6 +80,5 @@ def spoken(text: str) -> str:
 
     text = re.sub(rf"(\b(?:[Tt]he|[Aa]n?|[Yy]our) )?\b({_RANK})([{SIGNS}])", card, text)
     text = re.sub(rf"\b(red|black|an?) ({_RANK})\b", lambda match: f"{match[1]} {RANK_WORDS[match[2]]}", text)
-    text = re.sub(r"\(\d \+ 1\) × \d+ =", "only", text)
     text = re.sub(r"\b0 (?=free|empty|other)", "no ", text).replace("…", "to").replace(" cm ", " centimetres ")
     return re.sub(r"(^|[.!?] )([a-z])", lambda match: match[1] + match[2].upper(), text)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -12,7 +13,7 @@ import numpy as np
 
 from ...engine.cards import DECK, Card
 from ...engine.moves import HOME, PLACES, Move
-from ...engine.physical_board import COLUMN_PILES, HOME_PILES, PhysicalBoard
+from ...engine.physical_board import COLUMN_PILES, HOME_PILES, PhysicalBoard, Pile
 from ...vision.identity import FORBIDDEN, LEAST_READING, NO_CARD, name_cards
 from ...vision.observation import SAME_PLACE, Tracks
 from ...vision.plane import distances
@@ -142,6 +143,31 @@ class Belief:
         under = [card for card in self.board.piles[number] if card not in move.cards]
         spread = (0, USUAL_STEP if number in COLUMN_PILES else 0)
         return self.where[list(move.cards)], self.where[under[-1]] + spread if under else self.layout.places[number]
+
+    def way_back(self, cards: Pile, before: PhysicalBoard) -> tuple[np.ndarray, np.ndarray]:
+        """Return the (n, 2) centres of these cards, and the place that the first of them had on that board."""
+        before = before.tidied_like(self.board)
+        number = before.pile_of[cards[0]]
+        depth, pile = before.piles[number].index(cards[0]), self.board.piles[number]
+        if number not in COLUMN_PILES or not pile:
+            place = self.layout.places[number]
+        elif len(pile) == len(before.piles[number]):  # Another card has taken its place.
+            place = self.where[pile[depth]]
+        elif depth:
+            place = self.where[pile[min(depth, len(pile)) - 1]] + (0, USUAL_STEP)
+        else:
+            place = self.where[pile[0]] - (0, USUAL_STEP * len(cards))
+        return self.where[list(cards)], place
+
+    def renumbers(self, before: Belief) -> bool:
+        """Return whether a column that has stayed where it lay has another number than it had in that belief."""
+        return any(
+            before.board.supports[card] == "column"
+            and before.board.pile_of[card] != number
+            and math.dist(self.where[card], before.where[card]) < SAME_SPOT
+            for number in COLUMN_PILES
+            for card in self.board.piles[number][:1]
+        )
 
 
 def allowing_for_twins(probabilities: np.ndarray) -> np.ndarray:

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from ...engine.cards import Card
+from ...engine.cards import DECK, Card
 from ...vision.observation import SAME_PLACE, Observation, Sight
 from ..reading.columns import collide
 from ..reading.layout import SAME_SPOT
@@ -14,6 +14,7 @@ from .sequences import Order
 from .touches import LONGEST_GAP, Touches
 
 WITNESSES = 2  # Looks at one resting card share their errors, so any number of them count as no more than so many.
+TOSS = 1.0  # A card may slide so many card widths beyond the hand that lets it go.
 # In seconds.
 FULL_LOOK = 0.2  # A look that follows the last one sooner than this counts for less.
 LATE_READING = 3.0  # A change may be read so late, and a track may be wrong for so long.
@@ -54,6 +55,11 @@ class CardStates:
         """Return (52,) bool for the cards that have been out of place for longer than a faulty track lasts."""
         return self._time - self._away_at > LATE_READING
 
+    @property
+    def gone_for(self) -> dict[Card, float]:
+        """Return for each card that has gone how many seconds ago that was."""
+        return {DECK[card]: self._time - float(self.since[card]) for card in np.flatnonzero(self.is_gone)}
+
     def was_touched(self, centres: np.ndarray) -> np.ndarray:
         """Return for each of these (n, 2) centres whether anything has passed that could have moved a card there."""
         return self.touches.since(self._rested_at - LATE_READING, centres)
@@ -62,6 +68,13 @@ class CardStates:
         """Return for each card whether something has touched both its believed place and its new (n, 2) centre."""
         is_a_guess = belief.ids[cards] < 0
         return self.was_touched(centres) & (self.was_touched(belief.where[cards]) | (self.left[cards] > 0) | is_a_guess)
+
+    def may_be_strays(self, belief: Belief, cards: np.ndarray, centres: np.ndarray) -> np.ndarray:
+        """Return which cards a hand has just taken, while their (n, 2) new centres are where no hand or card has been."""
+        since, touches = self._rested_at - LATE_READING, self.touches
+        was_taken = touches.by_a_hand_since(since, belief.where[cards], 0)
+        was_brought = touches.by_a_hand_since(since, centres, TOSS) | collide(centres, belief.places_in_use)
+        return was_taken & ~was_brought & (self._time - self._away_at[cards] < 2 * LATE_READING)
 
     def order(self, cards: Collection[Card]) -> Order:
         """Return the pairs of these cards of which the first was seen to leave its place before the second."""

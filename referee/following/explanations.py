@@ -11,7 +11,7 @@ import numpy as np
 from ...engine.cards import Card
 from ...engine.fouls import Foul, judge, swap_reason
 from ...engine.moves import COLUMNS, HOME, Move
-from ...engine.physical_board import CELL_PILES, COLUMN_PILES, PhysicalBoard, place_of
+from ...engine.physical_board import CELL_PILES, COLUMN_PILES, PhysicalBoard, Pile, place_of
 from ...engine.position import Position
 from ...vision.observation import SAME_PLACE
 from ...vision.plane import distances
@@ -51,13 +51,8 @@ def explanations(game: Game, belief: Belief, hypothesis: Hypothesis, states: Car
     position, start = board.position(game.position.rules), tidied(game.position, board)
     if position and game.length_before(board) is not None:
         yield Explanation(Kind.TAKE_BACK, LEGAL if game.warning else TAKE_BACK)
-    if game.warning:
-        # The fouling cards were taken on to a legal place, or they went back and the game went on.
-        if sequence := legal_sequence(start, board):
-            is_one_lift = belief.board.tidied_like(board).one_move_to(board)
-            yield Explanation(Kind.ANEW if is_one_lift else Kind.MOVES, TAKE_BACK + LEGAL, sequence)
-        if not position or _shows_enough(belief, hypothesis, states):
-            yield Explanation(Kind.ANEW if position else Kind.NOTHING, ILLEGAL)
+    if game.warning and game.warning.move:
+        yield from _after_a_foul(game.warning.move.cards, start, belief, hypothesis, states)
         return
     moved = board.moved_since(belief.board)
     if sequence := legal_sequence(start, board, 0, states.order(moved)):
@@ -88,6 +83,26 @@ def explanations(game: Game, belief: Belief, hypothesis: Hypothesis, states: Car
 def tidied(position: Position, board: PhysicalBoard) -> Position:
     """Return the position with its columns numbered and its cells lettered as they lie on the board."""
     return PhysicalBoard.of(position).tidied_like(board).position(position.rules) or position
+
+
+def _after_a_foul(
+    fouled: Pile, start: Position, belief: Belief, hypothesis: Hypothesis, states: CardStates
+) -> Iterator[Explanation]:
+    """Yield what may have happened since these cards were moved illegally, other than that they went back."""
+    board, before = hypothesis.board, PhysicalBoard.of(start)
+    # They were taken on to a legal place, or they went back and the game went on.
+    if sequence := legal_sequence(start, board):
+        is_one_lift = belief.board.tidied_like(board).one_move_to(board)
+        yield Explanation(Kind.ANEW if is_one_lift else Kind.MOVES, TAKE_BACK + LEGAL, sequence)
+        return
+    lift = before.one_move_to(board)
+    is_another_foul = lift and (lift.cards == fouled or set(fouled).isdisjoint(board.moved_since(before)))
+    if is_another_foul and (sequence := sequence_ending_in_one_move(start, board)):
+        yield Explanation(Kind.MOVES, ILLEGAL, sequence)
+    elif not board.position(start.rules) or board.without(fouled).key == before.without(fouled).key:
+        yield Explanation(Kind.NOTHING, ILLEGAL)  # They may be on their way back, one at a time.
+    elif _shows_enough(belief, hypothesis, states):
+        yield Explanation(Kind.ANEW, ILLEGAL)
 
 
 def _shows_enough(belief: Belief, hypothesis: Hypothesis, states: CardStates) -> bool:

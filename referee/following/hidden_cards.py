@@ -1,7 +1,7 @@
 """Where the cards that are not seen may lie.
 
-Such a card stays on the card that it lay on, unless it has gone under a card that has moved, as in a squared run, past
-the edge of the picture, or behind something.
+Such a card stays on the card that it lay on, unless it has gone under a card that has moved, as in a squared run, or
+onto a column that runs out of the picture. No other place is guessed for it.
 """
 
 import math
@@ -11,9 +11,9 @@ from itertools import islice, pairwise, product
 
 import numpy as np
 
-from ...engine.cards import DECK, Card
-from ...engine.physical_board import CELL_PILES, COLUMN_PILES, HOME_PILES, Pile
-from ...vision.observation import SAME_PLACE, Observation, Sight
+from ...engine.cards import Card
+from ...engine.physical_board import Pile
+from ...vision.observation import SAME_PLACE, Observation
 from ..reading.columns import collide
 from ..reading.layout import SAME_SPOT
 from .belief import USUAL_STEP, Belief
@@ -47,32 +47,6 @@ def placements(belief: Belief, sightings: Sightings, observation: Observation, g
         spot = belief.where[column[-1]] + (0, USUAL_STEP)
         if card.goes_on(column[-1]) and not observation.is_in_view(spot[None])[0]:
             yield _placement(belief, where, sightings, {}, {card: spot})
-    # A card that has gone may only be held outside the picture, so its place is not guessed until play goes on.
-    if carriers and gone and (laid := _out_of_sight(belief, where, sightings, observation, gone)):
-        yield _placement(belief, where, sightings, {}, laid)
-
-
-def _out_of_sight(
-    belief: Belief, where: np.ndarray, sightings: Sightings, observation: Observation, gone: list[Card]
-) -> dict[Card, np.ndarray]:
-    """Return for each card that has gone the likeliest spot that takes it and is not seen to be without it."""
-    board, places, seen = belief.board, belief.layout.places, sightings.seen
-    is_bare = {card: observation.tracks.cards.corner_counts[number].all() for card, number in seen.items()}
-    ends = [pile[-1] for pile in board.piles[:8] if pile and pile[-1] not in gone and not is_bare.get(pile[-1])]
-    spots = places[[number for number in (*CELL_PILES, *COLUMN_PILES) if not board.piles[number]]]
-    empty = list(spots[(observation.looks.at(spots) == Sight.CARD) & ~collide(spots, where)])
-    laid = {}
-    for card in sorted(card for card in gone if not belief.is_home[card]):
-        lower = DECK[card.suit : card : 4]
-        home = places[HOME_PILES[card.suit]]
-        may_be_home = all((belief.is_home[other] or other in gone) and not is_bare.get(other) for other in lower)
-        if may_be_home and (lower or observation.looks.at(home[None])[0] != Sight.BARE):
-            laid[card] = home
-        elif takers := [end for end in ends if card.goes_on(end)]:
-            laid[card] = where[takers[0]] + (0, USUAL_STEP)
-        elif empty and board.pile_of[card] not in CELL_PILES:
-            laid[card] = empty.pop(0)
-    return laid
 
 
 def _piles_under(belief: Belief, pile: Pile, unseen: set[Card], lifted: set[Card]) -> Iterator[Pile]:

@@ -74,13 +74,22 @@ class MoveJudge:
             self.fix_order()
             return [Event("undo", time, position)]
         if explanation.sequence:
-            if game.warning:  # the cards went back and the game went on, all behind one hand
-                game.warning = None
+            fouled, game.warning = game.warning and game.warning.move, None
+            # Unless the cards have only gone to another wrong place, they went back before the game went on.
+            if fouled and not (explanation.sequence.foul and explanation.sequence.moves[0].cards == fouled.cards):
                 events.append(Event("undo", time, explanation.sequence.start))
             events += self._play(explanation.sequence, board, time)
         if not game.warning:
             game.history[-1] = tidied(game.position, board)
         return events
+
+    def renumber(self, board: PhysicalBoard, time: float) -> list[Event]:
+        """Number the columns as on this board. No picture tells at which edge an empty one lies, until it is used."""
+        game, position = self.game, tidied(self.game.position, board)
+        if game.warning or position.columns == game.position.columns:
+            return []
+        game.history[-1] = position
+        return [Event("position", time, position, extra={"note": "I have numbered the columns anew."})]
 
     def fix_order(self) -> None:
         """Note that no move that is still to be seen was made before those that are known."""

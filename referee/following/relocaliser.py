@@ -87,7 +87,7 @@ def boards_in_warning(game: Game) -> Iterator[PhysicalBoard]:
     assert game.warning and game.warning.move
     move, before = game.warning.move, PhysicalBoard.of(game.position)
     for target in HOME_PILES if move.target == HOME else [PLACES.index(move.target)]:
-        piles = [tuple(card for card in pile if card not in move.cards) for pile in before.piles]
+        piles = list(before.without(move.cards).piles)
         piles[target] += move.cards
         yield PhysicalBoard(tuple(piles))
 

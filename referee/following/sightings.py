@@ -46,7 +46,7 @@ def sightings(belief: Belief, named: Seen, observation: Observation, states: Car
     is_untouched = is_far & ~states.could_have_moved(belief, cards, centres)
     # A card that lies just where another of these did need not have moved, since the two may have been mixed up.
     is_a_fault = is_untouched & ~coincide(centres, belief.where[cards]) & ~states.long_away[cards]
-    may_have_moved = ~is_held & ~is_a_fault
+    may_have_moved = ~is_held & ~is_a_fault & ~states.may_be_strays(belief, cards, centres)
 
     readings = allowing_for_twins(tracks.cards.probabilities)
     reading = np.where(tracks.ids == belief.ids[cards], 1, readings[range(len(cards)), cards])

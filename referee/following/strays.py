@@ -8,11 +8,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...engine.cards import Card
+from ...engine.cards import DECK, Card
 from ...vision.observation import Observation, Tracks
 from ..reading.columns import collide
+from ..reading.diagnosis import PLAINLY_READ
 from ..reading.foundations import COULD_BE
-from ..reading.layout import SAME_SPOT
+from ..reading.layout import IN_LINE, SAME_SPOT, company_odds
 from .belief import Belief, Seen
 
 PROBATION = 3.5  # A spare card is a stray after so many seconds, in which three readings may miss its double.
@@ -25,10 +26,15 @@ class _SpareCard:
     seconds: float = 0.0  # This grows while the game is whole without the card, and shrinks otherwise.
     lies_apart: bool = False  # In a place of the game, it is rather the stale index of a card that may come back.
     is_in_view: bool = True
+    has_stood_in: bool = False  # It was taken for the game's own card, until that came back.
 
     @property
     def is_in_doubt(self) -> bool:
         return self.is_in_view and self.seconds < PROBATION
+
+    @property
+    def is_a_stray(self) -> bool:
+        return (self.lies_apart or self.has_stood_in) and self.seconds >= PROBATION
 
     def among(self, tracks: Tracks) -> np.ndarray:
         """Return (n,) bool for the tracks that show this card."""
@@ -52,7 +58,7 @@ class Strays:
 
     def among(self, tracks: Tracks) -> np.ndarray:
         """Return (n,) bool for the tracks that show strays."""
-        strays = [card.among(tracks) for card in self._spare if card.lies_apart and card.seconds >= PROBATION]
+        strays = [card.among(tracks) for card in self._spare if card.is_a_stray]
         return np.any(strays, axis=0) if strays else np.zeros(len(tracks), bool)
 
     def note(
@@ -71,4 +77,15 @@ class Strays:
                 card.seconds = min(card.seconds + seconds, 2 * PROBATION)
             elif not observation.disturbs(card.centre[None])[0]:
                 card.seconds -= seconds
-        self._spare = [card for card in self._spare if card.seconds >= 0]
+        self._spare = [_or_its_double(card, belief, unnamed) for card in self._spare if card.seconds >= 0]
+
+
+def _or_its_double(card: _SpareCard, belief: Belief, unnamed: Tracks) -> _SpareCard:
+    """Return the double as the spare card, if this one lies whole in the game, and the double in a cell by itself."""
+    name, double = DECK[card.reads_as], belief.where[card.reads_as]
+    if card.lies_apart or card.has_stood_in or card.seconds < PROBATION or belief.board.supports[name] != "cell":
+        return card
+    is_whole = (unnamed.cards.corner_counts.all(1) & (unnamed.cards.probabilities[:, name] > PLAINLY_READ))
+    is_by_itself = company_odds(double[None], belief.layout.stacks)[0] < IN_LINE
+    is_the_stray = is_by_itself and is_whole[card.among(unnamed)].any()
+    return _SpareCard(double, name, 2 * PROBATION, has_stood_in=True) if is_the_stray else card

@@ -12,10 +12,13 @@ from .odds import UNFINISHED
 
 
 def cannot_be_looked_at(evidence: Evidence, hypothesis: Hypothesis) -> bool:
-    """Return whether a hand is over the card that a move lands on, or either place of one that would move unseen."""
+    """Return whether something hides the card that a move lands on, or either place of one that would move unseen."""
     before, after = evidence.before, hypothesis.belief
     unseen = [card for card in hypothesis.moved if card not in hypothesis.sightings.seen]
-    places = np.vstack([after.where[unseen], before.where[[card for card in unseen if not evidence.states.left[card]]]])
+    unproven = [card for card in unseen if not evidence.states.left[card]]
+    if (evidence.states.long_unseen & ~before.is_covered & ~after.is_home)[unproven].any():  # A cup stands on it.
+        return True
+    places = np.vstack([after.where[unseen], before.where[unproven]])
     is_hidden = (
         card in hypothesis.hidden or after.board.supports[card] in hypothesis.hidden for card in hypothesis.moved
     )

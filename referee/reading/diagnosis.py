@@ -16,6 +16,7 @@ from .problems import Cause, Problem
 PLAINLY_READ = 0.9  # probability that a detection is a card and has its name
 TWIN = 0.05  # probability of the other suit of its colour, from which the suit is what is in doubt
 WIDE_STEP = 1.75  # times the usual step of a column: room for a card that is not seen
+FEW = 2  # cards; so few missing ones are named, whatever is wrong with the picture
 MANY = 8  # cards; with more missing, the fault lies with the view and not with one card
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum
 
-from ...engine.cards import Card, names
+from ...engine.cards import Card, counted, names
 
 
 class Cause(Enum):
@@ -42,6 +42,8 @@ class Cause(Enum):
     IN_HAND = "The {cards} is in your hand.", "It counts once you let go."
     HAND_IN_THE_WAY = "Your hand is in the way.", "Take it off the cards, and I will judge the move."
     OUT_OF_SIGHT = "I can't see the {cards}.", "Let the corner of every card show."
+    GONE = "The {cards} has left the table.", "It belongs {place}. If you have played it, let its corner show."
+    TOO_LONG = "That run is too long to go anywhere.", "You can move only {counted} at once."
     OUT_OF_PLACE = "I see the {cards} where no move could take it.", "Put it back, or take it away if it is a spare."
     NO_GAME = "The cards lie as in no game of FreeCell.", "Put back what you moved last."
     # Laying out a given position.
@@ -69,7 +71,7 @@ class Problem:
     cause: Cause
     cards: tuple[Card, ...] = ()
     at: tuple[float, float] | None = None  # on the table
-    place: str = ""  # a column's number
+    place: str = ""  # a column's number, or words such as "on the 5♥"
     number: int = 0
     side: str = ""
 
@@ -88,4 +90,5 @@ class Problem:
     def _worded(self, template: str) -> str:
         words = vars(self) | {"cards": names(self.cards), "column": f"Column {self.place}: " if self.place else ""}
         words["which"] = f", and can't see the {words['cards']}" if 0 < len(self.cards) <= MOST_NAMED else ""
+        words["counted"] = counted(self.number, "card")
         return template.format(**words, first=names(self.cards[:1]), last=names(self.cards[-1:]))

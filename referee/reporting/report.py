@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from ...engine.cards import Card
-from ...vision.plane import CARD_HEIGHT, Plane
+from ...vision.plane import Plane
 from ..reading.problems import Cause, Problem
 
 # `doubtful`: named by elimination or by its place. `unseen`: believed to be there, though it does not show.
@@ -47,9 +47,3 @@ class Report:
         if self.problem and self.problem.cause in (Cause.MISSING, Cause.NEXT_CARD):
             return self.problem.number
         return self.at_home + sum(mark.state in ("sure", "doubtful") for mark in self.marks)
-
-
-def mark_at(report: Report, point: np.ndarray) -> Mark | None:
-    """Return the topmost card at a point."""
-    there = [mark for mark in report.marks if (abs(mark.centre - point) < (1 / 2, CARD_HEIGHT / 2)).all()]
-    return max(there, key=lambda mark: mark.centre[1], default=None)

@@ -1,19 +1,20 @@
 """Putting together what the player is shown of the table, and the one problem that they most need to hear of."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import dropwhile, pairwise
 
 import numpy as np
 
 from ...engine.cards import Card
-from ...engine.moves import PLACES, Move
+from ...engine.moves import COLUMNS, PLACES, Move
 from ...engine.physical_board import CELL_PILES, HOME_PILES, place_of
 from ...engine.position import Position
 from ...engine.rules import Rules
 from ...vision.observation import Observation, Tracks, coincide
 from ..following.belief import USUAL_STEP, Belief
 from ..following.candidates import Candidate
-from ..reading.diagnosis import MANY, PLAINLY_READ
+from ..reading.diagnosis import FEW, MANY, PLAINLY_READ
 from ..reading.layout import TableLayout
 from ..reading.problems import Cause, Problem
 from ..reading.table import Reading
@@ -22,6 +23,7 @@ from .dealing import guidance
 from .report import Mark, MarkState, Place, Report
 
 PATIENCE = 1.5  # seconds without a steady table before the reason is told; twice that if it is only a hand
+GONE_FOR_GOOD = 3.0  # seconds after which a card that is seen nowhere is asked for; twice that if a hand may hold it
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,7 @@ class Situation:
     leader: Candidate | None = None
     stalled: float = 0.0  # seconds for which nothing could be judged
     shaken: float = 0.0  # seconds for which the picture has been in motion all over
+    gone_for: Mapping[Card, float] = field(default_factory=dict)  # seconds since each card that has gone left its place
 
 
 def report_of(
@@ -59,18 +62,21 @@ def report_of(
         observation.plane,
         marks if cleared else (*marks, *unseen),
         tuple(_places(belief.layout, situation.rules)),
-        _in_play(situation, belief, reading),
+        (position and _too_long(situation, position)) or _in_play(situation, belief, reading),
         tuple(_destinations(belief, position, lifted)) if position else (),
         bool(cleared),
     )
 
 
 def reading_problems(reading: Reading, observation: Observation) -> list[Problem]:
-    """Return the reading's problems, or only the measured fault of the picture that would explain them."""
+    """Return the reading's problems, or the measured fault of the picture that would explain them.
+
+    If only a few cards are missing, the picture is good enough, so they are named first.
+    """
     if reading.problems and (cause := advice(observation.conditions, observation.plane, observation.tracks.cards)):
         about_cards = (Cause.NO_CARDS, Cause.MISSING, Cause.UNSURE, Cause.HIDDEN_SUIT)
         if any(problem.cause in about_cards for problem in reading.problems):
-            return [cause]
+            return [*reading.problems, cause] if 0 < len(reading.missing) <= FEW else [cause]
     return reading.problems
 
 
@@ -121,6 +127,8 @@ def _in_play(situation: Situation, belief: Belief, reading: Reading) -> Problem 
         problem = advice(observation.conditions, plane, observation.tracks.cards) or Problem(Cause.CUT_OFF, side=side)
         if problem.side != "near":  # A column that runs out of the picture is followed all the same.
             return problem
+    if hypothesis and not hypothesis.disbelieved and (problem := _gone(situation, belief)):
+        return problem
     if situation.stalled <= PATIENCE:
         next_cards = belief.where[[pile[-1] for pile in belief.board.piles[:8] if pile]] + (0, 2 * USUAL_STEP)
         return Problem(Cause.NO_ROOM) if size and plane and cut_side(size, plane, next_cards) == "near" else None
@@ -138,12 +146,45 @@ def _in_play(situation: Situation, belief: Belief, reading: Reading) -> Problem 
             return Problem(Cause.HAND_IN_THE_WAY) if is_changed else None
     if len(hypothesis.disbelieved) == 1 and not hypothesis.moved:
         return Problem(Cause.OUT_OF_PLACE, hypothesis.disbelieved)
-    if hypothesis.disbelieved or not (unseen := hypothesis.missing or hypothesis.gone or hypothesis.hidden):
+    unseen = hypothesis.missing or hypothesis.gone or hypothesis.hidden or tuple(hypothesis.buried)
+    if hypothesis.disbelieved or not unseen:
         return Problem(Cause.NO_GAME)
     at = tuple(hypothesis.belief.where[unseen[0]].tolist())
     side = cut_side(size, plane, hypothesis.belief.where[list(unseen)]) if size and plane else ""
     otherwise = Problem(Cause.CUT_OFF, side=side) if side else Problem(Cause.OUT_OF_SIGHT, unseen, at)
-    return advice(observation.conditions, plane, observation.tracks.cards) or otherwise
+    cause = advice(observation.conditions, plane, observation.tracks.cards)
+    return cause if cause and (side or len(unseen) > FEW) else otherwise
+
+
+def _gone(situation: Situation, belief: Belief) -> Problem | None:
+    """Return the problem of one card that has left its place and is seen nowhere, though other moves may go on."""
+    if len(situation.gone_for) != 1:
+        return None
+    ((card, seconds),) = situation.gone_for.items()
+    if seconds < GONE_FOR_GOOD * (2 if situation.observation.hand else 1):
+        return None
+    support = belief.board.supports[card]
+    if isinstance(support, Card):
+        place = f"on the {support.name}"
+    else:
+        column = f"in column {place_of(belief.board.pile_of[card])}"
+        place = {"cell": "in its free cell", "home": "on its foundation", "column": column}[support]
+    return Problem(Cause.GONE, (card,), tuple(belief.where[card].tolist()), place)
+
+
+def _too_long(situation: Situation, position: Position) -> Problem | None:
+    """Return the problem of a run in the hand that no column can take, since there is too little room to move it."""
+    lifted = {*situation.leader.hypothesis.in_hand, *situation.gone_for} if situation.leader else set()
+    for source in COLUMNS if situation.observation.hand else ():
+        run = tuple(dropwhile(lambda card: card not in lifted, position.pile(source)))
+        if len(run) < 2 or not all(card.goes_on(under) for under, card in pairwise(run)):
+            continue
+        fouls = [position.check(Move(run, source, target)) for target in COLUMNS if target != source]
+        limit = position.run_limit(to_empty_column=len(run) <= position.run_limit())
+        is_refused_for_it = len(run) > position.run_limit() or any(foul and foul.rule == "run-too-long" for foul in fouls)
+        if all(fouls) and is_refused_for_it:
+            return Problem(Cause.TOO_LONG, run, number=limit)
+    return None
 
 
 def _destinations(belief: Belief, position: Position, lifted: tuple[Card, ...]) -> Iterator[np.ndarray]:

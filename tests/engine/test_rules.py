@@ -18,7 +18,7 @@ FULL = "KC KD KH KS"
         ("5S/AH", "", "12", "wrong-rank", "nothing goes on an ace"),
         ("6S 5C/7H", "", "6S:2", "not-a-run", "5♣ on 6♠ is no run"),
         ("6S 5H/7H", "KC KD KH", "12", None, None),
-        ("6S 5H/7H", FULL, "12", "run-too-long", "0 free cells and 0 empty columns you can move (0 + 1) × 1 = 1"),
+        ("6S 5H/7H", FULL, "12", "run-too-long", "no free cell and no empty column you can move only 1"),
         ("6S 5H/7H/", FULL, "12", None, None),
         ("9D 6S 5H/7H/", FULL, "6S:3", "run-too-long", "0 other empty columns"),
         ("8S 7D 6S 5H 4S/9H/", "KC KD KH", "12", "run-too-long", "1 free cell and 1 empty column"),

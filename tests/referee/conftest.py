@@ -56,7 +56,11 @@ class Sitting:
     def click(self, word):
         """The mark of the card that truly is this one, as the player finds it by its corner."""
         placed = next(placed for placed in self.actor.moments[0].resting if placed.card == Card.parse(word))
-        return self.referee.card_at((placed.x, placed.y - 0.6))
+        return self.mark_at((placed.x, placed.y - 0.6))
+
+    def mark_at(self, point):
+        there = [mark for mark in self.referee.report().marks if (abs(mark.centre - point) < (0.5, 0.725)).all()]
+        return max(there, key=lambda mark: mark.centre[1], default=None)
 
 
 @pytest.fixture

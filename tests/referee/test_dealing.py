@@ -22,7 +22,7 @@ def test_only_the_wanted_deal_starts_the_game_and_a_wrong_card_is_named(sit):
     game = sit(Position(tuple(map(tuple, columns))))
     problem, wanted, found = guidance_for(game), DEAL.columns[2][3], DEAL.columns[5][1]
     assert problem.text == f"In column 3, take away the {found.name}. The {wanted.name} goes there."
-    assert game.referee.card_at(np.add(problem.at, (0, -0.6))).card == found
+    assert game.mark_at(np.add(problem.at, (0, -0.6))).card == found
     assert sit(DEAL).follow(referee=Referee(deal=DEAL)) == ["position"]
 
 

@@ -51,7 +51,7 @@ def told_a_run(listener):
             "The ten of diamonds can't go on the king of clubs: only a red queen can.",
         ),
         ("I see two of the A♣. 2♦ is fine.", "I see two of the ace of clubs. The two of diamonds is fine."),
-        ("With 0 free cells you can move (0 + 1) × 2 = 2.", "With no free cells you can move only 2."),
+        ("With 0 free cells you can move 2.", "With no free cells you can move 2."),
     ],
 )
 def test_words_are_spelt_out_for_the_voice(written, said):
