@@ -93,7 +93,9 @@ def _to_column(position: State, move: Move) -> Foul | None:
     limit = position.run_limit(to_empty_column=not pile)
     if len(move.cards) > limit:
         cells, gaps = position.free_cells, position.empty_columns - (not pile)
-        room = f"{_in_words(cells, 'free cell')} and {_in_words(gaps, 'empty column' if pile else 'other empty column')}"
+        room = (
+            f"{_in_words(cells, 'free cell')} and {_in_words(gaps, 'empty column' if pile else 'other empty column')}"
+        )
         return Foul(
             "run-too-long",
             f"That run has {len(move.cards)} cards; with {room} you can move only {limit}. "

@@ -18,10 +18,11 @@ from ..vision.reader.memory import DeckMemory
 from .following.belief import Belief
 from .following.corrections import Correction, corrected, dismissed
 from .photo_questions import NOT_FOUND, Point, Pointer, Question, Spot, lacking, next_question
-from .reading.diagnosis import MANY
+from .reading.diagnosis import FEW, MANY
+from .reading.layout import Role
 from .reading.problems import Cause, Problem
-from .reading.table import Reading, read_table
-from .reporting.advice import side_of_lost_columns
+from .reading.table import Reading, from_the_players_side, read_table
+from .reporting.advice import is_far_row_lost, side_of_lost_columns
 from .reporting.report import Report
 from .reporting.reporter import Situation, reading_problems, report_of
 
@@ -36,6 +37,7 @@ class Statements:
     corrections: tuple[Correction, ...] = ()
     denied: tuple[tuple[Spot, Card], ...] = ()
     pointer: Pointer | None = None
+    roles: tuple[tuple[tuple[int, Role], bool], ...] = ()  # whether each of these detections has that role
 
 
 class PhotoTable:
@@ -44,17 +46,26 @@ class PhotoTable:
         self._history = [Statements()]
         look = look_at(image, False, memory)
         self._take(look, Conditions())
-        if self.position and not look.may_be_upside_down:
+        if self.position and not (look.may_be_upside_down or self.stand_in):
             return
         look = look_at(image, True, memory)
         self._take(look, measure(image, look.indices, look.plane))
         is_a_table = len(self._reading.seen) > MANY
-        if is_a_table and not self.position and (agreed := _agreed([look, *turned_looks(image, memory)], rules)):
+        if (
+            is_a_table
+            and not (self.position or self._reading.doubt)
+            and (agreed := _agreed([look, *turned_looks(image, memory)], rules))
+        ):
             self._take(agreed, Conditions())
 
     @property
     def can_undo(self) -> bool:
         return len(self._history) > 1
+
+    @property
+    def stand_in(self) -> Problem | None:
+        """What a card with no name is taken for."""
+        return self._reading.stand_in
 
     @property
     def missing(self) -> list[Card]:
@@ -66,7 +77,7 @@ class PhotoTable:
         seen, told = self._reading.seen, self._history[-1].corrections
         if not told:
             return []
-        alone = read_table(self._found, self.rules)
+        alone = self._reading_of(self._found)
         if alone.position:
             return [card for card, track_id in seen.items() if alone.seen.get(card) != track_id]
         return [card for card, track_id in seen.items() if Correction(track_id, card) in told]
@@ -74,7 +85,7 @@ class PhotoTable:
     @property
     def is_as_first_read(self) -> bool:
         """Whether the position owes nothing to the player's corrections."""
-        return not self._history[-1].corrections or read_table(self._found, self.rules).position == self.position
+        return not self._history[-1].corrections or self._reading_of(self._found).position == self.position
 
     def report(self) -> Report:
         situation = Situation(self._observation, self._belief, self._reading.seen, self.rules)
@@ -84,6 +95,10 @@ class PhotoTable:
     def question(self) -> Question | None:
         """Return what to ask next. If the table is cut off, a new photo is the remedy, so nothing is asked."""
         said = self._history[-1]
+        if (doubt := self._reading.doubt) and not said.pointer:
+            x, y = self._observation.tracks.cards.centres[doubt.detection].tolist()
+            spot = Spot((x, y), doubt.detection, "home" if doubt.role == Role.HOME else "cell")
+            return Question(spot, (doubt.card,))
         if self.position or (self.problems[0].cause == Cause.CUT_OFF and not said.pointer):
             return None
         return next_question(self._observation.tracks.cards, self._reading, said.denied, said.pointer)
@@ -93,7 +108,9 @@ class PhotoTable:
         if not (question := self.question()):
             raise ValueError("There is no question to answer.")
         said, spot = self._history[-1], question.spot
-        if card is None:
+        if spot.relation in ("home", "cell") and (doubt := self._reading.doubt):
+            self._say(roles=(*said.roles, ((doubt.detection, doubt.role), card is not None)))
+        elif card is None:
             self._say(denied=(*said.denied, *((spot, each) for each in question.cards)))
         elif spot.track_id != NOT_FOUND:
             self._say(corrections=(*said.corrections, Correction(spot.track_id, card)), pointer=None)
@@ -135,7 +152,7 @@ class PhotoTable:
         return self._belief.way_of(move)
 
     def _take(self, look: Look, conditions: Conditions) -> None:
-        self.plane, self._found, self._conditions = look.plane, look.detections, conditions
+        self.plane, self._found, self._stacks, self._conditions = look.plane, look.detections, look.stacks, conditions
         self._read()
 
     def _point(self, pointer: Pointer) -> None:
@@ -151,9 +168,9 @@ class PhotoTable:
         cards = self._found + _unread_cards(np.reshape(said.added, (-1, 2))) if said.added else self._found
         tracks = corrected(Tracks(np.arange(len(cards)), cards), list(said.corrections))
         self._observation = Observation(0, tracks, plane=self.plane, conditions=self._conditions)
-        reading = read_table(tracks.cards, self.rules)
+        reading = self._reading_of(tracks.cards)
         if reading.problems and all(_is_answered(problem, reading, said) for problem in reading.problems):
-            reading = read_table(tracks.cards, self.rules, strict=False)
+            reading = self._reading_of(tracks.cards, strict=False)
         self._reading, self.position, self.problems = reading, reading.position, self._problems_of(reading)
         self._belief = None
         if reading.position:
@@ -162,12 +179,24 @@ class PhotoTable:
                 self._observation, tracks=dismissed(tracks, np.isin(tracks.ids, reading.strays))
             )
 
+    def _reading_of(self, cards: Detections, strict: bool = True) -> Reading:
+        answers = dict(self._history[-1].roles)
+        return from_the_players_side(read_table(cards, self.rules, strict, (), None, self._stacks, answers), self.plane)
+
     def _problems_of(self, reading: Reading) -> list[Problem]:
         problems, size = reading_problems(reading, self._observation), self._conditions.size
         # A photo that is cut between two columns cuts through no card, so the advice does not notice it.
-        may_be_cut = problems == reading.problems and len(reading.missing) >= SHORTEST_LOST_COLUMN
-        if may_be_cut and size and (side := side_of_lost_columns(size, self.plane, self._observation.tracks.cards)):
+        if not (size and reading.missing and problems == reading.problems) or self._conditions.is_a_screenshot:
+            return problems
+        cards = self._observation.tracks.cards
+        if len(reading.missing) >= SHORTEST_LOST_COLUMN and (side := side_of_lost_columns(size, self.plane, cards)):
             return [Problem(Cause.CUT_OFF, side=side), *problems]
+        # With any free cell or foundation in view beyond the columns, their row is in the picture.
+        layout = reading.layout
+        has_no_far_row = len(layout.columns) and not (layout.stacks[:, 1] < layout.columns[:, 1].min()).any()
+        if has_no_far_row and is_far_row_lost(size, self.plane, cards):
+            cut_off = Problem(Cause.CUT_OFF, side="far")
+            return [*problems, cut_off] if len(reading.missing) <= FEW else [cut_off, *problems]
         return problems
 
 
@@ -176,11 +205,11 @@ def _agreed(looks: list[Look], rules: Rules) -> Look | None:
 
     Each look is one more chance of a wrong board, so the first that gives one cannot simply be taken.
     """
-    leanings = [read_table(look.detections, rules, strict=False).position for look in looks]
+    leanings = [read_table(look.detections, rules, False, stacks=look.stacks).position for look in looks]
     boards = [PhysicalBoard.of(position).key for position in leanings if position]
     if len(boards) < 2 or len(set(boards)) > 1:
         return None
-    return next((look for look in looks if read_table(look.detections, rules).position), None)
+    return next((look for look in looks if read_table(look.detections, rules, stacks=look.stacks).position), None)
 
 
 def _unread_cards(centres: np.ndarray) -> Detections:

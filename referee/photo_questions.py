@@ -35,7 +35,8 @@ class Spot:
     at: Point  # the card's centre
     track_id: int
     # How the spot is named to the player. "misread" is the place of the card that was read as `landmark`.
-    relation: Literal["on", "behind", "misread", "ringed", "alone"]
+    # With "home" and "cell" the card is known, and the question is whether it lies in such a place.
+    relation: Literal["on", "behind", "misread", "ringed", "alone", "home", "cell"]
     landmark: Card | None = None
     evidence: float = 0.0  # 1 for a gap of one whole card, and more for something that looks like a card
 

@@ -11,10 +11,10 @@ import numpy as np
 
 from ..engine.cards import DECK, Card
 from ..engine.moves import Move
-from ..engine.physical_board import PhysicalBoard
+from ..engine.physical_board import PhysicalBoard, place_of
 from ..engine.position import Position
 from ..engine.rules import STANDARD, Rules
-from ..vision.observation import SAME_PLACE, Need, Observation, coincide
+from ..vision.observation import SAME_PLACE, Need, Observation, Tracks, coincide
 from ..vision.plane import distances
 from .following.answers import CardState
 from .following.belief import Belief
@@ -29,6 +29,8 @@ from .following.relocaliser import Relocaliser
 from .following.strays import Strays
 from .reading.diagnosis import MANY
 from .reading.layout import SAME_SPOT
+from .reading.problems import Cause, Problem
+from .reading.stand_ins import with_jokers_as
 from .record.events import Event
 from .record.game import Game
 from .reporting.report import Report
@@ -57,6 +59,7 @@ class Referee:
         self._judge = game and MoveJudge(game)
         self._relocaliser = Relocaliser(rules)
         self._corrections: list[Correction] = []
+        self._stand_in: Problem | None = None  # It tells what a card with no name is taken for.
         self._observation = Observation(0.0)
         self._seen: dict[Card, int] = {}  # each card's number among that observation's tracks
         self._leader: Candidate | None = None  # There is none if most cards are out of place.
@@ -89,7 +92,8 @@ class Referee:
 
     def update(self, observation: Observation) -> list[Event]:
         last, time = self._observation, observation.time
-        tracks = corrected(dismissed(observation.tracks, self._strays.among(observation.tracks)), self._corrections)
+        tracks = self._with_jokers_named(observation.tracks)
+        tracks = corrected(dismissed(tracks, self._strays.among(tracks)), self._corrections)
         if (observation := replace(observation, tracks=tracks)).repeats(last):
             return []
         self._observation = observation
@@ -118,8 +122,11 @@ class Referee:
         stalled = 0 if self.state == RefereeState.DECIDING else time - self._judged_at
         rules = self.game.position.rules if self.game else self._relocaliser.rules
         shaken, gone_for = time - self._calm_at, self.cards.gone_for
-        situation = Situation(self._observation, self.belief, self._seen, rules, self._leader, stalled, shaken, gone_for)
-        return report_of(situation, self._relocaliser.reading, position, self.deal)
+        situation = Situation(
+            self._observation, self.belief, self._seen, rules, self._leader, stalled, shaken, gone_for
+        )
+        report = report_of(situation, self._relocaliser.reading, position, self.deal)
+        return replace(report, stand_in=self._stand_in) if self.belief else report
 
     def is_hand_empty(self, since: float, stops: np.ndarray) -> bool | None:
         """Return whether a hand that had stopped at these (n, 2) points has held no card since that time.
@@ -176,6 +183,18 @@ class Referee:
         self._reconsider()
         return events
 
+    def _with_jokers_named(self, tracks: Tracks) -> Tracks:
+        """Return the tracks with each joker as the card that it stands in for, or in play as a stray if there is none."""
+        is_joker = tracks.cards.is_joker
+        if not (is_joker.any() and self.belief):
+            return tracks
+        for card in self.cards.gone_for:  # A joker may be laid in the place of a card that has been lost.
+            if (distances(tracks.cards.centres[is_joker], self.belief.where[[card]]) < SAME_SPOT).any():
+                self._stand_in = Problem(Cause.STAND_IN, (card,), place=place_of(self.belief.board.pile_of[card]))
+        if self._stand_in and self._stand_in.cause == Cause.STAND_IN:
+            return replace(tracks, cards=with_jokers_as(tracks.cards, is_joker, self._stand_in.cards[0]))
+        return dismissed(tracks, is_joker)
+
     def _drop_old_corrections(self, board: PhysicalBoard) -> bool:
         """Forget the last game's corrections if this board is of another, and return whether it must be read again."""
         recent = [correction for correction in self._corrections if correction.time > self._placed_at]
@@ -202,6 +221,10 @@ class Referee:
         hypothesis = self._relocaliser.hypothesis(observation, self.game, None)
         self._seen = self._relocaliser.seen(observation.tracks)
         if not hypothesis or (self.deal and hypothesis.board.key != PhysicalBoard.of(self.deal).key):
+            return None
+        # Lone cards that could all go home are a won game, or a deck that is being sorted.
+        if not (self.deal or (self.game and not self.game.over)) and max(map(len, hypothesis.board.piles[:8])) < 2:
+            self._relocaliser.refuse(Problem(Cause.NOTHING_TO_PLAY))
             return None
         return Candidate(hypothesis, Explanation(Kind.ANEW, 0))
 
@@ -288,6 +311,7 @@ class Referee:
             self._judge = self._judge or MoveJudge.beginning_with(hypothesis.board, self._relocaliser.rules)
             events = self._judge.resume(hypothesis, self.cards, time)
             self._strays.note(self._observation, hypothesis.belief, self._seen, (), np.inf)
+            self._stand_in = self._relocaliser.reading.stand_in
         self.cards.note_moved(hypothesis.board.moved_since(self.belief.board) if self.belief else list(DECK))
         self.belief = hypothesis.belief
         self.deal = None

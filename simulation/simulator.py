@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -11,7 +12,7 @@ from freecell_cam.models.scenes.canvas import Placed
 from freecell_cam.referee.referee import Referee
 from freecell_cam.vision.conditions import Conditions
 from freecell_cam.vision.detections import Detections
-from freecell_cam.vision.observation import Looks, Mask, Observation, Sight, coincide
+from freecell_cam.vision.observation import SAME_PLACE, Looks, Mask, Observation, Sight, coincide
 from freecell_cam.vision.plane import CARD_HEIGHT, TO_CENTRE, Plane, outlines
 from freecell_cam.vision.video.observation_log import MOST_PLACES
 from freecell_cam.vision.video.tracker import Tracker
@@ -26,6 +27,7 @@ RATE = 8  # observations a second; every other one is a new reading
 MISREAD_AS, TRUTH_LEFT = 0.9, 0.05  # the probabilities that a misreading gives the wrong and the right card
 STALE_READINGS = 4  # A stale index lasts for so many readings.
 JITTER = 0.015  # card widths
+SEAM = 0.04  # A card shows its edge if it lies so many card widths off the one on it.
 GRID = Plane(np.array([[0.2, 0, -14], [0, 0.2, -7], [0, 0, 1]]))  # from a mask's cells to the table
 CELLS = (110, 140)
 # Each card resembles its twin of the same colour a little, and its neighbours in rank less.
@@ -94,8 +96,15 @@ def observations(script: Script, noise: Noise, alter: Alter = lambda cards, _: c
         places = np.vstack([tracks.cards.centres, places[~coincide(places, tracks.cards.centres)]])[:MOST_PLACES]
         looks = Looks(time, places, _sights(eyes, places - slips[moment.bumps], moment, hand, noise))
         masks = found, Mask(moving, GRID), Mask(changed, GRID)
-        yield Observation(time, tracks, *masks, *_view(script.table.edge), looks)
+        yield Observation(time, tracks, *masks, *_view(script.table.edge), looks, _stacks(moment) + slips[moment.bumps])
         last = moment
+
+
+def _stacks(moment: Moment) -> np.ndarray:
+    """Return the (n, 2) centres of the cards that lie on another so nearly squared that only its edge shows."""
+    pairs = pairwise(moment.resting)
+    tops = [(top.x, top.y) for under, top in pairs if SEAM < math.dist((top.x, top.y), (under.x, under.y)) < SAME_PLACE]
+    return np.reshape(tops, (-1, 2))
 
 
 def _sights(rng: np.random.Generator, places: np.ndarray, moment: Moment, hand: np.ndarray, noise: Noise) -> np.ndarray:

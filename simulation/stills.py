@@ -11,9 +11,10 @@ from freecell_cam.engine.position import Position
 from freecell_cam.engine.solver import solve
 from freecell_cam.models.scenes import rooms
 from freecell_cam.models.scenes.camera import Optics
-from freecell_cam.models.scenes.decks import random_deck
+from freecell_cam.models.scenes.decks import Deck, random_deck
 from freecell_cam.models.scenes.surfaces import surface
 
+from .mishaps import MISHAPS
 from .strays import scatter_strays
 from .tables import Shot, Table
 
@@ -26,19 +27,34 @@ def random_table(seed: int, size: tuple[int, int], layout: str = "any") -> tuple
 
 
 def described_table(
-    seed: int, size: tuple[int, int], layout: str = "any", rank_height: float | None = None
+    seed: int, size: tuple[int, int], layout: str = "any", rank_height: float | None = None, mishap: str = ""
 ) -> tuple[np.ndarray, Position, str]:
     """Return what `random_table` does, and a line that says how the table is laid.
 
     With `rank_height`, the picture has the shape of `size`, and is so large that its ranks are that many pixels high.
+    With the name of a `mishap`, the position is the one before it.
     """
     rng = np.random.default_rng([7, seed])
     deck = random_deck(rng, held_out=True)
+    table, position, words = laid_table(rng, deck, layout, mishap)
+    corners = table.corners(max(7, *map(len, table.piles[:8])))
+    if rank_height:
+        trial = Shot.random(deepcopy(rng), deck, corners, (size[0] // 10, size[1] // 10))
+        zoom = rank_height / trial.rank_height / 10
+        size = round(size[0] * zoom), round(size[1] * zoom)
+    shot = Shot.random(rng, deck, corners, size)
+    image = shot.render(rng, table.placed(), shot.whole)
+    jpeg = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(55, 95))])[1]
+    return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR)), position, ", ".join([*words, shot.describe()])
+
+
+def laid_table(rng: np.random.Generator, deck: Deck, layout: str, mishap: str) -> tuple[Table, Position, list[str]]:
+    """Return a table with a game on it, the position, and words for how it is laid."""
     position = _long_column(rng) if rng.random() < 0.03 else _mid_game(rng)
     longest = max(7, *map(len, position.columns))
     table = Table(rng, deck.height, deck.strip, rng.uniform(0, 1), layout, room=longest + 1)
     position = _decidable(position, table)
-    strays = scatter_strays(rng, table, deck) if layout != "top" and rng.random() < STRAY_CHANCE else []
+    strays = scatter_strays(rng, table, deck) if layout != "top" and rng.random() < STRAY_CHANCE and not mishap else []
     table.lay_out(position)
     piles = [pile for pile in table.piles[:8] if len(pile) > 1]
     if piles and rng.random() < 0.3:  # one card pushed up over the suit of the card before
@@ -50,15 +66,7 @@ def described_table(
     for pile in table.piles:
         if len(pile) == 1 and rng.random() < 0.15:
             pile[0] = replace(pile[0], angle=rng.uniform(-1, 1) * np.radians(15) + _quarter_turns(pile[0].angle))
-    if rank_height:
-        trial = Shot.random(deepcopy(rng), deck, table.corners(longest), (size[0] // 10, size[1] // 10))
-        zoom = rank_height / trial.rank_height / 10
-        size = round(size[0] * zoom), round(size[1] * zoom)
-    shot = Shot.random(rng, deck, table.corners(longest), size)
-    image = shot.render(rng, table.placed(), shot.whole)
-    jpeg = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(55, 95))])[1]
-    words = [table.describe(), *strays, shot.describe()]
-    return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR)), position, ", ".join(words)
+    return table, position, [table.describe(), *strays, *([MISHAPS[mishap](rng, table, deck)] if mishap else [])]
 
 
 def cardless_picture(seed: int) -> np.ndarray:

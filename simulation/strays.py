@@ -1,5 +1,7 @@
 """Things on the table that look like cards and are not in the game."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
@@ -29,7 +31,16 @@ def scatter_strays(rng: np.random.Generator, table: Table, deck: Deck) -> list[s
     return names
 
 
-def _box(rng: np.random.Generator, face: np.ndarray, size: tuple[int, int]) -> np.ndarray:
-    rim = int(rng.integers(8, 25))
+def add_box(rng: np.random.Generator, table: Table, deck: Deck) -> str:
+    """Lay the deck's box on the table, often straight. Most show the A♠, at three fifths of its size or more."""
+    card = Card.parse("AS") if rng.random() < 0.7 else Card(int(rng.integers(52)))
+    table.add_stray(card, _box(rng, deck.face(card), (WIDTH, round(deck.height * WIDTH)), widest_rim=80))
+    if rng.random() < 0.5:
+        table.strays[-1] = replace(table.strays[-1], angle=rng.normal(0, 0.05))
+    return f"a box showing {card}"
+
+
+def _box(rng: np.random.Generator, face: np.ndarray, size: tuple[int, int], widest_rim: int = 25) -> np.ndarray:
+    rim = int(rng.integers(8, widest_rim))
     framed = cv2.copyMakeBorder(face, rim, rim, rim, rim, cv2.BORDER_CONSTANT, value=any_colour(rng, 0, 200))
     return cv2.resize(framed, size, interpolation=cv2.INTER_AREA)

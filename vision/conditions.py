@@ -13,6 +13,8 @@ GLARE_CONTRAST = 0.45  # share of the usual contrast; ink varies less than this,
 INK_AND_PAPER = (5, 95)  # percentiles of a rank's pixels, which leave out specks and noise
 WHITE = 250  # grey level from which a sensor is saturated
 STRONG_EDGE = 60  # grey levels; paper against ink or a cloth has more, and wood's grain and soft shadows less
+STEEPEST_TILT = 63.0  # degrees from straight down; beyond it, the far ranks are too flat to read
+IN_LINE = 0.02  # radians within which a screen's cards are seen to stand upright
 _RANK = np.s_[:, 3:21, 17:31]  # of crops: the glyph
 
 
@@ -25,6 +27,7 @@ class Conditions:
     glare: tuple[float, float] | None = None  # a place on the table that it washes out
     is_overexposed: bool = False
     blur: float | None = None  # pixels over which the sharpest edges are spread, in the worse direction
+    is_a_screenshot: bool = False
 
 
 def measure(image: np.ndarray, indices: Indices, plane: Plane | None) -> Conditions:
@@ -49,7 +52,15 @@ def measure(image: np.ndarray, indices: Indices, plane: Plane | None) -> Conditi
         glare=tuple(plane.from_pixels(ranks[washed_out[0]]).tolist()) if len(washed_out) else None,
         is_overexposed=bool(np.median(paper) > WHITE and np.median(ink) > WHITE / 2),
         blur=_blur(image),
+        is_a_screenshot=_is_a_screenshot(paper, plane, ranks),
     )
+
+
+def _is_a_screenshot(paper: np.ndarray, plane: Plane, ranks: np.ndarray) -> bool:
+    """Return whether most cards have exactly one brightness, and the columns run straight down the picture."""
+    across, down = (plane.to_pixels(plane.from_pixels(ranks) + (0, 1)) - ranks).T
+    is_evenly_lit = np.median(abs(paper - np.median(paper))) < 1
+    return bool(is_evenly_lit and np.median(abs(across / down)) < IN_LINE)
 
 
 def _blur(image: np.ndarray) -> float | None:

@@ -10,7 +10,7 @@ import numpy as np
 from .identity import LEAST_READING
 from .plane import TO_CENTRE, Plane, fit_plane
 from .reader.finding import is_clear
-from .reader.indices import CLEAR, IMPOSSIBLE_SIZE, ODD_SIZE, SURE, Indices, softmax
+from .reader.indices import CLEAR, IMPOSSIBLE_SIZE, JOKER, ODD_SIZE, SURE, Indices, softmax
 
 CENTRE_ERROR = 0.1  # card widths by which two corners usually disagree on where their card lies
 SAME_PLACE_ODDS = 5.0  # log odds that two corners share a card, if they agree exactly on where it lies
@@ -21,6 +21,7 @@ PARALLEL = 0.8  # the least cosine between two corners of one card
 LIKELY = 0.95  # chance from which a corner's reading is taken as it stands
 WELL_INSIDE = (0.32, 0.5)  # card widths from a card's centre: clear of its edges and of its own indices
 SHARED_FAULTS = 0.35  # n corners share their print and their light, so they count as n ** (1 - this) witnesses
+SMALLEST = 0.85  # share of the usual size, below which a card is only a picture of one
 IN_COLUMN = (0.25, 1.2)  # card widths, to the side and along, within which two cards show how their column runs
 
 
@@ -51,6 +52,11 @@ class Detections:
     def __add__(self, other: Detections) -> Detections:
         return Detections(*map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True)))
 
+    @property
+    def is_joker(self) -> np.ndarray:
+        """Return (n,) bool for the jokers, which are as likely to be any one card as any other."""
+        return self.probabilities.max(1, initial=0) < JOKER
+
     def offsets(self, points: np.ndarray) -> np.ndarray:
         """Return the steps (points, cards, 2) from each card's centre to each point, across and along it."""
         steps = ((points @ (1, 1j))[:, None] - self.centres @ (1, 1j)) * np.exp(1j * self.angles)
@@ -62,6 +68,7 @@ def survey(indices: Indices, mirrored: bool) -> Plane | None:
 
     Cards give some indices of which both networks are sure. Print, such as the rim of a chessboard, pleases only one.
     """
+    indices = indices[~indices.is_joker]
     if not is_clear(indices).any():
         return None
     good = indices[(indices.confidence > SURE) & (indices.score >= CLEAR * indices.score.max())]
@@ -75,6 +82,18 @@ def survey(indices: Indices, mirrored: bool) -> Plane | None:
 
 
 def detect(indices: Indices, plane: Plane) -> Detections:
+    """Return the cards. Jokers are joined apart from the others, so that one never casts doubt on a card."""
+    cards = _detect(indices[~indices.is_joker], plane)
+    if not indices.is_joker.any():
+        return cards
+    jokers = _detect(indices[indices.is_joker], plane)
+    is_a_corner = (abs(abs(cards.offsets(jokers.index_xy)) - TO_CENTRE) < CENTRE_ERROR).all(2) & (
+        cards.confidence > SURE
+    )
+    return cards + jokers[~is_a_corner.any(1)]
+
+
+def _detect(indices: Indices, plane: Plane) -> Detections:
     if not len(indices):
         return Detections.none()
     points = plane.from_pixels(indices.points)
@@ -108,7 +127,21 @@ def detect(indices: Indices, plane: Plane) -> Detections:
         index_xy=marks[np.where(members, marks[:, 0] - 1000 * upright, np.inf).argmin(1)],
         angles=angles,
     )
-    return _doubting_the_impossible(detections, marks, members)
+    is_print = [_is_smaller_than_a_card(marks[group], downs[group]) for group in groups]
+    return _doubting_the_impossible(detections, marks, members)[~np.array(is_print)]
+
+
+def _is_smaller_than_a_card(marks: np.ndarray, downs: np.ndarray) -> bool:
+    """Return whether these (n, 2) ranks of one card are too close together, as on the picture that a box shows.
+
+    A card that is tilted in a hand is shorter only one way.
+    """
+    is_opposite = (downs * downs[0].conj()).real < 0
+    if not is_opposite.any():
+        return False
+    steps = (marks @ (1, 1j)) / downs[0]
+    along, across = np.ptp(steps.real) / 2, np.ptp(steps.imag) / 2
+    return bool(along < SMALLEST * TO_CENTRE[1] and TO_CENTRE[0] / 3 < across < SMALLEST * TO_CENTRE[0])
 
 
 def _is_in_line(points: np.ndarray, sure: np.ndarray) -> np.ndarray:

@@ -113,6 +113,8 @@ class Observation:
     plane: Plane | None = None  # from this frame's pixels to the table
     conditions: Conditions = field(default_factory=Conditions)
     looks: Looks = field(default_factory=Looks)
+    # These (n, 2) piles show the edges of several cards. They are looked for only while the table is read from nothing.
+    stacks: np.ndarray = field(default_factory=lambda: np.zeros((0, 2)))
 
     @property
     def is_shaking(self) -> bool:

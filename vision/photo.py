@@ -12,6 +12,7 @@ from .plane import Plane
 from .reader.indices import SURE, Indices
 from .reader.memory import DeckMemory
 from .reader.reading import read_picture
+from .stacks import find_stacks
 
 MOST_CARDS = 160  # three decks and their jokers; the time to name cards grows with the fourth power of their number
 
@@ -26,6 +27,7 @@ class Look:
     indices: Indices
     plane: Plane
     detections: Detections
+    stacks: np.ndarray  # These are the (n, 2) centres of the piles that show the edges of several cards.
 
     @property
     def may_be_upside_down(self) -> bool:
@@ -37,11 +39,11 @@ class Look:
 def look_at(image: np.ndarray, thorough: bool, memory: DeckMemory | None = None) -> Look:
     indices, calibration = read_picture(image, thorough, memory)
     if (plane := calibration.plane) is None:
-        return Look(Indices.none(), Plane(np.eye(3)), Detections.none())
+        return Look(Indices.none(), Plane(np.eye(3)), Detections.none(), np.zeros((0, 2)))
     detections = detect(indices, plane)
     if (detections.confidence > SURE).sum() > MOST_CARDS:
         raise TooManyCardsError
-    return Look(indices, plane, detections)
+    return Look(indices, plane, detections, find_stacks(image, plane, detections))
 
 
 def turned_looks(image: np.ndarray, memory: DeckMemory | None = None) -> Iterator[Look]:
@@ -52,7 +54,7 @@ def turned_looks(image: np.ndarray, memory: DeckMemory | None = None) -> Iterato
         image = cv2.rotate(image, cv2.ROTATE_90_CLOCKWISE)
         look = look_at(image, True, memory)
         indices = replace(look.indices, points=Plane(to_turned).to_pixels(look.indices.points))
-        yield Look(indices, Plane(look.plane.matrix @ to_turned), look.detections)
+        yield replace(look, indices=indices, plane=Plane(look.plane.matrix @ to_turned))
 
 
 def scan_photo(image: np.ndarray, memory: DeckMemory | None = None) -> list[list[ScannedCard]]:

@@ -36,7 +36,7 @@ class ScannedCard:
 
 def find_piles(detections: Detections, plane: Plane) -> list[list[ScannedCard]]:
     """Return the piles from left to right, each from buried to exposed."""
-    detections = detections[detections.confidence > 0.5]
+    detections = detections[(detections.confidence > 0.5) & ~detections.is_joker]
     evidence = np.log(detections.probabilities + 1e-9)
     # A doubtful detection gives up its name easily, and so casts little doubt on a sure one.
     as_double = evidence.max(1, initial=-99) + np.log(1 - detections.confidence + np.exp(STRAY))

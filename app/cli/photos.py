@@ -67,6 +67,8 @@ def read(options: Namespace) -> int:
         image, scale = load_with_scale(name)
         with _within_limits(name):
             table = PhotoTable(image, rules_of(options))
+        if table.stand_in:
+            tell(f"{name}: {table.stand_in.headline}")
         texts = [problem.text for problem in table.problems]
         if options.json:
             board = f"{table.position}\n" if table.position else None

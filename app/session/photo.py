@@ -28,7 +28,10 @@ SUBJECTS = {
     "misread": "the card that I read as the {}",
     "ringed": "the card in the ring",
     "alone": "the card that lies by itself in the ring",
+    "home": "the card in the ring",
+    "cell": "the card in the ring",
 }
+ROLE_QUESTIONS = {"home": "Is the {} on its foundation?", "cell": "Is the {} in a free cell?"}
 MOST_TOLD = 2  # corrected cards whose places are put into words; the diagram marks them all
 
 
@@ -63,7 +66,8 @@ def present_photo(name: str, table: PhotoTable) -> PhotoView:
     scene = scene_of(report, position, arrow_along(table.way_of(hint.move), "hint") if hint else None)
     diagram = diagram_of(position, report.places, hint.move if hint else None, "hint")
     panel = Panel("The board", diagram, run_limit=run_limit_of(position))
-    view = View(banner, scene, panel, phase="playing", counted=52)
+    notice = table.stand_in.headline if table.stand_in else ""
+    view = View(banner, scene, panel, phase="playing", counted=52, notice=notice)
     check = None if table.is_as_first_read else _check(report, position, table.placed_by_player)
     return PhotoView(name, view, table.can_undo, board=f"{position}\n{position.rules}", check=check, solution=solution)
 
@@ -73,7 +77,7 @@ def _incomplete(name: str, table: PhotoTable, report: Report) -> PhotoView:
     missing = table.missing if len(table.missing) <= MANY else []
     asked = _worded(question) if question else None
     if question and asked and scene:
-        banner = _asking(asked.subject, question.cards)
+        banner = _asking(asked.subject, question)
         scene = replace(scene, rings=(index_of(question.spot.at),))
     elif missing and scene and problem.cause in (Cause.MISSING, Cause.COVERED):
         verb, one = ("is", "it") if len(missing) == 1 else ("are", "one")
@@ -91,7 +95,10 @@ def _worded(question: Question) -> PhotoQuestion:
     return PhotoQuestion(subject, spot.at, spot.track_id, tuple(map(str, question.cards)), question.is_open)
 
 
-def _asking(subject: str, cards: tuple[Card, ...]) -> Banner:
+def _asking(subject: str, question: Question) -> Banner:
+    cards = question.cards
+    if role := ROLE_QUESTIONS.get(question.spot.relation):
+        return Banner("unsure", role.format(cards[0].name), "The picture does not settle it.")
     text = f"Is {subject} the {cards[0].name}?" if len(cards) == 1 else f"Which is {subject}?"
     return Banner("unsure", text, "The ring shows where to look.")
 

@@ -25,6 +25,8 @@ PLACING = (Cause.BELONGS, Cause.NEXT_CARD, Cause.TO_A_CELL, Cause.TO_HOME)
 
 def remarks(now: Circumstances, is_taught: bool) -> Iterator[Remark]:
     """Yield all that is true now and worth saying, the most urgent first."""
+    if now.game and (stand_in := now.report.stand_in):
+        yield Remark((stand_in.cards, now.game.name), stand_in.headline, Priority.NEWS, lasting=True, shown=True)
     if now.game and not now.warning:
         yield from _guidance(now, now.game)
         yield from _fate(now, now.game, is_taught)

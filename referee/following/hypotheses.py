@@ -86,6 +86,8 @@ class Evidence:
         moved = reading.board.moved_since(self.before.board)
         if moved and not (self.states.was_touched(reading.belief.where[moved]) | self.states.long_away[moved]).any():
             return []
+        if self.states.may_be_strays(self.before, np.array(moved, int), reading.belief.where[moved]).any():
+            return []
         return [replace(reading, moved=tuple(card for card in moved if card in reading.sightings.seen))]
 
     def _weigh(self, after: Belief, chosen: Sightings, prior: float) -> Hypothesis:

@@ -10,12 +10,14 @@ from ...engine.moves import HOME, PLACES
 from ...engine.physical_board import HOME_PILES, PhysicalBoard
 from ...engine.position import Position
 from ...engine.rules import Rules
+from ...vision.conditions import STEEPEST_TILT
 from ...vision.observation import Observation, Tracks
+from ...vision.plane import Plane
 from ..reading.foundations import plain_names
 from ..reading.layout import ROLES, PlacedPile, TableLayout
 from ..reading.piles import piles_of
 from ..reading.problems import Cause, Problem
-from ..reading.table import SETTLED, Reading, read_table
+from ..reading.table import SETTLED, Reading, from_the_players_side, read_table
 from ..record.game import Game
 from .belief import Belief
 from .hypotheses import Hypothesis
@@ -37,6 +39,9 @@ class Relocaliser:
     def reset(self) -> None:
         self._hypothesis, self._tried_at = None, -np.inf
 
+    def refuse(self, problem: Problem) -> None:
+        self.reading = replace(self.reading, position=None, problems=[problem])
+
     def hypothesis(self, observation: Observation, game: Game | None, known: TableLayout | None) -> Hypothesis | None:
         """Return the whole table, if it can be read and no hand is on it."""
         tracks = observation.tracks
@@ -44,12 +49,14 @@ class Relocaliser:
             self._tried_at = observation.time
             ranks = game.position.foundations if game and not game.over else ()
             finished = [suit for suit, rank in enumerate(ranks) if rank == 13]
-            self.reading = reading = read_table(tracks.cards, self.rules, False, finished, known)
+            is_too_low = (observation.conditions.tilt or 0) > STEEPEST_TILT  # Every reading then repeats one's errors.
+            reading = read_table(tracks.cards, self.rules, is_too_low, finished, known, observation.stacks)
+            self.reading = reading = _counted_like(reading, observation.plane, game) if not known else reading
             self._names = {int(tracks.ids[i]): card for card, i in reading.seen.items()}
             self._hypothesis = None
             # A reading takes every spread for a column, even a run that was put in a free cell.
             heads = [column[0] for column in reading.position.columns if column] if reading.position else []
-            places = tracks.cards.centres[[reading.seen[card] for card in heads]]
+            places = tracks.cards.centres[[reading.seen[card] for card in heads if card in reading.seen]]
             if reading.position and not (known and any(map(known.is_surely_a_cell, places))):
                 position, layout = _numbered_like(reading.position, reading.layout, game)
                 belief = Belief.of(PhysicalBoard.of(position), layout, tracks, reading.seen)
@@ -67,6 +74,17 @@ class Relocaliser:
     def seen(self, tracks: Tracks) -> dict[Card, int]:
         """Return each card's number among these tracks, by the latest reading."""
         return {self._names[id_]: number for number, id_ in enumerate(tracks.ids.tolist()) if id_ in self._names}
+
+
+def _counted_like(reading: Reading, plane: Plane | None, game: Game | None) -> Reading:
+    """Return the reading with its columns counted from the end at which the game's are, if it is that game."""
+    heads = [
+        [column[0] for column in each.columns if column] for each in (reading.position, game and game.position) if each
+    ]
+    shared = [heads[1].index(card) for card in heads[0] if card in heads[1]] if len(heads) == 2 else []
+    if len(shared) < 3:
+        return from_the_players_side(reading, plane)
+    return reading.from_the_other_end() if shared == sorted(shared, reverse=True) else reading
 
 
 def _numbered_like(position: Position, layout: TableLayout, game: Game | None) -> tuple[Position, TableLayout]:

@@ -85,7 +85,7 @@ def _or_its_double(card: _SpareCard, belief: Belief, unnamed: Tracks) -> _SpareC
     name, double = DECK[card.reads_as], belief.where[card.reads_as]
     if card.lies_apart or card.has_stood_in or card.seconds < PROBATION or belief.board.supports[name] != "cell":
         return card
-    is_whole = (unnamed.cards.corner_counts.all(1) & (unnamed.cards.probabilities[:, name] > PLAINLY_READ))
+    is_whole = unnamed.cards.corner_counts.all(1) & (unnamed.cards.probabilities[:, name] > PLAINLY_READ)
     is_by_itself = company_odds(double[None], belief.layout.stacks)[0] < IN_LINE
     is_the_stray = is_by_itself and is_whole[card.among(unnamed)].any()
     return _SpareCard(double, name, 2 * PROBATION, has_stood_in=True) if is_the_stray else card

@@ -20,7 +20,7 @@ class Touches:
         is_same_grid = unread.cells.shape == self._touched_at.shape
         if elapsed != self.elapsed or not (is_same_grid and np.array_equal(unread.grid.matrix, self._grid.matrix)):
             self._grid, self._touched_at = unread.grid, np.full(unread.cells.shape, observation.time)
-            self._handled_at = self._touched_at
+            self._handled_at = np.full(unread.cells.shape, -np.inf)
         touched = observation.hand.cells | observation.moving.cells | unread.cells
         self._touched_at = np.where(touched, observation.time, self._touched_at)
         self._handled_at = np.where(observation.hand.cells, observation.time, self._handled_at)

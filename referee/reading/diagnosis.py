@@ -16,6 +16,7 @@ from .problems import Cause, Problem
 PLAINLY_READ = 0.9  # probability that a detection is a card and has its name
 TWIN = 0.05  # probability of the other suit of its colour, from which the suit is what is in doubt
 WIDE_STEP = 1.75  # times the usual step of a column: room for a card that is not seen
+LEVEL = 0.07  # card widths by which a card must lie lower than another to be surely on it
 FEW = 2  # cards; so few missing ones are named, whatever is wrong with the picture
 MANY = 8  # cards; with more missing, the fault lies with the view and not with one card
 
@@ -60,6 +61,13 @@ def card_problems(found: NamedCards, missing: list[Card], unnamed: list[int], un
             found.problem(Cause.HIDDEN_SUIT, i, card, twin) if hidden else found.problem(Cause.UNSURE, i, card)
         )
     return problems
+
+
+def order_problems(found: NamedCards) -> list[Problem]:
+    """Return the cards of a column that lie side by side, so that neither shows which is on the other."""
+    ys = found.cards.centres[:, 1]
+    pairs = ((i, j) for pile in found.piles for i, j in pairwise(pile) if ys[j] - ys[i] < LEVEL)
+    return [found.problem(Cause.NO_ORDER, j, found.named[i], found.named[j]) for i, j in pairs]
 
 
 def layout_problem(piles: list[PlacedPile], rules: Rules) -> Problem:

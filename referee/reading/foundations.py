@@ -3,7 +3,7 @@
 The two go together: a stack is a foundation exactly when the lower cards of its suit are nowhere else on the table.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -14,7 +14,8 @@ from ...vision.detections import Detections
 from ...vision.identity import FORBIDDEN, NO_CARD, STRAY, Naming, name_cards
 from ...vision.observation import SAME_PLACE, coincide
 from ...vision.plane import CARD_HEIGHT, distances
-from .layout import BY_ITSELF, IN_ITS_PLACE, Role, TableLayout, company_odds
+from .groups import SCATTERED
+from .layout import ACE_GOES_HOME, BY_ITSELF, IN_ITS_PLACE, Role, TableLayout, company_odds
 from .lone_cards import column_odds
 from .piles import lie_sideways, piles_of
 
@@ -23,7 +24,10 @@ UNSEEN = -4.0  # that a card on the table is not seen
 MISREAD_CORNER = -2.0  # that a lone corner, placed where another card is, belongs to that card
 SIDEWAYS = -3.0  # that a card lies sideways, unless it is on a foundation
 FIFTH_CELL = -4.0  # that a card lies in a free cell while four others do
-PLACED = 1.0  # by which the piles' roles must beat the next best that make another board
+HELD_BACK = -2.4  # that a lone card which could go home has not been sent there
+BOX = 1.6  # that a stray is the A♠, which most boxes show, against its being any other card
+EDGES = -3.5  # that one card by itself shows the edges of a stack
+CONSIDERED = 2.0  # by which a division may be less likely than the best account, and still be a rival
 ASKEW = np.radians(12)  # the usual turn of a card in play, at most; what lies further round was tossed aside
 FORCED = 2e-3  # probability; a name with less was only forced on a double or a stranger
 COULD_BE = 0.01  # probability of a name, above which a card that peeks from a stack may have it
@@ -41,8 +45,14 @@ class Division:
     home_odds: float  # the share of the foundations' places in that
 
 
-def divisions(cards: Detections, known: TableLayout | None) -> list[Division]:
-    """Return the ways to divide the cards into foundations and the rest, the likeliest first."""
+def divisions(
+    cards: Detections, known: TableLayout | None, stacks: np.ndarray, at_home: Mapping[int, bool]
+) -> list[Division]:
+    """Return the ways to divide the cards into foundations and the rest, the likeliest first.
+
+    `stacks` are the (n, 2) piles that show several edges. `at_home` is what the player has said of some detections.
+    """
+    shows_edges = coincide(cards.centres, stacks)
     evidence = np.log(cards.probabilities * cards.confidence[:, None] + TINY)
     crowded = (distances(cards.centres, cards.centres) < SAME_PLACE).sum(1) > 1
     as_stray = np.log(
@@ -51,12 +61,12 @@ def divisions(cards: Detections, known: TableLayout | None) -> list[Division]:
     names = name_cards(evidence - UNSEEN, as_stray).cards
     is_forced = (names == NO_CARD) | (cards.probabilities[np.arange(len(cards)), names] < FORCED)
     names = np.where(is_forced, evidence.argmax(1), names)
-    found = list(_divisions(cards, known, evidence, as_stray, names))
+    found = list(_divisions(cards, known, evidence, as_stray, names, shows_edges, at_home))
     # Knowing the foundations rules names out, and a card with a new name may be a foundation too.
     best, renamed = max(found, key=lambda division: division.odds), names.copy()
     renamed[best.loose] = np.where(best.naming.cards == NO_CARD, names[best.loose], best.naming.cards)
     if (renamed != names).any():
-        found += _divisions(cards, known, evidence, as_stray, renamed)
+        found += _divisions(cards, known, evidence, as_stray, renamed, shows_edges, at_home)
     return sorted(found, key=lambda division: -division.odds)
 
 
@@ -87,7 +97,13 @@ def _role_odds(
 
 
 def _divisions(
-    cards: Detections, known: TableLayout | None, evidence: np.ndarray, as_stray: np.ndarray, names: np.ndarray
+    cards: Detections,
+    known: TableLayout | None,
+    evidence: np.ndarray,
+    as_stray: np.ndarray,
+    names: np.ndarray,
+    shows_edges: np.ndarray,
+    at_home: Mapping[int, bool],
 ) -> Iterator[Division]:
     real = np.flatnonzero(cards.confidence.round())
     piles = [real[pile].tolist() for pile in piles_of(cards.centres[real], cards.angles[real])]
@@ -105,30 +121,40 @@ def _divisions(
         otherwise[top] = max(column, STRAY) if is_spread else max(column, cell) + (MISREAD_CORNER if pile[1:] else 0)
         others = cards.centres[[other for other in stacks if other != top]]
         tossed[top] = _tossed_odds(cards.centres[top], cards.angles[top], others) if len(pile) == 1 else 0
+        if len(pile) == 1 and DECK[names[top]].rank == 1:  # Its odds of being at home have that much added too.
+            tossed[top] += ACE_GOES_HOME + BOX * (DECK[names[top]] == Card.parse("AS"))
     is_sideways = lie_sideways(cards.angles)
     otherwise[list(stacks)] += SIDEWAYS * is_sideways[list(stacks)]
     in_columns = [i for pile in spreads for i in pile if cards.corner_counts[i].sum() > 1]
+    shows_edges = shows_edges & (names >= 4) & np.isin(range(len(cards)), list(stacks))
+    tossed += EDGES * shows_edges
     tossed[in_columns] = BY_ITSELF  # a stray seldom gets in there, and two corners are seldom misread alike
     in_spreads = {names[i] for pile in spreads for i in pile}
     # A pile is no foundation if most of the cards that should be under it lie in the columns.
     able = [
         top for top in stacks if len(in_spreads.intersection(_under(names[top]))) <= min(2, (names[top] // 4 + 1) / 2)
     ]
-    able = sorted(able, key=lambda top: tossed[top] - as_home[top])[:12]
+    able = sorted((top for top in able if at_home.get(top, True)), key=lambda top: tossed[top] - as_home[top])[:12]
+    wanted = {top for top in able if at_home.get(top)}
+    wanted = {top for top in wanted if top == max(each for each in wanted if names[each] % 4 == names[top] % 4)}
+    otherwise += EDGES * shows_edges
     # A card that is needed is named wherever it lies, so a place counts against a name only so far.
     leeway = np.maximum(otherwise, UNSEEN / 2)[:, None]
     unnamed = (as_stray + tossed).clip(max=0)
     at_most = np.maximum((evidence + leeway).max(1) - UNSEEN, unnamed)
     members = {top: coincide(cards.centres, cards.centres[stacks[top]]) for top in able}
     best = -np.inf
-    for chosen in (some for size in reversed(range(5)) for some in combinations(able, size)):
+    for chosen in (some for size in reversed(range(5)) for some in combinations(able, size) if wanted <= set(some)):
         homes = {top: DECK[names[top]] for top in chosen}
         loose = np.flatnonzero(sum((members[top] for top in chosen), np.zeros(len(cards))) == 0)
         home_odds = sum(as_home[top] for top in homes)
         sideways = is_sideways[list(chosen)].sum()
         odds = home_odds + STRAY * min(sideways, len(chosen) - sideways)  # One across the others is as rare as a stray.
         odds += UNSEEN * (52 - sum(card.rank for card in homes.values()))
-        if len({card.suit for card in homes.values()}) < len(homes) or odds + at_most[loose].sum() < best - PLACED:
+        if (
+            len({card.suit for card in homes.values()}) < len(homes)
+            or odds + at_most[loose].sum() < best - CONSIDERED + SCATTERED
+        ):
             continue
         log_odds = evidence[loose] - UNSEEN
         for card in homes.values():
@@ -136,6 +162,9 @@ def _divisions(
         naming = name_cards(log_odds + leeway[loose], unnamed[loose])
         odds += naming.log_odds + (otherwise - leeway[:, 0])[loose][naming.cards != NO_CARD].sum()
         odds += FIFTH_CELL * (needs_a_cell[loose][naming.cards != NO_CARD].sum() > 4)
+        odds += (
+            HELD_BACK * np.isin(naming.cards[np.isin(loose, list(stacks))], [top + 4 for top in homes.values()]).sum()
+        )
         best = max(best, odds)
         yield Division(homes, loose.tolist(), log_odds, as_stray[loose], naming, odds, home_odds)
 

@@ -55,6 +55,7 @@ class TableLayout:
     sure: range = range(0)  # the columns from the first to the last that were seen; the rest may be on either side
     cells: np.ndarray = field(default_factory=_nowhere)  # (0 to 4, 2), those that have been used
     homes: Mapping[int, np.ndarray] = field(default_factory=dict)  # by suit
+    is_reversed: bool = False  # The player sits where the columns' heads are, and so counts from the other end.
 
     @cached_property
     def places(self) -> np.ndarray:
@@ -68,13 +69,15 @@ class TableLayout:
             )
         cells, homes = propose(columns, self.cells, homes)
         suits = [*self.homes, *(suit for suit in range(4) if suit not in self.homes)]
-        return np.vstack([columns, _in_lettering_order(cells), homes[np.argsort(suits)]])
+        way = -1 if self.is_reversed else 1
+        return np.vstack([columns[::way], _in_lettering_order(cells)[::way], homes[np.argsort(suits)]])
 
     @cached_property
     def known(self) -> list[bool]:
         """Return for each pile number whether its place has been seen in use."""
         cells = collide(self.places[8:12], self.cells).tolist()
-        return [number in self.sure for number in range(8)] + cells + [suit in self.homes for suit in range(4)]
+        columns = [number in self.sure for number in range(8)][:: -1 if self.is_reversed else 1]
+        return columns + cells + [suit in self.homes for suit in range(4)]
 
     @cached_property
     def stacks(self) -> np.ndarray:
@@ -139,9 +142,9 @@ class TableLayout:
         vacant = self.cells[~collide(self.cells, _places_of(piles))]
         # With more than four known, a free cell has been moved, and most likely from nearby.
         vacant = vacant[np.argsort(-distances(vacant, cell_places).min(1, initial=np.inf))[: 4 - len(cells)]]
-        layout = TableLayout(
-            column_places, sure, np.vstack([cell_places, vacant]), {suit: pile.at for suit, pile in by_suit.items()}
-        )
+        homes_at = {suit: pile.at for suit, pile in by_suit.items()}
+        layout = TableLayout(column_places, sure, np.vstack([cell_places, vacant]), homes_at, self.is_reversed)
+        numbers = [7 - number for number in numbers] if self.is_reversed else numbers
         letters = distances(cell_places, layout.places[8:12]).argmin(1) if cells else ()
         numbers += [8 + int(letter) for letter in letters] + [12 + suit for suit in by_suit]
         cards = dict(zip(numbers, (pile.cards for pile in (*columns, *cells, *homes)), strict=True))
@@ -151,7 +154,7 @@ class TableLayout:
         """Return the layout in which so many empty columns lie at the right edge and not at the left."""
         if not by:
             return self
-        numbers = [number - by for number in self.sure]
+        numbers = [number + (by if self.is_reversed else -by) for number in self.sure]
         columns = all_eight(numbers, self.columns[self.sure], pitch_of(self.columns[:, 0]))
         return replace(self, columns=columns, sure=range(numbers[0], numbers[-1] + 1))
 

@@ -3,14 +3,24 @@
 They are decided together: the columns must make one evenly spaced row, which each lone card may help or spoil.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import product
 
 import numpy as np
 
 from ...vision.plane import CARD_HEIGHT
 from .columns import CLOSEST
-from .layout import BY_ITSELF, FAR_BEHIND, IN_ANOTHERS_PLACE, IN_ITS_PLACE, PITCH_ERROR, SAME_SPOT, Role, company_odds
+from .layout import (
+    BY_ITSELF,
+    FAR_BEHIND,
+    IN_ANOTHERS_PLACE,
+    IN_ITS_PLACE,
+    IN_LINE,
+    PITCH_ERROR,
+    SAME_SPOT,
+    Role,
+    company_odds,
+)
 from .proposals import in_a_lane
 
 # In card widths.
@@ -25,43 +35,50 @@ OFF_CENTRE = -1.5  # for each column beyond four on one side of such a gap
 MOST_IN_DOUBT = 8  # lone cards, the nearest to the row, which bounds the work
 
 
-def ways_to_lie(heads: np.ndarray, lone: np.ndarray, homes: np.ndarray) -> list[tuple[tuple[Role, ...], float]]:
+def ways_to_lie(
+    heads: np.ndarray, lone: np.ndarray, homes: np.ndarray, in_cells: Mapping[int, bool]
+) -> list[tuple[tuple[Role, ...], float]]:
     """Return each way to give the lone cards roles, with its log odds against the best, which comes first.
 
-    `heads` are the first cards of the spreads, of which there must be one. All are (n, 2) centres.
+    `heads` are the first cards of the spreads. All are (n, 2) centres. `in_cells` is what the player has said of some.
     """
     if not len(lone):
         return [((), 0.0)]
     # Under a camera at the table's corner, all rows seem to slope alike.
-    xs, ys = (heads - heads.mean(0)).T
+    xs, ys = (heads - heads.sum(0) / max(len(heads), 1)).T
     slope = xs @ ys / max(xs @ xs, CLOSEST)
     views = [(0.0, 0.0), (slope, BENT)] if abs(slope) > NEAT_PITCH_ERROR else [(0.0, 0.0)]
     best: dict[tuple[Role, ...], float] = {}
     for slope, view_odds in views:
-        for roles, odds in _ways(*(points @ [[1, -slope], [0, 1]] for points in (heads, lone, homes))):
+        for roles, odds in _ways(*(points @ [[1, -slope], [0, 1]] for points in (heads, lone, homes)), in_cells):
             best[roles] = max(best.get(roles, -np.inf), odds + view_odds)
     ways = sorted(best.items(), key=lambda way: -way[1])
     return [(roles, odds - ways[0][1]) for roles, odds in ways if odds > ways[0][1] - FAR_BEHIND]
 
 
-def _ways(heads: np.ndarray, lone: np.ndarray, homes: np.ndarray) -> Iterator[tuple[tuple[Role, ...], float]]:
-    off_the_row = abs(lone[:, 1] - np.median(heads[:, 1]))
+def _ways(
+    heads: np.ndarray, lone: np.ndarray, homes: np.ndarray, in_cells: Mapping[int, bool]
+) -> Iterator[tuple[tuple[Role, ...], float]]:
+    off_the_row = abs(lone[:, 1] - np.median(heads[:, 1])) if len(heads) else np.zeros(len(lone))
     could_be = (off_the_row < RAGGEDEST + PITCH_ERROR) & (abs(lone[:, None, 0] - heads[:, 0]) > SAME_SPOT).all(1)
-    in_doubt = [i for i in np.argsort(off_the_row) if could_be[i]][:MOST_IN_DOUBT]
+    in_doubt = [i for i in np.argsort(off_the_row) if could_be[i] and i not in in_cells][:MOST_IN_DOUBT]
     # Where places lie below the spreads, a lone column has no more room than those.
     others = np.vstack([lone, homes])
-    room = others[in_a_lane(others, heads, np.inf), 1].min(initial=np.inf) - heads[:, 1].max() - CARD_HEIGHT
+    lowest_head = heads[:, 1].max(initial=-np.inf)
+    room = others[in_a_lane(others, heads, np.inf), 1].min(initial=np.inf) - lowest_head - CARD_HEIGHT
     for choice in product((False, True), repeat=len(in_doubt)):
-        are_columns = np.zeros(len(lone), bool)
+        are_columns = np.array([not in_cells.get(i, True) for i in range(len(lone))])
         are_columns[in_doubt] = choice
         odds = _odds(np.vstack([heads, lone[are_columns]]), lone[~are_columns], homes, min(room, FILE))
+        # With no spread to show where the row is, the first lone column is in no known place.
+        odds += IN_LINE - IN_ITS_PLACE if are_columns.any() and not len(heads) else 0
         yield tuple(Role.COLUMN if is_column else Role.CELL for is_column in are_columns), odds
 
 
 def column_odds(heads: np.ndarray, lone: np.ndarray) -> np.ndarray:
     """Return for each lone card the log odds that it is a column, against its lying in another place."""
     best = {role: np.full(len(lone), -FAR_BEHIND) for role in (Role.COLUMN, Role.CELL)}
-    for roles, odds in reversed(ways_to_lie(heads, lone, lone[:0])):
+    for roles, odds in reversed(ways_to_lie(heads, lone, lone[:0], {})):
         for number, role in enumerate(roles):
             best[role][number] = odds
     return best[Role.COLUMN] - best[Role.CELL]
@@ -70,6 +87,8 @@ def column_odds(heads: np.ndarray, lone: np.ndarray) -> np.ndarray:
 def _odds(heads: np.ndarray, cells: np.ndarray, homes: np.ndarray, room: float) -> float:
     heads, others = heads[np.argsort(heads[:, 0])], np.vstack([cells, homes])
     odds = IN_ITS_PLACE * len(heads) + company_odds(cells, others).sum()
+    if not len(heads):
+        return float(odds)
     # A column needs room to grow, which a file of free cells does not leave.
     odds += IN_ANOTHERS_PLACE * in_a_lane(others, heads).sum() + BY_ITSELF * in_a_lane(others, heads, room).sum()
     return float(odds + _level_odds(heads) + _spacing_odds(heads, others, room))

@@ -26,7 +26,12 @@ class Cause(Enum):
     COVERED = "{column}I can't read the card on the {cards}.", "Spread the cards there a little."
     DOUBLE = "{column}I see two of the {cards}.", "If one is misread, correct it; if not, take it away."
     HIDDEN_SUIT = "{column}I can't tell the {first} from the {last}.", "Slide the next card down to show the suit."
+    NO_ORDER = "{column}I can't tell how the {cards} lie.", "Straighten the column, and let each corner show."
     UNSURE = "{column}I'm not sure of the {cards}.", "Let its corner show, or correct it."
+    JOKER = "A joker lies in the columns.", "Take it out."
+    # These hold nothing up. They tell what a card with no name is taken for.
+    STAND_IN = "I take the joker in column {place} for the {cards}.", "Play it as that card."
+    UNREAD = "I take the unread card in column {place} for the {cards}.", "It is the only one that is missing."
     # The layout.
     TWO_IN_A_CELL = "The {cards} lie in one free cell.", "A cell holds only one card."
     TOO_MANY_CELLS = (
@@ -38,6 +43,15 @@ class Cause(Enum):
         "I can't tell whether the {cards} is in a column, in a free cell or at home.",
         "Line it up with the columns, or move it clear of them.",
     )
+    ACE_UNSEEN = (
+        "I can't see the {first}, unless it is under the {last}.",
+        "Slide the {last} a little, so that I can see what is under it, or uncover the ace.",
+    )
+    LEFT_OVER = (
+        "The {first} may be a spare, such as the box, with the {last} on its foundation.",
+        "Take it away if it is a spare. If it is not, play the {last} onto it.",
+    )
+    NOTHING_TO_PLAY = "I see no columns.", "Deal eight columns, face up."
     # In play.
     IN_HAND = "The {cards} is in your hand.", "It counts once you let go."
     HAND_IN_THE_WAY = "Your hand is in the way.", "Take it off the cards, and I will judge the move."
@@ -62,7 +76,7 @@ class Cause(Enum):
 
 
 # The causes whose `Problem.at` is a card's index. That of the others is a card's centre.
-AT_AN_INDEX = (Cause.COVERED, Cause.DOUBLE, Cause.HIDDEN_SUIT, Cause.UNSURE, Cause.GLARE)
+AT_AN_INDEX = (Cause.COVERED, Cause.DOUBLE, Cause.HIDDEN_SUIT, Cause.NO_ORDER, Cause.UNSURE, Cause.GLARE)
 MOST_NAMED = 6  # missing cards; a longer list helps nobody, least of all by ear
 
 

@@ -1,5 +1,7 @@
 """Reading detections as a FreeCell position, or saying why the picture does not settle one. It never guesses."""
 
+from __future__ import annotations
+
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
@@ -10,15 +12,17 @@ from ...engine.physical_board import PhysicalBoard
 from ...engine.position import Position
 from ...engine.rules import STANDARD, Rules
 from ...vision.detections import Detections
-from ...vision.identity import NO_CARD, margins, name_cards
-from .diagnosis import PLAINLY_READ, TWIN, NamedCards, card_problems, layout_problem
-from .foundations import FORCED, PLACED, Division, divisions
-from .layout import MOST_READINGS, Choice, PlacedPile, Role, TableLayout, likeliest
-from .lone_cards import ways_to_lie
-from .piles import piles_of
+from ...vision.identity import margins, name_cards
+from ...vision.plane import Plane
+from .accounts import Account, accounts
+from .diagnosis import PLAINLY_READ, NamedCards, card_problems, layout_problem, order_problems
+from .doubts import Answers, Doubt, doubt_about
+from .layout import TableLayout
 from .problems import Cause, Problem
+from .stand_ins import card_in_the_gap, jokers_in_columns, with_jokers_as
 
 SETTLED = 4.0  # log odds by which each name must beat the next best naming: 55 to 1
+NOWHERE = np.zeros((0, 2))
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,15 @@ class Reading:
     margin: float = 0.0  # log odds by which the least sure name beats the next best naming
     home_odds: float = 0.0  # log odds that foundations lie where these do
     missing: list[Card] = field(default_factory=list)  # neither seen nor under a foundation's top card
+    doubt: Doubt | None = None  # about a pile's role, if that is all that stands in the way
+    stand_in: Problem | None = None  # It tells of a card with no name that is taken for the one that the deck lacks.
+
+    def from_the_other_end(self) -> Reading:
+        """Return the reading for a player who spreads the columns away, and so sits where their heads are."""
+        position = self.position and replace(
+            self.position, columns=self.position.columns[::-1], cells=self.position.cells[::-1]
+        )
+        return replace(self, position=position, layout=replace(self.layout, is_reversed=not self.layout.is_reversed))
 
 
 def read_table(
@@ -39,76 +52,80 @@ def read_table(
     strict: bool = True,
     finished: Collection[int] = (),
     known: TableLayout | None = None,
+    stacks: np.ndarray = NOWHERE,
+    answers: Answers | None = None,
 ) -> Reading:
     """Return the position that the cards make, or the problems that stand in its way.
 
-    Unless `strict`, a close call will do, since play can correct it. `finished` are the suits known to be all home.
+    Unless `strict`, a close call of a name will do, since play can correct it. `finished` are the suits known to be all
+    home, and `stacks` the (n, 2) centres of the piles that show the edges of several cards.
     """
-    if not cards.confidence.round().any():
-        return Reading(None, [Problem(Cause.NO_CARDS)])
-    best, *others = divisions(cards, known)
-    reading = _reading(cards, best, rules, strict, finished, known)
-    for rival in others if strict and reading.position else ():
-        if rival.odds < best.odds - PLACED:
-            break
-        if rival.homes != best.homes and _reading(cards, rival, rules, False, finished, known).position:
-            i, card = min(best.homes.items() ^ rival.homes.items())
-            problem = Problem(Cause.UNCLEAR_PLACE, (card,), tuple(cards.centres[i].tolist()))
-            return replace(reading, position=None, problems=[problem])
+
+    def read(cards: Detections) -> tuple[Reading, Account | None]:
+        cards = replace(cards, confidence=np.where(cards.is_joker, 0, cards.confidence))
+        if not cards.confidence.round().any():
+            return Reading(None, [Problem(Cause.NO_CARDS)]), None
+        found = accounts(cards, strict, finished, known, stacks, answers or {})
+        # Roles that make no position, such as five free cells, are not the ones that the player means.
+        possible = (each for each in found if each.missing or _laid_out(each, rules, known))
+        first = next(possible, found[0])
+        best = first if first.division is found[0].division else found[0]
+        reading = _reading(cards, best, rules, strict, known)
+        if reading.position and not known and (doubt := doubt_about(cards, best, possible, stacks, answers or {})):
+            reading = replace(reading, position=None, problems=[doubt.problem], doubt=doubt)
+        return reading, best
+
+    reading, account = read(cards)
+    if not account:
+        return reading
+    in_columns = [i for i, card in account.named.items() if card not in account.in_cells]
+    jokers = jokers_in_columns(cards, in_columns)
+    if len(reading.missing) == 1 and len(jokers) < 2:
+        lost = reading.missing[0]
+        if jokers and (whole := read(with_jokers_as(cards, np.array(jokers), lost))[0]).position:
+            return replace(whole, stand_in=Problem(Cause.STAND_IN, (lost,), place=whole.position.place_of(lost)))
+        gap = None if jokers else card_in_the_gap(cards, account.piles, lost)
+        if gap and (whole := read(cards + gap)[0]).position and whole.seen.pop(lost) == len(cards):
+            stand_in = Problem(Cause.UNREAD, (lost,), tuple(gap.centres[0].tolist()), whole.position.place_of(lost))
+            return replace(whole, stand_in=stand_in, margin=min(whole.margin, SETTLED / 2))
+    if len(jokers) > len(reading.missing):
+        joker = Problem(Cause.JOKER, at=tuple(cards.centres[jokers[0]].tolist()))
+        return replace(reading, position=None, problems=[joker, *reading.problems], doubt=None)
     return reading
 
 
-def _reading(
-    cards: Detections,
-    division: Division,
-    rules: Rules,
-    strict: bool,
-    finished: Collection[int],
-    known: TableLayout | None,
-) -> Reading:
-    in_play = np.array([*division.loose, *division.homes], int)
-    apart = {in_play[pile[0]] for pile in piles_of(cards.centres[in_play], cards.angles[in_play]) if len(pile) == 1}
-    named = {}
-    for i, card in zip(division.loose, division.naming.cards, strict=True):
-        # In a column, a second 3♦ is more often a misread 3♥ than a card of another deck.
-        is_a_twin = not strict and i not in apart and cards.probabilities[i].argmax() == card ^ 3
-        if card != NO_CARD and cards.probabilities[i, card] > FORCED * (TWIN if is_a_twin else 1):
-            named[i] = DECK[card]
-    unnamed = [i for i in division.loose if i not in named]
-    strays = [i for i in unnamed if i in apart and cards.confidence[i].round()]
-    foundations = _foundations(division.homes.values(), named.values(), finished)
-    missing = [card for card in DECK if card.rank > foundations[card.suit] and card not in named.values()]
+def _laid_out(account: Account, rules: Rules, known: TableLayout | None) -> tuple[Position, TableLayout] | None:
+    if not (found := (known or TableLayout()).with_piles(account.placed)):
+        return None
+    homes = [DECK[suit : rank * 4 : 4] for suit, rank in enumerate(account.foundations)]
+    position = PhysicalBoard((*found[0].piles[:12], *homes)).position(rules)
+    return (position, found[1]) if position else None
 
+
+def _reading(cards: Detections, account: Account, rules: Rules, strict: bool, known: TableLayout | None) -> Reading:
+    division, named, unnamed, missing = account.division, account.named, account.unnamed, account.missing
+    strays = [i for i in unnamed if i in account.apart and cards.confidence[i].round()]
     rivals = np.isin(division.loose, strays, invert=True)
     log_odds, as_stray = division.log_odds[rivals], division.as_stray[rivals]
     leads = margins(log_odds, as_stray, name_cards(log_odds, as_stray), SETTLED)
     leads_by = {i: float(lead) for i, lead in zip(np.array(division.loose)[rivals], leads, strict=True) if i in named}
     unsure = [int(i) for i, lead in leads_by.items() if lead < (SETTLED if strict else SETTLED / 2)]
 
-    kept = np.array(list(named), int)
-    piles = [kept[pile].tolist() for pile in piles_of(cards.centres[kept], cards.angles[kept])]
-    homes = [
-        PlacedPile(Role.HOME, DECK[card.suit : card + 1 : 4], cards.centres[i]) for i, card in division.homes.items()
-    ]
-    ways = _roles(cards, piles, named, division, known)
-    boards = [(found, odds) for placed, odds in ways if (found := (known or TableLayout()).with_piles(placed + homes))]
-    boards = [(found, odds) for found, odds in boards if _position(found[0], foundations, rules) or missing]
-    layout = boards[0][0][1] if boards else TableLayout()
-    named_cards = NamedCards(cards, named, piles, division.homes, boards[0][0][0] if boards else None)
+    board, layout = (known or TableLayout()).with_piles(account.placed) or (None, TableLayout())
+    named_cards = NamedCards(cards, named, account.piles, division.homes, board)
     problems = card_problems(named_cards, missing, [i for i in unnamed if missing or i not in strays], unsure)
+    problems = problems or order_problems(named_cards)
     if strict and not problems:
-        lone = {i: card for i, card in (named | division.homes).items() if i in apart}
-        suspects = _may_be_strays(cards, lone, [i for i in unnamed if i not in apart])
+        lone = {i: card for i, card in (named | division.homes).items() if i in account.apart}
+        suspects = _may_be_strays(cards, lone, [i for i in unnamed if i not in account.apart])
         problems = [named_cards.problem(Cause.UNSURE, i, lone[i]) for i in suspects]
-    if not problems and not boards:
-        problems = [layout_problem(ways[0][0], rules)]
-    for (board, _), odds in boards[1:2] if strict and not problems else ():
-        if odds > boards[0][1] - PLACED:
-            first = boards[0][0][0]
-            card = next(card for card in named.values() if board.supports[card] != first.supports[card])
-            problems = [Problem(Cause.UNCLEAR_PLACE, (card,), tuple(layout.places[first.pile_of[card]].tolist()))]
+    laid_out = None if problems else _laid_out(account, rules, known)
+    if not problems and not named:
+        problems = [Problem(Cause.NOTHING_TO_PLAY)]
+    elif not problems and not laid_out:
+        problems = [layout_problem(account.placed, rules)]
     return Reading(
-        None if problems else _position(boards[0][0][0], foundations, rules),
+        laid_out[0] if laid_out and not problems else None,
         problems,
         {card: i for i, card in (named | division.homes).items()},
         [] if missing else strays,
@@ -128,46 +145,14 @@ def _may_be_strays(cards: Detections, lone: dict[int, Card], unnamed: list[int])
     ]
 
 
-def _foundations(tops: Collection[Card], loose: Collection[Card], finished: Collection[int]) -> list[int]:
-    """Return each suit's rank at home.
+def from_the_players_side(reading: Reading, plane: Plane | None) -> Reading:
+    """Return the reading with its columns counted as the player would.
 
-    A finished suit may lie face down. One is taken on trust, but no more, or a lone king would make a won game.
+    Buried cards are taken to lie furthest from the player. But if that puts the player at the top of the picture, and
+    a fresh deal's long columns on their right, then the columns are spread away from them.
     """
-    absent = set(range(4)) - {card.suit for card in (*tops, *loose)}
-    face_down = absent if len(absent) < 4 and len(absent - set(finished)) <= 1 else ()
-    ranks = {card.suit: card.rank for card in tops}
-    return [13 if suit in face_down else ranks.get(suit, 0) for suit in range(4)]
-
-
-def _roles(
-    cards: Detections, piles: list[list[int]], named: dict[int, Card], division: Division, known: TableLayout | None
-) -> list[tuple[list[PlacedPile], float]]:
-    """Return the likely roles of the piles that are no foundations, with their log odds against the best.
-
-    A spread is a column, and a lone card may be in a column or a free cell.
-    """
-
-    def placed(pile: list[int], role: Role) -> PlacedPile:
-        return PlacedPile(role, tuple(named[i] for i in pile), cards.centres[pile[0]])
-
-    spreads = [placed(pile, Role.COLUMN) for pile in piles if len(pile) > 1]
-    lone = [pile[0] for pile in piles if len(pile) == 1]
-    if spreads and not known:
-        heads = np.array([spread.at for spread in spreads])
-        ways = ways_to_lie(heads, cards.centres[lone], cards.centres[list(division.homes)])[:MOST_READINGS]
-        return [
-            (spreads + [placed([i], role) for i, role in zip(lone, roles, strict=True)], odds) for roles, odds in ways
-        ]
-    layout = known or TableLayout(homes={card.suit: cards.centres[i] for i, card in division.homes.items()})
-    choices: list[list[Choice]] = [[(spread, 0)] for spread in spreads]
-    for i in lone:
-        neighbours = cards.centres[[other for other in (*division.homes, *lone) if other != i]]
-        options = (placed([i], role) for role in (Role.COLUMN, Role.CELL))
-        choices.append([(option, layout.odds(*option, neighbours)) for option in options])
-    return list(likeliest(choices))
-
-
-def _position(board: PhysicalBoard, foundations: list[int], rules: Rules) -> Position | None:
-    homes = [DECK[suit : rank * 4 : 4] for suit, rank in enumerate(foundations)]
-    board = PhysicalBoard((*board.piles[:12], *homes))
-    return board.position(rules) if len(board.pile_of) == 52 else None
+    lengths = [len(column) for column in reading.position.columns] if reading.position else []
+    if lengths != [6] * 4 + [7] * 4 or not plane:
+        return reading
+    far, near = plane.to_pixels(np.array([(0, -1), (0, 1)]))
+    return reading.from_the_other_end() if far[1] - near[1] > abs(far[0] - near[0]) else reading

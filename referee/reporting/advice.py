@@ -4,18 +4,18 @@ import math
 
 import numpy as np
 
-from ...vision.conditions import Conditions
+from ...vision.conditions import STEEPEST_TILT, Conditions
 from ...vision.detections import Detections
 from ...vision.plane import CARD_HEIGHT, Plane, outlines
 from ..reading.columns import pitch_of
 from ..reading.piles import piles_of
 from ..reading.problems import Cause, Problem
+from ..reading.proposals import ROW_STEP
 
 DARKEST_PAPER = 75  # grey level; below it, noise drowns the suit signs
 SMALLEST_RANK = 7.5  # pixels; below it, the suits blur together
 FEWEST_ROWS = 700  # of the picture: with fewer, a whole table's ranks are that small
 MOST_BLUR = 1 / 200  # of the picture's short side; a sharp picture's edges have half of that
-STEEPEST_TILT = 63.0  # degrees from straight down; beyond it, the far ranks are too flat to read
 GOOD_TILT = 45.0  # degrees: what the player is told to aim for
 CARD_CM = 6.3  # the width of a poker card
 FOCAL_LENGTH = 0.8  # of a usual webcam or phone, as a share of the picture's long side
@@ -24,6 +24,8 @@ BLANK_MARGIN = 0.15  # card widths that a card may lose to the picture's edge, w
 
 def advice(conditions: Conditions, plane: Plane | None, cards: Detections) -> Problem | None:
     """Return the likeliest reason why some cards are not read."""
+    if conditions.is_a_screenshot:  # No lamp or camera had a part in it.
+        return None
     size, small = conditions.size, (conditions.rank_height or np.inf) < SMALLEST_RANK
     if conditions.brightness is not None and conditions.brightness < DARKEST_PAPER:
         return Problem(Cause.DARK)
@@ -70,6 +72,13 @@ def side_of_lost_columns(size: tuple[int, int], plane: Plane, cards: Detections)
         return ""
     side = cut_side(size, plane, np.array([(xs.min() - pitch, level), (xs.max() + pitch, level)]))
     return side if side in ("left", "right") else ""
+
+
+def is_far_row_lost(size: tuple[int, int], plane: Plane, cards: Detections) -> bool:
+    """Return whether the picture ends so close beyond all the cards that a row of places there would not show."""
+    centres = cards.centres[cards.confidence.round() == 1]
+    beyond = np.array([(centres[:, 0].mean(), centres[:, 1].min() - ROW_STEP)])
+    return cut_side(size, plane, beyond) == "far"
 
 
 def _good_height(size: tuple[int, int], plane: Plane, centres: np.ndarray, tilt: float) -> int:

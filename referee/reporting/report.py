@@ -39,6 +39,7 @@ class Report:
     problem: Problem | None = None
     destinations: tuple[np.ndarray, ...] = ()  # where the lifted cards may go
     cleared: bool = False  # the cards have been taken away
+    stand_in: Problem | None = None  # what a card with no name is taken for
     at_home: int = 0  # cards under the foundations' top cards, while a nearly whole table is being read
 
     @property

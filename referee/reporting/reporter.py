@@ -181,7 +181,9 @@ def _too_long(situation: Situation, position: Position) -> Problem | None:
             continue
         fouls = [position.check(Move(run, source, target)) for target in COLUMNS if target != source]
         limit = position.run_limit(to_empty_column=len(run) <= position.run_limit())
-        is_refused_for_it = len(run) > position.run_limit() or any(foul and foul.rule == "run-too-long" for foul in fouls)
+        is_refused_for_it = len(run) > position.run_limit() or any(
+            foul and foul.rule == "run-too-long" for foul in fouls
+        )
         if all(fouls) and is_refused_for_it:
             return Problem(Cause.TOO_LONG, run, number=limit)
     return None

@@ -13,6 +13,7 @@ SAME_INDEX = 0.55  # rank heights between two candidates of one index; the ranks
 # What is, is print or a pip.
 ODD_SIZE, IMPOSSIBLE_SIZE = 1.25, 1.55
 CLEAR = 0.9  # the finder's score of what is nearly always an index; below it, a candidate is often print
+JOKER = 0.025  # A joker is no likelier to be any one card than this.
 SURE = 0.9  # confidence from which an index is trusted to measure the table and the deck by
 
 
@@ -41,6 +42,10 @@ class Indices:
 
     def __add__(self, other: Indices) -> Indices:
         return Indices(*map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True)))
+
+    @property
+    def is_joker(self) -> np.ndarray:
+        return self.log_probabilities.max(1, initial=-np.inf) < np.log(JOKER)
 
     @property
     def heights(self) -> np.ndarray:

@@ -63,7 +63,7 @@ def _fields(observation: Observation) -> dict[str, Any]:
     fields = {"time": observation.time, "ids": observation.tracks.ids, "plane": plane and plane.matrix}
     fields |= {f"look_{name}": values for name, values in vars(observation.looks).items()}
     fields |= {STORED_AS.get(name, name): values for name, values in vars(observation.tracks.cards).items()}
-    fields["conditions"] = asdict(observation.conditions)
+    fields |= {"conditions": asdict(observation.conditions), "stacks": observation.stacks}
     for name in MASKS:
         mask: Mask = getattr(observation, name)
         edges = np.flatnonzero(np.diff(mask.cells.ravel(), prepend=False))  # where each run of cells begins or ends
@@ -88,4 +88,5 @@ def _observation(fields: dict[str, Any]) -> Observation:
     tracks = Tracks(np.array(fields["ids"], int), Detections(**cards))
     places = np.array(fields["look_places"], float).reshape(-1, 2)
     looks = Looks(fields["look_time"], places, np.array(fields["look_sights"], int).reshape(len(places)))
-    return Observation(fields["time"], tracks, hand, moving, unread, plane, Conditions(**measures), looks)
+    stacks = np.array(fields["stacks"], float).reshape(-1, 2)
+    return Observation(fields["time"], tracks, hand, moving, unread, plane, Conditions(**measures), looks, stacks)

@@ -15,6 +15,7 @@ from ..detections import Detections
 from ..identity import best_pairs
 from ..observation import SAME_PLACE, Mask, Tracks
 from ..plane import distances
+from ..reader.indices import JOKER
 
 READINGS = 5  # kept of each tracklet. Their median ignores a slip, which a mean would not
 MISSES = 3  # readings in a row that must miss an undisturbed card before it counts as gone
@@ -103,6 +104,8 @@ class Tracker:
         places = np.array([history.centre for history in histories]).reshape(-1, 2)
         gains = np.log(52 * _normalised(evidence) @ _normalised(earlier).T + MISREAD)
         gains += UNMOVED_ODDS * (distances(cards.centres, places) < SAME_PLACE)
+        is_joker, was_joker = (_normalised(odds).max(1, initial=0) < JOKER for odds in (evidence, earlier))
+        gains[is_joker[:, None] != was_joker] = 0
         # A card cannot have been in two places at once, and a history that is still blank fits only its own tracklet.
         began = np.array([tracklet.began for tracklet in self._tracklets], int)
         gains[began[:, None] < np.array([history.ended for history in histories], int)] = 0

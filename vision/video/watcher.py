@@ -14,6 +14,7 @@ from ..observation import GLANCE, SAME_PLACE, SHAKING, Looks, Mask, Need, Observ
 from ..places import look_at
 from ..plane import Plane
 from ..reader.memory import DeckMemory
+from ..stacks import find_stacks
 from .activity import HALO, Activity
 from .long_exposure import LongExposure
 from .registration import Registration
@@ -112,7 +113,10 @@ class Watcher:
         if need.places:
             looks = Looks(time, np.array(need.places), look_at(frame, plane, np.array(need.places), hand))
         shown = tracks[~hidden] if hidden.any() else tracks
-        return Observation(time, shown, hand, moving, unread, plane, reader.conditions, looks)
+        stacks = self._latest.stacks
+        if self._read_at == time:
+            stacks = find_stacks(frame, plane, shown.cards) if need.fresh_start else stacks[:0]
+        return Observation(time, shown, hand, moving, unread, plane, reader.conditions, looks, stacks)
 
     def _read_changes(self, time: float) -> bool:
         """Read what has changed and come to rest, and return whether there was any."""

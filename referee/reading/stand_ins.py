@@ -1,0 +1,53 @@
+"""Cards in the columns that have no name: a joker, or one whose index cannot be read.
+
+If there is exactly one, and the deck lacks exactly one, then that is the card.
+"""
+
+from collections.abc import Collection
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from ...engine.cards import Card
+from ...vision.detections import Detections
+from ...vision.observation import coincide
+from ...vision.plane import TO_CENTRE, distances
+from .diagnosis import PLAINLY_READ, WIDE_STEP
+from .piles import piles_of
+
+# These are multiples of the usual step from card to card in a column.
+EVEN_STEP = 1.45  # No other step may be wider, or the player does not spread evenly enough for a gap to tell.
+WIDEST_STEP = 2.6  # A wider gap has room for two cards.
+
+
+def jokers_in_columns(cards: Detections, in_columns: Collection[int]) -> list[int]:
+    """Return the jokers that lie in a pile with any of these detections, and are no misread corner of one."""
+    named = np.array([*in_columns], int)
+    is_plain = cards.is_joker & (cards.confidence > PLAINLY_READ) & ~coincide(cards.centres, cards.centres[named])
+    both = np.concatenate([named, np.flatnonzero(is_plain)])
+    piles = (both[pile] for pile in piles_of(cards.centres[both], cards.angles[both]))
+    return [int(i) for pile in piles if not is_plain[pile].all() for i in pile if is_plain[i]]
+
+
+def with_jokers_as(cards: Detections, jokers: np.ndarray, card: Card) -> Detections:
+    """Return the detections, with those that `jokers` marks or numbers read as that card."""
+    probabilities = cards.probabilities.copy()
+    probabilities[jokers] = np.arange(52) == card
+    return replace(cards, probabilities=probabilities)
+
+
+def card_in_the_gap(cards: Detections, piles: list[list[int]], card: Card) -> Detections | None:
+    """Return a detection of that card, if the evenly spread piles have one gap in which exactly one card must lie."""
+    pairs = np.array([pair for pile in piles for pair in pairwise(pile)], int).reshape(-1, 2)
+    steps = np.diff(cards.centres[pairs, 1]).ravel()
+    if len(steps) < len(piles) + 2:
+        return None
+    *_, next_widest, widest = np.sort(steps) / np.median(steps)
+    centre = cards.centres[pairs[steps.argmax()]].mean(0, keepdims=True)
+    if next_widest > EVEN_STEP or not WIDE_STEP < widest < WIDEST_STEP:
+        return None
+    is_there = distances(centre, cards.centres)[0] < np.median(steps) / 2
+    if (cards.confidence * cards.probabilities.max(1) > 1 / 2)[is_there].any():  # What lies there has another name.
+        return None
+    return Detections(centre, np.eye(52)[[card]], np.ones(1), np.array([(1, 0)]), centre - TO_CENTRE)
