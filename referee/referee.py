@@ -184,7 +184,7 @@ class Referee:
         return events
 
     def _with_jokers_named(self, tracks: Tracks) -> Tracks:
-        """Return the tracks with each joker as the card that it stands in for, or in play as a stray if there is none."""
+        """Return the tracks with each joker as the card that it stands in for, or else in play as a stray."""
         is_joker = tracks.cards.is_joker
         if not (is_joker.any() and self.belief):
             return tracks

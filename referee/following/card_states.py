@@ -70,7 +70,7 @@ class CardStates:
         return self.was_touched(centres) & (self.was_touched(belief.where[cards]) | (self.left[cards] > 0) | is_a_guess)
 
     def may_be_strays(self, belief: Belief, cards: np.ndarray, centres: np.ndarray) -> np.ndarray:
-        """Return which cards a hand has just taken, while their (n, 2) new centres are where no hand or card has been."""
+        """Return which cards a hand has just taken, and are seen at (n, 2) centres where no hand or card has been."""
         since, touches = self._rested_at - LATE_READING, self.touches
         was_taken = touches.by_a_hand_since(since, belief.where[cards], 0)
         was_brought = touches.by_a_hand_since(since, centres, TOSS) | collide(centres, belief.places_in_use)

@@ -38,7 +38,9 @@ class NamedCards:
 
 def card_problems(found: NamedCards, missing: list[Card], unnamed: list[int], unsure: list[int]) -> list[Problem]:
     cards, named, problems = found.cards, found.named, []
-    for i in unnamed if len(missing) <= MANY else ():
+    # Early in a deal, any lone card passes for a foundation, so only what shows is counted.
+    is_nearly_whole = len(missing) <= MANY and any(len(pile) > 1 for pile in found.piles)
+    for i in unnamed if is_nearly_whole else ():
         card = DECK[cards.probabilities[i].argmax()]
         # With the deck whole, one corner alone is more likely a misread corner of a card that is named.
         if cards.confidence[i] * cards.probabilities[i, card] > PLAINLY_READ and (
@@ -50,8 +52,6 @@ def card_problems(found: NamedCards, missing: list[Card], unnamed: list[int], un
     if not problems and (0 < len(missing) <= MANY or lone_two):
         problems += [found.problem(Cause.COVERED, i, named[i]) for i in _under_gaps(found)[: max(1, len(missing))]]
     if missing:
-        # Early in a deal, any lone card passes for a foundation, so only what shows is counted.
-        is_nearly_whole = len(missing) <= MANY and any(len(pile) > 1 for pile in found.piles)
         count = 52 - len(missing) if is_nearly_whole else len(plain_names(cards))
         return [*problems, Problem(Cause.MISSING, tuple(missing), number=count)]
     for i in unsure:

@@ -19,8 +19,8 @@ from .layout import Role
 from .problems import Cause, Problem
 
 PLACED = 2.0  # By these log odds the piles' roles must beat all others that make another table.
-# Whether a lone card is a column goes by the row that the spreads make. This is the same for none, one, two and more.
-IN_THE_ROW = (4.5, 4.5, 2.0, 1.2)
+# Whether a lone card is a column goes by the row that the spreads make. This is the same for none, one and more.
+IN_THE_ROW = (4.5, 4.5, 2.0)
 NEIGHBOURS = 2.3  # Two places that are so many card widths apart, or less, are next to each other.
 
 Answers = Mapping[tuple[int, Role], bool]  # The player has said whether each of these detections has that role.
@@ -44,7 +44,7 @@ def doubt_about(
     for rival in takewhile(lambda rival: best.odds - rival.odds < max(IN_THE_ROW), rivals):
         if best.odds - rival.odds > (in_the_row if rival.division.homes == best.division.homes else PLACED):
             continue
-        # Any card might be a stray whose double is hidden. That is a rival only if it explains a card that is left over.
+        # Any card might be a stray whose double is hidden. That is a rival only if it explains one that is left over.
         if (not rival.missing or set(best.unnamed) & set(rival.named)) and (doubt := _difference(cards, best, rival)):
             return doubt
     for i, card in best.division.homes.items():

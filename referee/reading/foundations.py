@@ -22,10 +22,10 @@ from .piles import lie_sideways, piles_of
 # Log odds.
 UNSEEN = -4.0  # that a card on the table is not seen
 MISREAD_CORNER = -2.0  # that a lone corner, placed where another card is, belongs to that card
-SIDEWAYS = -3.0  # that a card lies sideways, unless it is on a foundation
+SIDEWAYS = -3.0  # that a card lies sideways, unless it is on a foundation or all lone cards do
 FIFTH_CELL = -4.0  # that a card lies in a free cell while four others do
 HELD_BACK = -2.4  # that a lone card which could go home has not been sent there
-BOX = 1.6  # that a stray is the A♠, which most boxes show, against its being any other card
+BOX = 2.6  # that a stray is the A♠, which most boxes show, against its being any other card
 EDGES = -3.5  # that one card by itself shows the edges of a stack
 CONSIDERED = 2.0  # by which a division may be less likely than the best account, and still be a rival
 ASKEW = np.radians(12)  # the usual turn of a card in play, at most; what lies further round was tossed aside
@@ -124,7 +124,7 @@ def _divisions(
         if len(pile) == 1 and DECK[names[top]].rank == 1:  # Its odds of being at home have that much added too.
             tossed[top] += ACE_GOES_HOME + BOX * (DECK[names[top]] == Card.parse("AS"))
     is_sideways = lie_sideways(cards.angles)
-    otherwise[list(stacks)] += SIDEWAYS * is_sideways[list(stacks)]
+    otherwise[list(stacks)] += SIDEWAYS * (is_sideways[list(stacks)] & ~is_sideways[list(stacks)].all())
     in_columns = [i for pile in spreads for i in pile if cards.corner_counts[i].sum() > 1]
     shows_edges = shows_edges & (names >= 4) & np.isin(range(len(cards)), list(stacks))
     tossed += EDGES * shows_edges

@@ -27,6 +27,7 @@ from .proposals import in_a_lane
 PITCHES = np.linspace(1, 1.8, 21)  # from column to column: touching, to as far apart as people lay them
 NEAT_PITCH_ERROR = 0.08  # of a player who spaces columns with care; it is mostly the error of reading
 FILE = 3 * CARD_HEIGHT  # a place less far below the heads is in a file among the columns, not in a row below them
+BESIDE = 1.45  # from one column to the next, for most people at most
 RAGGEDEST = 1.7  # from the highest head of a column to the lowest
 # Log odds.
 BENT = -1.5  # that the row slopes, and again that it bends
@@ -47,10 +48,14 @@ def ways_to_lie(
     # Under a camera at the table's corner, all rows seem to slope alike.
     xs, ys = (heads - heads.sum(0) / max(len(heads), 1)).T
     slope = xs @ ys / max(xs @ xs, CLOSEST)
-    views = [(0.0, 0.0), (slope, BENT)] if abs(slope) > NEAT_PITCH_ERROR else [(0.0, 0.0)]
+    views = [(np.eye(2), 0.0)]
+    if abs(slope) > NEAT_PITCH_ERROR:
+        views.append((np.array([[1, -slope], [0, 1]]), BENT))
+    if not len(heads):  # Only a spread shows which way up the table is.
+        views.append((-np.eye(2), 0.0))
     best: dict[tuple[Role, ...], float] = {}
-    for slope, view_odds in views:
-        for roles, odds in _ways(*(points @ [[1, -slope], [0, 1]] for points in (heads, lone, homes)), in_cells):
+    for view, view_odds in views:
+        for roles, odds in _ways(heads @ view, lone @ view, homes @ view, in_cells):
             best[roles] = max(best.get(roles, -np.inf), odds + view_odds)
     ways = sorted(best.items(), key=lambda way: -way[1])
     return [(roles, odds - ways[0][1]) for roles, odds in ways if odds > ways[0][1] - FAR_BEHIND]
@@ -91,6 +96,8 @@ def _odds(heads: np.ndarray, cells: np.ndarray, homes: np.ndarray, room: float) 
         return float(odds)
     # A column needs room to grow, which a file of free cells does not leave.
     odds += IN_ANOTHERS_PLACE * in_a_lane(others, heads).sum() + BY_ITSELF * in_a_lane(others, heads, room).sum()
+    # People keep a free cell further from a column than they keep the next column.
+    odds += BY_ITSELF * (abs(cells[:, None] - heads) < (BESIDE, SAME_SPOT)).all(2).any(1).sum()
     return float(odds + _level_odds(heads) + _spacing_odds(heads, others, room))
 
 

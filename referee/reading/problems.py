@@ -1,5 +1,7 @@
 """What keeps a table from being read or judged, and what the player can do about it. All of it is worded here."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from enum import Enum
 
@@ -88,6 +90,7 @@ class Problem:
     place: str = ""  # a column's number, or words such as "on the 5♥"
     number: int = 0
     side: str = ""
+    because: Problem | None = None  # a fault of the picture that would explain it, whose remedy is then the one to try
 
     @property
     def headline(self) -> str:
@@ -95,7 +98,7 @@ class Problem:
 
     @property
     def remedy(self) -> str:
-        return self._worded(self.cause.value[1])
+        return self.because.text if self.because else self._worded(self.cause.value[1])
 
     @property
     def text(self) -> str:

@@ -120,7 +120,8 @@ def _reading(cards: Detections, account: Account, rules: Rules, strict: bool, kn
         suspects = _may_be_strays(cards, lone, [i for i in unnamed if i not in account.apart])
         problems = [named_cards.problem(Cause.UNSURE, i, lone[i]) for i in suspects]
     laid_out = None if problems else _laid_out(account, rules, known)
-    if not problems and not named:
+    # With no spread, a card that is left over shows that these few are no game, as when a deck is being sorted.
+    if (not problems and not named) or (not missing and strays and all(len(pile) < 2 for pile in account.piles)):
         problems = [Problem(Cause.NOTHING_TO_PLAY)]
     elif not problems and not laid_out:
         problems = [layout_problem(account.placed, rules)]

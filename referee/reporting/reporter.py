@@ -1,7 +1,7 @@
 """Putting together what the player is shown of the table, and the one problem that they most need to hear of."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import dropwhile, pairwise
 
 import numpy as np
@@ -47,7 +47,8 @@ def report_of(
     if not belief:
         problem = _before_the_game(situation, reading, deal)
         # Early in a deal, any lone card passes for a foundation.
-        at_home = 52 - len(reading.seen) - len(reading.missing) if reading.seen and len(reading.missing) <= MANY else 0
+        is_nearly_whole = reading.seen and len(reading.missing) <= MANY and problem != Problem(Cause.NOTHING_TO_PLAY)
+        at_home = 52 - len(reading.seen) - len(reading.missing) if is_nearly_whole else 0
         return Report(False, observation.plane, marks, problem=problem, at_home=at_home)
     showing = belief.board.showing
     expected = [card for card in showing if card not in situation.seen and not belief.is_covered[card]]
@@ -71,12 +72,13 @@ def report_of(
 def reading_problems(reading: Reading, observation: Observation) -> list[Problem]:
     """Return the reading's problems, or the measured fault of the picture that would explain them.
 
-    If only a few cards are missing, the picture is good enough, so they are named first.
+    If only a few cards are missing, the picture is good enough, so they are named as well.
     """
     if reading.problems and (cause := advice(observation.conditions, observation.plane, observation.tracks.cards)):
         about_cards = (Cause.NO_CARDS, Cause.MISSING, Cause.UNSURE, Cause.HIDDEN_SUIT)
         if any(problem.cause in about_cards for problem in reading.problems):
-            return [*reading.problems, cause] if 0 < len(reading.missing) <= FEW else [cause]
+            is_nearly_whole = 0 < len(reading.missing) <= FEW
+            return [replace(reading.problems[-1], because=cause) if is_nearly_whole else cause]
     return reading.problems
 
 
@@ -151,9 +153,11 @@ def _in_play(situation: Situation, belief: Belief, reading: Reading) -> Problem 
         return Problem(Cause.NO_GAME)
     at = tuple(hypothesis.belief.where[unseen[0]].tolist())
     side = cut_side(size, plane, hypothesis.belief.where[list(unseen)]) if size and plane else ""
-    otherwise = Problem(Cause.CUT_OFF, side=side) if side else Problem(Cause.OUT_OF_SIGHT, unseen, at)
     cause = advice(observation.conditions, plane, observation.tracks.cards)
-    return cause if cause and (side or len(unseen) > FEW) else otherwise
+    cause = cause or (Problem(Cause.CUT_OFF, side=side) if side else None)
+    if cause and len(unseen) > FEW:
+        return cause
+    return Problem(Cause.OUT_OF_SIGHT, unseen, at, because=cause)
 
 
 def _gone(situation: Situation, belief: Belief) -> Problem | None:

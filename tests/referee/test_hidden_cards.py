@@ -103,7 +103,8 @@ def test_a_run_that_is_laid_beside_the_eight_columns_does_not_take_the_empty_one
 def test_the_end_of_a_split_column_is_a_column_after_all_if_that_makes_the_next_move_legal(split_by_a_gap):
     game = split_by_a_gap
     game.carry("QH", 8)
-    assert game.follow() == ["position", *["move"] * 3]
+    assert game.follow() == ["position", "move", "position", "move", "move"]
+    assert game.events[2].extra["note"] == "I have numbered the columns anew."
 
 
 def shift(game, cards, across, along):
@@ -275,7 +276,7 @@ def episode_marks(number):
 @pytest.mark.parametrize(
     "number",
     [
-        pytest.param(286, id="foundations are slid elsewhere"),
+        pytest.param(274, id="foundations are slid elsewhere"),
         pytest.param(78, id="a moved card reads as its twin"),
         pytest.param(180, id="a lone card is carried off and covered"),
         pytest.param(253, id="a stale index lies in an empty place"),
@@ -301,14 +302,12 @@ def followed_without_sight_of(game, pile):
     return [(str(event.move), event.foul) for event in events[1:]]
 
 
-@pytest.mark.parametrize(
-    ("cards", "pile", "move"), [("AS", 15, "1h"), ("3H", 14, "1h"), ("KH", 9, "1b"), ("7D", 2, "13")]
-)
-def test_a_card_that_goes_out_of_sight_is_followed_once_play_goes_on(sit, board, cards, pile, move):
+@pytest.mark.parametrize(("cards", "pile"), [("AS", 15), ("3H", 14), ("KH", 9), ("7D", 2)])
+def test_a_card_that_goes_out_of_sight_makes_no_move_and_holds_up_no_other(sit, board, cards, pile):
     game = sit(board(f"9S 4D {cards}/2D 3S/6D 8C/5D 5C/TD 6C/JD 7C/QD 9C", "KC", home=(1, 1, 2, 0)))
     game.carry(cards, pile)
-    game.carry("3S", 0, pause=3)
-    assert followed_without_sight_of(game, pile) == [(move, None), ("21", None)]
+    game.carry("5C", 11, pause=3)
+    assert followed_without_sight_of(game, pile) == [("4d", None)]
 
 
 def test_a_card_that_has_gone_is_not_guessed_at_while_nothing_else_moves(sit, mid_game):
@@ -338,7 +337,8 @@ def test_a_faint_phantom_does_not_bring_back_a_card_that_has_gone(sit, board):
         if view.time > began:
             tracks = Tracks(np.append(tracks.ids, 1000), tracks.cards + phantom)
         events += referee.update(replace(view, tracks=tracks))
-    assert [(str(event.move), event.foul) for event in events[1:]] == [("1b", None), ("13", None)]
+    assert [event.kind for event in events] == ["position"]
+    assert referee.has_moved_on
 
 
 def take_out_of_sight(game, word):

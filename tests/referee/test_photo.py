@@ -1,5 +1,6 @@
 """A player who answers truly gets the right board from a photo, whichever card the reader has lost."""
 
+from copy import copy
 from dataclasses import replace
 
 import cv2
@@ -33,8 +34,11 @@ class Photo:
             return PhotoTable(self.image)
 
     def without(self, *cards):
+        return self.table(self.lacking(*cards))
+
+    def lacking(self, *cards):
         found = self.look.detections
-        return self.table(found[np.delete(np.arange(len(found)), [self.marks[card].track_id for card in cards])])
+        return found[np.delete(np.arange(len(found)), [self.marks[card].track_id for card in cards])]
 
     def misreading(self, card, readings):
         probabilities = self.look.detections.probabilities.copy()
@@ -58,13 +62,31 @@ class Photo:
 
 
 @pytest.fixture(scope="module")
-def deal(samples):
+def even_deal(samples):
     return Photo(samples / "rendered-deal.jpg")
+
+
+@pytest.fixture(scope="module")
+def deal(even_deal):
+    """The same deal with one wide step in its last column, so that a gap does not show where a lost card lies."""
+    deal, found = copy(even_deal), even_deal.look.detections
+    under, last = (deal.marks[card] for card in deal.position.columns[7][-2:])
+    shift = np.outer(np.arange(len(found)) == last.track_id, (last.centre - under.centre) * 0.6)
+    deal.look = replace(deal.look, detections=replace(found, centres=found.centres + shift))
+    return deal
 
 
 @pytest.fixture(scope="module")
 def mid_game(samples):
     return Photo(samples / "rendered-mid-game.jpg")
+
+
+@pytest.mark.parametrize("depth", range(1, 6))
+def test_the_one_card_that_the_deck_lacks_is_the_one_in_the_gap(even_deal, depth):
+    card = even_deal.position.columns[2][depth]
+    table = even_deal.without(card)
+    assert table.position == even_deal.position
+    assert present_photo("", table).view.notice == f"I take the unread card in column 3 for the {card.name}."
 
 
 @pytest.mark.parametrize("depth", range(7))

@@ -47,7 +47,9 @@ def without(game, word, from_the_start=False):
 @pytest.mark.parametrize("cause", FAULTS)
 @pytest.mark.parametrize("from_the_start", [False, True])
 def test_a_fault_of_the_picture_is_told_when_cards_are_missing(sit, cause, from_the_start):
-    assert problem_of(without(sit(Position.deal(1)), "6H", from_the_start), **FAULTS[cause]).cause == cause
+    problem = problem_of(without(sit(Position.deal(1)), "6H", from_the_start), **FAULTS[cause])
+    assert (problem.because or problem).cause == cause
+    assert "6♥" in problem.headline or (cause in (Cause.CUT_OFF, Cause.COARSE) and not from_the_start)
 
 
 @pytest.mark.parametrize("cause", FAULTS)
@@ -64,13 +66,13 @@ def test_in_a_good_picture_the_missing_card_is_named_and_nothing_is_blamed(sit):
 
 def test_a_low_camera_is_told_how_high_to_go(sit):
     problem = problem_of(without(sit(Position.deal(1)), "6H"), **FAULTS[Cause.LOW_CAMERA])
-    assert problem.text == "The camera is too low. Raise it to about 70 cm above the table, or more."
+    assert problem.remedy == "The camera is too low. Raise it to about 70 cm above the table, or more."
 
 
 def test_a_low_camera_that_is_far_off_is_not_sent_further(sit):
     far = Plane(np.diag([2, 2, 1]) @ FRAMED.matrix)
     problem = problem_of(without(sit(Position.deal(1)), "6H"), plane=far, **FAULTS[Cause.LOW_CAMERA])
-    assert problem.cause == Cause.SMALL_CARDS
+    assert problem.because.cause == Cause.SMALL_CARDS
 
 
 def test_cards_that_have_left_the_picture_whole_are_told_of(sit, mid_game):

@@ -362,9 +362,10 @@ def test_house_rules_are_obeyed(sit, mid_game):
 
 
 def test_game_over_is_announced(sit, board):
-    won = sit(board("KS", home=(13, 13, 13, 12)))
+    won = sit(board("KS QS", home=(13, 13, 13, 11)))
+    won.carry("QS", 15)
     won.carry("KS", 15)
-    assert won.follow() == ["position", "move", "won"]
+    assert won.follow() == ["position", "move", "move", "won"]
     stuck = sit(board("AC 9C KS/AD 9D/AH 9H/AS 9S/2C 5C/2D 5D/2H 5H", "KC KD KH"))
     stuck.carry("KS", 11)
     assert stuck.follow() == ["position", "move", "stuck"]
@@ -537,7 +538,8 @@ def test_a_misread_corner_under_a_foundation_is_no_move_when_a_hand_covers_the_r
 
 
 def test_the_last_king_goes_home_though_a_buried_card_seems_to_shift(sit, board):
-    game, referee = sit(board("KS", home=(13, 13, 13, 12))), Referee()
+    game, referee = sit(board("KS QS", home=(13, 13, 13, 11))), Referee()
+    game.carry("QS", 15)
     for pile in game.table.piles[12:15]:
         pile[:] = [replace(pile[-1], card=None)]
     game.actor.show()

@@ -8,6 +8,7 @@ import pytest
 from freecell_cam import Card, Position, Rules
 from freecell_cam.engine.state import key_of
 from freecell_cam.models.scenes.canvas import Placed
+from freecell_cam.referee.reading.layout import Role
 from freecell_cam.referee.reading.problems import Cause
 from freecell_cam.referee.reading.table import read_table
 from freecell_cam.vision.piles import find_piles
@@ -24,6 +25,16 @@ def detections_of(position, seed=0, layout="top", strays=()):
     script.actor.show()
     script.actor.wait(0)
     return next(observations(script, CLEAN)).tracks.cards
+
+
+def settled(cards, position):
+    """Return what is read once each question about a pile's role has been answered truly, and the questions."""
+    answers, asked = {}, []
+    while doubt := (reading := read_table(cards, answers=answers)).doubt:
+        places = {Role.HOME: "h", Role.CELL: "abcd"}[doubt.role]
+        answers[doubt.detection, doubt.role] = position.place_of(doubt.card) in places
+        asked.append(doubt.problem.cause)
+    return reading.position, asked
 
 
 def with_suits_covered(detections, *words):
@@ -47,7 +58,7 @@ def test_places_between_the_columns_do_not_push_lone_cards_out_of_the_row(board,
     position = board("9D/5C 2S/8S 3S/7C 4S/9C 5S/TC 6S", "6H", home=(1, 0, 5, 0))
     columns = (*position.columns[:6], position.columns[6] + position.columns[7][1:], position.columns[7][:1])
     position = replace(position, columns=columns)
-    assert same_table(read_table(detections_of(position, seed, "middle")).position, position)
+    assert same_table(settled(detections_of(position, seed, "middle"), position)[0], position)
 
 
 @pytest.mark.parametrize("slope", [-0.4, 0.4])
@@ -149,7 +160,7 @@ def test_the_last_cards_of_a_game_are_read_from_either_side(board):
     position = board("KS//KD", "KH", home=(13, 12, 12, 12))
     upright = detections_of(position)
     for detections in (upright, replace(upright, centres=-upright.centres)):
-        assert key_of(read_table(detections).position) == key_of(position)
+        assert key_of(settled(detections, position)[0]) == key_of(position)
 
 
 def test_one_covered_suit_is_settled_by_its_twin_and_two_are_not():
