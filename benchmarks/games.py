@@ -1,7 +1,7 @@
 """Follow scripted games, and hold the events against the scripts. Simulated games are whole, and filmed ones short.
 
 python -m benchmarks.games simulated --games 1000 [--habit squared]
-python -m benchmarks.games filmed --games 40 --first 1000 --films DIR [--film-only]
+python -m benchmarks.games filmed --games 40 --first 1000 --films DIR [--box] [--film-only]
 """
 
 import argparse
@@ -50,7 +50,8 @@ def filmed(options: argparse.Namespace, seeds: range) -> Iterator[Result]:
     # This is imported here so that the simulated kind needs no `film` extra.
     from simulation.filming.plays import game
 
-    for film in follow_all(options, [(f"game-{seed}", partial(game, seed)) for seed in seeds]):
+    name = "game-with-box" if options.box else "game"
+    for film in follow_all(options, [(f"{name}-{seed}", partial(game, seed, None, options.box)) for seed in seeds]):
         yield Result(film.marks, film.label.steps, film.label.conditions, film.waves)
 
 
@@ -59,6 +60,7 @@ def main() -> None:
     parser.add_argument("kind", choices=["simulated", "filmed"])
     parser.add_argument("--games", type=int, default=20)
     parser.add_argument("--habit", choices=HABITS, help="a way in which the simulated player hides cards")
+    parser.add_argument("--box", action="store_true", help="lay the deck's box in view of a filmed game")
     add_film_options(parser, "games")
     options = parser.parse_args()
     seeds, is_filmed, results = range(options.first, options.first + options.games), options.kind == "filmed", []

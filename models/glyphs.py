@@ -23,7 +23,8 @@ LETTERINGS = {
 LETTERS = ("A", "J", "Q", "K", "B", "D", "V", "R", "H", "W", "Д", "T", "E", "1", "Kn")
 KNOWN = NUMBERS + LETTERS
 STRANGE = len(KNOWN)  # the class of any other glyph that stands where a rank does
-NOT_AN_INDEX = STRANGE + 1
+JOKER = STRANGE + 1  # the class of whatever a joker has in its corner
+NOT_AN_INDEX = JOKER + 1
 
 PLAIN, RED, ORANGE, BLUE, GREEN = INKS = range(5)  # plain is black or grey, or the light ink of a black card
 # The inks of clubs, diamonds, hearts and spades, with the share of decks that is expected to have them.

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..engine.cards import DECK, Card
 from ..engine.moves import Move
-from ..engine.physical_board import PhysicalBoard, place_of
+from ..engine.physical_board import PhysicalBoard
 from ..engine.position import Position
 from ..engine.rules import STANDARD, Rules
 from ..vision.observation import SAME_PLACE, Need, Observation, Tracks, coincide
@@ -26,11 +26,11 @@ from .following.hypotheses import Evidence, Hypothesis
 from .following.move_judge import MoveJudge
 from .following.peeks import with_peeks_put_back
 from .following.relocaliser import Relocaliser
+from .following.stand_in import StandIn, for_a_lost_card
 from .following.strays import Strays
 from .reading.diagnosis import MANY
 from .reading.layout import SAME_SPOT
 from .reading.problems import Cause, Problem
-from .reading.stand_ins import with_jokers_as
 from .record.events import Event
 from .record.game import Game
 from .reporting.report import Report
@@ -59,7 +59,7 @@ class Referee:
         self._judge = game and MoveJudge(game)
         self._relocaliser = Relocaliser(rules)
         self._corrections: list[Correction] = []
-        self._stand_in: Problem | None = None  # It tells what a card with no name is taken for.
+        self._stand_in: StandIn | None = None
         self._observation = Observation(0.0)
         self._seen: dict[Card, int] = {}  # each card's number among that observation's tracks
         self._leader: Candidate | None = None  # There is none if most cards are out of place.
@@ -93,7 +93,7 @@ class Referee:
     def update(self, observation: Observation) -> list[Event]:
         last, time = self._observation, observation.time
         tracks = self._with_jokers_named(observation.tracks)
-        tracks = corrected(dismissed(tracks, self._strays.among(tracks)), self._corrections)
+        tracks = corrected(dismissed(tracks, self._strays.among(observation.tracks)), self._corrections)
         if (observation := replace(observation, tracks=tracks)).repeats(last):
             return []
         self._observation = observation
@@ -126,7 +126,7 @@ class Referee:
             self._observation, self.belief, self._seen, rules, self._leader, stalled, shaken, gone_for
         )
         report = report_of(situation, self._relocaliser.reading, position, self.deal)
-        return replace(report, stand_in=self._stand_in) if self.belief else report
+        return replace(report, stand_in=self._stand_in.note(self.belief)) if self.belief and self._stand_in else report
 
     def is_hand_empty(self, since: float, stops: np.ndarray) -> bool | None:
         """Return whether a hand that had stopped at these (n, 2) points has held no card since that time.
@@ -186,14 +186,14 @@ class Referee:
     def _with_jokers_named(self, tracks: Tracks) -> Tracks:
         """Return the tracks with each joker as the card that it stands in for, or else in play as a stray."""
         is_joker = tracks.cards.is_joker
-        if not (is_joker.any() and self.belief):
+        if not self.belief:  # The game's own joker is known wherever it lies. Any other is left to the reading.
+            is_resumed = self._stand_in and self.game and not self.game.over and is_joker.sum() == 1
+            return self._stand_in.with_jokers_named(tracks) if self._stand_in and is_resumed else tracks
+        if not is_joker.any():
             return tracks
-        for card in self.cards.gone_for:  # A joker may be laid in the place of a card that has been lost.
-            if (distances(tracks.cards.centres[is_joker], self.belief.where[[card]]) < SAME_SPOT).any():
-                self._stand_in = Problem(Cause.STAND_IN, (card,), place=place_of(self.belief.board.pile_of[card]))
-        if self._stand_in and self._stand_in.cause == Cause.STAND_IN:
-            return replace(tracks, cards=with_jokers_as(tracks.cards, is_joker, self._stand_in.cards[0]))
-        return dismissed(tracks, is_joker)
+        if not (self._stand_in and self._stand_in.note(self.belief)):
+            self._stand_in = for_a_lost_card(self.belief, tracks, self.cards) or self._stand_in
+        return self._stand_in.with_jokers_named(tracks) if self._stand_in else dismissed(tracks, is_joker)
 
     def _drop_old_corrections(self, board: PhysicalBoard) -> bool:
         """Forget the last game's corrections if this board is of another, and return whether it must be read again."""
@@ -231,7 +231,12 @@ class Referee:
     def _follow(self, belief: Belief, observation: Observation) -> Candidate | None:
         assert self.game
         self._seen = seen = belief.name(observation.tracks, self.cards.is_gone)
+        if self._stand_in and (track := self._stand_in.track(belief, observation, seen, self.cards)):
+            seen[self._stand_in.card], tracks = len(observation.tracks), observation.tracks
+            tracks = Tracks(np.append(tracks.ids, track.ids), tracks.cards + track.cards)
+            self._observation = observation = replace(observation, tracks=tracks)
         observation = with_peeks_put_back(belief, observation, seen)
+        self.cards.note_absent(self._strays.mistaken(belief))
         self.cards.update(belief, observation, seen)
         shifts = belief.shifts(observation.tracks, seen)
         evidence = Evidence(belief, observation, self.cards)
@@ -276,7 +281,8 @@ class Referee:
         elsewhere, spare = np.flatnonzero(cards.is_far), self._strays.places_in_doubt(self.belief)
         absent = {*elsewhere, *(hypothesis.moved if self.belief is not hypothesis.belief else ()), *hypothesis.missing}
         left = sorted(card for card in absent if not cards.left[card])
-        places = _distinct(np.vstack([cards.seen_at[elsewhere], self.belief.where[left], spare]))
+        stand_in = [self._stand_in.places] if self._stand_in else []
+        places = _distinct(np.vstack([cards.seen_at[elsewhere], self.belief.where[left], spare, *stand_in]))
         is_baffled = len(hypothesis.missing) > MANY or self._observation.time - self._explained_at > RESURVEY
         if self.state == RefereeState.UNSURE and is_baffled:
             return replace(FRESH_START, places=places)
@@ -302,7 +308,7 @@ class Referee:
             self._judged_at = time  # A hand is over the cards, and nothing suggests that any has moved.
 
     def _believe(self, best: Candidate, time: float) -> list[Event]:
-        hypothesis = best.hypothesis
+        hypothesis, game = best.hypothesis, self.game
         if self._judge and self.belief:
             is_news = hypothesis.board != self.belief.board
             events = self._judge.renumber(hypothesis.board, time) if hypothesis.belief.renumbers(self.belief) else []
@@ -311,7 +317,8 @@ class Referee:
             self._judge = self._judge or MoveJudge.beginning_with(hypothesis.board, self._relocaliser.rules)
             events = self._judge.resume(hypothesis, self.cards, time)
             self._strays.note(self._observation, hypothesis.belief, self._seen, (), np.inf)
-            self._stand_in = self._relocaliser.reading.stand_in
+        if best.explanation.kind == Kind.ANEW:
+            self._take_up_stand_in(hypothesis.belief, is_new_game=self.game is not game)
         self.cards.note_moved(hypothesis.board.moved_since(self.belief.board) if self.belief else list(DECK))
         self.belief = hypothesis.belief
         self.deal = None
@@ -324,6 +331,15 @@ class Referee:
             if not self.warning and ((position := self._judge.game.position).won or position.stuck):
                 events.append(Event("won" if position.won else "stuck", time))
         return events
+
+    def _take_up_stand_in(self, belief: Belief, is_new_game: bool) -> None:
+        """Note which card has no name of its own, on a table that is taken as it lies."""
+        reading, old = self._relocaliser.reading, self._stand_in and self._stand_in.note(belief)
+        if reading.stand_in and reading.position and PhysicalBoard.of(reading.position).key == belief.board.key:
+            self._stand_in = StandIn(reading.stand_in.cards[0])
+            self._stand_in.with_jokers_named(self._observation.tracks)
+        elif is_new_game and not (old and old.cause == Cause.STAND_IN):
+            self._stand_in = None
 
 
 def _is_lost(belief: Belief, shifts: np.ndarray, observation: Observation) -> bool:

@@ -58,7 +58,7 @@ def joker(rng: np.random.Generator, table: Table, deck: Deck) -> str:
     if is_extra := number in COLUMN_PILES and rng.random() < 0.3:
         table.piles[number] = []
         table.put(number, [*cards[:depth], 0, *cards[depth:]])
-    picture = distractors.joker(rng, round(deck.height * WIDTH))
+    picture = distractors.joker(rng, round(deck.height * WIDTH), deck.corners)
     table.piles[number][depth] = replace(table.piles[number][depth], card=None, picture=picture)
     return "a joker left in" if is_extra else f"a joker for {Card(cards[depth])}"
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
-from freecell_cam.models.scenes.canvas import Placed
+from freecell_cam.models.scenes.canvas import JOKER, Placed
 from freecell_cam.referee.referee import Referee
 from freecell_cam.vision.conditions import Conditions
 from freecell_cam.vision.detections import Detections
@@ -32,6 +32,7 @@ GRID = Plane(np.array([[0.2, 0, -14], [0, 0.2, -7], [0, 0, 1]]))  # from a mask'
 CELLS = (110, 140)
 # Each card resembles its twin of the same colour a little, and its neighbours in rank less.
 _USUAL = np.eye(52) + 2e-3 * np.eye(52)[np.arange(52) ^ 3] + 2e-4 * (np.eye(52, k=4) + np.eye(52, k=-4)) + 1e-6
+_USUAL = np.vstack([_USUAL, np.ones(52)])  # The last row is a joker's.
 _USUAL /= _USUAL.sum(1, keepdims=True)
 
 
@@ -73,7 +74,8 @@ def observations(script: Script, noise: Noise, alter: Alter = lambda cards, _: c
         if moment.dark:
             yield Observation(time, unread=Mask(np.ones((1, 1), bool)), looks=looks)
             continue
-        if not moment.hand:
+        if not moment.hand:  # What it carries has left the picture with it.
+            moment = replace(moment, carried=())
             half_width = rng.uniform(0.6, 1.8)  # up to three columns
         hand = _hands(moment, half_width)
         moving = np.zeros(CELLS, bool)
@@ -93,7 +95,8 @@ def observations(script: Script, noise: Noise, alter: Alter = lambda cards, _: c
             changed = covered.cells & _painted(moment.resting + moment.carried) if covered else covered.cells
         tracks = tracker.tracks[~Mask(changed | hand, GRID).covers(tracker.tracks.cards.index_xy)]
         found = Mask(_as_found(rng, hand, noise), GRID)
-        places = np.vstack([tracks.cards.centres, places[~coincide(places, tracks.cards.centres)]])[:MOST_PLACES]
+        things = np.vstack([tracks.cards.centres, *((each.x, each.y) for each in moment.resting if each.card is None)])
+        places = np.vstack([things, places[~coincide(places, things)]])[:MOST_PLACES]
         looks = Looks(time, places, _sights(eyes, places - slips[moment.bumps], moment, hand, noise))
         masks = found, Mask(moving, GRID), Mask(changed, GRID)
         yield Observation(time, tracks, *masks, *_view(script.table.edge), looks, _stacks(moment) + slips[moment.bumps])
@@ -143,7 +146,7 @@ class _Reader:
         exposed = ~(lies_on & (abs(along) < 1.2)).any(1)
         shown &= rng.random(len(rows)) >= noise.dropped + 0.6 * moment.blur
         cards, centres, angles = rows[shown, 0].astype(int), rows[shown, 1:3], rows[shown, 3]
-        probabilities, wrong = _USUAL[cards], rng.random(len(cards)) < noise.misread
+        probabilities, wrong = _USUAL[cards], (rng.random(len(cards)) < noise.misread) & (cards != JOKER)
         for i in np.flatnonzero(cards == self._stubborn):
             self._stubborn_place = centres[i] if self._stubborn_place is None else self._stubborn_place
             wrong[i] |= math.dist(self._stubborn_place, centres[i]) < 0.2  # a nudge is no move

@@ -103,7 +103,8 @@ def _detect(indices: Indices, plane: Plane) -> Detections:
     noticed = np.minimum(1, indices.score / CLEAR) ** 2
     is_sure = indices.confidence * usual * noticed > SURE
     is_in_line = _is_in_line(points, points[is_sure])
-    confidence = indices.confidence * usual * np.where(is_in_line, 1, noticed)
+    # A joker's letters have no usual size, and the finder is less sure of them.
+    confidence = indices.confidence * np.where(indices.is_joker, 1, usual * np.where(is_in_line, 1, noticed))
     kept = (confidence > 1 - SURE) & ~_is_upside_down(points, indices.log_probabilities.argmax(1), is_in_line)
     indices, marks = replace(indices, confidence=confidence)[kept], points[kept, 0]
     if not len(indices):

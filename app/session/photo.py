@@ -63,11 +63,13 @@ def present_photo(name: str, table: PhotoTable) -> PhotoView:
     hint = coach.hint(position)
     solution = tuple(_slides(report, position, hint)) if hint else ()
     banner = solution[0].banner if solution else NO_WIN[coach.outlook(position)]
+    if table.stand_in:
+        banner = replace(banner, detail=f"{table.stand_in.headline} {banner.detail}".strip())
+        solution = tuple(replace(slide, banner=banner) for slide in solution[:1]) + solution[1:]
     scene = scene_of(report, position, arrow_along(table.way_of(hint.move), "hint") if hint else None)
     diagram = diagram_of(position, report.places, hint.move if hint else None, "hint")
     panel = Panel("The board", diagram, run_limit=run_limit_of(position))
-    notice = table.stand_in.headline if table.stand_in else ""
-    view = View(banner, scene, panel, phase="playing", counted=52, notice=notice)
+    view = View(banner, scene, panel, phase="playing", counted=52)
     check = None if table.is_as_first_read else _check(report, position, table.placed_by_player)
     return PhotoView(name, view, table.can_undo, board=f"{position}\n{position.rules}", check=check, solution=solution)
 

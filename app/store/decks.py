@@ -1,7 +1,8 @@
 """The glyphs that the player has named, kept as small pictures so that any later weights can use them.
 
 In format 1, each group of crops is one PNG in base 64, the crops stacked from top to foot. A crop is 48 × 40 pixels,
-upright and dark on light, with a rank 14 pixels high that is centred on (23.5, 11.5).
+upright and dark on light, with a rank 14 pixels high that is centred on (23.5, 11.5). Only a joker that
+stands in for a card has a "suit".
 """
 
 import base64
@@ -16,7 +17,7 @@ from . import files
 
 FORMAT = 1
 CROP = (40, 48, 3)
-RANKS = list("A23456789TJQK")
+RANKS, SUITS = list("A23456789TJQK"), list("CDHS")
 
 
 def load_decks() -> DeckMemory:
@@ -56,9 +57,9 @@ def _merged(before: tuple[Template, ...], after: tuple[Template, ...]) -> tuple[
     ]
 
 
-def _identity(template: Template) -> tuple[int, bytes]:
+def _identity(template: Template) -> tuple[int, int | None, bytes]:
     """Return what is the same for a template and for its copy from the file."""
-    return template.rank, template.glyphs.tobytes()
+    return template.rank, template.suit, template.glyphs.tobytes()
 
 
 def _fields(template: Template) -> dict[str, str]:
@@ -67,14 +68,18 @@ def _fields(template: Template) -> dict[str, str]:
         "glyphs": _text(template.glyphs),
         "rivals": _text(template.rivals),
         "deck": _text(template.deck.samples),
-    }
+    } | ({} if template.suit is None else {"suit": SUITS[template.suit]})
 
 
 def _memory(fields: dict[str, Any]) -> DeckMemory:
     return DeckMemory(
         tuple(
             Template(
-                RANKS.index(one["rank"]), _crops(one["glyphs"]), _crops(one["rivals"]), DeckLook(_crops(one["deck"]))
+                RANKS.index(one["rank"]),
+                _crops(one["glyphs"]),
+                _crops(one["rivals"]),
+                DeckLook(_crops(one["deck"])),
+                SUITS.index(one["suit"]) if "suit" in one else None,
             )
             for one in fields["lessons"]
         )

@@ -15,14 +15,15 @@ HAND = 255  # in the map of what lies on top
 # card at the rank's level, and the card's centre.
 POINTS, CARD, VISIBLE, ON_THE_RIGHT = slice(0, 8), 8, 9, 10
 LABEL_LENGTH = 11
-# The corner of a back or a joker is labelled too, as this card, so that training can show it as no index.
+# The corner of a back is labelled too, as this card, so that training can show it as no index.
 DECOY = -1
-DECOY_BOX = np.array([22, 26, 17, 24]) / WIDTH  # where a joker has its J
+JOKER = 52  # This is the card of a joker's corner.
+CORNER_BOX = np.array([22, 26, 17, 24]) / WIDTH  # This stands for the rank's box on both.
 
 
 @dataclass(frozen=True)
 class Placed:
-    card: int | None  # None for a back, a joker or a blank, which bring their own picture
+    card: int | None  # It is None for a back or a blank. They bring their own picture, as a JOKER does.
     x: float  # of the centre, in card widths
     y: float
     angle: float = 0.0
@@ -50,8 +51,10 @@ class Canvas:
         high = np.minimum(outline.max(0) + margin, self.on_top.shape[::-1]).astype(int)
         if (high - low).min() < 2 or len(self.laid) == HAND - 1:
             return
-        picture = placed.picture if placed.card is None else self.deck.face(placed.card)
-        assert picture is not None
+        picture = placed.picture
+        if picture is None:
+            assert placed.card is not None
+            picture = self.deck.face(placed.card)
         while picture.shape[1] > 2.2 * width:
             picture = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         pixel = 1 / picture.shape[1]
@@ -95,10 +98,11 @@ class Canvas:
         probes = np.mgrid[-0.45:0.45:4j, -0.45:0.45:5j].reshape(2, -1).T
         for number, placed in enumerate(self.laid, 1):
             card = DECOY if placed.card is None else placed.card
-            x, y, width, height = DECOY_BOX if card == DECOY else self.deck.rank_boxes[card // 4]
-            for half_turn in (np.eye(3), shift(1, self.deck.height, -1)):
+            x, y, width, height = self._rank_box(card)
+            corners = 2 if card == DECOY else self.deck.corners
+            for half_turn in (np.eye(3), shift(1, self.deck.height, -1))[:corners]:
                 pose = self._pose(placed) @ half_turn
-                for right, across in enumerate((x, 1 - x)[: 1 if card == DECOY else self.deck.corners // 2]):
+                for right, across in enumerate((x, 1 - x)[: 1 + corners // 4]):
                     marks = [[across, y], [across, y + height], [0.5, y], [0.5, self.deck.height / 2]]
                     points = project(self.view @ pose, np.array(marks))
                     if (points[0] < 0).any() or (points[0] >= self.size).any():
@@ -108,6 +112,12 @@ class Canvas:
                     visible = (self.on_top[at[:, 1], at[:, 0]] == number).sum() / len(probes)
                     rows.append([*points.ravel(), card, visible, right])
         return np.array(rows, np.float32).reshape(-1, LABEL_LENGTH)
+
+    def _rank_box(self, card: int) -> np.ndarray:
+        """A joker's corner is about as large as the ranks around it, so that it is read at their scale."""
+        if card == JOKER:
+            return CORNER_BOX * (1, 1, 1, 0) + (0, 0.02, 0, np.clip(self.deck.rank_boxes[7, 3], 0.1, 0.18))
+        return CORNER_BOX if card == DECOY else self.deck.rank_boxes[card // 4]
 
     def _pose(self, placed: Placed) -> np.ndarray:
         return shift(placed.x, placed.y) @ rotation(placed.angle) @ shift(-0.5, -self.deck.height / 2)

@@ -36,7 +36,7 @@ class Deck:
     face: Callable[[int], np.ndarray]  # by card number
     height: float  # in card widths, like all lengths here
     rank_boxes: np.ndarray  # by rank: centre x, centre y, width, height, from the card's top left
-    corners: int
+    corners: int  # that have an index: 1, 2 or 4
     strip: float  # how much of a card must show for its whole index to show
     texts: Sequence[str] = tuple(ENGLISH)  # by rank
     inks: tuple[int, ...] = USUAL_INKS  # by suit

@@ -1,4 +1,4 @@
-"""Things on a table that must not be read as cards: backs, jokers, print and clutter."""
+"""Things on a table that must not be read as any of the 52 cards: backs, jokers, print and clutter."""
 
 import cv2
 import numpy as np
@@ -57,26 +57,30 @@ def back(rng: np.random.Generator, height: int) -> np.ndarray:
     return card
 
 
-def joker(rng: np.random.Generator, height: int) -> np.ndarray:
+def joker(rng: np.random.Generator, height: int, corners: int = 2) -> np.ndarray:
+    """Return a joker with a word or an emblem in so many corners. Its letters are often smaller than any rank."""
     art = artwork.load(str(rng.choice(artwork.TRAINING)))
-    if rng.random() < 0.3:
+    if rng.random() < 0.15 and corners == 2:
         return cv2.resize(art.jokers[rng.integers(2)], (WIDTH, height))
     card = np.full((height, WIDTH, 3), 248, np.uint8)
-    figure = art.jokers[rng.integers(2)] if rng.random() < 0.5 else art.figures[int(rng.integers(40, 52))]
-    card[60:-60, 55:-55] = cv2.resize(figure[30:-30, 30:-30], (WIDTH - 110, height - 120))
-    font, size, spacing = fonts.pick(rng), rng.uniform(14, 32), rng.uniform(1.1, 1.6)
-    ink, slant = [30, 30, int(rng.choice([30, 200]))], rng.choice([0, 0, 0.25])
-    word = str(rng.choice(["JOKER", "JOKER", "JOKER", "JOLLY", "Joker", "$JOKER", "$JOKER", "*JOKER", "$", "@"]))
+    figure = art.jokers[rng.integers(2)] if rng.random() < 0.6 else art.figures[int(rng.integers(40, 52))]
+    top, side = rng.integers(25, 70), rng.integers(36, 60)
+    card[top:-top, side:-side] = cv2.resize(figure[30:-30, 30:-30], (WIDTH - 2 * side, height - 2 * top))
+    font, size, spacing = fonts.pick(rng), 13 + 19 * rng.random() ** 1.5, rng.uniform(1.1, 1.6)
+    ink = np.array([30, 30, rng.choice([30, 200])])
+    ink = ink + (248 - ink) * rng.uniform(0, 0.5) * (rng.random() < 0.5)  # Thin strokes look pale.
+    slant, width, margin = rng.choice([0, 0, 0.25]), rng.uniform(0.55, 0.95), rng.uniform(14, 25)
+    word = str(rng.choice(["JOKER"] * 5 + ["JOLLY", "Joker", "$JOKER", "*JOKER", "$", "@", "*"]))
     for i, letter in enumerate(word):
         mask = fonts.glyph(font, letter)
         rows, columns = mask.shape
         lean = np.array([[1, -slant, slant * rows], [0, 1, 0]])
         mask = cv2.warpAffine(mask, lean, (columns + int(slant * rows), rows))
         tall = size if letter.isalpha() else size * min(1.6, 2 * spacing - 1.1)  # an emblem is larger
-        for x in (22, WIDTH - 22)[: 1 + (size > 24)]:
-            y = 26 + i * size * spacing
-            stamp(card, mask, x, y, tall * 0.8, tall, ink)
-            stamp(card, mask[::-1, ::-1], WIDTH - x, height - y, tall * 0.8, tall, ink)
+        for x in (margin, WIDTH - margin)[: corners // 2]:
+            y = margin + size * (0.3 + i * spacing)
+            stamp(card, mask, x, y, tall * width, tall, ink)
+            stamp(card, mask[::-1, ::-1], WIDTH - x, height - y, tall * width, tall, ink)
     return card
 
 

@@ -10,14 +10,17 @@ import numpy as np
 from .. import glyphs
 from . import distractors, letterings, rooms
 from .camera import Optics, shift, viewpoint
-from .canvas import CARD, LABEL_LENGTH, Canvas, Placed
+from .canvas import CARD, JOKER, LABEL_LENGTH, Canvas, Placed
 from .decks import WIDTH, Deck, designed_deck, random_deck
+from .ink import any_colour
+from .large_print import large_print_deck
 from .palettes import random_palette, unusual_palette
 from .surfaces import surface
 
 SIZE = 288
 RANK_HEIGHTS = (6.5, 22.0)  # pixels: from a far 720p webcam to more than the classifier can use
 CARDLESS = 0.1  # share of the scenes
+LARGE_PRINT = 0.16  # share of the decks
 LEAST_SQUASHED_RANK = 5.0  # pixels that a low camera leaves of a rank
 STEEPEST = np.radians(68)
 SCENES_PER_DECK = 6  # drawing a deck costs as much as several scenes do
@@ -32,6 +35,7 @@ def patches(rng: np.random.Generator) -> Iterator[tuple[bytes, np.ndarray, bool]
     while True:
         deck = _any_deck(rng)
         classes = [glyphs.KNOWN.index(text) if text in glyphs.KNOWN else glyphs.STRANGE for text in deck.texts]
+        classes.append(glyphs.JOKER)
         for _ in range(SCENES_PER_DECK):
             file, labels = _patch(rng, deck)
             # The reader also tries the negative of any picture in which it finds few cards.
@@ -41,26 +45,29 @@ def patches(rng: np.random.Generator) -> Iterator[tuple[bytes, np.ndarray, bool]
 
 
 def _any_deck(rng: np.random.Generator) -> Deck:
-    strange, unusual = rng.random(2) < (0.12, 0.25)
-    if not (strange or unusual):
+    strange, unusual, large = rng.random(3) < (0.12, 0.25, LARGE_PRINT)
+    if not (strange or unusual or large):
         return random_deck(rng)
     palette = unusual_palette(rng) if unusual else random_palette(rng)
-    return designed_deck(rng, letterings.random_texts(rng, strange), palette)
+    return (large_print_deck if large else designed_deck)(rng, letterings.random_texts(rng, strange), palette)
 
 
 def _patch(rng: np.random.Generator, deck: Deck) -> tuple[bytes, np.ndarray]:
     between = rng.uniform
-    tilt = STEEPEST * (between(0.6, 1) if rng.random() < 0.3 else between(0, 0.7))
+    is_a_screen = rng.random() < (0.6 if deck.corners == 1 else 0.03)
+    tilt = 0 if is_a_screen else STEEPEST * (between(0.6, 1) if rng.random() < 0.3 else between(0, 0.7))
     least = max(RANK_HEIGHTS[0], LEAST_SQUASHED_RANK / np.cos(tilt))
     most = RANK_HEIGHTS[1] / np.cos(tilt) ** 0.3
     rank_height = float(least * (most / least) ** rng.random() ** 1.2)  # small ranks are the harder, so they come more
     card_width = rank_height / deck.rank_boxes[7, 3]
-    cards = _with_other_cards(rng, deck, [_columns, _fans, _scattered][rng.choice(3, p=[0.78, 0.12, 0.1])](rng, deck))
+    layout = _on_a_screen if is_a_screen else [_columns, _fans, _scattered][rng.choice(3, p=[0.78, 0.12, 0.1])]
+    cards = _with_other_cards(rng, deck, layout(rng, deck))
     aim = cards[rng.integers(len(cards))]
     towards = rng.normal(0, 0.45) + rng.choice([0, 0, np.pi, np.pi, np.pi / 2, -np.pi / 2])
     roll = between(0, 2 * np.pi) if rng.random() < 0.35 else rng.choice([0, 0, 0, 1, 2, 3]) * np.pi / 2
     # Away from the middle of a picture, the line of sight is not in line with the picture's columns.
-    view = viewpoint(towards + roll + rng.normal(0, 0.1 + 0.2 * tilt), tilt, towards, between(12, 25))
+    turn = 0 if is_a_screen else towards + roll + rng.normal(0, 0.1 + 0.2 * tilt)
+    view = viewpoint(turn, tilt, towards, between(12, 25))
     view = shift(SIZE / 2, SIZE / 2, card_width) @ view @ shift(-aim.x, 0.4 - aim.y)
     top = surface(rng, (SIZE, SIZE))
     has_cards = rng.random() > CARDLESS
@@ -77,6 +84,8 @@ def _patch(rng: np.random.Generator, deck: Deck) -> tuple[bytes, np.ndarray]:
         skin = np.array([0.6, 0.73, 1]) * between(90, 245) * between(0.9, 1.05, 3)
         canvas.reach(aim.x + rng.normal(0, 0.8), aim.y + rng.normal(0, 0.8), rng.normal(0, 0.5), tuple(skin))
     squashed = rank_height * np.cos(tilt)
+    if is_a_screen and rng.random() < 0.7:
+        return _compressed(rng, canvas.picture(), squashed), canvas.labels()
     # Red on black is lost in light that white cards survive.
     optics = Optics.random(rng, canvas.size, squashed, harsh=min(1, between(0, 0.6 if deck.dark else 1.4)))
     return _compressed(rng, optics.expose(rng, canvas.picture()), squashed), canvas.labels()
@@ -92,11 +101,31 @@ def _compressed(rng: np.random.Generator, image: np.ndarray, rank_height: float)
 def _with_other_cards(rng: np.random.Generator, deck: Deck, cards: list[Placed]) -> list[Placed]:
     """Now and then, turn some of the cards into backs or jokers."""
     height = round(deck.height * WIDTH)
-    kind = [distractors.back, distractors.joker, None][rng.choice(3, p=[0.25, 0.15, 0.6])]
-    if kind is None:
+    kind = rng.choice(["backs", "jokers", "none"], p=[0.25, 0.35, 0.4])
+    if kind == "jokers" and not deck.dark and deck.corners > 1:
+        joker = partial(distractors.joker, rng, height, deck.corners)
+        return [replace(each, card=JOKER, picture=joker()) if rng.random() < 0.13 else each for each in cards]
+    if kind != "backs":
         return cards
-    picture, share = cache(partial(kind, rng, height)), 0.3 if kind is distractors.back else 0.1
-    return [replace(placed, card=None, picture=picture()) if rng.random() < share else placed for placed in cards]
+    picture = cache(partial(distractors.back, rng, height))
+    return [replace(placed, card=None, picture=picture()) if rng.random() < 0.3 else placed for placed in cards]
+
+
+def _on_a_screen(rng: np.random.Generator, deck: Deck) -> list[Placed]:
+    """Return columns as a program draws them, under a row of cards of which some may be faded or framed."""
+    pitch, step = rng.uniform(1.02, 1.4), deck.strip * rng.uniform(0.95, 1.4)
+    above, fading = -deck.height - rng.uniform(0.1, 0.6), rng.uniform(0.3, 0.8)
+    tint, frame = any_colour(rng, 60, 220), any_colour(rng)
+    cards = []
+    for column in range(6):
+        for y in [above] * (rng.random() < 0.6) + [step * depth for depth in range(rng.integers(9))]:
+            card, picture = int(rng.integers(52)), None
+            if y == above and fading < 0.6:
+                picture = (deck.face(card) * (1 - fading) + np.multiply(tint, fading)).astype(np.uint8)
+            elif rng.random() < 0.1:
+                picture = cv2.rectangle(deck.face(card).copy(), (0, 0), (WIDTH, round(deck.height * WIDTH)), frame, 12)
+            cards.append(Placed(card, column * pitch, y, picture=picture))
+    return cards or [Placed(int(rng.integers(52)), 0, 0)]
 
 
 def _columns(rng: np.random.Generator, deck: Deck) -> list[Placed]:

@@ -53,7 +53,8 @@ class ClassifierTrainer(Trainer):
         targets = batch["targets"].flatten(0, 1)
         glyph, suit = (head.argmax(1) == targets[:, i] for i, head in enumerate(heads(answer)[:2]))
         is_index, is_none = targets[:, 1] != IGNORED, targets[:, 0] == glyphs.NOT_AN_INDEX
-        return {"glyph": (glyph & is_index, is_index), "suit": (suit, is_index), "none": (glyph & is_none, is_none)}
+        kinds = {"glyph": is_index, "joker": targets[:, 0] == glyphs.JOKER, "none": is_none}
+        return {name: (glyph & cases, cases) for name, cases in kinds.items()} | {"suit": (suit, is_index)}
 
 
 def _crops(pool: Pool, scenes: Tensor) -> Batch:
@@ -86,6 +87,8 @@ def _crops(pool: Pool, scenes: Tensor) -> Batch:
     facts = [chosen[..., GLYPH], chosen[..., CARD] % 4, chosen[..., INK], mirrored.float()]
     facts += [chosen[..., ON_THE_RIGHT], chosen[..., CARD] // 4]
     targets = torch.where(plain[..., None], torch.stack(facts, 2), IGNORED).long()
+    is_joker = chosen[..., GLYPH] == glyphs.JOKER
+    targets[..., [1, 2, 5]] = torch.where(is_joker[..., None], IGNORED, targets[..., [1, 2, 5]])
     targets[..., 0] = torch.where(turned | (clear & ~is_index), glyphs.NOT_AN_INDEX, targets[..., 0])
     targets[..., 3] = torch.where(mirrored, 1, targets[..., 3])
 
@@ -98,7 +101,7 @@ def _crops(pool: Pool, scenes: Tensor) -> Batch:
 
 
 def _others(labels: Tensor, indices: Tensor) -> Tensor:
-    """Return jokers, backs, slivers of covered indices and the finder's mistakes, or else what lies near an index."""
+    """Return backs, slivers of covered indices and the finder's mistakes, or else what lies near an index."""
     shown = labels[..., VISIBLE]
     weights = torch.where(labels[..., CARD] < 0, (shown > 0.6) * 1.0, ((shown > 0.05) & (shown < HIDDEN)) * 0.4)
     near, step = indices.clone(), torch.randn_like(indices[..., :3])

@@ -56,6 +56,7 @@ class Run:
     seed: int
     share: float
     minutes: float | None
+    rate: float
     from_nothing: bool
 
 
@@ -98,7 +99,7 @@ class Trainer(BaseTrainer):
             "seed": run.seed,
             "batch": batch,
             "nbs": batch,
-            "lr0": LEARNING_RATE * math.sqrt(batch / self.scenes_per_batch),
+            "lr0": run.rate * LEARNING_RATE * math.sqrt(batch / self.scenes_per_batch),
             "amp": has_gpu and "bf16",
         }
         last = folder / "weights/last.pt"

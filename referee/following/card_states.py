@@ -10,6 +10,7 @@ from ..reading.columns import collide
 from ..reading.layout import SAME_SPOT
 from .answers import Answer, CardState, Look, log_probabilities, where_believed, where_seen
 from .belief import Belief, Seen
+from .odds import ANYTHING
 from .sequences import Order
 from .touches import LONGEST_GAP, Touches
 
@@ -131,6 +132,10 @@ class CardStates:
         """Forget that these cards had left their places, since they are now believed to lie in others."""
         self.left[cards], self.is_far[cards] = 0, False
         self.state[cards] = np.where(self.is_gone[cards], CardState.COVERED, self.state[cards])
+
+    def note_absent(self, cards: list[Card]) -> None:
+        """Take it as seen that these cards are not in their believed places."""
+        self.left[cards] = -ANYTHING
 
     def restart(self) -> None:
         """Begin to time the next moves. Touches still count, since a hand may hide a move that is yet to be told."""

@@ -3,6 +3,7 @@
 A card that turns up twice may also be the game's own, whose old place has not been read anew. Only time tells.
 """
 
+import math
 from collections.abc import Collection
 from dataclasses import dataclass
 
@@ -50,6 +51,13 @@ class Strays:
     def in_doubt(self) -> bool:
         """Return whether a spare card is in view that second looks may yet show to be the game's own."""
         return any(card.is_in_doubt for card in self._spare)
+
+    def mistaken(self, belief: Belief) -> list[Card]:
+        """Return the cards that are believed to lie where a stray has turned out to."""
+        strays = (card for card in self._spare if card.has_stood_in)
+        return [
+            DECK[card.reads_as] for card in strays if math.dist(card.centre, belief.where[card.reads_as]) < SAME_SPOT
+        ]
 
     def places_in_doubt(self, belief: Belief) -> np.ndarray:
         """Return the (n, 2) centres of those cards and of their doubles."""

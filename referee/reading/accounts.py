@@ -134,7 +134,9 @@ def _roles(
     if not known:
         heads, homes = _places(spreads, Role.COLUMN), cards.centres[list(division.homes)]
         told = {number: in_cells[i] for number, i in enumerate(lone) if i in in_cells}
-        ways = ways_to_lie(heads, cards.centres[lone], homes, told)[:MOST_READINGS]
+        # Cards that show an index at both ends do not show which way up the table is.
+        far, near = cards.corner_counts[list(named)].sum(0)
+        ways = ways_to_lie(heads, cards.centres[lone], homes, told, not spreads and far < 2 * near)[:MOST_READINGS]
         return [
             (spreads + [placed([i], role) for i, role in zip(lone, roles, strict=True)], odds) for roles, odds in ways
         ]

@@ -37,7 +37,7 @@ MOST_IN_DOUBT = 8  # lone cards, the nearest to the row, which bounds the work
 
 
 def ways_to_lie(
-    heads: np.ndarray, lone: np.ndarray, homes: np.ndarray, in_cells: Mapping[int, bool]
+    heads: np.ndarray, lone: np.ndarray, homes: np.ndarray, in_cells: Mapping[int, bool], may_be_turned: bool = False
 ) -> list[tuple[tuple[Role, ...], float]]:
     """Return each way to give the lone cards roles, with its log odds against the best, which comes first.
 
@@ -51,7 +51,7 @@ def ways_to_lie(
     views = [(np.eye(2), 0.0)]
     if abs(slope) > NEAT_PITCH_ERROR:
         views.append((np.array([[1, -slope], [0, 1]]), BENT))
-    if not len(heads):  # Only a spread shows which way up the table is.
+    if may_be_turned:
         views.append((-np.eye(2), 0.0))
     best: dict[tuple[Role, ...], float] = {}
     for view, view_odds in views:

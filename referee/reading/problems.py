@@ -32,8 +32,8 @@ class Cause(Enum):
     UNSURE = "{column}I'm not sure of the {cards}.", "Let its corner show, or correct it."
     JOKER = "A joker lies in the columns.", "Take it out."
     # These hold nothing up. They tell what a card with no name is taken for.
-    STAND_IN = "I take the joker in column {place} for the {cards}.", "Play it as that card."
-    UNREAD = "I take the unread card in column {place} for the {cards}.", "It is the only one that is missing."
+    STAND_IN = "I take the joker{in_column} for the {cards}.", "Play it as that card."
+    UNREAD = "I take the unread card{in_column} for the {cards}.", "It is the only one that is missing."
     # The layout.
     TWO_IN_A_CELL = "The {cards} lie in one free cell.", "A cell holds only one card."
     TOO_MANY_CELLS = (
@@ -107,5 +107,5 @@ class Problem:
     def _worded(self, template: str) -> str:
         words = vars(self) | {"cards": names(self.cards), "column": f"Column {self.place}: " if self.place else ""}
         words["which"] = f", and can't see the {words['cards']}" if 0 < len(self.cards) <= MOST_NAMED else ""
-        words["counted"] = counted(self.number, "card")
+        words["counted"], words["in_column"] = counted(self.number, "card"), self.place and f" in column {self.place}"
         return template.format(**words, first=names(self.cards[:1]), last=names(self.cards[-1:]))

@@ -13,7 +13,7 @@ from ...engine.cards import Card
 from ...vision.detections import Detections
 from ...vision.observation import coincide
 from ...vision.plane import TO_CENTRE, distances
-from .diagnosis import PLAINLY_READ, WIDE_STEP
+from .diagnosis import WIDE_STEP
 from .piles import piles_of
 
 # These are multiples of the usual step from card to card in a column.
@@ -24,7 +24,7 @@ WIDEST_STEP = 2.6  # A wider gap has room for two cards.
 def jokers_in_columns(cards: Detections, in_columns: Collection[int]) -> list[int]:
     """Return the jokers that lie in a pile with any of these detections, and are no misread corner of one."""
     named = np.array([*in_columns], int)
-    is_plain = cards.is_joker & (cards.confidence > PLAINLY_READ) & ~coincide(cards.centres, cards.centres[named])
+    is_plain = cards.is_joker & (cards.confidence > 1 / 2) & ~coincide(cards.centres, cards.centres[named])
     both = np.concatenate([named, np.flatnonzero(is_plain)])
     piles = (both[pile] for pile in piles_of(cards.centres[both], cards.angles[both]))
     return [int(i) for pile in piles if not is_plain[pile].all() for i in pile if is_plain[i]]

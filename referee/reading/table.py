@@ -88,7 +88,7 @@ def read_table(
         if gap and (whole := read(cards + gap)[0]).position and whole.seen.pop(lost) == len(cards):
             stand_in = Problem(Cause.UNREAD, (lost,), tuple(gap.centres[0].tolist()), whole.position.place_of(lost))
             return replace(whole, stand_in=stand_in, margin=min(whole.margin, SETTLED / 2))
-    if len(jokers) > len(reading.missing):
+    if (cards.confidence[jokers] > PLAINLY_READ).sum() > len(reading.missing):
         joker = Problem(Cause.JOKER, at=tuple(cards.centres[jokers[0]].tolist()))
         return replace(reading, position=None, problems=[joker, *reading.problems], doubt=None)
     return reading

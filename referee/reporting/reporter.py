@@ -162,11 +162,11 @@ def _in_play(situation: Situation, belief: Belief, reading: Reading) -> Problem 
 
 def _gone(situation: Situation, belief: Belief) -> Problem | None:
     """Return the problem of one card that has left its place and is seen nowhere, though other moves may go on."""
-    if len(situation.gone_for) != 1:
+    patience = GONE_FOR_GOOD * (2 if situation.observation.hand else 1)
+    lost = [card for card, seconds in situation.gone_for.items() if seconds >= patience]
+    if len(lost) != 1:
         return None
-    ((card, seconds),) = situation.gone_for.items()
-    if seconds < GONE_FOR_GOOD * (2 if situation.observation.hand else 1):
-        return None
+    card = lost[0]
     support = belief.board.supports[card]
     if isinstance(support, Card):
         place = f"on the {support.name}"

@@ -24,9 +24,9 @@ DISTURBANCES = (
 )
 
 
-def game(seed: int, hardships: Collection[str] | None = None) -> Take:
+def game(seed: int, hardships: Collection[str] | None = None, has_a_box: bool = False) -> Take:
     """Return a stretch from anywhere in a game, with two or three fouls. Odd seeds have ranks of 9 to 14 pixels."""
-    return take_of(produce([21, seed], _play_a_stretch, seed % 2 == 1, hardships))
+    return take_of(produce([21, seed], _play_a_stretch, seed % 2 == 1, hardships, has_a_box=has_a_box))
 
 
 def episode(number: int, hardships: Collection[str] | None = None) -> Take:

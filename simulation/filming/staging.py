@@ -18,7 +18,7 @@ from freecell_cam.models.scenes.solid.phone import Quality
 from freecell_cam.models.scenes.solid.room import Light, Room
 
 from ..script import Script
-from ..strays import scatter_strays
+from ..strays import add_box
 from ..tables import Table
 from .motion import FLAT
 from .player import Manner, Player
@@ -31,7 +31,7 @@ SMALLEST_RANK = 8.0  # anywhere in a tilted picture
 FULLEST, EMPTIEST = 0.93, 0.6  # The cards fill between these shares of the picture's width or height.
 FOREGROUND = (0.5, 2.5)  # The picture goes on for at most so many card widths between the cards and the player.
 MUG_CLEARANCE = 110.0  # A mug stands only where no hand comes within so many millimetres.
-HARDSHIPS = ("sway", "drift", "bad first frames", "dim room", "glare", "head")  # "strays" may be asked for as well.
+HARDSHIPS = ("sway", "drift", "bad first frames", "dim room", "glare", "head")
 
 Played = TypeVar("Played")
 
@@ -73,6 +73,7 @@ def produce(
     hardships: Collection[str] | None = None,
     layout: str = "any",
     rate: float = RATE,
+    has_a_box: bool = False,
 ) -> Production[Played]:
     """Have `play` acted out with a deck that training never sees, and set a camera up over it.
 
@@ -81,15 +82,15 @@ def produce(
     """
     rng = np.random.default_rng(seed)
     drawn = rng.choice(HARDSHIPS, rng.integers(1, 4), replace=False).tolist()
-    hardships = sorted(drawn) if hardships is None else hardships
+    hardships = [*(sorted(drawn) if hardships is None else hardships), *["box"] * has_a_box]
     wanted = rng.uniform(*SMALL_RANKS) if small_ranks else None
     for attempt in count():
         rng = np.random.default_rng([*seed, attempt + 1])
         deck = random_deck(rng, held_out=True)
         table = Table(rng, deck.height, deck.strip, sloppy=rng.uniform(0, 0.8), layout=layout)
         camera = Camera.random(rng, SIZES[0], tuple(table.corners(9).mean(0)), CARD_WIDTH)
-        if "strays" in hardships:
-            scatter_strays(rng, table, deck)
+        if "box" in hardships:
+            add_box(rng, table, deck)
         player, foreground = Player(rng, table, rate, Hand.random(rng), Manner.random(rng)), rng.uniform(*FOREGROUND)
         # Most misfits show before the play, which takes longer.
         if not _set_up(deck, camera, player, table.corners(9), wanted, foreground):

@@ -86,7 +86,8 @@ def test_the_one_card_that_the_deck_lacks_is_the_one_in_the_gap(even_deal, depth
     card = even_deal.position.columns[2][depth]
     table = even_deal.without(card)
     assert table.position == even_deal.position
-    assert present_photo("", table).view.notice == f"I take the unread card in column 3 for the {card.name}."
+    told = present_photo("", table).solution[0].banner.detail
+    assert told.startswith(f"I take the unread card in column 3 for the {card.name}.")
 
 
 @pytest.mark.parametrize("depth", range(7))

@@ -209,3 +209,56 @@ def test_scan_takes_a_doubtful_rank_that_lies_alone_with_no_suit_for_print(board
 def test_an_unread_ace_does_not_turn_a_free_cell_into_a_foundation(board):
     detections = detections_of(board("9D 5C AH 8S/KD QD", "2H"))
     assert read_table(detections[detections.probabilities.argmax(1) != Card.parse("AH")]).position is None
+
+
+def with_a_box(position, word, at, seed=0):
+    return detections_of(position, seed, strays=[Placed(int(Card.parse(word)), *at)])
+
+
+def centre_of(cards, word):
+    return cards.centres[cards.probabilities[:, Card.parse(word)].argmax()]
+
+
+def test_a_box_that_shows_an_ace_is_not_the_foundation(board):
+    position = board("9D 5C", "KD 7H", home=(3, 1, 0, 2))
+    assert same_table(read_table(with_a_box(position, "AS", (7, 1))).position, position)
+
+
+def test_a_box_in_the_row_of_places_never_gives_a_wrong_board(board):
+    position = board("9D 5C", "KD 7H", home=(0, 0, 0, 2))
+    plain = detections_of(position)
+    x, y = centre_of(plain, "2S")
+    for step in (-2.6, -1.3, 1.3, 2.6):
+        if np.linalg.norm(plain.centres - (x + step, y), axis=1).min() > 1.1:
+            assert same_table(settled(with_a_box(position, "AS", (x + step, y)), position)[0], position)
+
+
+def test_a_two_among_the_free_cells_is_asked_about_unless_it_shows_the_edges_of_a_stack(board):
+    cards = detections_of(board("9D 5C/KD QD AH", "KC 2H"))
+    cards = cards[cards.probabilities.argmax(1) != Card.parse("AH")]
+    cards.corner_counts[cards.probabilities.argmax(1) == Card.parse("QD")] = 1
+    reading = read_table(cards)
+    assert reading.problems[0].text.startswith("I can't see the A♥, unless it is under the 2♥. Slide the 2♥ a little")
+    assert read_table(cards, stacks=centre_of(cards, "2H")[None]).position.foundations == (0, 0, 2, 0)
+    denied = read_table(cards, answers={(reading.doubt.detection, Role.HOME): False})
+    assert (denied.position, denied.missing) == (None, [Card.parse("AH")])
+
+
+def test_a_neat_two_apart_from_the_free_cells_is_a_foundation(board):
+    position = board("9D 5C", "KC", home=(0, 0, 2, 0))
+    assert settled(detections_of(position), position)[1] == []
+
+
+def test_a_gap_in_an_unevenly_spread_table_names_no_card():
+    cards = detections_of(Position.deal(1))
+    lacking = cards[cards.probabilities.argmax(1) != Card.parse("4C")]
+    assert read_table(lacking).position == Position.deal(1)
+    is_last = lacking.probabilities.argmax(1) == Card.parse("TC")
+    assert read_table(replace(lacking, centres=lacking.centres + np.outer(is_last, (0, 0.2)))).position is None
+
+
+def test_two_cards_side_by_side_in_a_column_have_no_order():
+    cards = detections_of(Position.deal(1))
+    centres = cards.centres.copy()
+    centres[cards.probabilities.argmax(1) == Card.parse("6S")] = centre_of(cards, "6D") + (-0.4, 0.02)
+    assert read_table(replace(cards, centres=centres)).problems[0].cause == Cause.NO_ORDER

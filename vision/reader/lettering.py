@@ -16,7 +16,7 @@ LETTERED_RANKS = [0, 10, 11, 12]
 
 def _meanings() -> np.ndarray:
     """Return how well each glyph serves as each rank: (letterings, glyphs, ranks)."""
-    own = np.zeros((len(glyphs.LETTERINGS), glyphs.NOT_AN_INDEX, 13))
+    own = np.zeros((len(glyphs.LETTERINGS), glyphs.JOKER, 13))
     for table, lettering in zip(own, glyphs.LETTERINGS, strict=True):
         table[[glyphs.KNOWN.index(text) for text in glyphs.by_rank(lettering)], range(13)] = 1
     usual = np.tensordot(_LETTERING_SHARES, own, 1)
@@ -42,17 +42,23 @@ class Lettering:
     @classmethod
     def of(cls, answers: np.ndarray) -> Lettering:
         """Work it out from the classifier's answers for a table's sure indices."""
-        shapes = softmax(answers[:, : glyphs.NOT_AN_INDEX])
+        shapes = softmax(answers[:, : glyphs.JOKER])
         letterings = softmax(np.log(_LETTERING_SHARES) + np.log(shapes @ _MEANINGS.sum(2).T).sum(0))
         fits = (softmax(answers[:, crops.INKS]) @ _INKINGS * softmax(answers[:, crops.SUITS])).sum(2)
         schemes = softmax(np.log(_SCHEME_SHARES) + np.log(fits).sum(1))
         return cls(np.tensordot(letterings, _MEANINGS, 1), np.tensordot(schemes, _INKINGS, 1))
 
     def read(self, answers: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Return the chance that each is an index (n,), and if so of each rank (n, 13) and each suit (n, 4)."""
+        """Return the chance that each is an index (n,), and if so of each rank (n, 13) and each suit (n, 4).
+
+        A joker is as likely to be any one card as any other.
+        """
         shapes = softmax(answers[:, crops.GLYPHS])
-        shapes, nothing = shapes[:, : glyphs.NOT_AN_INDEX], shapes[:, glyphs.NOT_AN_INDEX]
+        shapes, joker, nothing = shapes[:, : glyphs.JOKER], shapes[:, glyphs.JOKER], shapes[:, glyphs.NOT_AN_INDEX]
         ranks = shapes @ self.ranks
         suits = softmax(answers[:, crops.SUITS]) * (softmax(answers[:, crops.INKS]) @ self.suits)
         something = ranks.sum(1)
-        return something / (something + nothing), ranks / something[:, None], suits / suits.sum(1, keepdims=True)
+        is_joker = joker > 1 / 2
+        confidence = np.where(is_joker, joker, something / (something + joker + nothing))
+        ranks[is_joker], suits[is_joker] = 1, 1
+        return confidence, ranks / ranks.sum(1, keepdims=True), suits / suits.sum(1, keepdims=True)

@@ -60,6 +60,7 @@ class Template:
     # Crops of other cards of its suit, which must have other ranks. They keep a 9's template from claiming a 7.
     rivals: np.ndarray
     deck: DeckLook
+    suit: int | None = None  # Only a joker that stands in for a card is given one.
 
     def odds(self, seen: Glyphs) -> np.ndarray:
         """Return the log odds that each of these is the taught glyph."""
@@ -91,7 +92,7 @@ class DeckMemory:
     def __len__(self) -> int:
         return len(self.templates)
 
-    def learn(self, image: np.ndarray, points: np.ndarray, card: int) -> None:
+    def learn(self, image: np.ndarray, points: np.ndarray, card: int, is_joker: bool = False) -> None:
         """`points` (n, 4, 2) are the pixels of one or more indices of the card, and `image` shows the whole table."""
         points = points.reshape(-1, 4, 2)
         if not len(points):
@@ -103,14 +104,15 @@ class DeckMemory:
         suits = softmax(answers[:, crops.SUITS])
         is_rival = (found.score > CLEAR) & (suits[:, card % 4] > SURE) & ~_on_the_card(table, points[0])
         deck = DeckLook.of(cutter, np.concatenate([points, table[sure]]))
-        named = Template(card // 4, cutter(points), cutter(table[is_rival]), deck)
+        named = Template(card // 4, cutter(points), cutter(table[is_rival]), deck, card % 4 if is_joker else None)
         # The same glyph on the other three cards, in other inks and lights, makes it easier to know again.
         odds = named.odds(Glyphs.of(cutter(table)))
         by_suit = np.where((suits > SURE) & (np.arange(4) != card % 4), odds[:, None], -np.inf)
         others = [column.argmax() for column in by_suit.T if column.max(initial=0) > SURE_MATCH]
-        new = replace(named, glyphs=np.concatenate([named.glyphs, cutter(table[others])]))
+        new = named if is_joker else replace(named, glyphs=np.concatenate([named.glyphs, cutter(table[others])]))
         # The template of a glyph that is merely similar stays: the two will each claim their own.
-        overruled = [old for old in self.about(deck) if old.rank != new.rank and old.shows(named.glyphs)]
+        others_of_the_deck = (old for old in self.about(deck) if (old.rank, old.suit) != (new.rank, new.suit))
+        overruled = [old for old in others_of_the_deck if old.shows(named.glyphs)]
         self.templates = (*(old for old in self.templates if old not in overruled), new)[-MOST_TEMPLATES:]
 
     def forget(self) -> None:
@@ -145,6 +147,14 @@ def matched_ranks(odds: Mapping[Template, np.ndarray], ranks: np.ndarray) -> tup
     shares = softmax(np.column_stack([np.zeros(len(ranks)), *odds.values()]))
     matches = shares[:, 1:] @ np.eye(13)[[template.rank for template in odds]]
     return matches + ranks * shares[:, :1], 1 - shares[:, 0]
+
+
+def matched_suits(odds: Mapping[Template, np.ndarray], suits: np.ndarray) -> np.ndarray:
+    """Return the (n, 4) chances of the suits, with that of a stand-in wherever its template fits."""
+    for template, each in odds.items():
+        if template.suit is not None:
+            suits = np.where(each[:, None] > 0, np.eye(4)[template.suit], suits)
+    return suits
 
 
 def _on_the_card(table: np.ndarray, index: np.ndarray) -> np.ndarray:

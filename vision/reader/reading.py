@@ -11,7 +11,7 @@ from .classifying import Cutter, answers_to, closer_looks, first_look, is_index
 from .finding import GAME_REACH, RANK_SIZE, Framing, find, is_clear
 from .indices import CLEAR, SURE, Indices, softmax
 from .lettering import Lettering
-from .memory import DeckLook, DeckMemory, Glyphs, Template, matched_ranks
+from .memory import DeckLook, DeckMemory, Glyphs, Template, matched_ranks, matched_suits
 from .searching import find_anywhere, find_more
 from .signs import Signs
 
@@ -81,7 +81,7 @@ def _read(
     found = found[np.arange(min(len(found), MOST_INDICES))]
     cutter, answers = first_look(image, found, framing, thorough)
     points, answers = closer_looks(cutter, found, answers, thorough)
-    sure = is_index(answers) > SURE
+    sure = (is_index(answers) > SURE) & (answers[:, crops.GLYPHS].argmax(1) != glyphs.JOKER)
     calibration = ReaderCalibration(
         framing, cutter.mirrored, Lettering.of(answers[sure]), DeckLook.of(cutter, points[sure])
     )
@@ -127,13 +127,15 @@ def read_again(image: np.ndarray, known: Indices, calibration: ReaderCalibration
 
 def _named(cutter: Cutter, found: Indices, answers: np.ndarray, calibration: ReaderCalibration) -> Indices:
     confidence, ranks, suits = calibration.lettering.read(answers)
+    is_joker = ranks.max(1, initial=0) == ranks.min(1, initial=1)
     for signs in calibration.signs:
-        suits = signs.weigh(cutter, found.points, suits)
+        suits = np.where(is_joker[:, None], suits, signs.weigh(cutter, found.points, suits))
     if calibration.templates:
         seen = Glyphs.of(cutter(found.points))
-        ranks, matched = matched_ranks({template: template.odds(seen) for template in calibration.templates}, ranks)
+        odds = {template: template.odds(seen) for template in calibration.templates}
+        (ranks, matched), suits = matched_ranks(odds, ranks), matched_suits(odds, suits)
         confidence = np.maximum(confidence, matched * (found.score > CLEAR))
-    legible = np.maximum(ranks.max(1), softmax(answers[:, : glyphs.NOT_AN_INDEX])[:, glyphs.STRANGE])
+    legible = np.maximum(ranks.max(1), softmax(answers[:, : glyphs.JOKER])[:, glyphs.STRANGE]) + is_joker
     cards = np.log((ranks[:, :, None] * suits[:, None]).reshape(-1, 52) + 1e-12)
     return Indices(found.points, found.score, confidence * np.minimum(1, legible / LEGIBLE), cards)
 

@@ -126,12 +126,12 @@ class TableReader:
 
     def teach(self, image: np.ndarray, to_image: np.ndarray, track_id: int, card: int) -> bool:
         """Learn the track's glyph as that card's, and return whether there was one to learn."""
-        marks = self.tracker.tracks.cards.index_xy[self.tracker.tracks.ids == track_id]
+        named = self.tracker.tracks.cards[self.tracker.tracks.ids == track_id]
         if self._memory is None or not self.plane:
             return False
-        there = coincide(self.plane.from_pixels(self._indices.points[:, 0]), marks)
+        there = coincide(self.plane.from_pixels(self._indices.points[:, 0]), named.index_xy)
         if there.any():
-            self._memory.learn(image, mapped(self._indices[there], to_image).points, card)
+            self._memory.learn(image, mapped(self._indices[there], to_image).points, card, bool(named.is_joker.any()))
         return bool(there.any())
 
     def _read_area(self, image: np.ndarray, to_image: np.ndarray, area: np.ndarray, look: int) -> Indices:
