@@ -108,7 +108,7 @@ class PhotoTable:
         if not (question := self.question()):
             raise ValueError("There is no question to answer.")
         said, spot = self._history[-1], question.spot
-        if spot.relation in ("home", "cell") and (doubt := self._reading.doubt):
+        if spot.relation in ("home", "cell") and (doubt := self._reading.doubt) and card in (None, doubt.card):
             self._say(roles=(*said.roles, ((doubt.detection, doubt.role), card is not None)))
         elif card is None:
             self._say(denied=(*said.denied, *((spot, each) for each in question.cards)))

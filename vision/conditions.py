@@ -14,7 +14,7 @@ INK_AND_PAPER = (5, 95)  # percentiles of a rank's pixels, which leave out speck
 WHITE = 250  # grey level from which a sensor is saturated
 STRONG_EDGE = 60  # grey levels; paper against ink or a cloth has more, and wood's grain and soft shadows less
 STEEPEST_TILT = 63.0  # degrees from straight down; beyond it, the far ranks are too flat to read
-IN_LINE = 0.02  # radians within which a screen's cards are seen to stand upright
+RULED = 0.04  # share of the edges; photos of cards have under 0.03 such, and screenshots mostly over 0.07
 _RANK = np.s_[:, 3:21, 17:31]  # of crops: the glyph
 
 
@@ -37,7 +37,9 @@ def measure(image: np.ndarray, indices: Indices, plane: Plane | None) -> Conditi
     if not plane or not len(indices):
         some = image[::8, ::8]
         brightest, whitest = np.percentile([some.max(2), some.min(2)], INK_AND_PAPER[1], axis=(1, 2)).tolist()
-        return Conditions(size, brightest, is_overexposed=whitest > WHITE, blur=_blur(image))
+        return Conditions(
+            size, brightest, is_overexposed=whitest > WHITE, blur=_blur(image), is_a_screenshot=_is_a_screenshot(image)
+        )
     glyphs = crops.cut(image, indices.points)[_RANK]
     green = glyphs[..., 1]  # where red ink is dark too
     ink, paper = np.percentile(green, INK_AND_PAPER, axis=(1, 2))
@@ -52,15 +54,15 @@ def measure(image: np.ndarray, indices: Indices, plane: Plane | None) -> Conditi
         glare=tuple(plane.from_pixels(ranks[washed_out[0]]).tolist()) if len(washed_out) else None,
         is_overexposed=bool(np.median(paper) > WHITE and np.median(ink) > WHITE / 2),
         blur=_blur(image),
-        is_a_screenshot=_is_a_screenshot(paper, plane, ranks),
+        is_a_screenshot=_is_a_screenshot(image),
     )
 
 
-def _is_a_screenshot(paper: np.ndarray, plane: Plane, ranks: np.ndarray) -> bool:
-    """Return whether most cards have exactly one brightness, and the columns run straight down the picture."""
-    across, down = (plane.to_pixels(plane.from_pixels(ranks) + (0, 1)) - ranks).T
-    is_evenly_lit = np.median(abs(paper - np.median(paper))) < 1
-    return bool(is_evenly_lit and np.median(abs(across / down)) < IN_LINE)
+def _is_a_screenshot(image: np.ndarray) -> bool:
+    """Return whether many strong edges run exactly down the picture, level for level, as no lens would leave them."""
+    rows, lower = image[:-8:16, :, 1].astype(int), image[8::16, :, 1].astype(int)
+    is_edge, is_same = abs(rows[:, 2:] - rows[:, :-2]) > STRONG_EDGE, abs(rows - lower) <= 2
+    return bool((is_edge & is_same[:, 2:] & is_same[:, 1:-1] & is_same[:, :-2]).sum() > RULED * is_edge.sum())
 
 
 def _blur(image: np.ndarray) -> float | None:

@@ -12,7 +12,8 @@ REACH = np.array([75, 100])  # The view reaches so many of those pixels from the
 RIM = 9  # The top card's edge is looked for within so many pixels of the pile's own edge.
 # These are shares by which something is darker than the paper.
 SEAM = 0.045  # An edge on paper is this dark at least.
-PRINT = 0.25  # Print is darker than this, and so must the table be.
+TABLE = 0.25  # The table must be this dark for the pile's own edge to be found.
+PRINT = 0.3  # Only print is darker.
 
 
 def find_stacks(image: np.ndarray, plane: Plane, cards: Detections) -> np.ndarray:
@@ -52,7 +53,7 @@ def _dips(view: np.ndarray) -> list[float]:
 def _dip(profile: np.ndarray) -> float:
     """Return the deepest dip in the rim, given the brightness from the table inwards, or NaN if no rim stands out."""
     paper = profile[-2 * RIM :].max() + 1
-    is_dark = profile < (1 - PRINT) * paper
+    is_dark = profile < (1 - TABLE) * paper
     is_edge = (np.convolve(is_dark, np.ones(4), "valid") == 4)[:-3] & ~is_dark[6:]
     if not is_edge.any():
         return np.nan

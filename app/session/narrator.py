@@ -101,8 +101,6 @@ class Narrator:
             self._told.discard(self._last_recurring)
             self._last_recurring = remark.key
         self._told.add(remark.key)
-        if remark.key == ("in view", self._complained_of):  # The same trouble may come again.
-            self._told.discard(self._complained_of)
         if remark.key == ("camera", self._outages):
             self._outages += 1
         if not now.is_steady and remark == complaint(now):

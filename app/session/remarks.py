@@ -57,7 +57,7 @@ def complaint(now: Circumstances, asked: bool = False) -> Remark | None:
     if not problem:
         return None
     if problem.cause == Cause.GONE:  # It has been gone for long enough, and other moves do not bring it back.
-        return Remark((problem.cause, problem.cards, problem.place), problem.text, Priority.NEWS, lasting=True)
+        return Remark((problem.cause, problem.cards, problem.number), problem.text, Priority.NEWS, lasting=True)
     if problem.cause in PLACING:
         # A hand may hide a card that has been laid, which then seems to be the next.
         may_be_hidden = problem.cause == Cause.NEXT_CARD and now.observation.hand

@@ -11,23 +11,30 @@ import numpy as np
 
 from ...engine.cards import Card
 from ...vision.detections import Detections
-from ...vision.observation import coincide
 from ...vision.plane import TO_CENTRE, distances
 from .diagnosis import WIDE_STEP
 from .piles import piles_of
 
 # These are multiples of the usual step from card to card in a column.
+NARROW_STEP = 0.6  # What lies closer to a card is a misread corner of it.
 EVEN_STEP = 1.45  # No other step may be wider, or the player does not spread evenly enough for a gap to tell.
 WIDEST_STEP = 2.6  # A wider gap has room for two cards.
 
 
 def jokers_in_columns(cards: Detections, in_columns: Collection[int]) -> list[int]:
-    """Return the jokers that lie in a pile with any of these detections, and are no misread corner of one."""
-    named = np.array([*in_columns], int)
-    is_plain = cards.is_joker & (cards.confidence > 1 / 2) & ~coincide(cards.centres, cards.centres[named])
-    both = np.concatenate([named, np.flatnonzero(is_plain)])
-    piles = (both[pile] for pile in piles_of(cards.centres[both], cards.angles[both]))
-    return [int(i) for pile in piles if not is_plain[pile].all() for i in pile if is_plain[i]]
+    """Return the jokers that lie in a pile with any of these detections, and take a card's room there."""
+    named, is_joker = np.array([*in_columns], int), cards.is_joker & (cards.confidence > 1 / 2)
+    if not is_joker.any():
+        return []
+    apart = distances(cards.centres[named], cards.centres[named]) + 99 * np.eye(len(named))
+    usual = np.median(apart.min(1, initial=99)) if len(named) else 0
+    is_joker &= distances(cards.centres, cards.centres[named]).min(1, initial=np.inf) > min(usual, 1 / 2) * NARROW_STEP
+    both, jokers = np.concatenate([named, np.flatnonzero(is_joker)]), []
+    for pile in (both[pile].tolist() for pile in piles_of(cards.centres[both], cards.angles[both])):
+        # Nothing lies on a card that shows its near end.
+        lying = [i for under, i in pairwise([None, *pile]) if under is None or not cards.corner_counts[under, 1]]
+        jokers += [i for i in lying if is_joker[i] and not is_joker[pile].all()]
+    return jokers
 
 
 def with_jokers_as(cards: Detections, jokers: np.ndarray, card: Card) -> Detections:

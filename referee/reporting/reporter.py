@@ -173,7 +173,8 @@ def _gone(situation: Situation, belief: Belief) -> Problem | None:
     else:
         column = f"in column {place_of(belief.board.pile_of[card])}"
         place = {"cell": "in its free cell", "home": "on its foundation", "column": column}[support]
-    return Problem(Cause.GONE, (card,), tuple(belief.where[card].tolist()), place)
+    went_at = round(situation.observation.time - situation.gone_for[card])  # It tells this loss from a later one.
+    return Problem(Cause.GONE, (card,), tuple(belief.where[card].tolist()), place, went_at)
 
 
 def _too_long(situation: Situation, position: Position) -> Problem | None:

@@ -26,7 +26,7 @@ def test_a_dropped_card_is_named_within_ten_seconds_of_busy_play_and_again_if_it
         with actor.reaching():
             actor.now = replace(actor.now, carried=carried)
             actor.lay([card], 0)
-        assert player.listen(3) == ["Now I can see the cards."]
+        assert player.listen(3) == ([] if moves else ["Now I can see the cards."])
 
 
 def test_a_run_that_is_too_long_is_told_of_once_while_it_is_held(listener, board):
@@ -55,5 +55,5 @@ def test_the_arrow_for_a_buried_card_leads_into_its_column(listener):
     player = listener()
     gap = player.script.table.piles[0][2]
     player.carry([Card(gap.card)], "a")
-    x, y = player.watch()[-1].scene.arrow.destination
+    x, y = player.watch()[-1].scene.arrow.to
     assert abs(x - gap.x) + abs(y - gap.y) < 0.2

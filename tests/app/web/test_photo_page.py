@@ -24,11 +24,11 @@ def send(page, path):
 
 @pytest.fixture(scope="module")
 def smudged(samples, tmp_path_factory):
-    """A photo of a deal in which the fourth card of the third column is painted over, and that column."""
+    """A photo of a deal in which the first card of the third column is painted over, and that column."""
     image = cv2.imread(str(samples / "rendered-deal.jpg"))
     table = PhotoTable(image)
     column, centres = table.position.columns[2], {mark.card: mark.centre for mark in table.report().marks}
-    (left, far), near = centres[column[3]] - (0.5, 0.72), centres[column[4]][1] - 0.72
+    (left, far), near = centres[column[0]] - (0.5, 0.72), centres[column[1]][1] - 0.72
     strip = table.plane.to_pixels(np.array([(left, far), (left + 1, far), (left + 1, near), (left, near)]))
     path = tmp_path_factory.mktemp("photo") / "smudged.png"
     cv2.imwrite(str(path), cv2.fillConvexPoly(image, strip.astype(np.int32), (225, 225, 225)))
@@ -37,7 +37,7 @@ def smudged(samples, tmp_path_factory):
 
 def test_a_lost_card_is_asked_about_and_nothing_is_lost_on_the_way_to_the_win(server, launch, smudged, tmp_path):
     (path, column), page = smudged, launch().open(f"{server.url}#photo", 390, 844)
-    subject, card = f"the card on the {column[2].name}", column[3]
+    subject, card = f"the card behind the {column[1].name}", column[0]
     send(page, path)
     banner(page).to_contain_text(f"Is {subject} the {card.name}?")
     expect(page.locator("#count-text")).to_have_text("51 of 52 cards")
