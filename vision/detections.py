@@ -21,7 +21,7 @@ PARALLEL = 0.8  # the least cosine between two corners of one card
 LIKELY = 0.95  # chance from which a corner's reading is taken as it stands
 WELL_INSIDE = (0.32, 0.5)  # card widths from a card's centre: clear of its edges and of its own indices
 SHARED_FAULTS = 0.35  # n corners share their print and their light, so they count as n ** (1 - this) witnesses
-SMALLEST = 0.85  # share of the usual size, below which a card is only a picture of one
+SMALLEST = 0.78  # share of the usual size, below which a lone card is a picture of one; a wide lens leaves more
 IN_COLUMN = (0.25, 1.2)  # card widths, to the side and along, within which two cards show how their column runs
 
 
@@ -128,7 +128,11 @@ def _detect(indices: Indices, plane: Plane) -> Detections:
         index_xy=marks[np.where(members, marks[:, 0] - 1000 * upright, np.inf).argmin(1)],
         angles=angles,
     )
-    is_print = [_is_smaller_than_a_card(marks[group], downs[group]) for group in groups]
+    lies_apart = (abs(detections.offsets(detections.centres)) < IN_COLUMN).all(2).sum(1) == 1
+    is_print = [
+        is_apart and _is_smaller_than_a_card(marks[group], downs[group])
+        for is_apart, group in zip(lies_apart, groups, strict=True)
+    ]
     return _doubting_the_impossible(detections, marks, members)[~np.array(is_print)]
 
 

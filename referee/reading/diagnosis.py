@@ -9,6 +9,8 @@ from ...engine.cards import DECK, Card
 from ...engine.physical_board import COLUMN_PILES, PhysicalBoard, place_of
 from ...engine.rules import Rules
 from ...vision.detections import Detections
+from ...vision.plane import CARD_HEIGHT
+from .columns import collide
 from .foundations import plain_names
 from .layout import PlacedPile, Role
 from .problems import Cause, Problem
@@ -64,9 +66,15 @@ def card_problems(found: NamedCards, missing: list[Card], unnamed: list[int], un
 
 
 def order_problems(found: NamedCards) -> list[Problem]:
-    """Return the cards of a column that lie side by side, so that neither shows which is on the other."""
-    ys = found.cards.centres[:, 1]
-    pairs = ((i, j) for pile in found.piles for i, j in pairwise(pile) if ys[j] - ys[i] < LEVEL)
+    """Return the pairs of cards that overlap, and do not show which is on the other.
+
+    They lie side by side in a column, or one seems to be by itself and shows only one corner, as when an 8 in a column
+    is read upside down.
+    """
+    cards, centres = found.cards, found.cards.centres
+    pairs = [(i, j) for pile in found.piles for i, j in pairwise(pile) if centres[j, 1] - centres[i, 1] < LEVEL]
+    for i in (pile[0] for pile in found.piles if len(pile) == 1 and cards.corner_counts[pile[0]].sum() == 1):
+        pairs += [(j, i) for j in found.named if j != i and collide(centres[[i]], centres[[j]])[0]][:1]
     return [found.problem(Cause.NO_ORDER, j, found.named[i], found.named[j]) for i, j in pairs]
 
 
@@ -77,7 +85,7 @@ def layout_problem(piles: list[PlacedPile], rules: Rules) -> Problem:
         return Problem(Cause.TOO_MANY_CELLS, tuple(pile.cards[0] for pile in cells), number=rules.cells)
     level = np.median([pile.at[1] for pile in columns])
     odd = max(columns, key=lambda pile: abs(pile.at[1] - level))
-    if odd.at[1] < level:
+    if odd.at[1] < level - CARD_HEIGHT / 2:
         return Problem(Cause.TWO_IN_A_CELL if odd.cards[1:] else Cause.UNCLEAR_PLACE, odd.cards, tuple(odd.at.tolist()))
     return Problem(Cause.TOO_MANY_COLUMNS, odd.cards[:1], tuple(odd.at.tolist()))
 

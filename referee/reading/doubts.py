@@ -76,4 +76,9 @@ def _is_among_cells(cards: Detections, account: Account, top: int) -> bool:
     cells, homes = (account.places(role) for role in (Role.CELL, Role.HOME))
     is_alone = (distances(at, cards.centres[cards.confidence > 1 / 2]) < 1 / 2).sum() == 1
     has_a_neighbour = (distances(at, cells) < NEIGHBOURS).any() and (distances(at, homes) < NEIGHBOURS).sum() == 1
-    return bool(is_alone and len(cells) < 4 and has_a_neighbour and is_one_group(np.vstack([cells, at])))
+    # In the usual row, the free cells have one half and the foundations the other.
+    heads = account.places(Role.COLUMN)[:, 0]
+    middle = (heads.min() + heads.max()) / 2 if len(heads) else at[0, 0]
+    is_in_its_half = is_one_group(homes) and ((cells[:, None, 0] - middle) * (homes[:, 0] - middle) < 0).all()
+    could_be_a_cell = len(cells) < 4 and has_a_neighbour and is_one_group(np.vstack([cells, at]))
+    return bool(is_alone and could_be_a_cell and not is_in_its_half)

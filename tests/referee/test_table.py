@@ -262,3 +262,11 @@ def test_two_cards_side_by_side_in_a_column_have_no_order():
     centres = cards.centres.copy()
     centres[cards.probabilities.argmax(1) == Card.parse("6S")] = centre_of(cards, "6D") + (-0.4, 0.02)
     assert read_table(replace(cards, centres=centres)).problems[0].cause == Cause.NO_ORDER
+
+
+def test_an_eight_that_is_read_upside_down_makes_no_column_of_its_own(board):
+    cards = detections_of(board("9S 8D 7C/", "KC"))
+    is_eight = cards.probabilities.argmax(1) == Card.parse("8D")
+    cards.centres[is_eight] -= (0.8, 1.16)
+    cards.corner_counts[is_eight] = (0, 1)
+    assert read_table(cards).problems[0].cause == Cause.NO_ORDER
