@@ -14,6 +14,7 @@ INK_AND_PAPER = (5, 95)  # percentiles of a rank's pixels, which leave out speck
 WHITE = 250  # grey level from which a sensor is saturated
 STRONG_EDGE = 60  # grey levels; paper against ink or a cloth has more, and wood's grain and soft shadows less
 STEEPEST_TILT = 63.0  # degrees from straight down; beyond it, the far ranks are too flat to read
+TILT_ERROR = 3.0  # degrees by which so steep a tilt may be overrated
 RULED = 0.04  # share of the edges; photos of cards have under 0.03 such, and screenshots mostly over 0.07
 _RANK = np.s_[:, 3:21, 17:31]  # of crops: the glyph
 

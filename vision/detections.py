@@ -106,6 +106,8 @@ def _detect(indices: Indices, plane: Plane) -> Detections:
     # A joker's letters have no usual size, and the finder is less sure of them.
     confidence = indices.confidence * np.where(indices.is_joker, 1, usual * np.where(is_in_line, 1, noticed))
     kept = (confidence > 1 - SURE) & ~_is_upside_down(points, indices.log_probabilities.argmax(1), is_in_line)
+    alone = np.flatnonzero(kept & ~is_in_line)
+    kept[alone] = ~_is_a_small_print(points[alone], indices.log_probabilities[alone].argmax(1) // 4)
     indices, marks = replace(indices, confidence=confidence)[kept], points[kept, 0]
     if not len(indices):
         return Detections.none()
@@ -128,25 +130,18 @@ def _detect(indices: Indices, plane: Plane) -> Detections:
         index_xy=marks[np.where(members, marks[:, 0] - 1000 * upright, np.inf).argmin(1)],
         angles=angles,
     )
-    lies_apart = (abs(detections.offsets(detections.centres)) < IN_COLUMN).all(2).sum(1) == 1
-    is_print = [
-        is_apart and _is_smaller_than_a_card(marks[group], downs[group])
-        for is_apart, group in zip(lies_apart, groups, strict=True)
-    ]
-    return _doubting_the_impossible(detections, marks, members)[~np.array(is_print)]
+    return _doubting_the_impossible(detections, marks, members)
 
 
-def _is_smaller_than_a_card(marks: np.ndarray, downs: np.ndarray) -> bool:
-    """Return whether these (n, 2) ranks of one card are too close together, as on the picture that a box shows.
+def _is_a_small_print(points: np.ndarray, ranks: np.ndarray) -> np.ndarray:
+    """Return which indices (n, 4, 2) face one of the same rank across too short a diagonal, as on a box's picture.
 
     A card that is tilted in a hand is shorter only one way.
     """
-    is_opposite = (downs * downs[0].conj()).real < 0
-    if not is_opposite.any():
-        return False
-    steps = (marks @ (1, 1j)) / downs[0]
-    along, across = np.ptp(steps.real) / 2, np.ptp(steps.imag) / 2
-    return bool(along < SMALLEST * TO_CENTRE[1] and TO_CENTRE[0] / 3 < across < SMALLEST * TO_CENTRE[0])
+    steps, facing = _seen_from(points, points)
+    shares = np.stack([abs(steps.imag), steps.real], 2) / (2 * TO_CENTRE)
+    is_small = ((shares > SMALLEST / 2) & (shares < SMALLEST)).all(2)
+    return (is_small & (facing < -PARALLEL) & (ranks[:, None] == ranks)).any(1)
 
 
 def _is_in_line(points: np.ndarray, sure: np.ndarray) -> np.ndarray:

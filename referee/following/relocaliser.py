@@ -10,7 +10,7 @@ from ...engine.moves import HOME, PLACES
 from ...engine.physical_board import HOME_PILES, PhysicalBoard
 from ...engine.position import Position
 from ...engine.rules import Rules
-from ...vision.conditions import STEEPEST_TILT
+from ...vision.conditions import STEEPEST_TILT, TILT_ERROR
 from ...vision.observation import Observation, Tracks
 from ...vision.plane import Plane
 from ..reading.foundations import plain_names
@@ -49,8 +49,10 @@ class Relocaliser:
             self._tried_at = observation.time
             ranks = game.position.foundations if game and not game.over else ()
             finished = [suit for suit, rank in enumerate(ranks) if rank == 13]
-            is_too_low = (observation.conditions.tilt or 0) > STEEPEST_TILT  # Every reading then repeats one's errors.
-            reading = read_table(tracks.cards, self.rules, is_too_low, finished, known, observation.stacks)
+            reading = read_table(tracks.cards, self.rules, False, finished, known, observation.stacks)
+            # From so low, some reading among many would give a board by chance.
+            if reading.position and (observation.conditions.tilt or 0) > STEEPEST_TILT + TILT_ERROR:
+                reading = replace(reading, position=None, problems=[Problem(Cause.MISSING, number=len(reading.seen))])
             self.reading = reading = _counted_like(reading, observation.plane, game) if not known else reading
             self._names = {int(tracks.ids[i]): card for card, i in reading.seen.items()}
             self._hypothesis = None

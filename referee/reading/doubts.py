@@ -14,14 +14,13 @@ from ...vision.detections import Detections
 from ...vision.observation import coincide
 from ...vision.plane import distances
 from .accounts import Account
-from .groups import is_one_group
+from .groups import NEIGHBOURS, is_one_group
 from .layout import Role
 from .problems import Cause, Problem
 
 PLACED = 2.0  # By these log odds the piles' roles must beat all others that make another table.
 # Whether a lone card is a column goes by the row that the spreads make. This is the same for none, one and more.
 IN_THE_ROW = (4.5, 4.5, 2.0)
-NEIGHBOURS = 2.3  # Two places that are so many card widths apart, or less, are next to each other.
 
 Answers = Mapping[tuple[int, Role], bool]  # The player has said whether each of these detections has that role.
 

@@ -14,8 +14,8 @@ from ...vision.detections import Detections
 from ...vision.identity import FORBIDDEN, NO_CARD, STRAY, Naming, name_cards
 from ...vision.observation import SAME_PLACE, coincide
 from ...vision.plane import CARD_HEIGHT, distances
-from .groups import SCATTERED
-from .layout import ACE_GOES_HOME, BY_ITSELF, IN_ITS_PLACE, Role, TableLayout, company_odds
+from .groups import NEIGHBOURS, SCATTERED
+from .layout import ACE_GOES_HOME, BY_ITSELF, IN_ITS_PLACE, SAME_SPOT, Role, TableLayout, company_odds
 from .lone_cards import column_odds
 from .piles import lie_sideways, piles_of
 
@@ -26,7 +26,7 @@ SIDEWAYS = -3.0  # that a card lies sideways, unless it is on a foundation or al
 FIFTH_CELL = -4.0  # that a card lies in a free cell while four others do
 HELD_BACK = -2.4  # that a lone card which could go home has not been sent there
 BOX = 2.6  # that a stray is the A♠, which most boxes show, against its being any other card
-EDGES = -3.5  # that one card by itself shows the edges of a stack
+EDGES = -3.0  # that one card by itself shows the edges of a stack
 CONSIDERED = 2.0  # by which a division may be less likely than the best account, and still be a rival
 ASKEW = np.radians(12)  # the usual turn of a card in play, at most; what lies further round was tossed aside
 FORCED = 2e-3  # probability; a name with less was only forced on a double or a stranger
@@ -173,7 +173,9 @@ def _tossed_odds(at: np.ndarray, angle: float, others: np.ndarray) -> float:
     """Return the log odds that a lone card is a stray, as it lies askew or out of line with the (n, 2) others."""
     turn = abs(angle) % (np.pi / 2)
     is_by_itself = len(others) > 1 and company_odds(at[None], others)[0] <= BY_ITSELF
-    return min((min(turn, np.pi / 2 - turn) / ASKEW) ** 2 - BY_ITSELF * is_by_itself, -STRAY)
+    steps = (others - at)[(abs(others - at) < (NEIGHBOURS, SAME_SPOT)).all(1), 0]
+    is_between = (steps < 0).any() and (steps > 0).any()  # Nobody puts the box down between two places.
+    return min((min(turn, np.pi / 2 - turn) / ASKEW) ** 2 - BY_ITSELF * is_by_itself, -STRAY) + BY_ITSELF * is_between
 
 
 def _under(card: int) -> range:

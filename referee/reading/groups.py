@@ -6,6 +6,7 @@ import numpy as np
 
 # These are the most card widths, across and along, between the centres in a row, a file and a block of four places.
 SHAPES = np.array([(6.4, 0.8), (0.8, 6.0), (2.4, 2.4)])
+NEIGHBOURS = 2.3  # Two places that are so many card widths apart, or less, are next to each other.
 # Log odds.
 MIXED = -1.5  # The places make two such groups, but free cells and foundations share them.
 SCATTERED = -5.0  # They do not even do that.

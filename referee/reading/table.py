@@ -80,7 +80,8 @@ def read_table(
         return reading
     in_columns = [i for i, card in account.named.items() if card not in account.in_cells]
     jokers = jokers_in_columns(cards, in_columns)
-    if len(reading.missing) == 1 and len(jokers) < 2:
+    # The missing name must be no rival for any other card, since the deck's being whole no longer checks those.
+    if len(reading.missing) == 1 and len(jokers) < 2 and reading.margin >= SETTLED:
         lost = reading.missing[0]
         if jokers and (whole := read(with_jokers_as(cards, np.array(jokers), lost))[0]).position:
             return replace(whole, stand_in=Problem(Cause.STAND_IN, (lost,), place=whole.position.place_of(lost)))
@@ -115,9 +116,9 @@ def _reading(cards: Detections, account: Account, rules: Rules, strict: bool, kn
     named_cards = NamedCards(cards, named, account.piles, division.homes, board)
     problems = card_problems(named_cards, missing, [i for i in unnamed if missing or i not in strays], unsure)
     problems = problems or order_problems(named_cards)
-    if strict and not problems:
+    if not problems:
         lone = {i: card for i, card in (named | division.homes).items() if i in account.apart}
-        suspects = _may_be_strays(cards, lone, [i for i in unnamed if i not in account.apart])
+        suspects = _may_be_strays(cards, lone, [i for i in unnamed if i not in account.apart], strict)
         problems = [named_cards.problem(Cause.UNSURE, i, lone[i]) for i in suspects]
     laid_out = None if problems else _laid_out(account, rules, known)
     # With no spread, a card that is left over shows that these few are no game, as when a deck is being sorted.
@@ -137,10 +138,12 @@ def _reading(cards: Detections, account: Account, rules: Rules, strict: bool, kn
     )
 
 
-def _may_be_strays(cards: Detections, lone: dict[int, Card], unnamed: list[int]) -> list[int]:
+def _may_be_strays(cards: Detections, lone: dict[int, Card], unnamed: list[int], strict: bool) -> list[int]:
     """Return the lone cards that read as another rank than they were given, or are also glimpsed in some pile."""
     ranks = cards.probabilities.reshape(-1, 13, 4).sum(2)
     glimpsed = (cards.probabilities * cards.confidence[:, None])[unnamed].max(0, initial=0)
+    if not strict:
+        return [i for i, card in lone.items() if glimpsed[card] > 1 / 2]
     return [
         i for i, card in lone.items() if ranks[i, card.rank - 1] < 1 - PLAINLY_READ or glimpsed[card] > 1 - PLAINLY_READ
     ]
