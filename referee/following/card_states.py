@@ -1,6 +1,7 @@
 """The state of each card, and the evidence for it that the looks have added up to."""
 
 from collections.abc import Collection
+from itertools import pairwise
 
 import numpy as np
 
@@ -37,6 +38,7 @@ class CardStates:
         self.look_weight = 0.0  # This is how much the latest observation's looks count, which is 0 if they are old.
         self.hand_seconds = 0.0  # Since the last move, some card has been in a hand or under one for so long.
         self.touches = Touches()
+        self._showed = np.ones(52, bool)  # These were not covered when they were last believed to be in their places.
         self._time, self._rested_at, self._looked_at = 0.0, 0.0, -np.inf
         self._handled_at = -np.inf  # At this time a card was last seen held, newly laid or newly gone.
         self._away_at = np.full(52, np.inf)  # The card has not been found in its place since this time.
@@ -114,7 +116,9 @@ class CardStates:
         self.at_rest[is_new] = self.present[is_new] = 0
         self.seen_at[is_new] = np.where(is_elsewhere[:, None], centres, np.nan)[is_new]
         is_uppermost = _on_top(belief, is_there)
-        self.left[~is_uppermost] = 0
+        # A card that showed when it went does not come back because another is laid in its spot, unless that goes on it.
+        self._showed = np.where(self.left > 0, self._showed, ~belief.is_covered)
+        self.left[~is_uppermost & ~(is_unseen & self._showed & _under_a_misfit(belief))] = 0
         if self.look_weight:
             self._look_where_seen(belief, observation, seen, is_elsewhere)
             in_place = {card: number for card, number in seen.items() if is_there[card]}
@@ -194,6 +198,14 @@ class CardStates:
         away = [*np.flatnonzero(~is_there & (state < CardState.COVERED)), *unseen[~is_hidden]]
         self._away_at[away] = np.minimum(self._away_at[away], self._time)
         self._there_at[is_there], self._away_at[is_there] = self._time, np.inf
+
+
+def _under_a_misfit(belief: Belief) -> np.ndarray:
+    """Return (52,) bool for the cards whose index lies under a card that does not go on them."""
+    pairs = (pair for column in belief.board.piles[:8] for pair in pairwise(column))
+    is_under = np.zeros(52, bool)
+    is_under[[under for under, card in pairs if belief.is_covered[under] and not card.goes_on(under)]] = True
+    return is_under
 
 
 def _on_top(belief: Belief, is_there: np.ndarray) -> np.ndarray:

@@ -18,12 +18,12 @@ def with_peeks_put_back(belief: Belief, observation: Observation, seen: Seen) ->
     """Return the observation in which the track of each such card lies on its foundation."""
     cards, layout = observation.tracks.cards, belief.layout
     centres = cards.centres.copy()
-    for *lower, top in filter(None, belief.board.piles[12:]):
+    for *_, top in filter(None, belief.board.piles[12:]):
         home = belief.where[top]
         if top not in seen or not SAME_SPOT < math.dist(at := centres[seen[top]], home) < BESIDE:
             continue
         # If nothing is left where it lay, the whole foundation has been slid.
-        is_uncovered = any(math.dist(centres[seen[card]], home) < SAME_SPOT for card in lower if card in seen)
+        is_uncovered = any(math.dist(centres[i], home) < SAME_SPOT for card, i in seen.items() if card.suit == top.suit)
         others = belief.places_in_use[~collide(belief.places_in_use, home[None])]
         is_on_bare_table = not (collide(at[None], others)[0] or in_a_lane(at[None], layout.columns, LANE)[0])
         if is_uncovered and is_on_bare_table:

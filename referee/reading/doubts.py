@@ -14,7 +14,7 @@ from ...vision.detections import Detections
 from ...vision.observation import coincide
 from ...vision.plane import distances
 from .accounts import Account
-from .groups import NEIGHBOURS, is_one_group
+from .groups import NEIGHBOURS, grouping_odds, is_one_group
 from .layout import Role
 from .problems import Cause, Problem
 
@@ -46,10 +46,10 @@ def doubt_about(
         # Any card might be a stray whose double is hidden. That is a rival only if it explains one that is left over.
         if (not rival.missing or set(best.unnamed) & set(rival.named)) and (doubt := _difference(cards, best, rival)):
             return doubt
-    for i, card in best.division.homes.items():
+    for i, card in sorted(best.division.homes.items(), key=lambda home: -home[1]):
         shows_more = coincide(cards.centres[[i]], stacks)[0] or (i, Role.HOME) in answers
-        if card.rank == 2 and not shows_more and _is_among_cells(cards, best, i):
-            problem = Problem(Cause.ACE_UNSEEN, (DECK[card.suit], card), tuple(cards.centres[i].tolist()))
+        if card.rank > 1 and not shows_more and _is_among_cells(cards, best, i):
+            problem = Problem(Cause.NOTHING_UNDER, (DECK[card - 4], card), tuple(cards.centres[i].tolist()))
             return Doubt(card, i, Role.HOME, problem)
     return None
 
@@ -70,7 +70,10 @@ def _difference(cards: Detections, one: Account, other: Account) -> Doubt | None
 
 
 def _is_among_cells(cards: Detections, account: Account, top: int) -> bool:
-    """Return whether a foundation's top card lies by itself where one more free cell would, as if its ace were lost."""
+    """Return whether a foundation's top card lies by itself where one more free cell would.
+
+    A two needs only its ace to be hidden. A higher card needs a whole foundation to be, so it must be the odd one out.
+    """
     at = cards.centres[[top]]
     cells, homes = (account.places(role) for role in (Role.CELL, Role.HOME))
     is_alone = (distances(at, cards.centres[cards.confidence > 1 / 2]) < 1 / 2).sum() == 1
@@ -80,4 +83,13 @@ def _is_among_cells(cards: Detections, account: Account, top: int) -> bool:
     middle = (heads.min() + heads.max()) / 2 if len(heads) else at[0, 0]
     is_in_its_half = is_one_group(homes) and ((cells[:, None, 0] - middle) * (homes[:, 0] - middle) < 0).all()
     could_be_a_cell = len(cells) < 4 and has_a_neighbour and is_one_group(np.vstack([cells, at]))
-    return bool(is_alone and could_be_a_cell and not is_in_its_half)
+    others = homes[distances(at, homes)[0] > 0]
+    is_odd = (
+        len(cells) > 1
+        and len(others) > 0
+        and not is_one_group(homes)
+        and not grouping_odds(np.vstack([cells, at]), others)
+    )
+    return bool(
+        is_alone and could_be_a_cell and not is_in_its_half and (account.division.homes[top].rank == 2 or is_odd)
+    )

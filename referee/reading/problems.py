@@ -31,6 +31,10 @@ class Cause(Enum):
     NO_ORDER = "{column}I can't tell how the {cards} lie.", "Straighten the column, and let each corner show."
     UNSURE = "{column}I'm not sure of the {cards}.", "Let its corner show, or correct it."
     JOKER = "A joker lies in the columns.", "Take it out."
+    JOKERS = (
+        "I can't tell which joker is the {first}.",
+        "Only one can stand in. Use cards of another deck for the rest.",
+    )
     # These hold nothing up. They tell what a card with no name is taken for.
     STAND_IN = "I take the joker{in_column} for the {cards}.", "Play it as that card."
     UNREAD = "I take the unread card{in_column} for the {cards}.", "It is the only one that is missing."
@@ -45,9 +49,9 @@ class Cause(Enum):
         "I can't tell whether the {cards} is in a column, in a free cell or at home.",
         "Line it up with the columns, or move it clear of them.",
     )
-    ACE_UNSEEN = (
+    NOTHING_UNDER = (
         "I can't see the {first}, unless it is under the {last}.",
-        "Slide the {last} a little, so that I can see what is under it, or uncover the ace.",
+        "Slide the {last} a little, so that I can see what is under it, or uncover the {first}.",
     )
     LEFT_OVER = (
         "The {first} may be a spare, such as the box, with the {last} on its foundation.",
@@ -59,7 +63,7 @@ class Cause(Enum):
     HAND_IN_THE_WAY = "Your hand is in the way.", "Take it off the cards, and I will judge the move."
     OUT_OF_SIGHT = "I can't see the {cards}.", "Let the corner of every card show."
     GONE = "The {cards} has left the table.", "It belongs {place}. If you have played it, let its corner show."
-    TOO_LONG = "That run is too long to go anywhere.", "You can move only {counted} at once."
+    TOO_LONG = "That run is too long to go anywhere.", "You can move only {counted} {place}."
     OUT_OF_PLACE = "I see the {cards} where no move could take it.", "Put it back, or take it away if it is a spare."
     NO_GAME = "The cards lie as in no game of FreeCell.", "Put back what you moved last."
     # Laying out a given position.

@@ -15,6 +15,7 @@ from ...vision.plane import TO_CENTRE, distances
 from .diagnosis import WIDE_STEP
 from .piles import piles_of
 
+DEALT = [7] * 4 + [6] * 4  # These are the lengths of a fresh deal's columns.
 # These are multiples of the usual step from card to card in a column.
 NARROW_STEP = 0.6  # What lies closer to a card is a misread corner of it.
 EVEN_STEP = 1.45  # No other step may be wider, or the player does not spread evenly enough for a gap to tell.
@@ -57,4 +58,16 @@ def card_in_the_gap(cards: Detections, piles: list[list[int]], card: Card) -> De
     is_there = distances(centre, cards.centres)[0] < np.median(steps) / 2
     if (cards.confidence * cards.probabilities.max(1) > 1 / 2)[is_there].any():  # What lies there has another name.
         return None
+    return _inferred(card, centre)
+
+
+def card_at_the_end(cards: Detections, piles: list[list[int]], card: Card) -> Detections | None:
+    """Return a detection of that card, if a deal's one short column is also the only one whose last card is covered."""
+    covered = [pile for pile in piles if not cards.corner_counts[pile[-1], 1]]
+    if len(covered) != 1 or [len(pile) + (pile in covered) for pile in piles] != DEALT:
+        return None
+    return _inferred(card, 2 * cards.centres[covered[0][-1:]] - cards.centres[covered[0][-2:-1]])
+
+
+def _inferred(card: Card, centre: np.ndarray) -> Detections:
     return Detections(centre, np.eye(52)[[card]], np.ones(1), np.array([(1, 0)]), centre - TO_CENTRE)

@@ -19,7 +19,7 @@ from .diagnosis import PLAINLY_READ, NamedCards, card_problems, layout_problem, 
 from .doubts import Answers, Doubt, doubt_about
 from .layout import TableLayout
 from .problems import Cause, Problem
-from .stand_ins import card_in_the_gap, jokers_in_columns, with_jokers_as
+from .stand_ins import DEALT, card_at_the_end, card_in_the_gap, jokers_in_columns, with_jokers_as
 
 SETTLED = 4.0  # log odds by which each name must beat the next best naming: 55 to 1
 NOWHERE = np.zeros((0, 2))
@@ -85,12 +85,18 @@ def read_table(
         lost = reading.missing[0]
         if jokers and (whole := read(with_jokers_as(cards, np.array(jokers), lost))[0]).position:
             return replace(whole, stand_in=Problem(Cause.STAND_IN, (lost,), place=whole.position.place_of(lost)))
-        gap = None if jokers else card_in_the_gap(cards, account.piles, lost)
+        gap = (
+            None
+            if jokers
+            else card_in_the_gap(cards, account.piles, lost) or card_at_the_end(cards, account.piles, lost)
+        )
         if gap and (whole := read(cards + gap)[0]).position and whole.seen.pop(lost) == len(cards):
             stand_in = Problem(Cause.UNREAD, (lost,), tuple(gap.centres[0].tolist()), whole.position.place_of(lost))
             return replace(whole, stand_in=stand_in, margin=min(whole.margin, SETTLED / 2))
-    if (cards.confidence[jokers] > PLAINLY_READ).sum() > len(reading.missing):
-        joker = Problem(Cause.JOKER, at=tuple(cards.centres[jokers[0]].tolist()))
+    plain = (cards.confidence[jokers] > PLAINLY_READ).sum()
+    if plain > len(reading.missing) or plain == len(reading.missing) > 1:
+        cause = Cause.JOKER if plain > len(reading.missing) else Cause.JOKERS
+        joker = Problem(cause, tuple(reading.missing), tuple(cards.centres[jokers[0]].tolist()))
         return replace(reading, position=None, problems=[joker, *reading.problems], doubt=None)
     return reading
 
@@ -156,7 +162,7 @@ def from_the_players_side(reading: Reading, plane: Plane | None) -> Reading:
     a fresh deal's long columns on their right, then the columns are spread away from them.
     """
     lengths = [len(column) for column in reading.position.columns] if reading.position else []
-    if lengths != [6] * 4 + [7] * 4 or not plane:
+    if lengths != DEALT[::-1] or not plane:
         return reading
     far, near = plane.to_pixels(np.array([(0, -1), (0, 1)]))
     return reading.from_the_other_end() if far[1] - near[1] > abs(far[0] - near[0]) else reading

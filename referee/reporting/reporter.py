@@ -63,7 +63,7 @@ def report_of(
         observation.plane,
         marks if cleared else (*marks, *unseen),
         tuple(_places(belief.layout, situation.rules)),
-        (position and _too_long(situation, position)) or _in_play(situation, belief, reading),
+        (position and _too_long(situation, position)) or _in_play(situation, belief, reading, bool(position)),
         tuple(_destinations(belief, position, lifted)) if position else (),
         bool(cleared),
     )
@@ -118,7 +118,7 @@ def _before_the_game(situation: Situation, reading: Reading, deal: Position | No
     return next(iter(reading_problems(reading, observation)), None)
 
 
-def _in_play(situation: Situation, belief: Belief, reading: Reading) -> Problem | None:
+def _in_play(situation: Situation, belief: Belief, reading: Reading, is_legal: bool) -> Problem | None:
     observation, leader = situation.observation, situation.leader
     hypothesis = leader.hypothesis if leader else None
     size, plane = observation.conditions.size, observation.plane
@@ -129,7 +129,8 @@ def _in_play(situation: Situation, belief: Belief, reading: Reading) -> Problem 
         problem = advice(observation.conditions, plane, observation.tracks.cards) or Problem(Cause.CUT_OFF, side=side)
         if problem.side != "near":  # A column that runs out of the picture is followed all the same.
             return problem
-    if hypothesis and not hypothesis.disbelieved and (problem := _gone(situation, belief)):
+    # During a warning, the place that a card has left is not where it belongs.
+    if is_legal and hypothesis and not hypothesis.disbelieved and (problem := _gone(situation, belief)):
         return problem
     if situation.stalled <= PATIENCE:
         next_cards = belief.where[[pile[-1] for pile in belief.board.piles[:8] if pile]] + (0, 2 * USUAL_STEP)
@@ -185,12 +186,14 @@ def _too_long(situation: Situation, position: Position) -> Problem | None:
         if len(run) < 2 or not all(card.goes_on(under) for under, card in pairwise(run)):
             continue
         fouls = [position.check(Move(run, source, target)) for target in COLUMNS if target != source]
-        limit = position.run_limit(to_empty_column=len(run) <= position.run_limit())
+        to_a_gap = len(run) <= position.run_limit()
         is_refused_for_it = len(run) > position.run_limit() or any(
             foul and foul.rule == "run-too-long" for foul in fouls
         )
         if all(fouls) and is_refused_for_it:
-            return Problem(Cause.TOO_LONG, run, number=limit)
+            return Problem(
+                Cause.TOO_LONG, run, None, "to an empty column" if to_a_gap else "at once", position.run_limit(to_a_gap)
+            )
     return None
 
 

@@ -61,6 +61,23 @@ def test_a_foundations_top_card_may_be_laid_beside_it_to_look_underneath(sit, bo
     assert game.follow() == ["position"]
 
 
+def test_the_next_card_may_go_home_while_the_top_one_lies_beside_it(sit, board):
+    game = sit(board("9D 5C", home=(4, 0, 0, 0)))
+    shift(game, "4C", -1.25, -0.1)
+    game.carry("5C", 12, pause=4)
+    assert (game.follow(), game.moves) == (["position", "move"], ["1h"])
+
+
+def test_a_dropped_card_is_still_missed_when_another_is_put_back_in_its_spot(sit):
+    game = sit(Position.deal(1))
+    bring_back = take_out_of_sight(game, "6S")
+    take_out_of_sight(game, "6D")
+    bring_back(0)
+    game.script.pause(4)
+    assert (game.follow(), game.referee.has_moved_on) == (["position"], True)
+    assert game.referee.report().problem.headline == "The 6♦ has left the table."
+
+
 def test_a_foundations_top_card_in_a_free_cell_that_has_been_used_is_a_foul(sit, board):
     game = sit(board("9D 8S/9H", "8C", home=(4, 0, 0, 0)))
     game.carry("8C", 1)
@@ -227,6 +244,13 @@ def test_a_joker_that_is_left_in_a_deal_is_pointed_out(sit):
     game.table.piles[4].append(replace(last, card=JOKER, y=last.y + game.table.step))
     start_again(game)
     assert (game.follow(), game.referee.report().problem.cause) == ([], Cause.JOKER)
+
+
+def test_only_one_joker_can_stand_in(sit):
+    game = sit(Position.deal(1))
+    for word in ("4C", "TS"):
+        with_stand_in(game, word, JOKER)
+    assert (game.follow(), game.referee.report().problem.cause) == ([], Cause.JOKERS)
 
 
 @pytest.mark.parametrize("words", ["KC KD KH", "KC KD KH KS", "KC KD KH KS 7H", "KC KD KH KS QH"])

@@ -244,6 +244,20 @@ def test_a_two_among_the_free_cells_is_asked_about_unless_it_shows_the_edges_of_
     assert (denied.position, denied.missing) == (None, [Card.parse("AH")])
 
 
+def test_a_card_between_two_free_cells_is_asked_about_if_its_foundation_may_be_covered(board):
+    cards = detections_of(board("9D 5C", "KC 4H KD", home=(2, 0, 3, 2)))
+    reading = read_table(cards[cards.probabilities.argmax(1) != Card.parse("3H")])
+    assert reading.problems[0].headline == "I can't see the 3♥, unless it is under the 4♥."
+
+
+def test_a_blank_at_the_end_of_a_deals_short_column_is_the_missing_card():
+    cards = detections_of(Position.deal(1))
+    lacking = cards[cards.probabilities.argmax(1) != Card.parse("6S")]
+    assert read_table(lacking).position == Position.deal(1)
+    lacking.corner_counts[lacking.probabilities.argmax(1) == Card.parse("6D")] = 1
+    assert read_table(lacking).position is None
+
+
 def test_a_neat_two_apart_from_the_free_cells_is_a_foundation(board):
     position = board("9D 5C", "KC", home=(0, 0, 2, 0))
     assert settled(detections_of(position), position)[1] == []

@@ -23,12 +23,13 @@ def table(frames):
     return Watcher().observe(frames[0], 0)
 
 
-def test_each_card_is_a_card_and_most_of_the_table_below_them_is_bare(frames, table):
+def test_each_card_is_a_card_and_much_of_the_table_below_them_is_bare(frames, table):
     centres = table.tracks.cards.centres
     assert set(look_at(frames[0], table.plane, centres, Mask())) == {Sight.CARD}
-    below = np.array([(x, centres[:, 1].max() + 1.5) for x in range(-5, 6)])
-    # The grain of this wood passes for fingers in places.
-    assert (look_at(frames[0], table.plane, below, Mask()) == Sight.BARE).sum() >= 6
+    below = np.array([(x, centres[:, 1].max() + y) for x in range(-5, 6) for y in np.linspace(1.4, 2.2, 9)])
+    sights = look_at(frames[0], table.plane, below, Mask())
+    # The grain of this wood passes for fingers in many places.
+    assert (sights == Sight.BARE).mean() > 0.4 > 0.1 > (sights == Sight.CARD).mean()
 
 
 def test_a_hand_is_seen_on_the_cards_that_it_covers_and_on_no_others(frames, table):

@@ -8,7 +8,7 @@ import pytest
 
 from freecell_cam import Card, Position
 from freecell_cam.models.scenes import distractors
-from freecell_cam.models.scenes.camera import Optics
+from freecell_cam.models.scenes.camera import Optics, rotation
 from freecell_cam.models.scenes.canvas import Placed
 from freecell_cam.models.scenes.decks import artwork_deck
 from freecell_cam.models.scenes.surfaces import surface
@@ -48,7 +48,7 @@ def table():
 
 def photograph(table, extra=()):
     rng = np.random.default_rng(1)
-    view = framed(np.eye(3), table.corners(8), SIZE)
+    view = framed(rotation(0.02), table.corners(8), SIZE)
     shot = Shot(artwork_deck("lattmann"), surface(rng, SIZE, "felt"), view, Optics.random(rng, SIZE, 12, 0), 0.4)
     return shot.render(rng, (*table.placed(), *extra), shot.whole)
 
@@ -66,8 +66,10 @@ def test_a_double_and_the_card_that_it_replaces_are_named(table):
     assert "can't see the 2♠" in text
 
 
-def test_a_wholly_covered_card_is_pointed_at(table):
+def test_one_wholly_covered_card_is_named_by_elimination_and_two_are_pointed_at(table):
     table.piles[2][3] = replace(table.piles[2][3], y=table.piles[2][4].y)
+    assert PhotoTable(photograph(table)).position == Position.deal(1)
+    table.piles[5][2] = replace(table.piles[5][2], y=table.piles[5][3].y)
     assert "Column 3: I can't read the card on the 9♦" in problems(photograph(table))
 
 

@@ -55,7 +55,7 @@ def test_no_signs_are_learned_from_too_few_examples(table):
 def test_the_classifier_answers_only_what_the_skimmer_is_unsure_of(table):
     cutter, indices, _ = table
     plain = cutter(indices.points)
-    cuts = np.concatenate([plain, plain[:8] // 2 + plain[8:16] // 2])
+    cuts = np.concatenate([plain, plain[:16] // 2 + plain[16:32] // 2])
     answers, thorough = answers_to(cuts), networks.classify(cuts)[:, crops.LOGITS]
     is_the_classifiers = np.isclose(answers, thorough).all(1)
     assert is_the_classifiers[: len(plain)].mean() < 0.25 < is_the_classifiers[len(plain) :].mean()

@@ -16,7 +16,9 @@ NUDGES = ((0.05, 0.08, 0.88), (-0.05, 0.04, 0.95))
 # Across and down, in rank heights: the finder may take in a rank's sign as well, or only half of a wide rank.
 SHIFTS = ((0, 0), (0, -0.25), (-0.25, 0), (0.25, 0))
 FELLOWS = 5  # the nearest sure indices, whose median size is the usual one there
+SUITS_IN_DOUBT = 0.2  # share of the indices; with more, the signs may stand beyond the crop
 VOTERS = 16  # the best candidates, which say whether a picture is mirrored
+AT_THE_RANK, BESIDE_THE_RANK = slice(16, 32), slice(32, 48)  # columns of a crop
 FINDER_SIDE_ODDS = 1.0  # log odds that the finder has an index in the right corner of its card
 
 
@@ -27,9 +29,13 @@ class Cutter:
     image: np.ndarray
     mirrored: bool
     dark: bool
+    signs_across: bool = False  # Each suit sign stands in the other corner, and is brought next to its rank.
 
     def __call__(self, points: np.ndarray) -> np.ndarray:
         cuts = crops.cut(self.image, points, self.mirrored)
+        if self.signs_across:
+            across = points + 2 * (points[:, 2:3] - points[:, :1])
+            cuts[:, :, BESIDE_THE_RANK] = crops.cut(self.image, across, self.mirrored)[:, :, AT_THE_RANK]
         return crops.negative(cuts.reshape(-1, crops.WIDTH, 3)).reshape(cuts.shape) if self.dark and len(cuts) else cuts
 
 
@@ -54,6 +60,19 @@ def first_look(
         return cutter, answers
     cutter = replace(cutter, mirrored=True)
     return cutter, answers_to(cutter(found.points), thorough)
+
+
+def has_signs_across(cutter: Cutter, points: np.ndarray, answers: np.ndarray) -> bool:
+    """Return whether many suits are in doubt, and less than half as many are with the signs from the other corner."""
+    is_legible = _clarity(answers) > SURE
+
+    def in_doubt(answers: np.ndarray) -> int:
+        return int((softmax(answers[:, crops.SUITS]).max(1) < SURE).sum())
+
+    doubts = in_doubt(answers[is_legible])
+    if doubts <= max(1, is_legible.sum() * SUITS_IN_DOUBT):
+        return False
+    return in_doubt(answers_to(replace(cutter, signs_across=True)(points[is_legible]), thorough=True)) < doubts / 2
 
 
 def closer_looks(

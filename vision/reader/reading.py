@@ -7,7 +7,7 @@ import numpy as np
 from ...models import crops, glyphs
 from ..detections import survey
 from ..plane import Plane
-from .classifying import Cutter, answers_to, closer_looks, first_look, is_index
+from .classifying import Cutter, answers_to, closer_looks, first_look, has_signs_across, is_index
 from .finding import GAME_REACH, RANK_SIZE, Framing, find, is_clear
 from .indices import CLEAR, SURE, Indices, softmax
 from .lettering import Lettering
@@ -37,6 +37,7 @@ class ReaderCalibration:
     plane: Plane | None = None  # in which the picture's indices lay
     signs: tuple[Signs, ...] = ()  # only from a thorough look
     templates: tuple[Template, ...] = ()  # that apply to this deck
+    signs_across: bool = False  # The suit signs stand in the other corner.
 
     @property
     def rank_height(self) -> float:
@@ -81,9 +82,16 @@ def _read(
     found = found[np.arange(min(len(found), MOST_INDICES))]
     cutter, answers = first_look(image, found, framing, thorough)
     points, answers = closer_looks(cutter, found, answers, thorough)
+    if has_signs_across(cutter, points, answers):
+        cutter = replace(cutter, signs_across=True)
+        points, answers = closer_looks(cutter, found, answers_to(cutter(found.points), thorough), thorough)
     sure = (is_index(answers) > SURE) & (answers[:, crops.GLYPHS].argmax(1) != glyphs.JOKER)
     calibration = ReaderCalibration(
-        framing, cutter.mirrored, Lettering.of(answers[sure]), DeckLook.of(cutter, points[sure])
+        framing,
+        cutter.mirrored,
+        Lettering.of(answers[sure]),
+        DeckLook.of(cutter, points[sure]),
+        signs_across=cutter.signs_across,
     )
     if thorough:
         calibration = replace(
@@ -114,14 +122,14 @@ def read_region(
         framing = framing.scaled(1 / max(1, calibration.plane.magnification((low + high) / 2)))
     found = find(image, framing, np.array([low - margin, high + margin]), GAME_REACH)
     found = found[np.flatnonzero(((found.points[:, 0] >= low) & (found.points[:, 0] < high)).all(1))[:MOST_INDICES]]
-    cutter = Cutter(image, calibration.mirrored, framing.dark)
+    cutter = Cutter(image, calibration.mirrored, framing.dark, calibration.signs_across)
     points, answers = closer_looks(cutter, found, answers_to(cutter(found.points), attempt > 0), attempt > 0)
     return _one_to_a_glyph(_named(cutter, Indices.unread(points, found.score), answers, calibration))
 
 
 def read_again(image: np.ndarray, known: Indices, calibration: ReaderCalibration) -> Indices:
     """Return what now shows at each of these places. It needs no finder, and so costs little."""
-    cutter = Cutter(image, calibration.mirrored, calibration.framing.dark)
+    cutter = Cutter(image, calibration.mirrored, calibration.framing.dark, calibration.signs_across)
     return _named(cutter, known, answers_to(cutter(known.points)), calibration)
 
 

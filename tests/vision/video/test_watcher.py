@@ -291,7 +291,7 @@ def test_any_camera_is_glanced_at_ten_times_a_second_while_something_is_in_doubt
 def test_many_dim_frames_show_a_table_that_no_one_of_them_does(frames):
     rng = np.random.default_rng(1)
     small = cv2.resize(frames[0], (1280, 720), interpolation=cv2.INTER_AREA) * np.float32(0.35)
-    dim = [np.uint8((small + 36 * rng.standard_normal(small.shape, np.float32)).clip(0, 255)) for _ in range(24)]
+    dim = [np.uint8((small + 40 * rng.standard_normal(small.shape, np.float32)).clip(0, 255)) for _ in range(24)]
     positions = []
     for pictures in (dim[:1] * 24, dim):
         watcher, referee = Watcher(), Referee()
