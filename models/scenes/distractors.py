@@ -64,7 +64,7 @@ def joker(rng: np.random.Generator, height: int, corners: int = 2) -> np.ndarray
         return cv2.resize(art.jokers[rng.integers(2)], (WIDTH, height))
     card = np.full((height, WIDTH, 3), 248, np.uint8)
     figure = art.jokers[rng.integers(2)] if rng.random() < 0.6 else art.figures[int(rng.integers(40, 52))]
-    top, side = rng.integers(25, 70), rng.integers(36, 60)
+    top, side = int(rng.integers(25, 70)), int(rng.integers(36, 60))
     card[top:-top, side:-side] = cv2.resize(figure[30:-30, 30:-30], (WIDTH - 2 * side, height - 2 * top))
     font, size, spacing = fonts.pick(rng), 13 + 19 * rng.random() ** 1.5, rng.uniform(1.1, 1.6)
     ink = np.array([30, 30, rng.choice([30, 200])])

@@ -56,7 +56,8 @@ class _Design:
         shading = np.linspace(1 - self.sheen, 1, len(self.signs[suit]))[:, None]
         sign = (self.signs[suit] * shading).astype(np.uint8)
         self._middle(face, card, sign)
-        for mask, x, y, width, height in (self.glyphs[rank], *self.boxes[rank]), (sign, *self.sign_at, *self.sign):
+        marks: list[tuple] = [(self.glyphs[rank], *self.boxes[rank]), (sign, *self.sign_at, *self.sign)]
+        for mask, x, y, width, height in marks:
             stamp(face, mask, x, y, width, height, colour)
             if self.corners == 2:
                 stamp(face, mask[::-1, ::-1].copy(), WIDTH - x, self.height - y, width, height, colour)

@@ -116,7 +116,7 @@ class CardStates:
         self.at_rest[is_new] = self.present[is_new] = 0
         self.seen_at[is_new] = np.where(is_elsewhere[:, None], centres, np.nan)[is_new]
         is_uppermost = _on_top(belief, is_there)
-        # A card that showed when it went does not come back because another is laid in its spot, unless that goes on it.
+        # A card that showed when it went is not brought back by another in its spot, unless that one goes on it.
         self._showed = np.where(self.left > 0, self._showed, ~belief.is_covered)
         self.left[~is_uppermost & ~(is_unseen & self._showed & _under_a_misfit(belief))] = 0
         if self.look_weight:

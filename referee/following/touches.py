@@ -12,7 +12,7 @@ class Touches:
         self.elapsed = 0.0  # These are the seconds between the last two observations.
         self._time, self._grid = 0.0, Mask().grid
         self._touched_at: np.ndarray = np.full((1, 1), -np.inf)  # It holds a time for each cell of the grid.
-        self._handled_at = self._touched_at  # It holds the same for hands alone.
+        self._handled_at: np.ndarray = self._touched_at  # It holds the same for hands alone.
 
     def note(self, observation: Observation) -> None:
         elapsed, unread = observation.time - self._time, observation.unread

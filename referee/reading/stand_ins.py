@@ -33,7 +33,7 @@ def jokers_in_columns(cards: Detections, in_columns: Collection[int]) -> list[in
     both, jokers = np.concatenate([named, np.flatnonzero(is_joker)]), []
     for pile in (both[pile].tolist() for pile in piles_of(cards.centres[both], cards.angles[both])):
         # Nothing lies on a card that shows its near end.
-        lying = [i for under, i in pairwise([None, *pile]) if under is None or not cards.corner_counts[under, 1]]
+        lying = pile[:1] + [i for under, i in pairwise(pile) if not cards.corner_counts[under, 1]]
         jokers += [i for i in lying if is_joker[i] and not is_joker[pile].all()]
     return jokers
 

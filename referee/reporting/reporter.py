@@ -130,8 +130,8 @@ def _in_play(situation: Situation, belief: Belief, reading: Reading, is_legal: b
         if problem.side != "near":  # A column that runs out of the picture is followed all the same.
             return problem
     # During a warning, the place that a card has left is not where it belongs.
-    if is_legal and hypothesis and not hypothesis.disbelieved and (problem := _gone(situation, belief)):
-        return problem
+    if is_legal and hypothesis and not hypothesis.disbelieved and (gone := _gone(situation, belief)):
+        return gone
     if situation.stalled <= PATIENCE:
         next_cards = belief.where[[pile[-1] for pile in belief.board.piles[:8] if pile]] + (0, 2 * USUAL_STEP)
         return Problem(Cause.NO_ROOM) if size and plane and cut_side(size, plane, next_cards) == "near" else None
