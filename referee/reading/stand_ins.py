@@ -12,8 +12,9 @@ import numpy as np
 from ...engine.cards import Card
 from ...vision.detections import Detections
 from ...vision.plane import TO_CENTRE, distances
-from .diagnosis import WIDE_STEP
+from .diagnosis import PLAINLY_READ, WIDE_STEP
 from .piles import piles_of
+from .problems import Cause, Problem
 
 DEALT = [7] * 4 + [6] * 4  # These are the lengths of a fresh deal's columns.
 # These are multiples of the usual step from card to card in a column.
@@ -45,7 +46,24 @@ def with_jokers_as(cards: Detections, jokers: np.ndarray, card: Card) -> Detecti
     return replace(cards, probabilities=probabilities)
 
 
-def card_in_the_gap(cards: Detections, piles: list[list[int]], card: Card) -> Detections | None:
+def joker_problem(cards: Detections, jokers: list[int], missing: list[Card]) -> Problem | None:
+    """Return the problem of these jokers in the columns, if there are too many for the cards that are missing."""
+    count = (cards.confidence[jokers] > PLAINLY_READ).sum()
+    if count > len(missing) or count == len(missing) > 1:
+        cause = Cause.JOKER if count > len(missing) else Cause.JOKERS
+        return Problem(cause, tuple(missing), tuple(cards.centres[jokers[0]].tolist()))
+    return None
+
+
+def with_a_stand_in(cards: Detections, piles: list[list[int]], jokers: list[int], card: Card) -> Detections | None:
+    """Return the detections with that card among them, if exactly one card in these piles has no name."""
+    if jokers:
+        return with_jokers_as(cards, np.array(jokers), card) if len(jokers) == 1 else None
+    inferred = _card_in_the_gap(cards, piles, card) or _card_at_the_end(cards, piles, card)
+    return cards + inferred if inferred else None
+
+
+def _card_in_the_gap(cards: Detections, piles: list[list[int]], card: Card) -> Detections | None:
     """Return a detection of that card, if the evenly spread piles have one gap in which exactly one card must lie."""
     pairs = np.array([pair for pile in piles for pair in pairwise(pile)], int).reshape(-1, 2)
     steps = np.diff(cards.centres[pairs, 1]).ravel()
@@ -61,7 +79,7 @@ def card_in_the_gap(cards: Detections, piles: list[list[int]], card: Card) -> De
     return _inferred(card, centre)
 
 
-def card_at_the_end(cards: Detections, piles: list[list[int]], card: Card) -> Detections | None:
+def _card_at_the_end(cards: Detections, piles: list[list[int]], card: Card) -> Detections | None:
     """Return a detection of that card, if a deal's one short column is also the only one whose last card is covered."""
     covered = [pile for pile in piles if not cards.corner_counts[pile[-1], 1]]
     if len(covered) != 1 or [len(pile) + (pile in covered) for pile in piles] != DEALT:

@@ -19,7 +19,7 @@ from .diagnosis import PLAINLY_READ, NamedCards, card_problems, layout_problem, 
 from .doubts import Answers, Doubt, doubt_about
 from .layout import TableLayout
 from .problems import Cause, Problem
-from .stand_ins import DEALT, card_at_the_end, card_in_the_gap, jokers_in_columns, with_jokers_as
+from .stand_ins import DEALT, joker_problem, jokers_in_columns, with_a_stand_in
 
 SETTLED = 4.0  # log odds by which each name must beat the next best naming: 55 to 1
 NOWHERE = np.zeros((0, 2))
@@ -78,27 +78,25 @@ def read_table(
     reading, account = read(cards)
     if not account:
         return reading
-    in_columns = [i for i, card in account.named.items() if card not in account.in_cells]
-    jokers = jokers_in_columns(cards, in_columns)
+    jokers = jokers_in_columns(cards, [i for i, card in account.named.items() if card not in account.in_cells])
     # The missing name must be no rival for any other card, since the deck's being whole no longer checks those.
-    if len(reading.missing) == 1 and len(jokers) < 2 and reading.margin >= SETTLED:
+    if len(reading.missing) == 1 and reading.margin >= SETTLED:
         lost = reading.missing[0]
-        if jokers and (whole := read(with_jokers_as(cards, np.array(jokers), lost))[0]).position:
-            return replace(whole, stand_in=Problem(Cause.STAND_IN, (lost,), place=whole.position.place_of(lost)))
-        gap = (
-            None
-            if jokers
-            else card_in_the_gap(cards, account.piles, lost) or card_at_the_end(cards, account.piles, lost)
-        )
-        if gap and (whole := read(cards + gap)[0]).position and whole.seen.pop(lost) == len(cards):
-            stand_in = Problem(Cause.UNREAD, (lost,), tuple(gap.centres[0].tolist()), whole.position.place_of(lost))
-            return replace(whole, stand_in=stand_in, margin=min(whole.margin, SETTLED / 2))
-    plain = (cards.confidence[jokers] > PLAINLY_READ).sum()
-    if plain > len(reading.missing) or plain == len(reading.missing) > 1:
-        cause = Cause.JOKER if plain > len(reading.missing) else Cause.JOKERS
-        joker = Problem(cause, tuple(reading.missing), tuple(cards.centres[jokers[0]].tolist()))
-        return replace(reading, position=None, problems=[joker, *reading.problems], doubt=None)
+        if (whole := with_a_stand_in(cards, account.piles, jokers, lost)) and (second := read(whole)[0]).position:
+            return _telling_of_the_stand_in(second, lost, len(cards))
+    if problem := joker_problem(cards, jokers, reading.missing):
+        return replace(reading, position=None, problems=[problem, *reading.problems], doubt=None)
     return reading
+
+
+def _telling_of_the_stand_in(reading: Reading, card: Card, detections: int) -> Reading:
+    """Return the reading with that card as its stand-in. Beyond so many detections, one was only inferred."""
+    assert reading.position
+    place = reading.position.place_of(card)
+    if reading.seen.get(card) != detections:
+        return replace(reading, stand_in=Problem(Cause.STAND_IN, (card,), place=place))
+    seen = {other: i for other, i in reading.seen.items() if other != card}
+    return replace(reading, seen=seen, stand_in=Problem(Cause.UNREAD, (card,), place=place), margin=SETTLED / 2)
 
 
 def _laid_out(account: Account, rules: Rules, known: TableLayout | None) -> tuple[Position, TableLayout] | None:

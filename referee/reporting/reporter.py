@@ -187,13 +187,9 @@ def _too_long(situation: Situation, position: Position) -> Problem | None:
             continue
         fouls = [position.check(Move(run, source, target)) for target in COLUMNS if target != source]
         to_a_gap = len(run) <= position.run_limit()
-        is_refused_for_it = len(run) > position.run_limit() or any(
-            foul and foul.rule == "run-too-long" for foul in fouls
-        )
-        if all(fouls) and is_refused_for_it:
-            return Problem(
-                Cause.TOO_LONG, run, None, "to an empty column" if to_a_gap else "at once", position.run_limit(to_a_gap)
-            )
+        if all(fouls) and (not to_a_gap or any(foul and foul.rule == "run-too-long" for foul in fouls)):
+            place = "to an empty column" if to_a_gap else "at once"
+            return Problem(Cause.TOO_LONG, run, place=place, number=position.run_limit(to_a_gap))
     return None
 
 
