@@ -30,6 +30,10 @@ class Cause(Enum):
     HIDDEN_SUIT = "{column}I can't tell the {first} from the {last}.", "Slide the next card down to show the suit."
     NO_ORDER = "{column}I can't tell how the {cards} lie.", "Straighten the column, and let each corner show."
     UNSURE = "{column}I'm not sure of the {cards}.", "Let its corner show, or correct it."
+    GAP = (
+        "The {cards} may be a spare, and the real one in a gap in the columns.",
+        "Let its corner show, or close the gap.",
+    )
     JOKER = "A joker lies in the columns.", "Take it out."
     JOKERS = (
         "I can't tell which joker is the {first}.",

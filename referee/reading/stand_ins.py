@@ -17,6 +17,7 @@ from .piles import piles_of
 from .problems import Cause, Problem
 
 DEALT = [7] * 4 + [6] * 4  # These are the lengths of a fresh deal's columns.
+FEWEST_STEPS = 8  # With fewer steps from card to card, it is not known how the player spreads.
 # These are multiples of the usual step from card to card in a column.
 NARROW_STEP = 0.6  # What lies closer to a card is a misread corner of it.
 EVEN_STEP = 1.45  # No other step may be wider, or the player does not spread evenly enough for a gap to tell.
@@ -59,33 +60,28 @@ def with_a_stand_in(cards: Detections, piles: list[list[int]], jokers: list[int]
     """Return the detections with that card among them, if exactly one card in these piles has no name."""
     if jokers:
         return with_jokers_as(cards, np.array(jokers), card) if len(jokers) == 1 else None
-    inferred = _card_in_the_gap(cards, piles, card) or _card_at_the_end(cards, piles, card)
-    return cards + inferred if inferred else None
+    for centre in gap_in(cards, piles), _covered_end(cards, piles):
+        if len(centre):
+            return cards + Detections(centre, np.eye(52)[[card]], np.ones(1), np.array([(1, 0)]), centre - TO_CENTRE)
+    return None
 
 
-def _card_in_the_gap(cards: Detections, piles: list[list[int]], card: Card) -> Detections | None:
-    """Return a detection of that card, if the evenly spread piles have one gap in which exactly one card must lie."""
+def gap_in(cards: Detections, piles: list[list[int]]) -> np.ndarray:
+    """Return the (1, 2) centre of the one gap that holds a card in these evenly spread piles, or else (0, 2)."""
     pairs = np.array([pair for pile in piles for pair in pairwise(pile)], int).reshape(-1, 2)
     steps = np.diff(cards.centres[pairs, 1]).ravel()
-    if len(steps) < len(piles) + 2:
-        return None
+    if len(steps) < FEWEST_STEPS:
+        return cards.centres[:0]
     *_, next_widest, widest = np.sort(steps) / np.median(steps)
     centre = cards.centres[pairs[steps.argmax()]].mean(0, keepdims=True)
-    if next_widest > EVEN_STEP or not WIDE_STEP < widest < WIDEST_STEP:
-        return None
     is_there = distances(centre, cards.centres)[0] < np.median(steps) / 2
-    if (cards.confidence * cards.probabilities.max(1) > 1 / 2)[is_there].any():  # What lies there has another name.
-        return None
-    return _inferred(card, centre)
+    has_a_name = (cards.confidence * cards.probabilities.max(1) > 1 / 2)[is_there].any()
+    return centre if next_widest < EVEN_STEP and WIDE_STEP < widest < WIDEST_STEP and not has_a_name else centre[:0]
 
 
-def _card_at_the_end(cards: Detections, piles: list[list[int]], card: Card) -> Detections | None:
-    """Return a detection of that card, if a deal's one short column is also the only one whose last card is covered."""
+def _covered_end(cards: Detections, piles: list[list[int]]) -> np.ndarray:
+    """Return likewise the end of a deal's one short column, if no other column's last card is covered."""
     covered = [pile for pile in piles if not cards.corner_counts[pile[-1], 1]]
     if len(covered) != 1 or [len(pile) + (pile in covered) for pile in piles] != DEALT:
-        return None
-    return _inferred(card, 2 * cards.centres[covered[0][-1:]] - cards.centres[covered[0][-2:-1]])
-
-
-def _inferred(card: Card, centre: np.ndarray) -> Detections:
-    return Detections(centre, np.eye(52)[[card]], np.ones(1), np.array([(1, 0)]), centre - TO_CENTRE)
+        return cards.centres[:0]
+    return 2 * cards.centres[covered[0][-1:]] - cards.centres[covered[0][-2:-1]]

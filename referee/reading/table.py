@@ -17,9 +17,9 @@ from ...vision.plane import Plane
 from .accounts import Account, accounts
 from .diagnosis import PLAINLY_READ, NamedCards, card_problems, layout_problem, order_problems
 from .doubts import Answers, Doubt, doubt_about
-from .layout import TableLayout
+from .layout import BY_ITSELF, Role, TableLayout, company_odds
 from .problems import Cause, Problem
-from .stand_ins import DEALT, joker_problem, jokers_in_columns, with_a_stand_in
+from .stand_ins import DEALT, gap_in, joker_problem, jokers_in_columns, with_a_stand_in
 
 SETTLED = 4.0  # log odds by which each name must beat the next best naming: 55 to 1
 NOWHERE = np.zeros((0, 2))
@@ -84,9 +84,20 @@ def read_table(
         lost = reading.missing[0]
         if (whole := with_a_stand_in(cards, account.piles, jokers, lost)) and (second := read(whole)[0]).position:
             return _telling_of_the_stand_in(second, lost, len(cards))
-    if problem := joker_problem(cards, jokers, reading.missing):
+    problem = joker_problem(cards, jokers, reading.missing)
+    if problem := problem or (_stray_for_an_unread_card(cards, account) if reading.position else None):
         return replace(reading, position=None, problems=[problem, *reading.problems], doubt=None)
     return reading
+
+
+def _stray_for_an_unread_card(cards: Detections, account: Account) -> Problem | None:
+    """Return the problem of a gap in a column, if the deck is whole only with a card that lies away from the places."""
+    cells, homes = account.places(Role.CELL), account.places(Role.HOME)
+    for pile in account.placed if len(cells) + len(homes) > 2 else ():
+        is_by_itself = pile.role == Role.CELL and company_odds(pile.at[None], np.vstack([cells, homes]))[0] <= BY_ITSELF
+        if is_by_itself and len(gap := gap_in(cards, account.piles)):
+            return Problem(Cause.GAP, pile.cards, tuple(gap[0].tolist()))
+    return None
 
 
 def _telling_of_the_stand_in(reading: Reading, card: Card, detections: int) -> Reading:

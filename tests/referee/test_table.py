@@ -284,3 +284,9 @@ def test_an_eight_that_is_read_upside_down_makes_no_column_of_its_own(board):
     cards.centres[is_eight] -= (0.8, 1.16)
     cards.corner_counts[is_eight] = (0, 1)
     assert read_table(cards).problems[0].cause == Cause.NO_ORDER
+
+
+def test_a_stray_does_not_stand_in_for_its_double_that_leaves_a_gap(board):
+    cards = with_a_box(board("9D 5C 8S", "KD 7H", home=(1, 0, 4, 0)), "5C", (8, 1))
+    is_real = (cards.probabilities.argmax(1) == Card.parse("5C")) & (cards.centres[:, 0] < 6)
+    assert read_table(cards[~is_real]).problems[0].cause == Cause.GAP

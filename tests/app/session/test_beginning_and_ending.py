@@ -123,8 +123,8 @@ def test_a_replay_marks_illegal_moves_and_the_one_that_lost_the_win(sitting, rev
 
 
 def test_after_a_win_that_was_played_out_the_next_deal_is_counted(sitting, board):
-    player = sitting(board("KS / KC / / / / / KH / KD", home=(12, 12, 12, 12)))
-    for move in ("1h", "2h", "7h", "8h"):
+    player = sitting(board("KS KC / / / / / / / KH KD", home=(12, 12, 12, 12)))
+    for move in ("1h", "1h", "8h", "8h"):
         player.make(move)
     player.script.pause(3)
     assert player.watch()[-1].summary.figures[0].value == "4"
