@@ -83,13 +83,8 @@ def _is_among_cells(cards: Detections, account: Account, top: int) -> bool:
     middle = (heads.min() + heads.max()) / 2 if len(heads) else at[0, 0]
     is_in_its_half = is_one_group(homes) and ((cells[:, None, 0] - middle) * (homes[:, 0] - middle) < 0).all()
     could_be_a_cell = len(cells) < 4 and has_a_neighbour and is_one_group(np.vstack([cells, at]))
+    if not is_alone or not could_be_a_cell or is_in_its_half:
+        return False
     others = homes[distances(at, homes)[0] > 0]
-    is_odd = (
-        len(cells) > 1
-        and len(others) > 0
-        and not is_one_group(homes)
-        and not grouping_odds(np.vstack([cells, at]), others)
-    )
-    return bool(
-        is_alone and could_be_a_cell and not is_in_its_half and (account.division.homes[top].rank == 2 or is_odd)
-    )
+    is_odd = len(cells) > 1 and len(others) > 0 and grouping_odds(np.vstack([cells, at]), others) == 0
+    return account.division.homes[top].rank == 2 or (is_odd and grouping_odds(cells, homes) < 0)
