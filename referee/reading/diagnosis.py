@@ -18,6 +18,7 @@ from .problems import Cause, Problem
 PLAINLY_READ = 0.9  # probability that a detection is a card and has its name
 TWIN = 0.05  # probability of the other suit of its colour, from which the suit is what is in doubt
 WIDE_STEP = 1.75  # times the usual step of a column: room for a card that is not seen
+NO_ROOM = 1.4  # times the usual step: too little for a card between two others
 LEVEL = 0.07  # card widths by which a card must lie lower than another to be surely on it
 FEW = 2  # cards; so few missing ones are named, whatever is wrong with the picture
 MANY = 8  # cards; with more missing, the fault lies with the view and not with one card
@@ -65,16 +66,28 @@ def card_problems(found: NamedCards, missing: list[Card], unnamed: list[int], un
     return problems
 
 
+def without_room(cards: Detections, pile: list[int]) -> list[int]:
+    """Return the cards of a pile whose two neighbours lie about as close together as if they were not there."""
+    ys = cards.centres[pile, 1]
+    usual = np.percentile(np.diff(ys), 75) if len(pile) > 2 else 0
+    return [i for i, span in zip(pile[1:], ys[2:] - ys[:-2], strict=False) if span < NO_ROOM * usual]
+
+
 def order_problems(found: NamedCards) -> list[Problem]:
     """Return the pairs of cards that overlap, and do not show which is on the other.
 
-    They lie side by side in a column, or one seems to be by itself and shows only one corner, as when an 8 in a column
-    is read upside down.
+    They lie side by side in a column, or a doubtful one has no room there. Or one seems to be by itself and shows only
+    one corner, as when an 8 in a column is read upside down.
     """
     cards, centres = found.cards, found.cards.centres
     pairs = [(i, j) for pile in found.piles for i, j in pairwise(pile) if centres[j, 1] - centres[i, 1] < LEVEL]
     for i in (pile[0] for pile in found.piles if len(pile) == 1 and cards.corner_counts[pile[0]].sum() == 1):
         pairs += [(j, i) for j in found.named if j != i and collide(centres[[i]], centres[[j]])[0]][:1]
+    for pile in found.piles:
+        crammed = [(i, j) for i, j in pairwise(pile) if j in without_room(cards, pile)]
+        pairs += [
+            (i, j) for i, j in crammed if cards.confidence[j] * cards.probabilities[j, found.named[j]] < PLAINLY_READ
+        ]
     return [found.problem(Cause.NO_ORDER, j, found.named[i], found.named[j]) for i, j in pairs]
 
 

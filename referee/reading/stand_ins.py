@@ -12,7 +12,7 @@ import numpy as np
 from ...engine.cards import Card
 from ...vision.detections import Detections
 from ...vision.plane import TO_CENTRE, distances
-from .diagnosis import PLAINLY_READ, WIDE_STEP
+from .diagnosis import PLAINLY_READ, WIDE_STEP, without_room
 from .piles import piles_of
 from .problems import Cause, Problem
 
@@ -36,7 +36,7 @@ def jokers_in_columns(cards: Detections, in_columns: Collection[int]) -> list[in
     for pile in (both[pile].tolist() for pile in piles_of(cards.centres[both], cards.angles[both])):
         # Nothing lies on a card that shows its near end.
         lying = pile[:1] + [i for under, i in pairwise(pile) if not cards.corner_counts[under, 1]]
-        jokers += [i for i in lying if is_joker[i] and not is_joker[pile].all()]
+        jokers += [i for i in lying if is_joker[i] and not is_joker[pile].all() and i not in without_room(cards, pile)]
     return jokers
 
 

@@ -290,3 +290,13 @@ def test_a_stray_does_not_stand_in_for_its_double_that_leaves_a_gap(board):
     cards = with_a_box(board("9D 5C 8S", "KD 7H", home=(1, 0, 4, 0)), "5C", (8, 1))
     is_real = (cards.probabilities.argmax(1) == Card.parse("5C")) & (cards.centres[:, 0] < 6)
     assert read_table(cards[~is_real]).problems[0].cause == Cause.GAP
+
+
+@pytest.mark.parametrize("reading", [np.full(52, 1 / 52), 0.5 * np.eye(52)[Card.parse("8S")] + 0.5 / 52])
+def test_what_has_no_room_in_its_column_is_not_the_missing_card(reading):
+    cards = detections_of(Position.deal(1))
+    is_lost = cards.probabilities.argmax(1) == Card.parse("8S")
+    cards.centres[cards.probabilities.argmax(1) == Card.parse("9C")] = centre_of(cards, "8S")
+    cards.centres[is_lost] = (centre_of(cards, "KD") + centre_of(cards, "2S")) / 2 + (0.2, 0)
+    cards.probabilities[is_lost] = reading
+    assert read_table(cards).position is None
