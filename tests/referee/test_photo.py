@@ -81,7 +81,7 @@ def mid_game(samples):
     return Photo(samples / "rendered-mid-game.jpg")
 
 
-@pytest.mark.parametrize("depth", range(1, 6))
+@pytest.mark.parametrize("depth", range(1, 7))
 def test_the_one_card_that_the_deck_lacks_is_the_one_in_the_gap(even_deal, depth):
     card = even_deal.position.columns[2][depth]
     table = even_deal.without(card)
@@ -90,8 +90,8 @@ def test_the_one_card_that_the_deck_lacks_is_the_one_in_the_gap(even_deal, depth
     assert told.startswith(f"I take the unread card in column 3 for the {card.name}.")
 
 
-@pytest.mark.parametrize("depth", range(7))
-def test_one_question_places_a_lost_card_at_any_depth(deal, depth):
+@pytest.mark.parametrize("depth", range(6))
+def test_one_question_places_a_lost_card_under_others(deal, depth):
     table = deal.without(deal.position.columns[2][depth])
     assert (deal.answer_truly(table), table.position) == (1, deal.position)
 

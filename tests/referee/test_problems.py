@@ -52,7 +52,13 @@ def test_a_fault_of_the_picture_is_told_when_cards_are_missing(sit, cause, from_
     assert "6♥" in problem.headline or (cause in (Cause.CUT_OFF, Cause.COARSE) and not from_the_start)
 
 
-@pytest.mark.parametrize("cause", FAULTS)
+def test_no_game_starts_under_a_camera_that_is_far_too_low(sit):
+    referee = Referee()
+    problem = problem_of(sit(Position.deal(1)), referee=referee, **FAULTS[Cause.LOW_CAMERA])
+    assert (referee.game, problem.cause) == (None, Cause.LOW_CAMERA)
+
+
+@pytest.mark.parametrize("cause", [cause for cause in FAULTS if cause != Cause.LOW_CAMERA])
 def test_no_advice_is_given_while_every_card_is_read(sit, cause):
     problem = problem_of(sit(Position.deal(1)), **FAULTS[cause])
     assert problem is None or problem.cause == Cause.NO_ROOM

@@ -49,7 +49,9 @@ def with_suits_covered(detections, *words):
 @pytest.mark.parametrize("layout", ["top", *LAYOUTS])
 def test_the_cards_tell_free_cells_from_foundations_wherever_they_lie(board, layout, seed):
     position = board("9D 2S/8C/5C 4D", "3S KD 6H", home=(1, 0, 4, 0))
-    assert same_table(read_table(detections_of(position, seed, layout)).position, position)
+    read, asked = settled(detections_of(position, seed, layout), position)
+    assert same_table(read, position)
+    assert not asked or (layout, seed) == ("one-side", 3)  # There, a foundation lies amid the free cells.
 
 
 @pytest.mark.parametrize("seed", range(12))
