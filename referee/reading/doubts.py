@@ -54,6 +54,15 @@ def doubt_about(
     return None
 
 
+def doubt_between_doubles(cards: Detections, best: Account, rivals: Iterable[Account]) -> Problem | None:
+    """Return the problem of two like cards, of which either may be the foundation. That matters only in play."""
+    for rival in takewhile(lambda rival: best.odds - rival.odds < PLACED / 2, rivals):
+        for i, card in rival.division.homes.items():
+            if i in best.unnamed and i in best.apart and card in best.division.homes.values():
+                return Problem(Cause.DOUBLE, (card,), tuple(cards.index_xy[i].tolist()))
+    return None
+
+
 def _difference(cards: Detections, one: Account, other: Account) -> Doubt | None:
     homes = one.division.homes, other.division.homes
     tops = {card: i for each in homes for i, card in each.items()}

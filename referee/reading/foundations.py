@@ -123,6 +123,9 @@ def _divisions(
         tossed[top] = _tossed_odds(cards.centres[top], cards.angles[top], others) if len(pile) == 1 else 0
         if len(pile) == 1 and DECK[names[top]].rank == 1:  # Its odds of being at home have that much added too.
             tossed[top] += ACE_GOES_HOME + BOX * (DECK[names[top]] == Card.parse("AS"))
+        if len(pile) == 1 and cards.corner_counts[top].sum() == 1 and cards.corner_counts.all(1).any():
+            tossed[top] -= MISREAD_CORNER  # A card that lies by itself shows both ends, and a box's picture often not.
+        as_home[top] -= max(0, STRAY + tossed[top])  # Of two doubles, the likelier stray is the less likely foundation.
     is_sideways = lie_sideways(cards.angles)
     otherwise[list(stacks)] += SIDEWAYS * (is_sideways[list(stacks)] & ~is_sideways[list(stacks)].all())
     in_columns = [i for pile in spreads for i in pile if cards.corner_counts[i].sum() > 1]

@@ -16,7 +16,7 @@ from ...vision.identity import margins, name_cards
 from ...vision.plane import Plane
 from .accounts import Account, accounts
 from .diagnosis import PLAINLY_READ, NamedCards, card_problems, layout_problem, order_problems
-from .doubts import Answers, Doubt, doubt_about
+from .doubts import Answers, Doubt, doubt_about, doubt_between_doubles
 from .layout import BY_ITSELF, Role, TableLayout, company_odds
 from .problems import Cause, Problem
 from .stand_ins import DEALT, gap_in, joker_problem, jokers_in_columns, with_a_stand_in
@@ -73,6 +73,8 @@ def read_table(
         reading = _reading(cards, best, rules, strict, known)
         if reading.position and not known and (doubt := doubt_about(cards, best, possible, stacks, answers or {})):
             reading = replace(reading, position=None, problems=[doubt.problem], doubt=doubt)
+        elif reading.position and not (known or strict) and (problem := doubt_between_doubles(cards, best, found)):
+            reading = replace(reading, position=None, problems=[problem])
         return reading, best
 
     reading, account = read(cards)

@@ -302,3 +302,11 @@ def test_what_has_no_room_in_its_column_is_not_the_missing_card(reading):
     cards.centres[is_lost] = (centre_of(cards, "KD") + centre_of(cards, "2S")) / 2 + (0.2, 0)
     cards.probabilities[is_lost] = reading
     assert read_table(cards).position is None
+
+
+def test_of_two_aces_the_one_that_lies_askew_and_shows_one_corner_is_the_box(board):
+    position = board("9D 5C", "KD 7H", home=(0, 0, 2, 1))
+    y = centre_of(detections_of(position), "KD")[1]
+    cards = with_a_box(position, "AS", (6.2, y, 0.2))
+    cards.corner_counts[-1] = (0, 1)
+    assert read_table(cards, strict=False).strays == [len(cards) - 1]
