@@ -106,6 +106,9 @@ class Referee:
         best = self._follow(self.belief, observation) if self.belief else self._search(observation)
         if best and best.explanation.kind == Kind.ANEW and self._drop_old_corrections(best.hypothesis.board):
             best = None
+        if best and best.explanation.kind == Kind.ANEW and self._would_start_won(best.hypothesis.board):
+            best = None
+            self._relocaliser.refuse(Problem(Cause.NOTHING_TO_PLAY))
         events = []
         # A table that is read from nothing has no place to look at, and its readings grow rare. So time counts too.
         waited = 0 if self._hypothesis else self.cards.touches.elapsed / (2 * FULL_LOOK)
@@ -195,6 +198,11 @@ class Referee:
             self._stand_in = for_a_lost_card(self.belief, tracks, self.cards) or self._stand_in
         return self._stand_in.with_jokers_named(tracks) if self._stand_in else dismissed(tracks, is_joker)
 
+    def _would_start_won(self, board: PhysicalBoard) -> bool:
+        """Return whether a new game would begin with only lone cards, as when a deck is being sorted."""
+        is_new = not self._judge or self._judge.is_another_game(board)
+        return is_new and not self.deal and max(map(len, board.piles[:8])) < 2
+
     def _drop_old_corrections(self, board: PhysicalBoard) -> bool:
         """Forget the last game's corrections if this board is of another, and return whether it must be read again."""
         recent = [correction for correction in self._corrections if correction.time > self._placed_at]
@@ -221,10 +229,6 @@ class Referee:
         hypothesis = self._relocaliser.hypothesis(observation, self.game, None)
         self._seen = self._relocaliser.seen(observation.tracks)
         if not hypothesis or (self.deal and hypothesis.board.key != PhysicalBoard.of(self.deal).key):
-            return None
-        # Lone cards that could all go home are a won game, or a deck that is being sorted.
-        if not (self.deal or (self.game and not self.game.over)) and max(map(len, hypothesis.board.piles[:8])) < 2:
-            self._relocaliser.refuse(Problem(Cause.NOTHING_TO_PLAY))
             return None
         return Candidate(hypothesis, Explanation(Kind.ANEW, 0))
 

@@ -80,11 +80,12 @@ class Relocaliser:
 
 def _counted_like(reading: Reading, plane: Plane | None, game: Game | None) -> Reading:
     """Return the reading with its columns counted from the end at which the game's are, if it is that game."""
-    heads = [
-        [column[0] for column in each.columns if column] for each in (reading.position, game and game.position) if each
-    ]
-    shared = [heads[1].index(card) for card in heads[0] if card in heads[1]] if len(heads) == 2 else []
-    if len(shared) < 3:
+    if not (game and reading.position):
+        return from_the_players_side(reading, plane)
+    # Two deals often share a column's first card, and hardly ever its first two.
+    known = [column[:2] for column in game.position.columns]
+    shared = [known.index(column[:2]) for column in reading.position.columns if column[1:] and column[:2] in known]
+    if len(shared) < 2:
         return from_the_players_side(reading, plane)
     return reading.from_the_other_end() if shared == sorted(shared, reverse=True) else reading
 

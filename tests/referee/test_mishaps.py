@@ -8,6 +8,7 @@ import pytest
 from freecell_cam import Card, Position
 from freecell_cam.models.scenes.canvas import JOKER, Placed
 from freecell_cam.referee.reading.problems import Cause
+from freecell_cam.referee.record.game import Game
 from freecell_cam.referee.referee import Referee
 from freecell_cam.vision.plane import Plane
 from simulation.illegal_moves import illegal_moves
@@ -260,7 +261,16 @@ def test_a_game_never_starts_won(sit, words):
     for pile, word in enumerate(words.split()):
         game.table.put(pile, [Card.parse(word)])
     start_again(game)
-    assert game.follow() == []
+    assert game.follow() == game.follow(referee=Referee(game=Game([Position.deal(1)]))) == []
+
+
+def test_a_new_deal_that_shares_some_first_cards_with_a_saved_game_is_not_counted_backwards(sit):
+    deal = Position.deal(1)
+    heads = [column[0] for column in deal.columns][::-1]
+    saved = Position(tuple((head, *column[1:]) for head, column in zip(heads, deal.columns, strict=True)))
+    game = sit(deal)
+    game.follow(referee=Referee(game=Game([saved])))
+    assert game.events[0].position == deal
 
 
 def test_the_columns_get_a_position_when_the_empty_one_turns_out_to_be_at_the_other_edge(sit, board):
