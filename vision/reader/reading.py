@@ -20,6 +20,7 @@ ZOOMS = (1.3, 0.8, 1.0, 1.15)  # second looks vary the scale, so that they are n
 # A view that squashes cards to less than this share is straightened: a tilt of 41°, or 32° in a thorough look.
 SLANTED = (0.75, 0.85)
 MOSTLY = 0.85  # with a smaller share of the clear candidates legible, the camera may be very low
+PLAIN_SUIT = 7.0  # pixels of a rank; with fewer, the classifier is surer of a suit than it should be
 MARGIN = 4  # rank heights around a region that the finder sees too
 LEGIBLE = 0.8  # what looks like no glyph in particular, its likeliest having less chance than this, is often print
 # Rank heights, along and across, within which two candidates may be one glyph; and across, from which they need not be.
@@ -138,6 +139,7 @@ def _named(cutter: Cutter, found: Indices, answers: np.ndarray, calibration: Rea
     is_joker = ranks.max(1, initial=0) == ranks.min(1, initial=1)
     for signs in calibration.signs:
         suits = np.where(is_joker[:, None], suits, signs.weigh(cutter, found.points, suits))
+    suits = softmax(np.log(suits + 1e-12) * np.minimum(1, found.sizes[:, None] / PLAIN_SUIT) ** 2)
     if calibration.templates:
         seen = Glyphs.of(cutter(found.points))
         odds = {template: template.odds(seen) for template in calibration.templates}
