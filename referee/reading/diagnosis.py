@@ -84,7 +84,7 @@ def order_problems(found: NamedCards) -> list[Problem]:
     for i in (pile[0] for pile in found.piles if len(pile) == 1 and cards.corner_counts[pile[0]].sum() == 1):
         pairs += [(j, i) for j in found.named if j != i and collide(centres[[i]], centres[[j]])[0]][:1]
     for pile in found.piles:
-        crammed = [(i, j) for i, j in pairwise(pile) if j in without_room(cards, pile)]
+        crammed = [(pile[pile.index(j) - 1], j) for j in without_room(cards, pile)]
         pairs += [
             (i, j) for i, j in crammed if cards.confidence[j] * cards.probabilities[j, found.named[j]] < PLAINLY_READ
         ]
