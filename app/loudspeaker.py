@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from .session.cues import TUNES
-from .session.view import Cue, Speech
+from .view.view import Cue, Speech
 
 RATE = 22050
 PLAYERS = ("afplay", "pw-play", "paplay", "aplay")

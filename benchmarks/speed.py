@@ -23,7 +23,7 @@ import cv2
 import numpy as np
 
 from freecell_cam import Coach, Position, solve
-from freecell_cam.app.session.background_coach import BackgroundCoach
+from freecell_cam.app.coaching.background_coach import BackgroundCoach
 from freecell_cam.app.session.loops import run_live
 from freecell_cam.app.session.session import Session
 from freecell_cam.app.sources.live_source import LiveSource

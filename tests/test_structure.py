@@ -11,6 +11,10 @@ import freecell_cam
 ROOT = Path(__file__).parent.parent
 SHIPPED = ("api", "app", "engine", "models", "referee", "vision")
 CORE = ("engine", "vision", "referee", "app/errors", "app/outputs", "app/pictures", "app/video_backend")
+BELOW_FRONT_ENDS = (
+    *CORE,
+    *(f"app/{name}" for name in ("store", "sources", "view", "coaching", "study", "session", "drawing")),
+)
 # Each folder may import itself and these.
 MAY_IMPORT = {
     "engine": (),
@@ -19,10 +23,14 @@ MAY_IMPORT = {
     "referee": ("engine", "vision"),
     "app/store": CORE,
     "app/sources": (*CORE, "app/store"),
-    "app/session": (*CORE, "app/store", "app/sources"),
-    "app/drawing": (*CORE, "app/session/view"),
-    "app/window": (*CORE, "app/store", "app/sources", "app/session", "app/drawing", "app/awake"),
-    "app/web": (*CORE, "app/store", "app/sources", "app/session", "app/drawing", "app/loudspeaker", "app/awake"),
+    "app/view": CORE,
+    "app/messages": (*CORE, "app/view", "app/coaching"),
+    "app/coaching": (*CORE, "app/view", "app/study/replay", "app/session/remedies"),
+    "app/study": (*CORE, "app/view", "app/coaching"),
+    "app/session": (*CORE, "app/store", "app/sources", "app/view", "app/coaching", "app/study"),
+    "app/drawing": (*CORE, "app/view/view"),
+    "app/window": (*BELOW_FRONT_ENDS, "app/awake"),
+    "app/web": (*BELOW_FRONT_ENDS, "app/loudspeaker", "app/awake"),
     "app/cli": (*CORE, "app"),
     "api": ("engine", "app/cli"),
     "simulation": (*CORE, "models"),

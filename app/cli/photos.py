@@ -20,8 +20,8 @@ from ..drawing.scan import draw_piles
 from ..errors import DONE, NO, UserError, tell
 from ..outputs import identity
 from ..pictures import load_picture, load_with_scale, save_picture
-from ..session.scene import arrow_along, scene_of
-from ..session.view import Banner, View
+from ..view.scene import arrow_along, scene_of
+from ..view.view import Banner, View
 from .arguments import for_each, rules_of
 
 

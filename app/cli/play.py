@@ -11,12 +11,12 @@ from ...engine.coach import Coach
 from ...engine.rules import STANDARD, Rules
 from ...referee.referee import Referee
 from ..awake import kept_awake
+from ..coaching.background_coach import BackgroundCoach
 from ..drawing.overlay import draw_view, illustrate
 from ..drawing.recorder import SIZE, Recorder
 from ..errors import DONE, UserError, tell
 from ..loudspeaker import Loudspeaker
 from ..outputs import refuse_overwrites
-from ..session.background_coach import BackgroundCoach
 from ..session.loops import linger_after_video, run_live, run_offline, tell_if_no_table
 from ..session.presenter import present
 from ..session.session import Deal, Session

@@ -13,7 +13,7 @@ from ...referee.record.events import clock
 from ...referee.record.game import Game
 from ...referee.record.timeline import Entry
 from ..errors import DONE, NO, UserError
-from ..session.looking_back import remarks_of, review_of, told
+from ..study.replay import remarks_of, review_of, told
 from .arguments import rules_of
 from .first_search import announce_compiling
 from .game_files import holds_text, shown_name, text_of

@@ -13,9 +13,9 @@ import segno
 
 from ...engine.rules import Rules
 from ..browser import open_in_browser
+from ..coaching.background_coach import BackgroundCoach
 from ..errors import DONE, UserError, tell
 from ..outputs import refuse_overwrites
-from ..session.background_coach import BackgroundCoach
 from ..sources.frames import FrameSource
 from ..sources.opening import open_source
 from ..sources.video_file import VideoFile

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from ...vision.plane import Plane
-from ..session.view import Banner, View
+from ..view.view import Banner, View
 from . import pen
 from .panel import draw_panel, draw_summary
 from .scene import draw_scene

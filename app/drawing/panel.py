@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from ...engine.cards import Card
-from ..session.view import Diagram, Line, Panel, Pile, Summary
+from ..view.view import Diagram, Line, Panel, Pile, Summary
 from . import pen
 
 LINE_STEP = 1.15  # of the size of ordinary text

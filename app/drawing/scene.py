@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...vision.plane import CARD_HEIGHT, Plane, outlines
-from ..session.view import Arrow, Label, Scene
+from ..view.view import Arrow, Label, Scene
 from . import pen
 
 LABEL_AT = np.array([0.0, -0.56])  # from a card's centre: in the strip that shows, and clear of the index

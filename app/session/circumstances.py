@@ -6,10 +6,10 @@ from ...referee.record.events import Event
 from ...referee.record.game import Game
 from ...referee.reporting.report import Report
 from ...vision.observation import Observation
+from ..coaching.coaching import Coaching
 from ..store.settings import Settings
+from ..view.view import Banner
 from .camera_guide import CameraGuide
-from .coaching import Coaching
-from .view import Banner
 
 
 @dataclass(frozen=True)

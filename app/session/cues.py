@@ -3,7 +3,7 @@
 from itertools import count
 
 from ...referee.record.events import Event
-from .view import Cue, Sound
+from ..view.view import Cue, Sound
 
 # Pitch in hertz, length in seconds and loudness of each note.
 TUNES = {

@@ -10,8 +10,8 @@ from ...vision.observation import Observation
 from ..errors import tell
 from ..sources.frames import Frame, FrameSource
 from ..sources.video_file import VideoFile
+from ..view.view import Banner
 from .session import Session
-from .view import Banner
 
 PATIENCE = 0.05  # seconds to wait for a frame before the front end has its turn anyway
 LINGERING = 5.0  # seconds for which the last picture of a video stays in the window

@@ -11,11 +11,11 @@ from ...referee.reading.problems import Cause
 from ...referee.record.events import clock
 from ...referee.record.game import Game
 from ...referee.reporting.report import Report
-from .card_by_card import CardByCard
-from .diagram import in_short
+from ..coaching.card_by_card import CardByCard
+from ..view.diagram import in_short
+from ..view.view import Banner, Line
 from .remedies import MOVED_ON, is_untouched_deal, no_hint, remedy_for
 from .session import Session
-from .view import Banner, Line
 
 NEXT_MOVES, NEXT_STAGES = 5, 4  # listed on a second asking
 WAY_BACK = "A hint shows the way back."

@@ -5,12 +5,12 @@ from itertools import chain
 
 from ...referee.record.events import Event
 from ...referee.record.game import Game
+from ..view.view import Speech
 from .announcements import announce
 from .circumstances import Circumstances
 from .first_game import Dealing, explanations
 from .remarks import complaint, remarks
 from .speech import Priority, Remark, Voice
-from .view import Speech
 
 TABLE_EVENTS = ("position", "move", "undo")
 RECOVERY = 1.0  # seconds for which a trouble must be over before that is said

@@ -7,14 +7,14 @@ from ...referee.reading.problems import Cause
 from ...referee.record.events import Event, clock
 from ...referee.record.game import Game
 from ...referee.reporting.report import Report
+from ..study.replay import summary_of
+from ..view.diagram import diagram_of, in_short, run_limit_of
+from ..view.scene import arrow_along, point, scene_of
+from ..view.view import Arrow, Banner, Line, Panel, View
 from . import messages
 from .actions import offered, switched_on
-from .diagram import diagram_of, in_short, run_limit_of
-from .looking_back import summary_of
 from .messages import Message
-from .scene import arrow_along, point, scene_of
 from .session import Session
-from .view import Arrow, Banner, Line, Panel, View
 
 OUTLOOKS = {
     "winnable": Line("legal", "Winnable"),

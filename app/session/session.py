@@ -18,21 +18,21 @@ from ...referee.referee import Referee, RefereeState
 from ...referee.reporting.report import Report
 from ...vision.observation import Observation
 from ...vision.video.waves import WaveDetector
+from ..coaching.coaching import Coaching, Help
+from ..coaching.winning_moves import WinningMoves
 from ..errors import tell
 from ..sources.frames import Frame, FrameSource
 from ..sources.video_file import VideoFile
 from ..store.games import Archive
 from ..store.settings import Settings
-from .analysis import WinningMoves
+from ..view.view import Banner, Cue, Speech, View
 from .camera_guide import CameraGuide
 from .circumstances import Circumstances
-from .coaching import Coaching, Help
 from .cues import cue_for
-from .eye import Eye
 from .game_clock import GameClock
 from .narrator import Narrator
 from .remarks import complaint
-from .view import Banner, Cue, Speech, View
+from .watching import Eye
 
 # All in seconds.
 NOTICE_SECONDS = 8.0

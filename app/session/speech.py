@@ -7,7 +7,7 @@ from enum import IntEnum
 from itertools import count
 
 from ...engine.cards import SIGNS, SUIT_NAMES
-from .view import Speech
+from ..view.view import Speech
 
 LETTERS_PER_SECOND = 14.0  # of a system's usual voice, with its pauses
 BREATH = 0.5  # seconds of silence after a sentence, before one that can wait

@@ -16,14 +16,14 @@ from ...engine.solver import Checkpoint
 from ...engine.state import is_fresh_deal
 from ...referee.record.events import clock
 from ...referee.record.game import Game
+from ..coaching.worker import Result, Worker
 from ..errors import UserError
-from ..session.looking_back import ReplaySlide, replay_of, review_of, rules_in_words, summary_of
 from ..session.session import Session
-from ..session.trying import choices_in, try_move
-from ..session.view import Figure, Summary, Tone
-from ..session.worker import Result, Worker
 from ..store.games import Archive
 from ..store.statistics import statistics
+from ..study.replay import ReplaySlide, replay_of, review_of, rules_in_words, summary_of
+from ..study.variations import choices_in, try_move
+from ..view.view import Figure, Summary, Tone
 from .messages import json_response, message_of
 from .shared_session import SharedSession
 

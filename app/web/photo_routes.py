@@ -14,7 +14,7 @@ from ...engine.cards import Card
 from ...referee.photo import PhotoTable
 from ..errors import UserError
 from ..pictures import load_picture
-from ..session.photo import PhotoView, present_photo
+from ..study.photo import PhotoView, present_photo
 from .messages import json_response, message_of
 from .pictures import PHOTO_BYTES, Picture, body_of
 from .shared_session import SharedSession

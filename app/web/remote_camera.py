@@ -2,7 +2,7 @@
 
 from time import monotonic
 
-from ..session.view import Banner
+from ..view.view import Banner
 from .pacing import Pacer
 
 # In seconds.

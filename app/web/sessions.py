@@ -12,19 +12,19 @@ from ...engine.rules import STANDARD, Rules
 from ...referee.record.events import Event
 from ...referee.referee import Referee
 from ...vision.observation import Need, Observation
+from ..coaching.background_coach import BackgroundCoach
 from ..drawing.overlay import illustrate
 from ..errors import UserError, tell
-from ..session.background_coach import BackgroundCoach
 from ..session.commands import Command, Press, SetRules, obey
-from ..session.eye import Eye
 from ..session.loops import note_outage, tell_if_no_table
 from ..session.presenter import present
 from ..session.session import Session
-from ..session.view import Banner, View
+from ..session.watching import Eye
 from ..sources.frames import Frame, FrameSource
 from ..sources.video_file import VideoFile
 from ..store.games import Archive
 from ..store.settings import Settings
+from ..view.view import Banner, View
 
 Result = TypeVar("Result")
 CRASH_NOTICE = "freecell-cam has met a fault of its own. The game is kept. If it stands still, read the table anew."

@@ -22,7 +22,7 @@ from ...engine.rules import Rules
 from ...referee.record.events import Event
 from ...vision.observation import Observation
 from ...vision.reader.memory import DeckMemory
-from ..session.background_coach import BackgroundCoach
+from ..coaching.background_coach import BackgroundCoach
 from ..session.commands import Command
 from ..session.loops import next_frame
 from ..session.session import Session

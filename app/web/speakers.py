@@ -8,7 +8,7 @@ import msgspec
 
 from ..loudspeaker import Loudspeaker, find_voice
 from ..session.cues import TUNES
-from ..session.view import Cue, View
+from ..view.view import Cue, View
 
 # A browser gives `none` until it is tapped, and `sounds` if it has no voice.
 Ability = Literal["none", "sounds", "speech"]

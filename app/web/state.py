@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ...engine.rules import Rules
-from ..session.view import View
+from ..view.view import View
 from .speakers import Sounding
 
 

@@ -8,8 +8,8 @@ import numpy as np
 from ...vision.plane import CARD_HEIGHT
 from ..session.actions import Action
 from ..session.commands import Command, Correct, FirstGame, NewGame, Press
-from ..session.scene import index_of
-from ..session.view import Banner, Label, Scene, View
+from ..view.scene import index_of
+from ..view.view import Banner, Label, Scene, View
 
 ESCAPE, ENTER, BACKSPACE = "\x1b", "\r\n", "\b\x7f"
 

@@ -2,7 +2,7 @@ import random
 import time
 
 from freecell_cam import Coach, Position
-from freecell_cam.app.session.background_coach import BackgroundCoach
+from freecell_cam.app.coaching.background_coach import BackgroundCoach
 from freecell_cam.engine.coach import reason_of
 from freecell_cam.engine.plans import Step
 from freecell_cam.engine.state import key_of

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from freecell_cam import Card, Rules
-from freecell_cam.app.session.photo import present_photo
+from freecell_cam.app.study.photo import present_photo
 from freecell_cam.referee import photo
 from freecell_cam.referee.photo import PhotoTable
 from freecell_cam.referee.reading.problems import Cause

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from freecell_cam import Card, Position
-from freecell_cam.app.session.photo import present_photo
 from freecell_cam.app.store.decks import load_decks, save_decks
+from freecell_cam.app.study.photo import present_photo
 from freecell_cam.models.glyphs import by_rank
 from freecell_cam.models.scenes import distractors
 from freecell_cam.models.scenes.camera import Optics, shift

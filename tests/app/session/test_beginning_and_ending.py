@@ -2,10 +2,10 @@ import pytest
 
 from freecell_cam import Coach, Position, Rules
 from freecell_cam.app.session.commands import NewGame, SetRules
-from freecell_cam.app.session.looking_back import replay_of
 from freecell_cam.app.session.session import Session
 from freecell_cam.app.store.games import Archive
 from freecell_cam.app.store.settings import Settings
+from freecell_cam.app.study.replay import replay_of
 from freecell_cam.engine.rules import STANDARD
 from freecell_cam.referee.referee import Referee
 from simulation.illegal_moves import IllegalMove

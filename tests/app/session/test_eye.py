@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from freecell_cam import Card
-from freecell_cam.app.session.eye import Eye
+from freecell_cam.app.session.watching import Eye
 from freecell_cam.app.sources.frames import Frame
 from freecell_cam.app.store.decks import CROP, load_decks
 from freecell_cam.vision.observation import Need
@@ -32,7 +32,7 @@ class QuickWatcher:
 
 @pytest.fixture(autouse=True)
 def quick_watcher(monkeypatch):
-    monkeypatch.setattr("freecell_cam.app.session.eye.Watcher", QuickWatcher)
+    monkeypatch.setattr("freecell_cam.app.session.watching.Watcher", QuickWatcher)
 
 
 def next_frame(eye):

@@ -9,12 +9,12 @@ from pathlib import Path
 import pytest
 
 from freecell_cam import Card, Coach, Position, Rules
-from freecell_cam.app.session.analysis import WinningMoves
-from freecell_cam.app.session.background_coach import BackgroundCoach
-from freecell_cam.app.session.diagram import diagram_of
-from freecell_cam.app.session.looking_back import replay_of, review_of, summary_of
-from freecell_cam.app.session.worker import Worker
+from freecell_cam.app.coaching.background_coach import BackgroundCoach
+from freecell_cam.app.coaching.winning_moves import WinningMoves
+from freecell_cam.app.coaching.worker import Worker
 from freecell_cam.app.store.games import Archive
+from freecell_cam.app.study.replay import replay_of, review_of, summary_of
+from freecell_cam.app.view.diagram import diagram_of
 from freecell_cam.referee.record.events import Event
 from freecell_cam.referee.record.game import Game
 

@@ -8,10 +8,10 @@ import pytest
 
 from freecell_cam import Position
 from freecell_cam.app.drawing.overlay import draw_view
-from freecell_cam.app.session.diagram import diagram_of
 from freecell_cam.app.session.presenter import present
-from freecell_cam.app.session.scene import scene_of
-from freecell_cam.app.session.view import View
+from freecell_cam.app.view.diagram import diagram_of
+from freecell_cam.app.view.scene import scene_of
+from freecell_cam.app.view.view import View
 from freecell_cam.referee.reading.problems import Cause, Problem
 from freecell_cam.referee.reporting.report import Mark, Place, Report
 from freecell_cam.vision.plane import Plane

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from freecell_cam import Card
-from freecell_cam.app.session.scene import scene_of
+from freecell_cam.app.view.scene import scene_of
 from freecell_cam.referee.reading.problems import Cause, Problem
 from freecell_cam.referee.reporting.report import Mark, Report
 from freecell_cam.vision.plane import Plane

@@ -6,15 +6,15 @@ import cv2
 import pytest
 
 from freecell_cam import Card, Coach, Position
+from freecell_cam.app.coaching.card_by_card import CardByCard
 from freecell_cam.app.session import camera_guide
-from freecell_cam.app.session.card_by_card import CardByCard
 from freecell_cam.app.session.commands import FirstGame, NewGame
 from freecell_cam.app.session.first_game import EASY_DEAL
 from freecell_cam.app.session.presenter import present
 from freecell_cam.app.session.session import Session
 from freecell_cam.app.session.speech import spoken
-from freecell_cam.app.session.view import Banner
 from freecell_cam.app.store.settings import Settings
+from freecell_cam.app.view.view import Banner
 from freecell_cam.engine.difficulty import difficulty
 from freecell_cam.engine.runs import card_by_card
 from freecell_cam.referee.referee import Referee

@@ -35,7 +35,7 @@ navigator.mediaDevices.getUserMedia = async ({ video }) => {
 STEADY_CLOCK = """
 from dataclasses import replace
 from itertools import count
-from freecell_cam.app.session.eye import Eye
+from freecell_cam.app.session.watching import Eye
 from freecell_cam.app.web import pacing
 observe, times = Eye.observe, count(0, 0.1)
 Eye.observe = lambda eye, frame, need: observe(eye, replace(frame, time=next(times)), need)

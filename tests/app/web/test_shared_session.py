@@ -14,8 +14,8 @@ import aiohttp
 import numpy as np
 import pytest
 
-from freecell_cam.app.session.background_coach import BackgroundCoach
-from freecell_cam.app.session.eye import Eye
+from freecell_cam.app.coaching.background_coach import BackgroundCoach
+from freecell_cam.app.session.watching import Eye
 from freecell_cam.app.sources.frames import Frame
 from freecell_cam.app.store.devices import Devices
 from freecell_cam.app.store.settings import Settings
@@ -140,7 +140,7 @@ async def test_the_page_tells_of_a_file_that_was_set_aside_and_of_a_solver_that_
     data.mkdir()
     (data / "settings.json").write_text("{")
     compiled = threading.Event()
-    monkeypatch.setattr("freecell_cam.app.session.worker.compile_elsewhere", compiled.wait)
+    monkeypatch.setattr("freecell_cam.app.coaching.worker.compile_elsewhere", compiled.wait)
     monkeypatch.setattr(shared_session, "SOLVER_PATIENCE", 0)
     with closing(BackgroundCoach()) as coach:
         async with served(coach) as page:

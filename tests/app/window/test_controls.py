@@ -7,7 +7,7 @@ import pytest
 
 from freecell_cam.app.session.actions import Action
 from freecell_cam.app.session.commands import Correct, NewGame, Press
-from freecell_cam.app.session.view import Banner, Label, Scene, View
+from freecell_cam.app.view.view import Banner, Label, Scene, View
 from freecell_cam.app.window import window
 from freecell_cam.app.window.controls import KEYS, Controls
 

@@ -10,7 +10,7 @@ import pytest
 from freecell_cam.app.awake import kept_awake
 from freecell_cam.app.cli import play
 from freecell_cam.app.loudspeaker import Loudspeaker
-from freecell_cam.app.session.view import Cue, Speech
+from freecell_cam.app.view.view import Cue, Speech
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the stand-ins are for Linux")
 

@@ -4,10 +4,10 @@ from ...engine.analysis import analyse, judge_move
 from ...engine.phrases import name_move
 from ...engine.position import Position
 from ...engine.solver import Checkpoint, Verdict
-from .analysis import Choice, choices_of
-from .diagram import diagram_of, in_short
-from .looking_back import ReplaySlide
-from .view import Banner, Tone
+from ..coaching.winning_moves import Choice, choices_of
+from ..view.diagram import diagram_of, in_short
+from ..view.view import Banner, Tone
+from .replay import ReplaySlide
 
 TONES: dict[Verdict, Tone] = {"winnable": "legal", "lost": "lost", "unknown": "unsure"}
 

@@ -16,10 +16,10 @@ from ...engine.state import key_of
 from ...engine.turns import move_between
 from ...referee.record.events import Event
 from ...referee.record.game import Game
+from ..session.remedies import remedy_for
+from ..study.replay import review_of
 from .background_coach import BackgroundCoach
 from .card_by_card import CardByCard
-from .looking_back import review_of
-from .remedies import remedy_for
 
 Result = TypeVar("Result")
 Help = Literal["hint", "nudge"]

@@ -14,8 +14,8 @@ from ...engine.turns import Turn
 from ...referee.record.events import clock
 from ...referee.record.game import Game, state_of
 from ...referee.record.timeline import Entry
-from .diagram import diagram_of, in_short
-from .view import Banner, Figure, Line, Slide, Summary, Tone
+from ..view.diagram import diagram_of, in_short
+from ..view.view import Banner, Figure, Line, Slide, Summary, Tone
 
 
 @dataclass(frozen=True)

@@ -13,9 +13,9 @@ from ...referee.photo_questions import Question
 from ...referee.reading.diagnosis import MANY
 from ...referee.reading.problems import Cause
 from ...referee.reporting.report import Report
-from .diagram import diagram_of, in_short, run_limit_of
-from .scene import arrow_along, index_of, scene_of
-from .view import Banner, Panel, Point, Slide, View
+from ..view.diagram import diagram_of, in_short, run_limit_of
+from ..view.scene import arrow_along, index_of, scene_of
+from ..view.view import Banner, Panel, Point, Slide, View
 
 NO_WIN = {
     "lost": Banner("lost", "No win is left from here.", "Take some moves back, and take another photo."),

@@ -8,8 +8,8 @@ from ...engine.phrases import name_move
 from ...engine.position import Position
 from ...engine.solver import Verdict
 from ...referee.record.game import Game
+from ..view.view import Diagram
 from .background_coach import BackgroundCoach
-from .view import Diagram
 from .worker import Task
 
 
