@@ -8,4 +8,5 @@ from freecell_cam.engine.position import Position
 from freecell_cam.engine.rules import Rules
 from freecell_cam.engine.solver import Solution, solve
 
+__version__ = "0.2.0"
 __all__ = ["Card", "Coach", "Foul", "Hint", "Move", "Position", "Rules", "Solution", "solve"]

@@ -6,9 +6,26 @@ import math
 import os
 from typing import NoReturn
 
-from ..errors import UserError
+from freecell_cam import __version__
+
+from ..errors import DONE, UserError
 
 GAME_HELP = "a board file, a photo, or - for standard input"
+HELP = """\
+usage: freecell-cam [COMMAND] [options]
+
+A webcam referee and coach for FreeCell with real cards.
+With no command, it plays on the best camera.
+{commands}
+
+'freecell-cam COMMAND --help' tells more. 'freecell-cam --version' gives the version."""
+GROUPS = {
+    "To play, these are all you need": ("play", "web", "demo"),
+    "Setting up": ("shortcut", "start", "cameras"),
+    "Learning, and past games": ("rules", "games", "review", "stats"),
+    "Photos": ("scan", "read"),
+    "Deals and positions": ("deal", "hint", "check", "solve", "analyse"),
+}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -31,14 +48,14 @@ def port(text: str) -> int:
     return value
 
 
-def parser() -> argparse.ArgumentParser:
-    top = _Parser(prog="freecell-cam", description="A webcam referee and coach for FreeCell with real cards.")
-    commands = top.add_subparsers(metavar="COMMAND", help="with none, play on the best camera")
+def parsers() -> dict[str, argparse.ArgumentParser]:
+    """Return a parser for each command. Subparsers would not let options stand between the other arguments."""
+    commands: dict[str, argparse.ArgumentParser] = {}
 
     def command(
         name: str, module: str, summary: str, rules: bool = False, json: bool = False
     ) -> argparse.ArgumentParser:
-        sub = commands.add_parser(name, help=summary, description=summary)
+        sub = commands[name] = _Parser(prog=f"freecell-cam {name}", description=summary)
         sub.set_defaults(module=module, command=name)
         if json:
             sub.add_argument("--json", action="store_true", help="one JSON object a line")
@@ -49,7 +66,7 @@ def parser() -> argparse.ArgumentParser:
             house.add_argument("--from-foundation", action="store_true", help="cards may come back from home")
         return sub
 
-    play = command("play", "play", "referee a game live", rules=True)
+    play = command("play", "play", "referee a game live, in a window", rules=True)
     play.add_argument("source", nargs="?", metavar="SOURCE", help="camera number or name, video file, stream URL")
     play.add_argument("--deal", type=int, metavar="N", help="guide the laying out of Microsoft deal N")
     play.add_argument("--again", metavar="NUMBER", help="guide the laying out of that saved game's deal")
@@ -104,19 +121,28 @@ def parser() -> argparse.ArgumentParser:
     review.add_argument("game", nargs="?", metavar="GAME", help="its number in 'stats', or a file; else the last")
     review.add_argument("--deal", type=int, metavar="N", help="the deal that a file of moves starts from")
     review.add_argument("--notation", action="store_true", help="export the board and the moves in standard notation")
-    return top
+    return commands
 
 
 def parse(words: list[str]) -> argparse.Namespace:
-    """Options may stand between a command's other arguments, which argparse allows only one level down."""
-    top = parser()
-    (commands,) = (action for action in top._actions if isinstance(action, argparse._SubParsersAction))
-    first = words[0] if words else ""
-    if first in commands.choices:
-        return commands.choices[first].parse_intermixed_args(words[1:])
-    if first in ("-h", "--help", "help"):
-        return top.parse_args([*words[1:2], "--help"])
-    meant = difflib.get_close_matches(first.lower(), commands.choices, 1, 0.7)
+    """Return the command and its options. After printing the help or the version, raise SystemExit as argparse does."""
+    commands = parsers()
+    first, *rest = words or ["play"]
+    if first in ("-h", "--help", "help") and rest and rest[0] in commands:
+        first, rest = rest[0], ["--help"]
+    if first in commands:
+        return commands[first].parse_intermixed_args(rest)
+    if first in ("-h", "--help", "help", "--version"):
+        print(__version__ if first == "--version" else _overview(commands))
+        raise SystemExit(DONE)
+    meant = difflib.get_close_matches(first.lower(), commands, 1, 0.7)
     if meant and first.isalpha() and not os.path.exists(first):
         raise UserError(f"There is no command {first!r}. Did you mean {meant[0]!r}?")
-    return commands.choices["play"].parse_intermixed_args(words)
+    return commands["play"].parse_intermixed_args(words)
+
+
+def _overview(commands: dict[str, argparse.ArgumentParser]) -> str:
+    lines = []
+    for title, names in GROUPS.items():
+        lines += [f"\n{title}:", *(f"  {name:10}{commands[name].description}" for name in names)]
+    return HELP.format(commands="\n".join(lines))
