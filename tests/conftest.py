@@ -1,5 +1,6 @@
 import http.server
 import json
+import os
 import shutil
 import signal
 import subprocess
@@ -22,6 +23,11 @@ ROOT = Path(__file__).parent.parent
 
 # A shell starts background jobs with Ctrl-C ignored, which the programs under test would inherit.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_configure(config):
+    """Programs that the tests start run the same code as the tests themselves."""
+    os.environ["PYTHONPATH"] = os.pathsep.join(map(str, config.getini("pythonpath")))
 
 
 @pytest.fixture(autouse=True)

@@ -47,6 +47,8 @@ def runs(*starts):
 def sh(command, folder=ROOT, python=sys.executable, **variables):
     path = f"{Path(python).parent}{os.pathsep}{os.environ['PATH']}"
     environment = os.environ | {"PATH": path, "DISPLAY": "", "PIP_COMPILE": "0"} | variables
+    if (folder / "pyproject.toml").exists() and folder != ROOT:
+        del environment["PYTHONPATH"]  # a clone runs what was installed from it
     done = subprocess.run(["bash", "-c", command], cwd=folder, env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
@@ -253,7 +255,7 @@ def test_the_solver_benchmark(command, part, said):
 def test_new_samples_can_be_rendered(command, tmp_path, samples, run, opengl):
     made = tmp_path / "samples"
     made.mkdir()
-    sh(command, tmp_path, PYTHONPATH=str(ROOT))
+    sh(command, tmp_path)
     assert {path.name for path in made.iterdir()} == {path.name for path in samples.glob("rendered-*")}
     assert run("read", made / "rendered-deal.jpg").out == (made / "rendered-deal.txt").read_text()
 
@@ -263,7 +265,7 @@ def test_new_samples_can_be_rendered(command, tmp_path, samples, run, opengl):
 @runs("python -m simulation.wave_clip")
 def test_the_wave_can_be_filmed_again(command, tmp_path, wave_frames, opengl):
     (tmp_path / "tests").mkdir()
-    sh(command, tmp_path, PYTHONPATH=str(ROOT))
+    sh(command, tmp_path)
     clip = tmp_path / "tests" / "wave.mp4"
     assert cv2.VideoCapture(str(clip)).get(cv2.CAP_PROP_FRAME_COUNT) == len(wave_frames)
     assert clip.stat().st_size < 400_000

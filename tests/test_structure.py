@@ -1,112 +1,31 @@
-import ast
-import graphlib
 import re
+import shutil
+import subprocess
+import sys
 import tomllib
-from pathlib import Path
 
 import pytest
 
 import freecell_cam
 
-ROOT = Path(__file__).parent.parent
-SHIPPED = ("api", "app", "engine", "models", "referee", "vision")
-CORE = ("engine", "vision", "referee", "app/errors", "app/outputs", "app/pictures", "app/video_backend")
-BELOW_FRONT_ENDS = (
-    *CORE,
-    *(f"app/{name}" for name in ("store", "sources", "view", "coaching", "study", "session", "drawing")),
-)
-# Each folder may import itself and these.
-MAY_IMPORT = {
-    "engine": (),
-    "models": ("engine",),
-    "vision": ("engine/cards", "models/crops", "models/glyphs", "models/places"),
-    "referee": ("engine", "vision"),
-    "app/store": CORE,
-    "app/sources": (*CORE, "app/store"),
-    "app/view": CORE,
-    "app/messages": (*CORE, "app/view", "app/coaching"),
-    "app/coaching": (*CORE, "app/view", "app/study/replay", "app/session/remedies"),
-    "app/study": (*CORE, "app/view", "app/coaching"),
-    "app/session": (*CORE, "app/store", "app/sources", "app/view", "app/coaching", "app/study"),
-    "app/drawing": (*CORE, "app/view/view"),
-    "app/window": (*BELOW_FRONT_ENDS, "app/awake"),
-    "app/web": (*BELOW_FRONT_ENDS, "app/loudspeaker", "app/awake"),
-    "app/cli": (*CORE, "app"),
-    "api": ("engine", "app/cli"),
-    "simulation": (*CORE, "models"),
-}
+
+def test_imports_keep_to_their_contracts(root, tmp_path):
+    """The linter reads packages from the disk, so the folders are first laid out as a wheel has them."""
+    project = tomllib.loads((root / "pyproject.toml").read_text(encoding="utf-8"))
+    places = project["tool"]["hatch"]["build"]["targets"]["wheel"]["sources"] | {"simulation": "simulation"}
+    for folder, place in places.items():
+        shutil.copytree(root / folder, tmp_path / place, ignore=shutil.ignore_patterns("__pycache__"))
+    lint = "from importlinter.cli import lint_imports_command; lint_imports_command()"
+    command = [sys.executable, "-X", "utf8", "-c", lint, root / ".importlinter"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
+    assert done.returncode == 0, done.stdout + done.stderr
 
 
-def files_in(*folders):
-    return [path for folder in folders for path in (ROOT / folder).rglob("*.py")]
-
-
-def name_of(path):
-    return path.relative_to(ROOT).with_suffix("").as_posix()
-
-
-def imports(path):
-    """Libraries by name, and the project's own modules as paths."""
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-        if isinstance(node, ast.Import):
-            yield from (alias.name.split(".")[0] for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            parts = node.module.split(".") if node.module else []
-            if node.level:
-                base = path.parents[node.level - 1].joinpath(*parts)
-            elif parts[0] == "freecell_cam":
-                base = ROOT.joinpath(*parts[1:] or ["api"])
-            else:
-                yield parts[0]
-                continue
-            for alias in node.names:
-                choices = [base / f"{alias.name}.py", base / alias.name / "__init__.py", base / "__init__.py"]
-                yield next((choice for choice in choices if choice.exists()), base.with_suffix(".py"))
-
-
-def own_imports(path):
-    return [target for target in imports(path) if isinstance(target, Path)]
-
-
-def test_every_import_resolves_on_disk():
-    targets = {target for path in files_in(*SHIPPED, "simulation") for target in own_imports(path)}
-    assert len(targets) > 50
-    assert [target for target in targets if not target.exists()] == []
-
-
-@pytest.mark.parametrize("folder", MAY_IMPORT)
-def test_imports_point_one_way(folder):
-    used = {name_of(target) for path in files_in(folder) for target in own_imports(path)}
-    assert used
-    assert {name for name in used if not name.startswith((folder, *MAY_IMPORT[folder]))} == set()
-
-
-def test_every_package_is_shipped_and_has_its_import_directions():
-    packages = {path.parent.relative_to(ROOT).as_posix() for path in files_in(*SHIPPED[1:])}
-    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
-    assert {f"freecell_cam.{name.replace('/', '.')}" for name in packages} <= set(listed)
-    assert {name for name in packages if not name.startswith(tuple(MAY_IMPORT))} == {"app"}
-
-
-@pytest.mark.parametrize(
-    ("library", "users"),
-    [
-        ("torch", ("models/training",)),
-        ("onnxruntime", ("models/training", "vision/reader/networks")),
-        ("numba", ("engine/search",)),
-        ("cv2", ("app", "models", "vision")),
-    ],
-)
-def test_heavy_libraries_stay_in_their_place(library, users):
-    using = [name_of(path) for path in files_in(*SHIPPED) if library in imports(path)]
-    assert using
-    assert [name for name in using if not name.startswith(users)] == []
-
-
-def test_no_files_import_each_other():
-    needs = {name_of(path): set(map(name_of, own_imports(path))) for path in files_in(*SHIPPED, "simulation")}
-    order = list(graphlib.TopologicalSorter(needs).static_order())
-    assert order.index("engine/state") < order.index("referee/referee") < order.index("app/session/session")
+def test_the_checkout_is_tested_and_a_cache_left_by_an_uninstall_does_not_hide_it(root, tmp_path):
+    (tmp_path / "freecell_cam" / "engine" / "__pycache__").mkdir(parents=True)
+    code = "import freecell_cam.engine.cards as cards; print(cards.__file__)"
+    found = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
+    assert found.strip() == freecell_cam.engine.cards.__file__ == str(root / "engine" / "cards.py")
 
 
 @pytest.mark.parametrize("name", freecell_cam.__all__)
