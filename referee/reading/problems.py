@@ -73,7 +73,10 @@ class Cause(Enum):
     # Laying out a given position.
     GATHER = "Gather the cards first.", "Then I will tell you where each one goes."
     BELONGS = "The {cards} goes in column {place}, as card {number}.", "Show me any card to be told its place."
-    NEXT_CARD = "Column {place}: the {cards}.", "{number} of 52 cards lie right. Show me any card to be told its place."
+    NEXT_CARD = (
+        "Column {place}: the {cards}.",
+        "{number} of {total} cards lie right. Show me any card to be told its place.",
+    )
     MISDEALT = "In column {place}, take away the {last}.", "The {first} goes there."
     ONE_TOO_MANY = "In column {place}, take away the {cards}.", "That column is whole without it."
     TO_A_CELL = "The {cards} goes in a free cell.", "Lay it clear of the columns."
@@ -99,6 +102,7 @@ class Problem:
     number: int = 0
     side: str = ""
     because: Problem | None = None  # a fault of the picture that would explain it, whose remedy is then the one to try
+    total: int = 52  # of the cards that `number` counts
 
     @property
     def headline(self) -> str:

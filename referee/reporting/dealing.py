@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import pairwise, zip_longest
 
 import numpy as np
@@ -19,29 +20,47 @@ MOST_MISPLACED = 8  # cards that are put right one by one; with more, it is quic
 Centres = Mapping[Card, np.ndarray]
 
 
-def guidance(deal: Position, tracks: Tracks) -> Problem:
-    """Return the place of the card that was shown last, a card that is out of place, or the next card to lay."""
+@dataclass(frozen=True)
+class Guidance:
+    step: Problem  # what to do next
+    laid: int  # cards that lie as they should
+    total: int  # cards that will show, which leaves out those under a foundation's top card
+
+
+def guidance(deal: Position, tracks: Tracks) -> Guidance:
+    """Return how far the position has been laid out, and what to do next."""
     tracks = tracks[np.argsort(tracks.ids)]
     centres = {card: tracks.cards.centres[i] for card, i in plain_names(tracks.cards).items()}
     cards = list(centres)
     points = np.reshape([*centres.values()], (-1, 2))
     piles = [[cards[i] for i in pile] for pile in piles_of(points, np.zeros(len(cards)))]
+    laid = {card for pile in piles for card in _laid(deal, pile)}
+    return Guidance(_next_step(deal, piles, centres, laid), len(laid), len(_dealing_order(deal)))
+
+
+def _next_step(deal: Position, piles: list[list[Card]], centres: Centres, laid: set[Card]) -> Problem:
+    """Return the first that there is of these.
+
+    They are a misplaced card whose own place is ready for it, a card that is in the way, a card that is shown before
+    its turn, and the next card to lay. `centres` has the newest card last.
+    """
     faults = [fault for pile in piles for fault in _faults(deal, pile, centres)]
     if len(faults) > MOST_MISPLACED:
         return Problem(Cause.GATHER)
-    laid = {card for pile in piles for card in _laid(deal, pile)}
-    order = _dealing_order(deal)
+    cards, order = list(centres), _dealing_order(deal)
     to_lay = [card for card in order if card not in laid]
     lone = [card for card in cards if [card] in piles]
     shown = [card for card in lone if card not in laid and not _is_below_its_column(deal, card, centres)]
+    misplaced = [*reversed(shown), *(fault.cards[-1] for fault in reversed(faults))]
     # A column's first card lies right anywhere. It counts as shown if it is the newest, and comes before its turn.
     shown += [card for card in cards[-1:] if card in lone and card in laid and set(order[: order.index(card)]) - laid]
-    for card in shown[-1:]:
-        return _place_of(deal, card, tuple(centres[card].tolist()))
-    if faults:
+    ready = [card for card in misplaced if _is_ready_for(deal, card, piles)]
+    if faults and not ready:
         return faults[0]
+    for card in ready[:1] or shown[-1:]:
+        return _place_of(deal, card, tuple(centres[card].tolist()))
     if to_lay and (place := deal.place_of(to_lay[0])) in COLUMNS:
-        return Problem(Cause.NEXT_CARD, (to_lay[0],), place=place, number=len(laid))
+        return Problem(Cause.NEXT_CARD, (to_lay[0],), place=place, number=len(laid), total=len(order))
     if to_lay:
         return _place_of(deal, to_lay[0], None)
     for left, right in pairwise(column[0] for column in deal.columns if column):
@@ -67,6 +86,13 @@ def _laid(deal: Position, pile: Sequence[Card]) -> Iterator[Card]:
         if card != wanted:
             return
         yield card
+
+
+def _is_ready_for(deal: Position, card: Card, piles: list[list[Card]]) -> bool:
+    """Return whether the card can be laid now: all that goes under it in its column lies there, and nothing else."""
+    place = deal.place_of(card)
+    under = list(deal.pile(place)[: deal.pile(place).index(card)]) if place in COLUMNS else []
+    return not under or under in piles
 
 
 def _is_below_its_column(deal: Position, card: Card, centres: Centres) -> bool:

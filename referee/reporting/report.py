@@ -41,10 +41,14 @@ class Report:
     cleared: bool = False  # the cards have been taken away
     stand_in: Problem | None = None  # what a card with no name is taken for
     at_home: int = 0  # cards under the foundations' top cards, while a nearly whole table is being read
+    laid: int | None = None  # cards that lie as they should, while a given position is laid out
+    total: int = 52  # what `counted` must reach; of a position that is laid out, only the cards that will show
 
     @property
     def counted(self) -> int:
-        """The number of cards that are accounted for. A problem that counts them has the last word."""
-        if self.problem and self.problem.cause in (Cause.MISSING, Cause.NEXT_CARD):
+        """The number of cards that are accounted for, or that are in place while a given position is laid out."""
+        if self.laid is not None:
+            return self.laid
+        if self.problem and self.problem.cause == Cause.MISSING:
             return self.problem.number
         return self.at_home + sum(mark.state in ("sure", "doubtful") for mark in self.marks)

@@ -45,7 +45,10 @@ def report_of(
     observation, belief = situation.observation, situation.belief
     marks = tuple(_marks(observation.tracks, situation.seen))
     if not belief:
-        problem = _before_the_game(situation, reading, deal)
+        guide = guidance(deal, observation.tracks) if deal else None
+        problem = _before_the_game(situation, reading, guide and guide.step)
+        if guide:
+            return Report(False, observation.plane, marks, problem=problem, laid=guide.laid, total=guide.total)
         # Early in a deal, any lone card passes for a foundation.
         is_nearly_whole = reading.seen and len(reading.missing) <= MANY and problem != Problem(Cause.NOTHING_TO_PLAY)
         at_home = 52 - len(reading.seen) - len(reading.missing) if is_nearly_whole else 0
@@ -107,14 +110,12 @@ def _places(layout: TableLayout, rules: Rules) -> Iterator[Place]:
             yield Place(place_of(number), HOME_PILES.index(number) if number in HOME_PILES else None, centre, known)
 
 
-def _before_the_game(situation: Situation, reading: Reading, deal: Position | None) -> Problem | None:
+def _before_the_game(situation: Situation, reading: Reading, step: Problem | None) -> Problem | None:
     observation = situation.observation
     if situation.shaken > PATIENCE:
         return Problem(Cause.SHAKING)
-    if deal:
-        guide = guidance(deal, observation.tracks)
-        if guide.cause != Cause.NOT_THE_DEAL or not reading.problems:
-            return guide
+    if step and (step.cause != Cause.NOT_THE_DEAL or not reading.problems):
+        return step
     return next(iter(reading_problems(reading, observation)), None)
 
 

@@ -1,8 +1,12 @@
 """Guiding the laying out of a given position."""
 
+from dataclasses import replace
+
 import numpy as np
+import pytest
 
 from freecell_cam import Position
+from freecell_cam.referee.reading.problems import Cause
 from freecell_cam.referee.referee import Referee
 
 DEAL = Position.deal(617)
@@ -58,3 +62,37 @@ def test_a_position_from_the_middle_of_a_game_has_cards_for_the_cells_and_for_ho
     game.table.put(8, [mid_game.cells[0]])
     game.table.put(9, [mid_game.cells[1]])
     assert guidance_for(game, mid_game).headline == "The A♣ goes home."
+
+
+@pytest.mark.parametrize("deal", [1, 56, 617, 791, 1143])
+def test_starting_again_names_no_card_before_its_place_is_ready(sit, deal):
+    wanted = Position.deal(deal)
+    game = sit(wanted)
+    game.script.adopt(wanted)
+    for _ in range(4):
+        game.script.play(1)
+    spare_places = iter((x, -3.5) for x in np.arange(-4.5, 5, 1.3))
+    for _ in range(12):
+        lying = [[placed.card for placed in pile] for pile in game.table.piles[:8]]
+        if lying == [list(column) for column in wanted.columns]:
+            return
+        problem = guidance_for(game, wanted)
+        assert game.referee.report().counted < game.referee.report().total == 52
+        (placed,) = game.table.take(problem.cards[-1:])
+        if problem.cause == Cause.BELONGS:
+            column = int(problem.place) - 1
+            assert lying[column] == list(wanted.columns[column][: problem.number - 1])
+            game.table.put(column, problem.cards)
+        else:
+            assert problem.cause in (Cause.MISDEALT, Cause.ONE_TOO_MANY)
+            x, y = next(spare_places)
+            game.table.piles[11].append(replace(placed, x=x, y=y))
+    pytest.fail("The cards never came back.")
+
+
+def test_only_the_cards_that_will_show_are_counted(sit):
+    ending = Position.parse("Foundations: H-Q C-Q D-Q S-Q\nFreecells: - - - -\n: KH KS\n: KD KC\n" + ":\n" * 6)
+    game = sit(ending)
+    game.table.piles[1:] = [[] for _ in range(15)]
+    assert guidance_for(game, ending).remedy.startswith("2 of 8 cards lie right.")
+    assert (game.referee.report().counted, game.referee.report().total) == (2, 8)
