@@ -1,1 +1,5 @@
-"""Rendered sample pictures, and the game that `demo` plays."""
+"""Rendered sample pictures and games."""
+
+from pathlib import Path
+
+DEMO = Path(__file__).with_name("demo.mp4")

@@ -1,4 +1,4 @@
-"""Render the files in samples/: python -m simulation.samples samples (needs ffmpeg and the `film` extra)"""
+"""Render samples/rendered-*: python -m simulation.samples samples (needs ffmpeg and the `film` extra)"""
 
 import json
 import sys

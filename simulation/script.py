@@ -99,13 +99,17 @@ class Script:
     def break_rule(self, illegal_move: IllegalMove, seconds: float = 1.8) -> None:
         """Make the illegal move, leave it for so many seconds, and put the cards back."""
         self.commit(illegal_move, seconds)
+        self.put_back(illegal_move)
+
+    def put_back(self, illegal_move: IllegalMove, seconds: float = 0.0) -> None:
+        """Take the illegal move back, and pause."""
         source = pile_number(illegal_move.move.source, illegal_move.move.cards[0])
         with self.actor.reaching():
             self.actor.carry(illegal_move.move.cards, source)
             if illegal_move.rule == "buried-card":
                 self._relay(source, self.position.pile(illegal_move.move.source))
             self.expect("undo", board=self.position)
-        self.pause()
+        self.pause(seconds)
 
     def pause(self, seconds: float = 0.0) -> None:
         """Wait, and note that the hand has left the cards."""

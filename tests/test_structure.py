@@ -40,3 +40,4 @@ def test_the_docs_list_the_whole_python_api(root, name):
 def test_the_shipped_files_keep_to_their_sizes(root):
     assert 0 < sum(path.stat().st_size for path in (root / "models" / "weights").iterdir()) <= 5_000_000
     assert (root / "samples" / "rendered-game.mp4").stat().st_size <= 5_000_000
+    assert (root / "samples" / "demo.mp4").stat().st_size <= 4_000_000

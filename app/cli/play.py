@@ -3,13 +3,13 @@
 from argparse import Namespace
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
-from importlib import resources
 from itertools import chain, count
 from pathlib import Path
 
 from ...engine.coach import Coach
 from ...engine.rules import STANDARD, Rules
 from ...referee.referee import Referee
+from ...samples import DEMO
 from ..awake import kept_awake
 from ..coaching.background_coach import BackgroundCoach
 from ..drawing.overlay import draw_view, illustrate
@@ -34,7 +34,6 @@ from .reporting import reporter
 from .stopping import stop_requests
 
 DEMO_RECORDING = "freecell-cam-demo"
-DEMO_HINT_AT = 1.2  # seconds; nobody is there to press H in a recording
 
 
 def play(options: Namespace) -> int:
@@ -55,10 +54,8 @@ def demo(options: Namespace) -> int:
         options.no_window = True
         names = (f"{DEMO_RECORDING}-{number}.mp4" if number > 1 else f"{DEMO_RECORDING}.mp4" for number in count(1))
         options.record = options.record or next(name for name in names if not Path(name).exists())
-        options.hint_at = options.hint_at or [DEMO_HINT_AT]
         tell(f"{fault} Writing the annotated video to {Path(options.record).resolve()}")
-    with resources.as_file(resources.files("freecell_cam.samples") / "rendered-game.mp4") as video:
-        return _play(str(video), options, STANDARD, None)
+    return _play(str(DEMO), options, STANDARD, None)
 
 
 def cameras(options: Namespace) -> int:

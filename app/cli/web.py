@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from functools import partial
-from importlib import resources
 from typing import Literal
 
 import segno
 
 from ...engine.rules import Rules
+from ...samples import DEMO
 from ..browser import open_in_browser
 from ..coaching.background_coach import BackgroundCoach
 from ..errors import DONE, UserError, tell
@@ -90,8 +90,7 @@ def _serve(options: Namespace, plan: Plan) -> int:
     settings.speak_this_run(plan.speak, by_default=True)
     with ExitStack() as stack:
         is_first = stack.enter_context(running.claim())
-        sample = stack.enter_context(resources.as_file(resources.files("freecell_cam.samples") / "rendered-game.mp4"))
-        openers: Openers = {"demo": partial(VideoFile, str(sample))}
+        openers: Openers = {"demo": partial(VideoFile, str(DEMO))}
         if plan.source:
             openers["source"] = partial(open_source, plan.source, settings)
         # It is opened here, since macOS asks for the camera only on the main thread.

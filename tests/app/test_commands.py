@@ -14,9 +14,19 @@ from freecell_cam.app.pictures import load_picture
 from simulation.marking import mark, same_table
 
 
-def test_the_demo_reports_every_move_of_its_script(run, samples):
+def test_the_demo_follows_its_script_and_its_wave_gives_the_last_move(run, samples):
+    script = json.loads((samples / "demo.json").read_text())
+    result = run("demo", "--no-window", "--events", "-")
+    marks = mark(script, result.records)
+    assert (result.status, marks.missed, marks.extra) == (0, [], [])
+    *_, foul, undo, hint, last = (event for event in result.records if event["event"] not in ("outlook", "end"))
+    assert (foul["rule"], undo["event"], hint["event"]) == ("run-too-long", "undo", "hint")
+    assert (hint["cards"], hint["to"]) == (last["cards"], last["to"])
+
+
+def test_a_video_gives_every_move_of_its_script_and_the_same_events_each_time(run, samples):
     script = json.loads((samples / "rendered-game.json").read_text())
-    result = run("demo", "--no-window", "--events", "-", "--hint-at", 2)
+    result = run("play", samples / "rendered-game.mp4", "--no-window", "--events", "-", "--hint-at", 2)
     marks = mark(script, result.records)
     assert (result.status, marks.missed, marks.extra) == (0, [], [])
     moves = [event for event in result.records if event["event"] == "move"]
@@ -29,13 +39,14 @@ def test_the_demo_reports_every_move_of_its_script(run, samples):
     assert run("play", samples / "rendered-game.mp4", "--no-window", "--events", "-", "--hint-at", 2).out == result.out
 
 
-def test_with_no_display_the_demo_writes_a_video_and_overwrites_none(run, tmp_path, monkeypatch, data):
+def test_with_no_display_the_demo_writes_a_video_and_overwrites_none(run, tmp_path, monkeypatch, data, root):
+    monkeypatch.setattr("freecell_cam.app.cli.play.DEMO", root / "tests" / "wave.mp4")  # It is shorter.
     monkeypatch.setattr("freecell_cam.app.cli.play.display_fault", lambda: "There is no display.")
     monkeypatch.chdir(tmp_path)
     (tmp_path / "freecell-cam-demo.mp4").write_text("mine")
     result = run("demo")
     assert "freecell-cam-demo-2.mp4" in result.err
-    assert cv2.VideoCapture("freecell-cam-demo-2.mp4").get(cv2.CAP_PROP_FRAME_COUNT) > 400
+    assert cv2.VideoCapture("freecell-cam-demo-2.mp4").get(cv2.CAP_PROP_FRAME_COUNT) > 20
     assert (tmp_path / "freecell-cam-demo.mp4").read_text() == "mine"
     assert not data.exists()
 

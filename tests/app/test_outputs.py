@@ -93,8 +93,8 @@ def test_a_recording_that_could_not_be_written_is_an_error():
 
 
 @linux
-def test_sigterm_ends_the_events_and_the_recording():
-    command = [*PROGRAM, "demo", "--no-window", "--events", "-", "--record", "game.mp4"]
+def test_sigterm_ends_the_events_and_the_recording(samples):
+    command = [*PROGRAM, "play", samples / "rendered-game.mp4", "--no-window", "--events", "-", "--record", "game.mp4"]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as program:
         program.stdout.readline()
         program.send_signal(signal.SIGTERM)

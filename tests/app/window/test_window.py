@@ -121,8 +121,8 @@ def test_the_hint_key_draws_an_arrow(start, still_table, hint_key, quit_key):
     assert program.ends_cleanly()
 
 
-def test_the_demo_shows_green_then_red(start):
-    program = start("demo")
+def test_a_game_shows_green_then_red(start, samples):
+    program = start("play", samples / "rendered-game.mp4")
     program.until(lambda: program.count(TONES["legal"][0], np.s_[:60]) > 20000)
     program.until(lambda: program.count(TONES["illegal"][0], TABLE) > 500)
     program.press("Return")
