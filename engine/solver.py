@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import count
 from numbers import Real
-from pathlib import Path
+from pickle import UnpicklingError
 from typing import TYPE_CHECKING, Literal
 
 from .cards import checked
@@ -96,21 +96,23 @@ def effort_limit(slices: int, checkpoint: Checkpoint = carry_on) -> Callable[[],
 
 def workspace() -> Workspace:
     """Return this thread's workspace. numba is loaded only here, since most commands never search."""
-    from .workspace import Workspace
-
     if not hasattr(_threads, "workspace"):
-        _threads.workspace = Workspace()
+        from . import search, search_cache
+        from .workspace import Workspace
+
+        try:
+            _threads.workspace = Workspace()
+        except (EOFError, UnpicklingError):  # a power cut has left a file of the cache incomplete
+            search_cache.clear(search.advance)
+            _threads.workspace = Workspace()
     return _threads.workspace
 
 
 def needs_compiling() -> bool:
-    """Return whether numba's cache lacks the search, as it does until the first search after an install."""
-    from . import search
+    """Return whether the search could be cached but is not. If it is cached, this loads it."""
+    from . import search, search_cache
 
-    if not (folder := search.advance.stats.cache_path):
-        return False  # there is nowhere to keep it, so nothing can be done ahead
-    changed = Path(search.__file__).stat().st_mtime
-    return not any(index.stat().st_mtime >= changed for index in Path(folder).glob("search.advance_beam-*.nbi"))
+    return bool(search.advance.stats.cache_path) and search_cache.would_compile(workspace)
 
 
 @cache
