@@ -1,8 +1,8 @@
 """The self-signed certificate for the phone. A browser lends its camera only to a page that comes by HTTPS."""
 
+import os
 import re
 import ssl
-from collections.abc import Collection
 from datetime import UTC, datetime, timedelta
 from ipaddress import IPv4Address
 from pathlib import Path
@@ -18,20 +18,27 @@ from ..store import files
 FORMAT = 1  # it stands before the first block, where readers of PEM skip it
 LIFETIME = timedelta(days=800)  # Apple refuses more than 825
 MARGIN = timedelta(days=2)  # for a phone's clock that is wrong, and a game that runs past the last day
-REMEMBERED_ADDRESSES = 16  # so that a laptop that moves between networks keeps one certificate
+MOST_FURTHER = 16  # certificates beside the first; a virtual adapter may take a new address at each boot
 
 
-def tls_for(addresses: Collection[str]) -> ssl.SSLContext:
-    """Return a context for those addresses. A phone warns of each new certificate, so one is kept while it fits."""
-    path, context = files.data_folder() / "certificate.pem", ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+def tls_for(address: str) -> ssl.SSLContext:
+    """Return a context for that address, with the certificate that it had before.
+
+    A phone warns of each new certificate. So a new address gets one of its own, and changes nothing for the others.
+    """
+    first, context = files.data_folder() / "certificate.pem", ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    further = first.with_stem(f"certificate-{address}")
     try:
-        covered = _covered(path, context)
-        if not set(addresses) <= set(covered):
-            pem = _new(list(dict.fromkeys([*addresses, *covered[:REMEMBERED_ADDRESSES]])))
-            files.write_bytes(path, pem, private=True)
+        if address in _covered(further, context):
+            further.touch()  # those that were used longest ago are deleted first
+        elif address not in (covered := _covered(first, context)):
+            path = further if covered else first
+            files.write_bytes(path, _new(address), private=True)
             context.load_cert_chain(path)
+            for unused in sorted(first.parent.glob("certificate-*.pem"), key=os.path.getmtime)[:-MOST_FURTHER]:
+                unused.unlink(missing_ok=True)
     except OSError as error:
-        cause = files.cause_of(error)
+        path, cause = error.filename or first, files.cause_of(error)
         raise UserError(f"{path} can't be used ({cause}). Check its permissions, and those of its folder.") from None
     return context
 
@@ -56,14 +63,14 @@ def _covered(path: Path, context: ssl.SSLContext) -> list[str]:
     return [str(address) for address in names.get_values_for_type(x509.IPAddress)] if fresh else []
 
 
-def _new(addresses: list[str]) -> bytes:
+def _new(address: str) -> bytes:
     key, now = rsa.generate_private_key(public_exponent=65537, key_size=2048), datetime.now(UTC)
     name = x509.Name([x509.NameAttribute(NameOID.COMMON_NAME, "freecell-cam")])
     certificate = (
         x509.CertificateBuilder(name, name, key.public_key(), x509.random_serial_number())
         .not_valid_before(now - MARGIN)
         .not_valid_after(now + LIFETIME)
-        .add_extension(x509.SubjectAlternativeName(x509.IPAddress(IPv4Address(one)) for one in addresses), False)
+        .add_extension(x509.SubjectAlternativeName([x509.IPAddress(IPv4Address(address))]), critical=False)
         .add_extension(x509.ExtendedKeyUsage([ExtendedKeyUsageOID.SERVER_AUTH]), critical=False)
         .add_extension(x509.BasicConstraints(ca=False, path_length=None), critical=True)
         .sign(key, hashes.SHA256())

@@ -4,8 +4,10 @@ import json
 import re
 import signal
 import socket
+import ssl
 import stat
 import sys
+from contextlib import suppress
 from datetime import timedelta
 
 import pytest
@@ -41,8 +43,8 @@ def test_with_no_network_a_phone_is_refused_in_a_line(run, monkeypatch):
 
 
 def test_the_certificate_is_private_suits_apple_and_is_kept_while_it_fits(data, monkeypatch):
-    def kept_for(*addresses):
-        certificate.tls_for(addresses)
+    def kept_for(address):
+        certificate.tls_for(address)
         return x509.load_pem_x509_certificate(path.read_bytes())
 
     path = data / "certificate.pem"
@@ -55,19 +57,41 @@ def test_the_certificate_is_private_suits_apple_and_is_kept_while_it_fits(data, 
         in first.extensions.get_extension_for_class(x509.ExtendedKeyUsage).value
     )
     assert kept_for("192.168.1.20") == first
-    away = kept_for("10.0.0.7")
-    assert first != away == kept_for("192.168.1.20")
     path.write_bytes(path.read_bytes()[:-200])
-    mended = kept_for("10.0.0.7")
+    mended = kept_for("192.168.1.20")
     monkeypatch.setattr(certificate, "MARGIN", certificate.LIFETIME)
-    assert away != mended != kept_for("10.0.0.7")
+    assert first != mended != kept_for("192.168.1.20")
+
+
+def test_a_virtual_adapters_new_address_at_each_boot_renews_no_other_certificate(data, monkeypatch):
+    def shown_at(address):
+        """Return the certificate that a phone is given, which must name that address."""
+        server = certificate.tls_for(address)
+        phone = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        phone.check_hostname, phone.verify_mode = False, ssl.CERT_NONE
+        up, down = ssl.MemoryBIO(), ssl.MemoryBIO()
+        ends = [phone.wrap_bio(down, up), server.wrap_bio(up, down, server_side=True)]
+        for end in ends * 2:
+            with suppress(ssl.SSLWantReadError):
+                end.do_handshake()
+        shown = x509.load_der_x509_certificate(ends[0].getpeercert(binary_form=True))
+        (name,) = shown.extensions.get_extension_for_class(x509.SubjectAlternativeName).value
+        assert str(name.value) == address
+        return shown
+
+    monkeypatch.setattr(certificate, "MOST_FURTHER", 3)
+    wifi, hotspot = shown_at("192.168.1.20"), shown_at("192.168.137.1")
+    for boot in range(4):
+        assert (shown_at("192.168.1.20"), shown_at("192.168.137.1")) == (wifi, hotspot)
+        assert shown_at(f"172.{20 + boot}.0.1") not in (wifi, hotspot)
+    assert len(list(data.glob("certificate*.pem"))) == 4
 
 
 @pytest.mark.parametrize("content", [b"format: 2\nwhatever comes", b"format: 1\njunk", b""])
 def test_a_newer_or_damaged_certificate_is_set_aside(data, content):
     data.mkdir()
     (data / "certificate.pem").write_bytes(content)
-    certificate.tls_for(["192.168.1.20"])
+    certificate.tls_for("192.168.1.20")
     assert (data / "certificate.pem.set-aside-1").read_bytes() == content
     assert (data / "certificate.pem").read_bytes().startswith(b"format: 1\n-----BEGIN")
 
