@@ -2,9 +2,12 @@
 
 import html
 import secrets
+import subprocess
+import sys
 import threading
-import webbrowser
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from .environment import child_environment
 
 BROWSER_PATIENCE = 60.0  # seconds; a browser may have to start first
 ERROR_PAGE = """<!doctype html>
@@ -22,8 +25,14 @@ ERROR_PAGE = """<!doctype html>
 
 
 def open_in_browser(address: str) -> None:
-    """Open the address without waiting, since some browsers do not return until they are quit."""
-    threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+    """Open the address without waiting, since some browsers do not return until they are quit.
+
+    Other users can read a program's arguments, so the address must not hold a secret that lasts.
+    """
+    # `webbrowser.open` takes no environment, so it is called in another Python.
+    command, quiet = [sys.executable, "-P", "-m", "webbrowser", address], subprocess.DEVNULL
+    opener = subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet, env=child_environment())
+    threading.Thread(target=opener.wait, daemon=True).start()
 
 
 def show_error(message: str, details: str = "") -> None:

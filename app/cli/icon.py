@@ -7,10 +7,11 @@ import os
 import sys
 import time
 import traceback
-import webbrowser
+import urllib.request
 from argparse import Namespace
+from contextlib import suppress
 
-from ..browser import show_error
+from ..browser import open_in_browser, show_error
 from ..errors import DONE, UserError, tell
 from ..store import running
 from .main import in_words
@@ -18,10 +19,11 @@ from .main import in_words
 # In seconds.
 START_PATIENCE = 120.0  # for which a second click waits for the program that the first one is starting
 POLL = 0.2
+ANSWER_PATIENCE = 5.0
 
 
 def shortcut(options: Namespace) -> int:
-    from ...engine.solver import compile_elsewhere
+    from ...engine.solver import compile_elsewhere, needs_compiling
     from ..shortcut import make_shortcuts, remove_shortcuts
 
     if options.remove:
@@ -30,8 +32,9 @@ def shortcut(options: Namespace) -> int:
         return DONE
     for place in make_shortcuts():
         print(f"Made {place}", flush=True)
-    tell("Preparing the solver, so that the first hint need not wait. This can take a minute, and happens only once.")
-    compile_elsewhere()
+    if needs_compiling():
+        tell("Preparing the solver, so that the first hint need not wait. This can take a minute, and happens once.")
+        compile_elsewhere()
     tell("Ready. Click the freecell-cam icon to play.")
     return DONE
 
@@ -42,7 +45,7 @@ def start(options: Namespace) -> int:
     try:
         return _serve_or_show(options)
     except Exception as error:
-        if not (options.no_browser or sys.stderr.isatty()):
+        if not (options.no_browser or _has_terminal()):
             message = str(error) if isinstance(error, UserError) else in_words(error)
             details = "" if message else "".join(traceback.format_exception(error))
             show_error(message or "It has met a fault of its own. If you report it, include the lines below.", details)
@@ -59,9 +62,27 @@ def _serve_or_show(options: Namespace) -> int:
 
                 return serve_for_icon(options)
         if address := running.announced_address():
-            print(f"freecell-cam: It is running already, at {address}", file=sys.stderr)
-            if not options.no_browser:
-                webbrowser.open(address)
-            return DONE
+            with suppress(OSError):  # it is just ending
+                if not options.no_browser:
+                    open_in_browser(_one_time_address(address))
+                print(f"freecell-cam: It is running already, at {address}", file=sys.stderr)
+                return DONE
         time.sleep(POLL)
     raise UserError("Another freecell-cam is running, but does not answer. End it, or restart the computer.")
+
+
+def _one_time_address(address: str) -> str:
+    """Ask the program that serves at that address for one that holds no token."""
+    request = urllib.request.Request(address.replace("/?", "/page/ticket?"), method="POST")
+    without_proxy = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with without_proxy.open(request, timeout=ANSWER_PATIENCE) as response:
+        return response.read().decode()
+
+
+def _has_terminal() -> bool:
+    """Return whether a person sees standard error. `isatty` would say so of Windows' NUL too, which has no size."""
+    try:
+        os.get_terminal_size(sys.stderr.fileno())
+    except (OSError, ValueError):
+        return False
+    return True

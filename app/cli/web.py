@@ -83,7 +83,7 @@ def _serve(options: Namespace, plan: Plan) -> int:
                 running.announce(address)
             _print_addresses(address, for_phones)
             if not options.no_browser:
-                open_in_browser(f"{address}#phone" if plan.phones == "invited" else address)
+                open_in_browser(listeners.one_time_address() + ("#phone" if plan.phones == "invited" else ""))
             await serve_until_stopped(shared, listeners, stop_if_asked)
 
     settings = Settings.load()

@@ -38,6 +38,10 @@ class Listeners:
         self._gate.origins |= {_origin("http", name, site.port) for name in (LOOPBACK, "localhost")}
         return self._gate.address(_origin("http", LOOPBACK, site.port))
 
+    def one_time_address(self) -> str:
+        """Return the page's address for a browser's arguments, where other users of the computer can read it."""
+        return self._gate.one_time_address(_origin("http", LOOPBACK, self._port))
+
     async def welcome_phones(self) -> list[str]:
         """Listen on the local network from now on, and return the addresses for a phone, the likeliest first."""
         self._welcomes_phones = True
@@ -78,8 +82,8 @@ class Listeners:
             return [self._gate.address(_origin("https", address, site.port)) for address, site in sites if site]
 
     async def _open_for_phones(self, addresses: list[str]) -> None:
-        tls = await asyncio.to_thread(tls_for, [*addresses, *self._for_phones]) if addresses else None
         for address in addresses:
+            tls = await asyncio.to_thread(tls_for, address)
             with suppress(OSError):  # an adapter that is down
                 site = self._for_phones[address] = await self._listen(address, self._ports_for(address), tls)
                 self._gate.origins.add(_origin("https", address, site.port))
@@ -93,7 +97,9 @@ class Listeners:
     async def _close_all_but(self, addresses: list[str]) -> None:
         for address in self._for_phones.keys() - addresses:
             site = self._for_phones.pop(address)
-            self._gate.origins.discard(_origin("https", address, site.port))  # so open connections are refused too
+            origin = _origin("https", address, site.port)
+            self._gate.origins.discard(origin)  # so open connections are refused too
+            self._gate.closed_origins.add(origin)
             await site.stop()
 
     async def _listen(self, address: str, ports: list[int], tls: ssl.SSLContext | None) -> web.TCPSite:

@@ -15,6 +15,8 @@ from .messages import json_response, message_of
 from .network import invitation
 from .shared_session import SharedSession
 
+LAST_STATE = 0.1  # seconds that the streams get to send a state before they are ended
+
 
 class Pairing(msgspec.Struct, forbid_unknown_fields=True):
     name: Annotated[str, msgspec.Meta(min_length=1, max_length=40)]
@@ -36,9 +38,16 @@ class PhoneRoutes:
         return json_response([invitation(address) for address in addresses])
 
     async def _shut_out(self, request: web.Request) -> web.Response:
-        await asyncio.shield(self._listeners.shut_phones_out())
-        await self._shared.drop_phones()
+        await asyncio.shield(self._close_network())  # even if a phone has asked, and goes away
         return web.Response(status=204)
+
+    async def _close_network(self) -> None:
+        """Send the phones a last state, which tells them why they will get no more answers."""
+        await self._listeners.shut_phones_out()
+        self._shared.network = self._listeners.describe()
+        await self._shared.tick()
+        await asyncio.sleep(LAST_STATE)
+        await self._shared.drop_phones()
 
     async def _pair(self, request: web.Request) -> web.Response:
         """Answer with the device's secret, which is a new one unless it has shown its own."""

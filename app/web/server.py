@@ -12,7 +12,7 @@ from aiohttp.http import HttpProcessingError
 
 from ..awake import kept_awake
 from ..store.devices import Devices
-from .access import Gate
+from .access import Gate, add_ticket_route
 from .game_routes import GameRoutes
 from .listeners import Listeners
 from .phone_routes import PhoneRoutes
@@ -62,6 +62,7 @@ def add_routes(app: web.Application, shared: SharedSession, gate: Gate, listener
     PhotoRoutes(shared).add_to(app)
     GameRoutes(shared).add_to(app)
     add_rules_route(app, shared)
+    add_ticket_route(app, gate)
 
 
 async def serve_until_stopped(shared: SharedSession, listeners: Listeners, stop_if_asked: Callable[[], None]) -> None:

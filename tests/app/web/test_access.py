@@ -1,12 +1,14 @@
 """Nobody else gets in, and nothing that is sent stops the game."""
 
 import base64
+import http.client
 import json
 import re
 import socket
+import ssl
 import struct
 import zlib
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from unittest.mock import Mock
 from urllib.parse import urlsplit
 
@@ -64,6 +66,39 @@ def test_the_cookie_serves_only_the_pages_own_requests(server):
     assert server.ask("GET", "/static/main.js", headers=headers, token=False)[0] == 200
     assert server.ask("POST", "/page/command", HINT, headers, token=False)[0] == 403
     assert server.ask("POST", "/page/command", HINT, headers | {"Origin": server.origin}, token=False)[0] == 204
+
+
+def test_a_ticket_opens_the_page_once_and_nothing_else(server):
+    query = server.ask("POST", "/page/ticket")[1].removeprefix(f"{server.origin}/")
+    assert server.token not in query
+    assert server.ask("GET", f"/static/main.js{query}", token=False)[0] == 403
+    with server.open("GET", f"/{query}", token=False) as response:
+        cookie = {"Cookie": response.headers["Set-Cookie"].partition(";")[0]}
+    with server.open("GET", f"/{query}", token=False) as again:
+        assert (again.status, again.headers["Turned-Away"]) == (403, "no-token")
+    assert server.ask("GET", f"/{query}", headers=cookie, token=False)[0] == 200  # a reload
+
+
+def test_a_ticket_that_no_browser_has_used_runs_out(serve):
+    server = serve(prelude="from freecell_cam.app.web import access; access.TICKET_SECONDS = 0")
+    path = server.ask("POST", "/page/ticket")[1].removeprefix(server.origin)
+    assert server.ask("GET", path, token=False)[0] == 403
+
+
+def test_a_phone_that_is_shut_out_is_told_so(server):
+    (invitation,) = json.loads(server.ask("POST", "/page/phones")[1])
+    origin = invitation["address"].partition("/?")[0]
+    with server.open("GET", "/", token=False, origin=origin) as stranger:
+        assert stranger.headers["Turned-Away"] == "not-paired"
+    phone = http.client.HTTPSConnection(urlsplit(origin).netloc, context=ssl._create_unverified_context())
+    with closing(phone), server.open("GET", "/page/state?screen=phone", origin=origin) as stream:
+        phone.connect()
+        assert server.ask("DELETE", "/page/phones")[0] == 204
+        last = [line for line in stream.read().splitlines() if line.startswith(b"data: ")][-1]
+        assert json.loads(last.removeprefix(b"data: "))["network"]["is_open"] is False
+        phone.request("GET", f"/page/state?screen=phone&token={server.token}")
+        refusal = phone.getresponse()
+        assert (refusal.headers["Turned-Away"], b"shut phones out" in refusal.read()) == ("shut-out", True)
 
 
 @pytest.mark.parametrize("path", ["/static/..%2Froutes.py", "/page/games/..%2Fsettings", "/page/games/none"])
