@@ -11,30 +11,23 @@ from ..errors import UserError, tell, unreadable
 from ..pictures import refuse_sliver
 from ..video_backend import video_backend
 from .frames import Frame, rate_of
-from .matroska import is_whole_matroska
-from .mp4 import playing_time
 
 
 class VideoFile:
     trouble = ""
 
     def __init__(self, name: str, capture: cv2.VideoCapture | None = None) -> None:
-        seconds, self._is_whole = None, False
         if capture is None:
             try:
                 Path(name).open("rb").close()
             except OSError as error:
                 raise unreadable(name, error) from None
             capture = cv2.VideoCapture(str(Path(name).resolve()), video_backend())
-            seconds, self._is_whole = playing_time(Path(name)), is_whole_matroska(Path(name))
         self.name, self._capture = name, capture
         capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
         self.rate = rate_of(capture)
         count = capture.get(cv2.CAP_PROP_FRAME_COUNT)
-        if seconds:
-            count = min(count, round(seconds * self.rate))
-        self._may_count_sound = not seconds  # in its length
-        self.length = int(count) if 0 < count < 1e9 else None  # the frames that are shown, as far as is known
+        self.length = int(count) if 0 < count < 1e9 else None  # in frames; only an estimate
         frames = self._decode()
         firsts = list(islice(frames, 2))
         self._frames = chain(iter(firsts), frames)  # an iterator lets go of them
@@ -56,6 +49,8 @@ class VideoFile:
     def __iter__(self) -> Iterator[Frame]:
         while frame := self._next:
             self._next = next(self._frames, None)
+            if self.ended:
+                tell(f"{self.name}: the video ends at {frame.time:.1f} s.")
             yield frame
 
     def newest(self, wait: float) -> Frame | None:
@@ -74,12 +69,8 @@ class VideoFile:
         self._capture.release()
 
     def _decode(self) -> Iterator[Frame]:
-        count, last = 0, -1.0
+        last = -1.0
         while (read := self._capture.read())[0]:
             stamp = self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
             last = stamp if stamp > last and stamp >= 0 else max(0, last + 1 / self.rate)
-            count += 1
             yield Frame(read[1], last)
-        if count and self.length and not self._is_whole and (last + 1) * self.rate < self.length * 0.9:
-            doubt = ", unless its sound is longer than its picture" if self._may_count_sound else ""
-            tell(f"{self.name}: the video is cut short at {last:.1f} s{doubt}. I followed it that far.")

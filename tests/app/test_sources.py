@@ -239,7 +239,7 @@ def test_a_video_cut_short_is_followed_as_far_as_it_goes(tmp_path, capsys):
         times = [frame.time for frame in video]
     assert 25 < len(times) < 35
     assert times == pytest.approx(np.arange(len(times)) / 10)
-    assert "cut short" in capsys.readouterr().err
+    assert "the video ends at" in capsys.readouterr().err
 
 
 def test_a_phone_video_is_turned_upright_and_keeps_its_own_clock():

@@ -1,11 +1,8 @@
-import struct
-
 import cv2
 import numpy as np
 import pytest
 
 from freecell_cam.app.errors import UserError
-from freecell_cam.app.sources.mp4 import playing_time
 from freecell_cam.app.sources.video_file import VideoFile
 
 
@@ -18,34 +15,16 @@ def film(path, width=64, height=48):
     return path
 
 
-def test_a_video_that_was_trimmed_without_encoding_is_not_cut_short(tmp_path, capsys):
-    data = bytearray(film(path := tmp_path / "trimmed.mp4").read_bytes())
-    (ticks,) = struct.unpack_from(">I", data, data.index(b"tkhd") + 24)
-    for field in (data.index(b"tkhd") + 24, data.index(b"elst") + 12):  # the lengths of the track and of its one edit
-        struct.pack_into(">I", data, field, ticks // 3)
-    path.write_bytes(data)
-    video = VideoFile(str(path))
-    assert (video.length, len(list(video)), capsys.readouterr().err) == (20, 20, "")
-
-
-def test_a_damaged_header_gives_no_playing_time(tmp_path):
-    whole = film(path := tmp_path / "film.mp4").read_bytes()
-    assert playing_time(path) == 6
-    for length in range(0, whole.index(b"tkhd") + 20, 7):
-        path.write_bytes(whole[:length])
-        assert playing_time(path) is None
-
-
 def test_a_sliver_of_a_video_is_refused(tmp_path):
     with pytest.raises(UserError, match="4000 × 2 pixels is too narrow"):
         VideoFile(str(film(tmp_path / "sliver.mp4", 4000, 2)))
 
 
-def test_a_matroska_file_is_cut_short_only_if_bytes_are_missing(tmp_path, capsys):
-    data = bytearray(film(path := tmp_path / "film.mkv").read_bytes())
-    struct.pack_into(">d", data, data.index(b"\x44\x89\x88") + 3, 20_000)  # the milliseconds of a longer sound
-    path.write_bytes(data)
-    assert (len(list(VideoFile(str(path)))), capsys.readouterr().err) == (60, "")
+def test_it_is_said_where_a_video_ends_whether_it_is_whole_or_not(tmp_path, capsys):
+    data = film(path := tmp_path / "film.mkv").read_bytes()
+    assert len(list(VideoFile(str(path)))) == 60
+    assert capsys.readouterr().err == f"freecell-cam: {path}: the video ends at 5.9 s.\n"
     path.write_bytes(data[: len(data) * 2 // 3])
-    assert len(list(VideoFile(str(path)))) < 60
-    assert "cut short" in capsys.readouterr().err
+    *_, last = VideoFile(str(path))
+    assert last.time < 5
+    assert f"ends at {last.time:.1f} s" in capsys.readouterr().err
