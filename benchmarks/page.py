@@ -14,7 +14,6 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from importlib import resources
 from pathlib import Path
 from typing import Any
 
@@ -103,9 +102,9 @@ def measure_game(page: Page, server: psutil.Process, seconds: float) -> None:
         print(f"{name}: {first:.1f} MB after {seconds * WARM_UP:.0f} s, {last:.1f} MB after {seconds:.0f} s")
 
 
-def measure(python: str, camera: Path, seconds: float, then_still: bool) -> None:
+def measure(camera: Path, seconds: float, then_still: bool) -> None:
     flags = ["--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream"]
-    with serving(python) as (address, server), sync_playwright() as driver:
+    with serving() as (address, server), sync_playwright() as driver:
         browser = driver.chromium.launch(
             executable_path=shutil.which("chromium"), args=[*flags, f"--use-file-for-fake-video-capture={camera}"]
         )
@@ -124,11 +123,11 @@ def measure(python: str, camera: Path, seconds: float, then_still: bool) -> None
 
 
 @contextmanager
-def serving(python: str) -> Iterator[tuple[str, psutil.Process]]:
-    """Run the freecell-cam that is installed for that Python, and yield its page's address and its process."""
+def serving() -> Iterator[tuple[str, psutil.Process]]:
+    """Run the program, and yield its page's address and its process."""
     with tempfile.TemporaryDirectory() as folder:
         environment = os.environ | {"FREECELL_CAM_DATA": folder}
-        program = [python, "-P", "-m", "freecell_cam"]
+        program = [sys.executable, "-P", "-m", "freecell_cam"]
         # This compiles the solver, which would otherwise take a core during the game.
         subprocess.run([*program, "solve", "--deal", "1"], env=environment, stdout=subprocess.DEVNULL, check=True)
         command = [*program, "web", "--no-browser", "--port", "0"]
@@ -146,9 +145,8 @@ def main() -> None:
     parser.add_argument("--video", type=Path, default=Path(__file__).parent.parent / "samples/rendered-game.mp4")
     parser.add_argument("--seconds", type=float, help="play only this much; with --loop, 3600 shows if memory is flat")
     parser.add_argument("--loop", action="store_true", help="play the game over and over, with no still table")
-    parser.add_argument("--against", metavar="PYTHON", help="also measure the release that this Python has installed")
     options = parser.parse_args()
-    files = (resources.files("freecell_cam.app.web") / "static").iterdir()
+    files = [path for path in (Path(__file__).parent.parent / "app/web/static").rglob("*") if path.is_file()]
     print(f"the page's own files: {sum(len(file.read_bytes()) for file in files) / 1000:.0f} kB")
     video = cv2.VideoCapture(str(options.video))
     length = video.get(cv2.CAP_PROP_FRAME_COUNT) / video.get(cv2.CAP_PROP_FPS)
@@ -159,9 +157,7 @@ def main() -> None:
         camera = Path(folder, "camera.mjpeg")
         convert = ["ffmpeg", "-v", "error", "-i", options.video, "-vf", padding, "-r", "30", "-q:v", "3", camera]
         subprocess.run(convert, check=True)
-        for python in filter(None, (options.against, sys.executable)):
-            print(f"\n{python}")
-            measure(python, camera, seconds, then_still=not options.loop)
+        measure(camera, seconds, then_still=not options.loop)
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from .trainer import Run, Trainer
 
 # In the order of training: the finder's mistakes teach the classifier, and the classifier teaches the skimmer.
 TRAINERS: list[type[Trainer]] = [FinderTrainer, ClassifierTrainer, SkimmerTrainer, HandsTrainer, PlacesTrainer]
-PARTS = {trainer.name: [trainer] for trainer in TRAINERS} | {"reader": TRAINERS[:2]}
+PARTS = {trainer.name: [trainer] for trainer in TRAINERS}
 
 
 def main() -> None:
@@ -23,7 +23,7 @@ def main() -> None:
     parser.add_argument("--share", type=float, default=1, help="of the full amount of work; 0.001 is a smoke test")
     parser.add_argument("--minutes", type=float, help="train each network for this long instead")
     parser.add_argument("--rate", type=float, default=1, help="multiplies the learning rate; 0.3 suits a short run")
-    parser.add_argument("--only", choices=PARTS, help="train this part alone; the reader is finder and classifier")
+    parser.add_argument("--only", choices=PARTS, help="train this network alone")
     parser.add_argument("--from-nothing", action="store_true", help="start from random weights, not the shipped ones")
     options = vars(parser.parse_args())
     trainers, run = PARTS.get(options.pop("only"), TRAINERS), Run(**options)
