@@ -20,6 +20,8 @@ OPENCV_SETTINGS = {
 # How the libraries that do not raise MemoryError say the same.
 OUT_OF_MEMORY = ("Insufficient memory", "bad_alloc", "Failed to allocate", "failed to map segment", "start new thread")
 SYSTEM_LIBRARIES = ("libGL", "libglib", "libgthread", "libxcb")
+# How Python and numba's compiler say that Windows cannot load a library.
+WINDOWS_LIBRARIES = ("DLL load failed", "llvmlite.dll")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -76,6 +78,11 @@ def in_words(error: Exception) -> str | None:
         return "There is too little memory. Close other programs, or use a smaller picture."
     if isinstance(error, ImportError) and any(library in str(error) for library in SYSTEM_LIBRARIES):
         return "OpenCV lacks a system library. On Debian or Ubuntu: sudo apt install libgl1 libglib2.0-0"
+    if isinstance(error, ImportError | OSError) and any(words in str(error) for words in WINDOWS_LIBRARIES):
+        return (
+            "Windows can't load a library, most likely for want of the C++ runtime. "
+            "Install Microsoft's Visual C++ Redistributable: https://aka.ms/vs/17/release/vc_redist.x64.exe"
+        )
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename or 'The output'} can't be used ({error.strerror}). Check it, or choose another place."
     return None
