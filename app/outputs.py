@@ -1,12 +1,18 @@
-"""Writing the files that the user names, without losing any that they have."""
+"""Writing files, so that none is ever half written and none that the user has is lost."""
 
 import errno
 import os
+import shutil
+import time
 from collections.abc import Iterable
+from contextlib import suppress
+from functools import partial
 from itertools import count
 from pathlib import Path
 
 from .errors import UserError, unwritable
+
+RENAME_PAUSES = (0.02, 0.05, 0.1, 0.2, 0.3, 0.5)  # seconds; together less than others wait for the store's lock
 
 
 def identity(name: str | Path) -> object:
@@ -28,28 +34,55 @@ def refuse_overwrites(inputs: Iterable[str | None], outputs: Iterable[str | None
             taken[identity(name)] = "is named for two outputs"
 
 
+def rename(path: Path, target: Path) -> None:
+    """Put the file in the target's place. Windows refuses for as long as a virus scanner or a reader holds either."""
+    for pause in RENAME_PAUSES:
+        with suppress(PermissionError):
+            os.replace(path, target)
+            return
+        time.sleep(pause)
+    os.replace(path, target)
+
+
 class Draft:
-    """A draft says where to write an output, so that an older file stays as it is until the new one is whole."""
+    """A draft says where to write a file, so that an older one stays as it is until the new one is whole.
 
-    def __init__(self, name: str | Path) -> None:
-        self.target = self.path = Path(os.path.realpath(name))
+    Its name is the file's with `ending` added. With none, it takes a free name that keeps the file's own ending, from
+    which a video's writer tells the format; and a new file, a device or a pipe is written in place.
+    """
+
+    def __init__(self, name: str | Path, ending: str = "") -> None:
+        self.target = Path(os.path.realpath(name))
+        self.path = Path(f"{self.target}{ending}")
         self.is_file = not _is_special(self.target)
-        try:
-            if self.target.is_file():
-                if not os.access(self.target, os.W_OK):
-                    raise OSError(errno.EACCES, "it is read-only")
-                paths = (self.target.with_stem(f"{self.target.stem}.partial-{number}") for number in count(1))
-                self.path = next(path for path in paths if not os.path.lexists(path))
-        except OSError as error:
-            raise unwritable(name, error) from None
+        if os.path.isfile(self.target) and not ending:
+            if not os.access(self.target, os.W_OK):
+                raise unwritable(name, OSError(errno.EACCES, "it is read-only"))
+            paths = (self.target.with_stem(f"{self.target.stem}.partial-{number}") for number in count(1))
+            self.path = next(path for path in paths if not os.path.lexists(path))
 
-    def finish(self) -> None:
+    def write(self, data: bytes, private: bool = False) -> None:
+        """Write the whole file, or raise OSError. A `private` one can be read by its owner alone."""
+        self.discard()  # one that was left behind would keep its own mode
+        try:
+            with open(self.path, "wb", opener=partial(os.open, mode=0o600 if private else 0o666)) as file:
+                file.write(data)
+                file.flush()
+                if self.is_file:
+                    os.fsync(file.fileno())
+            self.finish(keep_mode=not private)
+        except BaseException:
+            self.discard()
+            raise
+
+    def finish(self, keep_mode: bool = True) -> None:
         if self.path != self.target:
-            self.path.chmod(self.target.stat().st_mode)
-            self.path.replace(self.target)
+            if keep_mode and self.target.is_file():
+                shutil.copymode(self.target, self.path)
+            rename(self.path, self.target)
 
     def discard(self) -> None:
-        if self.is_file and os.path.isfile(self.path):
+        if os.path.isfile(self.path):
             self.path.unlink()
 
 

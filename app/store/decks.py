@@ -5,11 +5,10 @@ upright and dark on light, with a rank 14 pixels high that is centred on (23.5, 
 stands in for a card has a "suit".
 """
 
-import base64
 from pathlib import Path
-from typing import Any
 
 import cv2
+import msgspec
 import numpy as np
 
 from ...vision.reader.memory import MOST_TEMPLATES, DeckLook, DeckMemory, Template
@@ -20,8 +19,20 @@ CROP = (40, 48, 3)
 RANKS, SUITS = list("A23456789TJQK"), list("CDHS")
 
 
+class _Lesson(msgspec.Struct, omit_defaults=True):
+    rank: str
+    glyphs: bytes
+    rivals: bytes
+    deck: bytes
+    suit: str | None = None
+
+
+class _Stored(msgspec.Struct):
+    lessons: list[_Lesson]
+
+
 def load_decks() -> DeckMemory:
-    return files.read(_path(), FORMAT, _memory) or DeckMemory()
+    return files.read(_path(), FORMAT, _memory, _Stored) or DeckMemory()
 
 
 def save_decks(memory: DeckMemory, before: tuple[Template, ...] | None = None) -> str | None:
@@ -34,7 +45,7 @@ def save_decks(memory: DeckMemory, before: tuple[Template, ...] | None = None) -
         with files.lock():
             templates = memory.templates if before is None else _merged(before, memory.templates)
             if templates:
-                files.write(_path(), FORMAT, {"lessons": list(map(_fields, templates))})
+                files.write(_path(), FORMAT, msgspec.to_builtins(_Stored(list(map(_lesson, templates)))))
             else:
                 _path().unlink(missing_ok=True)
     except OSError as error:
@@ -48,7 +59,7 @@ def _path() -> Path:
 
 def _merged(before: tuple[Template, ...], after: tuple[Template, ...]) -> tuple[Template, ...]:
     """Return the saved templates, changed in the way that `before` became `after`."""
-    saved = files.read_or_raise(_path(), FORMAT, _memory) or DeckMemory()
+    saved = files.read_or_raise(_path(), FORMAT, _memory, _Stored) or DeckMemory()
     added = [template for template in after if template not in before]
     removed = [template for template in before if template not in after]
     outdated = set(map(_identity, added + removed))
@@ -62,35 +73,26 @@ def _identity(template: Template) -> tuple[int, int | None, bytes]:
     return template.rank, template.suit, template.glyphs.tobytes()
 
 
-def _fields(template: Template) -> dict[str, str]:
-    return {
-        "rank": RANKS[template.rank],
-        "glyphs": _text(template.glyphs),
-        "rivals": _text(template.rivals),
-        "deck": _text(template.deck.samples),
-    } | ({} if template.suit is None else {"suit": SUITS[template.suit]})
+def _lesson(template: Template) -> _Lesson:
+    suit = None if template.suit is None else SUITS[template.suit]
+    glyphs, rivals, deck = map(_png, (template.glyphs, template.rivals, template.deck.samples))
+    return _Lesson(RANKS[template.rank], glyphs, rivals, deck, suit)
 
 
-def _memory(fields: dict[str, Any]) -> DeckMemory:
-    return DeckMemory(
-        tuple(
-            Template(
-                RANKS.index(one["rank"]),
-                _crops(one["glyphs"]),
-                _crops(one["rivals"]),
-                DeckLook(_crops(one["deck"])),
-                SUITS.index(one["suit"]) if "suit" in one else None,
-            )
-            for one in fields["lessons"]
-        )
-    )
+def _memory(stored: _Stored) -> DeckMemory:
+    return DeckMemory(tuple(map(_template, stored.lessons)))
 
 
-def _text(cuts: np.ndarray) -> str:
-    return base64.b64encode(cv2.imencode(".png", np.concatenate(cuts))[1].tobytes()).decode() if len(cuts) else ""
+def _template(lesson: _Lesson) -> Template:
+    suit = None if lesson.suit is None else SUITS.index(lesson.suit)
+    look = DeckLook(_crops(lesson.deck))
+    return Template(RANKS.index(lesson.rank), _crops(lesson.glyphs), _crops(lesson.rivals), look, suit)
 
 
-def _crops(text: str) -> np.ndarray:
-    png = np.frombuffer(base64.b64decode(text, validate=True), np.uint8)
-    pixels = cv2.imdecode(png, cv2.IMREAD_COLOR) if len(png) else np.zeros(0, np.uint8)
+def _png(crops: np.ndarray) -> bytes:
+    return cv2.imencode(".png", np.concatenate(crops))[1].tobytes() if len(crops) else b""
+
+
+def _crops(png: bytes) -> np.ndarray:
+    pixels = cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_COLOR) if png else np.zeros(0, np.uint8)
     return np.asarray(pixels).reshape(-1, *CROP)

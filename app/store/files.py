@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from itertools import count
@@ -13,19 +12,13 @@ import msgspec
 import platformdirs
 
 from ..errors import tell
+from ..outputs import Draft, rename
 
 Stored = TypeVar("Stored")
 LOCK_PATIENCE = 2.0  # seconds; another program holds the lock for one write
-PARTIAL_FILES = (
-    "*.json.partial",
-    "*.pem.partial",
-    "settings.*.partial",
-    "games/*.partial",
-    "*/*.json.partial",
-    "*/*/reading.*.partial",
-)
+PARTIAL = ".partial"  # ends the name of a file that is being written
+_PARTIAL_FILES = ("*.json", "*.pem", "*/*.json", "*/*/*.json")
 DAMAGED, NEWER = "is damaged", "is from a newer freecell-cam"
-_FIRST_FIELD = re.compile(r'\{\s*"format": (\d+),')
 _locks: dict[Path, AbstractContextManager[object]] = {}  # by their data folders
 _notices: dict[Path, str] = {}  # by the file that each is about
 
@@ -72,7 +65,7 @@ def read_or_raise(path: Path, version: int, build: Callable[[Any], Stored], sche
     _notices.pop(path, None)
     try:
         text = data.decode("utf-8-sig")
-        if _version_of(text) <= version:
+        if msgspec.json.decode(text, type=_Versioned).format <= version:
             return build(msgspec.json.decode(text, type=schema))
         fault = NEWER
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError, msgspec.DecodeError):
@@ -104,25 +97,15 @@ def write(path: Path, version: int, fields: dict[str, Any], private: bool = Fals
 def write_bytes(path: Path, data: bytes, private: bool = False) -> None:
     """Replace the file in one step. A `private` one can be read by its owner alone."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f"{path.name}.partial")
-    mode = 0o600 if private else 0o666
     with lock():
-        try:
-            partial.unlink(missing_ok=True)  # one that was left behind would keep its own mode
-            with open(partial, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
+        Draft(path, PARTIAL).write(data, private)
 
 
 def set_aside(path: Path, fault: str) -> None:
     """Rename a file that is `DAMAGED` or `NEWER`, and give a notice. Raise OSError if it cannot be renamed."""
     with lock():
         aside = next(name for n in count(1) if not (name := path.with_name(f"{path.name}.set-aside-{n}")).exists())
-        path.rename(aside)
+        rename(path, aside)
     _give_notice(path, f"{fault}. It is kept as {aside.name}.", about=aside)
 
 
@@ -139,7 +122,7 @@ def cause_of(error: OSError) -> str:
 def remove_partial_files() -> None:
     """Remove what a killed program has left half written. While the lock is held, nobody is writing such a file."""
     with suppress(OSError):
-        if partials := [path for pattern in PARTIAL_FILES for path in data_folder().glob(pattern)]:
+        if partials := [path for pattern in _PARTIAL_FILES for path in data_folder().glob(pattern + PARTIAL)]:
             with lock():
                 for path in partials:
                     path.unlink(missing_ok=True)
@@ -151,9 +134,3 @@ def _give_notice(path: Path, predicate: str, about: Path | None = None) -> None:
     if _notices.get(about or path) != text:
         _notices[about or path] = text
         tell(f"{path} {predicate}")
-
-
-def _version_of(text: str) -> int:
-    """Return the format's number. It is written first, which spares going through a long file twice."""
-    first = _FIRST_FIELD.match(text)
-    return int(first[1]) if first else msgspec.json.decode(text, type=_Versioned).format

@@ -200,7 +200,7 @@ def test_a_save_with_a_wrong_value_is_set_aside(data, run, damage, command):
 
 def test_what_a_killed_program_left_half_written_is_removed(data, run):
     shutil.copytree(FORMAT_1, data)
-    for name in ("games/a.123.partial", "games/a.json.partial", "settings.123.partial", "film.partial"):
+    for name in ("games/a.json.partial", "settings.json.partial", "film.partial"):
         (data / name).write_text("{")
     run("stats")
     assert [path.name for path in data.rglob("*.partial")] == ["film.partial"]

@@ -55,10 +55,41 @@ def test_a_change_sets_an_unusable_file_aside_and_leaves_a_notice(data, content,
 
 def test_a_newer_file_that_cannot_be_set_aside_is_not_overwritten(data, monkeypatch):
     files.write(data / "list.json", 2, {})
-    monkeypatch.setattr(Path, "rename", fail)
+    monkeypatch.setattr(os, "replace", fail)
     with pytest.raises(OSError):
         add(data / "list.json", "new")
     assert json.loads((data / "list.json").read_text()) == {"format": 2}
+
+
+@pytest.fixture
+def scanner(monkeypatch):
+    """A virus scanner on Windows. Each entry in the list makes one renaming fail."""
+
+    def replace(path, target, replace=os.replace):
+        if holds:
+            holds.pop()
+            raise PermissionError(errno.EACCES, "Access is denied")
+        replace(path, target)
+
+    holds = []
+    monkeypatch.setattr(os, "replace", replace)
+    monkeypatch.setattr("time.sleep", lambda seconds: None)
+    return holds
+
+
+def test_a_file_is_saved_once_a_virus_scanner_lets_go_of_it(data, scanner):
+    add(data / "list.json", "old")
+    scanner += [True] * 3
+    add(data / "list.json", "new")
+    assert (read(data / "list.json"), scanner) == (["old", "new"], [])
+
+
+def test_a_file_that_is_never_let_go_stays_as_it_was(data, scanner):
+    add(data / "list.json", "old")
+    scanner += [True] * 100
+    with pytest.raises(PermissionError):
+        add(data / "list.json", "new")
+    assert (read(data / "list.json"), list(data.glob("*.partial"))) == (["old"], [])
 
 
 def test_a_damaged_file_that_another_program_has_just_replaced_stays(data):
