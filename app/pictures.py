@@ -9,10 +9,10 @@ from typing import BinaryIO
 import cv2
 import numpy as np
 import pillow_heif
-from PIL import Image, ImageOps
+import puremagic
+from PIL import Image, ImageFile, ImageOps
 
 from .errors import UserError, unreadable, unwritable
-from .file_formats import SIGNATURE_LENGTH, foreign_format
 from .outputs import Draft
 
 MOST_PIXELS = 120_000_000
@@ -20,13 +20,12 @@ MOST_JPEG_PIXELS = 210_000_000  # a phone's "200 megapixels"; only a JPEG can be
 MOST_ASPECT = 100  # the long side over the short one
 MOST_PIXELS_KEPT = 25_000_000  # a larger picture is reduced as it is decoded: no index needs so many
 FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "BMP", "TIFF", "GIF")
-_GIVE_A_PHOTO = "Give a JPEG, PNG, WebP, HEIC or AVIF photo."
-_JPEG_START, _JPEG_END = b"\xff\xd8\xff", b"\xff\xd9"
-# Arbitrary data, with each of the eight restart markers, since the decoder may be waiting for one of them.
-_JPEG_FILLER = b"".join(bytes(range(1, 255, 3)) + bytes((0xFF, marker)) for marker in range(0xD0, 0xD8)) * 2
+SIGNATURE_LENGTH = 64  # bytes, from which another format is named
+_DAMAGE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError)  # what the decoders raise
 
 pillow_heif.register_heif_opener()
 Image.MAX_IMAGE_PIXELS = None  # our own limit applies, with a message of our own
+ImageFile.LOAD_TRUNCATED_IMAGES = True  # some cameras leave out a JPEG's end marker
 
 
 def load_picture(name: str, data: bytes | None = None) -> np.ndarray:
@@ -41,46 +40,41 @@ def load_with_scale(name: str, data: bytes | None = None) -> tuple[np.ndarray, f
             return _load(name, file if file.seekable() else io.BytesIO(file.read()))
     except MemoryError:
         raise UserError(f"{name}: there is too little memory for this picture. Scale it down.") from None
-    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
+    except _DAMAGE as error:
         if isinstance(error, OSError) and error.errno:
             raise unreadable(name, error) from None
         raise UserError(f"{name}: the picture is damaged or cut short. Copy or take it again.") from None
 
 
+def is_readable(name: str) -> bool:
+    """Return whether the file begins as a picture in one of `FORMATS`."""
+    try:
+        with Image.open(name, formats=FORMATS):
+            return True
+    except _DAMAGE:
+        return False
+
+
 def _load(name: str, file: BinaryIO) -> tuple[np.ndarray, float]:
     start = file.read(SIGNATURE_LENGTH)
     try:
-        return _decode(name, file)
-    except OSError as error:
-        if kind := foreign_format(start):
-            raise UserError(f"{name}: this is {kind}, which I can't read as a photo. {_GIVE_A_PHOTO}") from None
-        if start.startswith(_JPEG_START) and not error.errno:
-            file.seek(0)
-            return _decode_unterminated_jpeg(name, file.read())
-        if isinstance(error, Image.UnidentifiedImageError):
-            raise UserError(f"{name}: this is not a picture. {_GIVE_A_PHOTO}") from None
-        raise
+        with warnings.catch_warnings(action="ignore"), Image.open(file, formats=FORMATS) as stored:
+            _refuse_wrong_size(name, stored)
+            longest = max(stored.size)
+            picture = _as_colour(ImageOps.exif_transpose(_reduced(stored)))
+            return picture, longest / max(picture.shape[:2])
+    except Image.UnidentifiedImageError:
+        raise UserError(
+            f"{name}: this is not a picture that I can read ({_format_of(name, start)}). "
+            "Give a JPEG, PNG, WebP, HEIC or AVIF photo."
+        ) from None
 
 
-def _decode(name: str, file: BinaryIO) -> tuple[np.ndarray, float]:
-    with warnings.catch_warnings(action="ignore"), Image.open(file, formats=FORMATS) as stored:
-        _refuse_wrong_size(name, stored)
-        longest = max(stored.size)
-        picture = _as_colour(ImageOps.exif_transpose(_reduced(stored)))
-        return picture, longest / max(picture.shape[:2])
-
-
-def _decode_unterminated_jpeg(name: str, data: bytes) -> tuple[np.ndarray, float]:
-    """Decode a JPEG that lacks only its end marker, and raise EOFError if it lacks more.
-
-    Given the marker, the decoder silently makes up whatever is missing. So the picture is decoded again with filler
-    before the marker, and is whole only if the filler changes no pixel.
-    """
-    picture, scale = _decode(name, io.BytesIO(data + _JPEG_END))
-    with_filler = _decode(name, io.BytesIO(data + _JPEG_FILLER + _JPEG_END))[0]
-    if not np.array_equal(picture, with_filler):
-        raise EOFError
-    return picture, scale
+def _format_of(name: str, start: bytes) -> str:
+    try:
+        return f"it seems to be: {puremagic.magic_string(start, name)[0].name}"
+    except (puremagic.PureError, ValueError, IndexError):
+        return "its format is unknown"
 
 
 def _refuse_wrong_size(name: str, picture: Image.Image) -> None:
@@ -122,11 +116,8 @@ def refuse_unknown_kind(path: Path) -> None:
 
 def save_picture(path: Path, image: np.ndarray) -> None:
     refuse_unknown_kind(path)
-    draft = Draft(path)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft.path.write_bytes(cv2.imencode(path.suffix, image)[1].tobytes())  # imwrite fails on non-ASCII paths
-        draft.finish()
+        Draft(path).write(cv2.imencode(path.suffix, image)[1].tobytes())  # imwrite fails on non-ASCII paths
     except OSError as error:
-        draft.discard()
         raise unwritable(path, error) from None

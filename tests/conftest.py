@@ -18,6 +18,7 @@ from freecell_cam.app.cli.main import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+os.environ["WAKEPY_FAKE_SUCCESS"] = "1"  # no test asks the real desktop to stay awake
 
 ROOT = Path(__file__).parent.parent
 

@@ -1,35 +1,38 @@
 """A GAME argument that names a text file, a photo or standard input."""
 
-import json
 import os
 import sys
 from pathlib import Path
 
+from charset_normalizer import from_bytes
+
 from ...engine.position import Position
 from ...engine.rules import Rules
 from ..errors import UserError, unreadable
-from ..file_formats import SIGNATURE_LENGTH, is_picture_start
 
 LARGEST_TEXT = 1_000_000  # bytes
-_PICTURE_ENDINGS = (".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".avif", ".bmp")
+_PICTURE_ENDINGS = (".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".avif", ".bmp", ".jxl")
 _DOCUMENT_STARTS = (b"PK\3\4", b"\xd0\xcf\x11\xe0", b"{\\rtf", b"%PDF")
-# What stands for each byte that is not UTF-8. Letters differ from one code page to the next, so they stay unknown.
-_STRAY_BYTES = {0xDC00 + byte: "\ufffd" for byte in range(128, 256)} | {
-    0xDC00 + sign.encode("cp1252")[0]: sign for sign in "\xa0‘’“”„«»–—•·…º"
-}
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 
 def is_picture(name: str) -> bool:
     if name == "-" or not os.path.isfile(name):  # a pipe can be read only once
         return False
-    return is_picture_start(_head(name, SIGNATURE_LENGTH)) or name.lower().endswith(_PICTURE_ENDINGS)
+    if name.lower().endswith(_PICTURE_ENDINGS):
+        return True
+    if holds_text(name):
+        return False
+    from ..pictures import is_readable  # only now, since it loads OpenCV
+
+    return is_readable(name)
 
 
 def holds_text(name: str) -> bool:
     if name == "-" or not os.path.isfile(name):  # a pipe can be read only once
         return name == "-" or (os.path.exists(name) and not os.path.isdir(name))
-    start = _head(name, 4096)
-    return start.startswith(_DOCUMENT_STARTS) or not _is_binary(_decoded(start))
+    start = _start_of(name)
+    return start.startswith(_DOCUMENT_STARTS) or _decoded(start) is not None
 
 
 def load_game(name: str, rules: Rules) -> Position:
@@ -48,32 +51,28 @@ def shown_name(name: str) -> str:
 
 
 def text_of(name: str) -> str:
-    data = _head(name, LARGEST_TEXT + 1)
+    data = _start_of(name)
     if data.startswith(_DOCUMENT_STARTS):
         raise UserError(f"{shown_name(name)}: this is a document or a workbook. Save it as plain text or as CSV.")
     if len(data) > LARGEST_TEXT:
         raise UserError(f"{shown_name(name)}: this is over 1 MB, too large for a game. Give one board or one game.")
-    if _is_binary(text := _decoded(data)):
+    if (text := _decoded(data)) is None:
         raise UserError(f"{shown_name(name)}: this is neither text nor a photo. Give a board file or a photo.")
     return text
 
 
-def _head(name: str, size: int) -> bytes:
+def _start_of(name: str) -> bytes:
+    """Return the whole file, or just enough of it to show that it is too large for a text."""
     try:
         if name == "-":
-            return sys.stdin.buffer.read(size) if sys.stdin else b""
+            return sys.stdin.buffer.read(LARGEST_TEXT + 1) if sys.stdin else b""
         with Path(name).open("rb") as file:
-            return file.read(size)
+            return file.read(LARGEST_TEXT + 1)
     except OSError as error:
         raise unreadable(shown_name(name), error) from None
 
 
-def _decoded(data: bytes) -> str:
-    """Return UTF-8, -16 or -32 as text. Of Windows-1252, the spaces and punctuation are read too."""
-    if not (encoding := json.detect_encoding(data)).startswith("utf-8"):
-        return data.decode(encoding, "replace")
-    return data.decode(encoding, "surrogateescape").translate(_STRAY_BYTES)
-
-
-def _is_binary(text: str) -> bool:
-    return any(ord(character) < 8 for character in text) or text.count("\ufffd") * 3 > len(text)
+def _decoded(data: bytes) -> str | None:
+    """Return the text, or None for binary data. A board looks like no language, hence the lax threshold."""
+    best = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100).best()
+    return None if best is None or "\0" in str(best) else str(best)

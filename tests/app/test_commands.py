@@ -58,7 +58,7 @@ def test_check_reads_standard_input(run, monkeypatch):
     assert run("check", "--deal", 1, "6S:a", "--json").records == [{"legal": True, "rule": None, "reason": None}]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
 def test_a_word_processors_signs_are_read_however_the_moves_are_saved(run, tmp_path, encoding):
     (path := tmp_path / "moves.txt").write_bytes("“Game #12\xa0345” by Zoë\r\n1–a\xa02–b…".encode(encoding))
     assert run("review", path, "--notation").out.split() == [*str(Position.deal(12345)).split(), "1a", "2b"]
@@ -136,7 +136,7 @@ def bad_files(tmp_path, monkeypatch, samples):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("freecell_cam.app.sources.cameras.enumerate_cameras", lambda backend: [])
     (tmp_path / "page.jpg").write_text("<html></html>")
-    (tmp_path / "cut.jpg").write_bytes((samples / "rendered-deal.jpg").read_bytes()[:9000])
+    (tmp_path / "cut.jpg").write_bytes((samples / "rendered-deal.jpg").read_bytes()[:100])
     (tmp_path / "huge.txt").write_text("#" * 1_000_001)
     (tmp_path / "board.docx").write_bytes(b"PK\3\4")
     (tmp_path / "binary.txt").write_bytes(bytes(range(256)))

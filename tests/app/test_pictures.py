@@ -33,24 +33,25 @@ def test_a_jpeg_that_lacks_only_its_end_marker_is_read(options, lost):
     assert np.array_equal(load_picture("photo", whole[:-lost]), load_picture("photo", whole))
 
 
-@pytest.mark.parametrize("options", JPEG_KINDS)
-def test_a_jpeg_that_lacks_some_of_its_picture_is_refused(options):
-    whole = saved(NOISE, "JPEG", **options)
-    at_a_restart = [whole[: whole.index(b"\xff\xd1")]] if "restart_marker_rows" in options else []
-    for data in (whole[:100], whole[:-900], whole[:-40], *at_a_restart):
-        with pytest.raises(UserError, match="cut short"):
-            load_picture("photo", data)
+def test_a_jpeg_that_is_cut_short_is_read_as_far_as_it_goes_and_gives_no_board(run, samples, tmp_path):
+    whole = saved(Image.open(samples / "rendered-deal.jpg"), "JPEG", quality=92)
+    (tmp_path / "cut.jpg").write_bytes(whole[: len(whole) * 6 // 10])
+    assert 0 < sum(map(len, run("scan", tmp_path / "cut.jpg", "--json").records[0]["piles"])) < 52
+    result = run("read", tmp_path / "cut.jpg", "--json")
+    assert (result.status, result.records[0]["board"]) == (1, None)
 
 
-@pytest.mark.parametrize(
-    ("start", "name"),
-    [(b"\xff\x0a", "JPEG XL"), (b"\0\0\0\x0cJXL \r\n\x87\n", "JPEG XL"), (b"\0\0\0\x18ftypcrx ", "RAW")],
-)
+@pytest.mark.parametrize("start", [b"\xff\x0a", b"\0\0\0\x0cJXL \r\n\x87\n"])
 @pytest.mark.parametrize("command", ["read", "solve"])
-def test_a_format_that_is_not_read_is_named(run, tmp_path, command, start, name):
-    (tmp_path / "table").write_bytes(start + bytes(range(256)))
-    result = run(command, tmp_path / "table")
-    assert (result.status, name in result.err, "Give a JPEG" in result.err) == (2, True, True)
+def test_a_format_that_is_not_read_is_named(run, tmp_path, command, start):
+    (tmp_path / "table.jxl").write_bytes(start + bytes(range(256)))
+    result = run(command, tmp_path / "table.jxl")
+    assert (result.status, "JPEG XL" in result.err, "Give a JPEG" in result.err) == (2, True, True)
+
+
+def test_a_photo_is_known_by_its_content(run, samples, tmp_path):
+    (tmp_path / "table").write_bytes((samples / "rendered-deal.jpg").read_bytes())
+    assert run("check", tmp_path / "table", "1a").out.startswith("Legal")
 
 
 def claiming(width, height):

@@ -1,14 +1,10 @@
-"""Sound, speech and staying awake, against stand-ins for the system's programs."""
+"""Sound and speech, against stand-ins for the system's programs."""
 
-import os
 import sys
 import time
-from pathlib import Path
 
 import pytest
 
-from freecell_cam.app.awake import kept_awake
-from freecell_cam.app.cli import play
 from freecell_cam.app.loudspeaker import Loudspeaker
 from freecell_cam.app.view.view import Cue, Speech
 
@@ -54,20 +50,3 @@ def test_advice_waits_for_the_voice_and_a_foul_does_not(programs, tmp_path):
     speaker.sound(Cue(), Speech(3, "A foul.", interrupts=True))
     assert written(tmp_path / "said") == "A foul."
     speaker.close()
-
-
-def test_kdes_inhibitor_ends_though_it_passes_no_input_on(programs):
-    log = programs("kde-inhibit", 'shift 3; "$@" </dev/null & echo $!; wait')
-    with kept_awake():
-        child = Path("/proc", written(log), "cmdline")
-        time.sleep(0.2)
-        assert f"--pid={os.getpid()}" in child.read_text()
-    time.sleep(0.2)
-    assert not (child.exists() and child.read_text())
-
-
-def test_the_computer_stays_awake_with_no_window(programs, phone, run, monkeypatch):
-    log = programs("systemd-inhibit")
-    monkeypatch.setattr(play, "run_live", lambda *_: (written(log) and None for _ in range(1)))
-    assert run("play", phone.url, "--no-window").status == 0
-    assert "--what=idle" in log.read_text()
