@@ -6,12 +6,16 @@ from ..board_text import Cells, Columns
 from ..cards import DECK, Card, names
 from .lines import Line, lines_of
 from .shape import columns_of
-from .words import LONGEST_WORD
+from .words import LONGEST_WORD, plain_lines
+
+Parts = tuple[Columns, Cells, tuple[int, ...]]  # the columns, the free cells and the foundations
 
 
-def parse(text: str, first_line: int = 1) -> tuple[Columns, Cells, tuple[int, ...]]:
-    """Return the columns, the free cells and the foundations. Messages count the lines from `first_line`."""
-    lines = lines_of(text, first_line)
+def parse(text: str) -> Parts:
+    return parts_of(lines_of(plain_lines(text)))
+
+
+def parts_of(lines: list[Line]) -> Parts:
     board = [line for line in lines if line.kind in ("foundations", "cells", "cards")]
     for line in board:
         _refuse_foreign_words(line)
@@ -24,8 +28,6 @@ def parse(text: str, first_line: int = 1) -> tuple[Columns, Cells, tuple[int, ..
 
 def _refuse_foreign_words(line: Line) -> None:
     for word in line.words:
-        if "\ufffd" in word.text:
-            raise line.refusal("it has a sign that is not Unicode text. Save the file as UTF-8.")
         if word.foreign and line.kind == "foundations":
             raise line.refusal(f"{word.text[:LONGEST_WORD]!r} is not a foundation: write its top card, as 2H or H-2.")
         if word.foreign:
@@ -40,7 +42,7 @@ def _refuse_wrong_cards(board: list[Line], prose: list[Line]) -> None:
     missing = sorted(set(DECK) - {card for card, _ in written})
     for line in prose if missing else ():
         among_the_cards = board and board[0].number < line.number < board[-1].number
-        if set(line.cards) & set(missing) or (among_the_cards and len(line.words) > 1) or "\ufffd" in line.text:
+        if set(line.cards) & set(missing) or (among_the_cards and len(line.words) > 1):
             _refuse_foreign_words(line)  # it was no title, then
     if not written:
         raise ValueError("There is no board here: write eight lines of cards, such as 'JD KD 2S 4C'.")

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from ..cards import Card
-from .words import Word, foundation_words, plain, unquoted, words_in
+from .words import Word, foundation_words, words_in
 
 Kind = Literal["foundations", "cells", "cards", "header", "blank", "prose"]
 Direction = Literal["column", "row"]
 
 LONGEST_COLUMN = 19  # cards: seven dealt, and a run from a queen to an ace on them
-LONGEST_LINE, MOST_LINES = 2000, 3000  # comments aside; so a wrong file is refused at once
+LONGEST_LINE = 2000  # comments aside; so a wrong file is refused at once
 _HEADINGS = (
     r"(?P<foundations>foundations?(?: piles)?|founds?|home(?: ?cells?|s)?|goals?)"
     r"|(?P<cells>free[- ]?cells?|fc|cells?|free|reserves?)"
@@ -59,14 +59,16 @@ class Line:
         return ValueError(f"Line {self.number}: {text}")
 
 
-def lines_of(text: str, first_line: int = 1) -> list[Line]:
+def lines_of(texts: list[str], first_line: int = 1) -> list[Line]:
     lines: list[Line] = []
-    for number, raw in enumerate(text.splitlines(), first_line):
-        body, comment, _ = re.sub(r"(?i)\b(col|column) #", r"\1  ", unquoted(plain(raw))).partition("#")
-        if len(body.rstrip(" \t,;")) > LONGEST_LINE or len(lines) > MOST_LINES and body.strip(" \t,;"):
+    for number, text in enumerate(texts, first_line):
+        body, comment, _ = re.sub(r"(?i)\b(col|column) #", r"\1  ", text).partition("#")
+        if len(body.rstrip(" \t,;")) > LONGEST_LINE:
             raise ValueError(f"Line {number}: this is far more text than a board. Give one board of ten lines.")
-        if (body.strip() or not comment) and len(lines) <= MOST_LINES:
+        if body.strip():
             lines += _parts(number, body[:LONGEST_LINE].rstrip(" "))
+        elif not comment:
+            lines.append(Line(number, "blank"))
     lines = _under_their_labels(lines)
     numbered = [line for line in lines if line.kind == "cards" and line.label]
     if len(numbered) == 1 and not numbered[0].words and not numbered[0].direction:  # a title: "42"
@@ -135,7 +137,7 @@ def _header(text: str) -> list[Word]:
     """Return the eight column heads that stand over rows: numbers, letters or Freecell Solver's dashes."""
     heads = list(re.finditer(r"(?i)(?:(?:col(?:umn)?|pile|c(?=\d))[ _]?)?(\w+|-+)", text))
     names = "".join(head[1] for head in heads[-8:]).upper()
-    if len(heads) <= 9 and names in ("12345678", "01234567", "ABCDEFGH", "--" * 8) and len(heads) >= 8:
+    if len(heads) in (8, 9) and names in ("12345678", "01234567", "ABCDEFGH", "--" * 8):
         return [Word(head[0], sum(head.span()) / 2) for head in heads[-8:]]
     return []
 
@@ -144,14 +146,14 @@ def _under_their_labels(lines: list[Line]) -> list[Line]:
     """`Column 1:` may stand on a line of its own above its cards. So may `Cells:`, where that can mean no column."""
     sections = [line.number for line in lines if line.kind == "prose" and _SECTION.fullmatch(line.text)]
     joined: list[Line] = []
-    begun = False
+    last_section, begun = max(sections, default=0), False
     for line in lines:
         above = joined[-1] if joined else None
         if above and above.label and not above.words and line.cards and not line.label and not line.direction:
             if above.kind == "cards" and line.kind == "cards":
                 joined[-1] = replace(line, label=above.label, direction=above.direction)
                 continue
-            if line.kind == "cards" and (begun or line.number < max(sections, default=0)):
+            if line.kind == "cards" and (begun or line.number < last_section):
                 words = foundation_words(line.text) if above.kind == "foundations" else line.words
                 joined[-1] = replace(above, number=line.number, text=line.text, words=words)
                 continue

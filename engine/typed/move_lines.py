@@ -94,6 +94,8 @@ LineEntry = WrittenMove | Title | Unclear
 
 def entries_in(number: int, line: str, progress: Progress) -> list[LineEntry]:
     """Return what the line holds, in its order. A remark, a comment or a ruler holds nothing."""
+    if not line.strip():
+        return []
     if word := _sentence_as_move(line):
         return [WrittenMove(number, word)]
     text = _OTHER_NUMBERS.sub(" other ", line)  # a word, so that the line still reads as a sentence

@@ -20,7 +20,9 @@ def columns_of(lines: list[Line]) -> Columns:
     if not piles:
         return []
     header = next((line for line in lines if line.kind == "header" and line.number < piles[0].number), None)
-    said = {line.direction for line in piles}
+    # A colon alone may begin each row of a deal, as it begins each of Freecell Solver's columns.
+    is_a_deal_in_rows = [len(line.cards) for line in piles] == DEALT_ROWS and not _could_be_columns(piles)
+    said = {line.direction for line in piles if line.label or not is_a_deal_in_rows}
     if "column" not in said and sorted(len(line.cards) for line in piles) != DEALT_COLUMNS:
         grid = _grid(piles, header)
         if header or "row" in said or _lie_as_rows(piles, grid):

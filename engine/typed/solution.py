@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ..board_text import Cells, Columns
-from . import board
+from .board import Parts, parts_of
 from .lines import LONGEST_COLUMN, LONGEST_LINE, Line, lines_of
 from .move_lines import Doubt, LineEntry, Progress, Unclear, WrittenMove, entries_in, is_numbered
-from .words import plain, unquoted
+from .words import plain_lines
 
 _MAY_BE_FOUNDATIONS = re.compile(r"found|home|goal|[CDHS]-", re.IGNORECASE)  # a quick test, before the slow one
 
@@ -16,7 +15,7 @@ _MAY_BE_FOUNDATIONS = re.compile(r"found|home|goal|[CDHS]-", re.IGNORECASE)  # a
 @dataclass(frozen=True)
 class WrittenBoard:
     line: int  # in the file, from 1
-    parts: tuple[Columns, Cells, tuple[int, ...]]
+    parts: Parts
 
 
 Entry = LineEntry | WrittenBoard
@@ -24,7 +23,7 @@ Entry = LineEntry | WrittenBoard
 
 def entries_of(text: str) -> Iterator[Entry]:
     """Yield what the text holds, in its order. The first board may take any form; a later one has its foundations."""
-    lines = [unquoted(plain(line)) for line in text.splitlines()]
+    lines = plain_lines(text)
     first, index = _board_from(lines, 0)
     if first:
         yield first
@@ -36,33 +35,29 @@ def entries_of(text: str) -> Iterator[Entry]:
                 yield written
                 index = end
                 continue
-        entries = _entries(lines, index, progress)
+        entries = entries_in(index + 1, lines[index], progress)
         yield from entries
         if moves := sum(isinstance(entry, WrittenMove) for entry in entries):
             progress = Progress(progress.moves + moves, progress.numbered or is_numbered(lines[index]))
         index += 1
 
 
-def _entries(lines: list[str], index: int, progress: Progress) -> list[LineEntry]:
-    return entries_in(index + 1, lines[index], progress)
-
-
 def _board_from(lines: list[str], start: int) -> tuple[WrittenBoard | None, int]:
     """Return the board that follows before any move, and the index of the line after it; or else None and `start`."""
     ends = list(_possible_ends(lines, start))
-    last_cards = next((index for index in reversed(range(start, ends[-1])) if _is_only_cards(lines, index)), None)
+    last_cards = next((index for index in reversed(range(start, ends[-1])) if _is_only_cards(lines[index])), None)
     if last_cards is None:
         return None, start
     faults = []
     # The board most likely takes in the last line that can only be cards, but that may be moves with a slip in them.
     for end in sorted(ends, key=lambda end: end <= last_cards):
-        text = "\n".join(lines[start:end])
         try:
-            parts = board.parse(text, start + 1)
+            board = lines_of(lines[start:end], start + 1)
+            parts = parts_of(board)
         except ValueError as fault:
             faults.append(fault)
         else:
-            numbers = [line.number for line in lines_of(text, start + 1) if line.kind not in ("prose", "blank")]
+            numbers = [line.number for line in board if line.kind not in ("prose", "blank")]
             return WrittenBoard(numbers[0], parts), numbers[-1]
     raise faults[0]
 
@@ -75,7 +70,7 @@ def _possible_ends(lines: list[str], start: int) -> Iterator[int]:
             yield index
             if lines[index].lstrip().startswith("Foundations:") or _kinds(lines[index]) == ["cells", "foundations"]:
                 return
-        elif _holds_moves(lines, index):
+        elif _holds_moves(lines[index]):
             yield index
             ambiguous += 1
             if not _could_be_cards(lines[index]) or ambiguous > 2 * LONGEST_COLUMN:
@@ -95,10 +90,10 @@ def _is_foundations(line: str) -> bool:
     return bool(_MAY_BE_FOUNDATIONS.search(line)) and "foundations" in _kinds(line)
 
 
-def _holds_moves(lines: list[str], index: int) -> bool:
+def _holds_moves(line: str) -> bool:
     return any(
         isinstance(entry, WrittenMove) or (isinstance(entry, Unclear) and entry.doubt is Doubt.HOLDS_MOVES)
-        for entry in _entries(lines, index, Progress())
+        for entry in entries_in(0, line, Progress())
     )
 
 
@@ -109,15 +104,13 @@ def _could_be_cards(line: str) -> bool:
     return (bool(parts) and is_of_cards) or _kinds(line) == ["header"] or line.strip().isdecimal()
 
 
-def _is_only_cards(lines: list[str], index: int) -> bool:
+def _is_only_cards(line: str) -> bool:
     """Return whether the line belongs to a board, and could not be one of moves."""
-    parts = [part for part in _as_board_line(lines[index]) if part.kind != "prose"]
+    parts = [part for part in _as_board_line(line) if part.kind != "prose"]
     if any(part.kind == "foundations" for part in parts):
         return True
-    if not any(len(part.cards) > 1 for part in parts):
-        return False
-    entries = _entries(lines, index, Progress())
-    return not any(isinstance(entry, WrittenMove) for entry in entries)
+    has_cards = any(len(part.cards) > 1 for part in parts)
+    return has_cards and not any(isinstance(entry, WrittenMove) for entry in entries_in(0, line, Progress()))
 
 
 def _kinds(line: str) -> list[str]:
@@ -125,4 +118,4 @@ def _kinds(line: str) -> list[str]:
 
 
 def _as_board_line(line: str) -> list[Line]:
-    return lines_of(line) if len(line) <= LONGEST_LINE else []
+    return lines_of([line]) if len(line) <= LONGEST_LINE else []

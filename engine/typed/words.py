@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ..cards import RANKS, SIGNS, SUIT_NAMES, SUITS, Card
 
 LONGEST_WORD = 20  # characters of a faulty word that a message repeats
+MOST_LINES = 20_000  # a long solution with a board after each move has half as many
 _ALL_SIGNS = SIGNS + "♧♢♡♤"
 _PLAIN = (
     dict.fromkeys(map(ord, "‐‑‒–—―−"), "-")
@@ -30,8 +31,7 @@ _WORD = re.compile(
     re.IGNORECASE,
 )
 _FOUNDATION = re.compile(rf"(?<!\w)(?:({_SUIT}) *[-:=]? *(0|{_RANK}|-|none)|0(?:{_SUIT})){_ENDS}", re.IGNORECASE)
-
-_QUOTING = re.compile(r"^ *(?:> ?)+|\[/?(?:code|quote|pre|font|size|color|spoiler)\b[^\]]*\]|</?(?:pre|code|br|p) ?/?>")
+_QUOTING = re.compile(r"^ *(?:> ?)+|\[/?(?:code|quote|pre|font|size|color|spoiler)\b[^][]*\]|</?(?:pre|code|br|p) ?/?>")
 
 
 class Word(NamedTuple):
@@ -45,14 +45,12 @@ class Word(NamedTuple):
         return not self.card and not self.empty
 
 
-def plain(line: str) -> str:
-    """Return the line without what a word processor or a spreadsheet adds: its own dashes, quotes and spaces."""
-    return unicodedata.normalize("NFKC", line.translate(_PLAIN))
-
-
-def unquoted(line: str) -> str:
-    """Return the line without the marks with which a mail or a forum quotes it."""
-    return _QUOTING.sub("", line)
+def plain_lines(text: str) -> list[str]:
+    """Return the lines without a word processor's own dashes, quotes and spaces, or a mail's or a forum's quoting."""
+    lines = text.splitlines()
+    if "".join(lines[MOST_LINES:]).strip(" \t,;"):  # a spreadsheet may end in any number of empty rows
+        raise ValueError(f"This has over {MOST_LINES:,} lines, far more than a game. Give one board or one game.")
+    return [_QUOTING.sub("", unicodedata.normalize("NFKC", line.translate(_PLAIN))) for line in lines[:MOST_LINES]]
 
 
 def words_in(text: str) -> list[Word]:

@@ -76,6 +76,8 @@ def fc_solve_display(position):
         columns(DEAL, "- "),
         columns(DEAL, "• "),
         rows(DEAL),
+        re.sub("(?m)^", ": ", rows(DEAL)),
+        pytest.param(TEXT + "\n" * 999_000, id="blank lines"),
         rows(DEAL, card=tens).replace("\n", "\n\n"),
         rows(DEAL, ";"),
         rows(DEAL, " ", "-"),
@@ -173,7 +175,9 @@ def test_an_endgame_may_leave_out_its_empty_columns():
         ("These two are set aside: KS TD\n" + MIDDLE_TEXT.replace("KS - TD -", ""), "Line 1: 'These' is not a card"),
         (TOP + columns(MIDDLE, "{number}: ").replace("5:", "3:"), "Line 7: I can't place column 3"),
         (TEXT + "\n\n" + TEXT, "Line 14: a second board"),
-        (MIDDLE_TEXT.replace("C-2", "C\ufffd2"), "Save the file as UTF-8"),
+        (re.sub("(?m)^", "Column 1: ", rows(DEAL)), "52 cards stand in 7 lines"),
+        pytest.param("[code" * 200_000, "far more text", id="open tags"),
+        pytest.param("\n" * 999_000 + TEXT, "over 20,000 lines", id="many lines"),
     ],
 )
 def test_a_fault_is_named_with_its_line(text, message):
