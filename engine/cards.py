@@ -11,6 +11,7 @@ RANKS = "A23456789TJQK"
 SUITS = "CDHS"
 SIGNS = "♣♦♥♠"
 SUIT_NAMES = ("clubs", "diamonds", "hearts", "spades")
+NUMBER_WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _TO_LETTERS = str.maketrans(SIGNS + "♧♢♡♤", SUITS * 2, "\ufe0e\ufe0f")
 
 
@@ -114,3 +115,8 @@ def names(cards: list[Card] | tuple[Card, ...], most: int = 6) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def in_words(number: int, noun: str) -> str:
+    """Return `no free cell`, `one free cell` or `two free cells`. A number above twelve is in figures."""
+    return f"{NUMBER_WORDS[number] if number < len(NUMBER_WORDS) else number} {noun}{'s' * (number > 1)}"

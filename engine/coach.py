@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, takewhile
 from typing import Literal
 
 from .cards import checked, counted
 from .moves import Move
+from .natural_moves import natural_plan
 from .phrases import name_move, name_run
 from .physical_board import PhysicalBoard
-from .plans import Plan, PlanBook, Step, replay
+from .plans import Plan, PlanBook, replay, still_needed
 from .position import Position
 from .reasons import reason_for
 from .solver import BEAM_WIDTHS, Verdict, solutions
@@ -35,13 +36,13 @@ class Hint:
 
 
 def worded_hint(moves: Sequence[Move], headline: str, detail: str, take_back: bool = False) -> Hint:
-    return Hint(tuple(moves), f"{headline}: {detail}", take_back, headline, _capitalised(detail))
+    return Hint(tuple(moves), f"{headline}: {detail}", take_back, headline, capitalised(detail))
 
 
 def reason_of(position: Position, hint: Hint) -> str:
     """Return why the hint's move is made, as one whole sentence with no count of the moves to the win."""
     if not hint.take_back:
-        return _capitalised(f"{reason_for(position, hint.moves).clause}.")
+        return capitalised(f"{reason_for(position, hint.moves).clause}.")
     return "That leads back to a table that can be won."
 
 
@@ -51,6 +52,26 @@ def name_take_back(position: Position, move: Move) -> str:
     return f"{cards} back{name_move(position, move).removeprefix(cards)}"
 
 
+@dataclass(frozen=True)
+class _Announcement:
+    """A plan as one asking tells it. It is kept to while its first cards go home, since its decision has been named."""
+
+    homeward: Plan
+    rest: Plan  # from the decision on
+    table: Hashable  # the key of the position in which the decision is made
+
+    @classmethod
+    def of(cls, position: Position, plan: Plan) -> "_Announcement":
+        homeward = tuple(takewhile(lambda step: step.onto == "home", plan))
+        return cls(homeward, plan[len(homeward) :], key_of(replay(position, homeward)[1]))
+
+    def left_at(self, position: Position) -> Plan | None:
+        """Return what is left of the plan, if some of those cards have gone home and nothing else has changed."""
+        left = tuple(step for step in self.homeward if not step.is_done(position))
+        is_under_way = left != self.homeward and key_of(replay(position, left)[1]) == self.table
+        return left + self.rest if is_under_way else None
+
+
 class Coach:
     """It searches when asked, limited by memory and not by time, so it always gives the same answers."""
 
@@ -58,7 +79,7 @@ class Coach:
         self._book = PlanBook()
         self._hopeless: dict[Hashable, Verdict] = {}
         self._told: dict[Hashable, Plan] = {}  # from each position on the way that the last hint showed
-        self._last_told: Plan = ()
+        self._announced: _Announcement | None = None
 
     def outlook(self, position: Position, earlier: Sequence[Position] = ()) -> Outlook:
         """Return `winnable`, `lost` (proved) or `unknown`."""
@@ -82,20 +103,23 @@ class Coach:
 
         It is only ever left for a shorter one, so each hint leaves fewer moves: there are no circles.
         """
-        if told := self._told.get(key_of(position)):
-            moves, end = replay(position, told)
-        else:  # the player may have made its moves in another order, or one more
-            moves, end = replay(position, self._last_told, skip_done=True)
-        if not end.won or len(moves) - len(shortest) >= WORTH_SWITCHING:
-            moves, _ = replay(position, goal_by_goal(position, shortest))
-        elif told:
-            self._last_told = told
-            return moves
-        positions = list(accumulate(moves[:-1], Position.after, initial=position))
-        self._last_told = tuple(map(Step.of, positions, moves))
-        self._told = {key_of(before): self._last_told[made:] for made, before in enumerate(positions)}
-        self._book.learn(position, moves)
+        told = self._told.get(key_of(position))
+        if not (plan := self._announced and self._announced.left_at(position)):
+            plan = told or self._resumed(position)
+            if not plan or len(plan) - len(shortest) >= WORTH_SWITCHING:
+                plan = natural_plan(position, goal_by_goal(position, shortest))
+            self._announced = _Announcement.of(position, plan)
+        moves, _ = replay(position, plan)
+        if plan != told:
+            positions = accumulate(moves[:-1], Position.after, initial=position)
+            self._told = {key_of(before): plan[made:] for made, before in enumerate(positions)}
+            self._book.learn(position, moves)
         return moves
+
+    def _resumed(self, position: Position) -> Plan | None:
+        """Return what is left of the last plan, if the player has made its moves in another order, or one more."""
+        rest = self._announced and still_needed(position, self._announced.homeward + self._announced.rest)
+        return natural_plan(position, rest) if rest else None
 
     def _consider(self, history: Sequence[Position]) -> None:
         self._think(history, QUICK_WIDTHS, lambda: False)
@@ -137,7 +161,7 @@ def known_length(coach: Coach, position: Position) -> int | None:
     return None if plan is None else len(plan)
 
 
-def _capitalised(text: str) -> str:
+def capitalised(text: str) -> str:
     return text[0].upper() + text[1:]
 
 

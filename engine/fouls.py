@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-from .cards import SUIT_NAMES, Card, counted, names, rank_name
+from .cards import SUIT_NAMES, Card, counted, in_words, names, rank_name
 from .moves import CELLS, HOME, Move
 from .state import State
 
 _SWAP = "have changed places: no move swaps two cards."
-_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven")
 
 
 @dataclass(frozen=True)
@@ -93,19 +92,13 @@ def _to_column(position: State, move: Move) -> Foul | None:
     limit = position.run_limit(to_empty_column=not pile)
     if len(move.cards) > limit:
         cells, gaps = position.free_cells, position.empty_columns - (not pile)
-        room = (
-            f"{_in_words(cells, 'free cell')} and {_in_words(gaps, 'empty column' if pile else 'other empty column')}"
-        )
+        room = f"{in_words(cells, 'free cell')} and {in_words(gaps, 'empty column' if pile else 'other empty column')}"
         return Foul(
             "run-too-long",
             f"That run has {len(move.cards)} cards; with {room} you can move only {limit}. "
             + _room_needed(len(move.cards), cells, position.rules.cells, gaps),
         )
     return None
-
-
-def _in_words(number: int, noun: str) -> str:
-    return f"{_NUMBERS[number]} {noun}{'s' * (number > 1)}"
 
 
 def _room_needed(length: int, free_cells: int, all_cells: int, gaps: int) -> str:
@@ -117,8 +110,8 @@ def _room_needed(length: int, free_cells: int, all_cells: int, gaps: int) -> str
         if (free_cells + cells + 1) * 2 ** (gaps + columns) >= length
     )
     wants = [
-        f"{verb} {_NUMBERS[number]} more {noun}{'s' if number > 1 else ''}"
-        for verb, number, noun in (("free", cells, "cell"), ("empty", columns, "column"))
+        f"{verb} {in_words(number, noun)}"
+        for verb, number, noun in (("free", cells, "more cell"), ("empty", columns, "more column"))
         if number
     ]
     return " and ".join(wants).capitalize() + ("," if len(wants) > 1 else "") + " and it can go."

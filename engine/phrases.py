@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
-from .cards import Card
+from .cards import SUIT_NAMES, Card, in_words, names
 from .moves import CELLS, COLUMNS, HOME, Move
 from .position import Position
+from .safe_moves import home_moves
 
 ORDINALS = ("second", "third", "fourth")
+MOST_LISTED = 4  # cards that a listener can hold in mind beside the move that follows them
 
 
 def name_run(cards: Sequence[Card]) -> str:
@@ -24,6 +26,23 @@ def name_move(position: Position, move: Move) -> str:
         return f"{name_run(move.cards)} to a free cell"
     pile = position.pile(move.target)
     return f"{name_run(move.cards)} {f'onto the {pile[-1].name}' if pile else 'to an empty column'}"
+
+
+def name_homeward(cards: Sequence[Card], after: Position) -> str:
+    """Return the words that follow "Move" for cards that go home in this order, and lead to `after`.
+
+    The words always name the first card, and leave no doubt which the others are.
+    """
+    first, last = cards[0], cards[-1]
+    if len(cards) >= MOST_LISTED and all(card.suit == first.suit for card in cards):
+        return f"the {SUIT_NAMES[first.suit]} home, from the {first.name} up to the {last.name}"
+    if len(cards) <= MOST_LISTED:
+        return f"the {names(tuple(cards))} home"
+    if after.won:
+        return f"all the cards home, starting with the {first.name}"
+    kept = [move.cards[0] for move in home_moves(after)]
+    but = f", except the {names(kept)}" if kept else ""
+    return f"{in_words(len(cards), 'card')} home, starting with the {first.name}: all that can go{but}"
 
 
 def locate_move(position: Position, move: Move) -> str:

@@ -47,12 +47,10 @@ class Step(NamedTuple):
 Plan = tuple[Step, ...]
 
 
-def replay(position: Position, steps: Iterable[Step], skip_done: bool = False) -> tuple[tuple[Move, ...], Position]:
+def replay(position: Position, steps: Iterable[Step]) -> tuple[tuple[Move, ...], Position]:
     """Return the moves of the steps up to the first that is not legal, and the position that they reach."""
     moves = []
     for step in steps:
-        if skip_done and step.is_done(position):
-            continue
         try:
             move = step.move(position)
             position = position.after(move)
@@ -60,6 +58,28 @@ def replay(position: Position, steps: Iterable[Step], skip_done: bool = False) -
             break
         moves.append(move)
     return tuple(moves), position
+
+
+def still_needed(position: Position, steps: Iterable[Step]) -> Plan | None:
+    """Return the steps that are not done already, if they win. A move home waits while its card is covered."""
+    made: list[Step] = []
+    waiting: list[Step] = []
+    for step in steps:
+        waiting.append(step)
+        while ready := next((one for one in waiting if one.onto != "home" or _can_go_home(position, one.card)), None):
+            waiting.remove(ready)
+            if not ready.is_done(position):
+                moves, position = replay(position, [ready])
+                if not moves:
+                    return None
+                made.append(ready)
+    return tuple(made) if position.won else None
+
+
+def _can_go_home(position: Position, card: Card) -> bool:
+    """Return whether the card can go home now, or is there."""
+    wait = card.rank - 1 - position.foundations[card.suit]
+    return wait < 0 or (wait == 0 and position.pile(position.place_of(card))[-1] == card)
 
 
 class PlanBook:

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from enum import Enum
 from itertools import accumulate
 
-from .cards import Card
+from .cards import Card, in_words
 from .moves import CELLS, COLUMNS, HOME, Move
 from .plans import Step, replay
 from .position import Position
 from .safe_moves import is_decided, safe_moves
 
 HORIZON = 12  # moves; a reason further off than this is no help to a player
-NUMBER_WORDS = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
 
 
 class Claim(Enum):
@@ -22,11 +21,11 @@ class Claim(Enum):
     DECIDED = "every card can now go straight home"
     SAFE = "no other card needs it"
     FREES = "that frees the {card} to go home"
-    DIGS = "that helps to uncover the {card}, which has {count} cards on it"
+    DIGS = "that helps to uncover the {card}, which has {cards} on it"
     UNCOVERS_HOST = "that uncovers the {card}, to take the {other}"
     UNCOVERS_MOVER = "that uncovers the {card}, which is to go onto the {other}"
     UNCOVERS = "that uncovers the {card}"
-    CLEARS_COLUMN = "that helps to empty a column of {count} cards"
+    CLEARS_COLUMN = "that helps to empty a column of {cards}"
     EMPTIES_FOR = "that empties a column for the {card}"
     EMPTIES = "that empties a column"
     CELL_FOR = "that clears a free cell for the {card}"
@@ -50,7 +49,7 @@ class Reason:
         return self.claim.value.format(
             card=self.card and self.card.name,
             other=self.other and self.other.name,
-            count=_in_words(self.count),
+            cards=in_words(self.count, "card"),
         )
 
 
@@ -125,7 +124,3 @@ def _plain_effect(position: Position, move: Move) -> Reason:
     if move.source in COLUMNS:
         return Reason(Claim.UNCOVERS, position.after(move).pile(move.source)[-1])
     return Reason(Claim.CELL if move.source in CELLS else Claim.ON_THE_WAY)
-
-
-def _in_words(number: int) -> str:
-    return NUMBER_WORDS[number] if number < len(NUMBER_WORDS) else str(number)

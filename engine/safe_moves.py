@@ -2,19 +2,21 @@
 
 from collections.abc import Iterable
 
-from .cards import Card
+from .cards import DECK, Card
 from .moves import CELLS, COLUMNS, HOME, Move
 from .plans import Step
 from .position import Position
 
 
+def home_moves(position: Position) -> list[Move]:
+    """Return every legal move to the foundations, safe or not."""
+    exposed = [*(column[-1] if column else None for column in position.columns), *position.cells]
+    wanted = {DECK[rank * 4 + suit] for suit, rank in enumerate(position.foundations) if rank < 13}
+    return [Move((card,), place, HOME) for place, card in zip(COLUMNS + CELLS, exposed, strict=True) if card in wanted]
+
+
 def safe_moves(position: Position) -> list[Move]:
-    moves = []
-    for place in (*COLUMNS, *CELLS):
-        for card in position.pile(place)[-1:]:
-            if position.foundations[card.suit] + 1 == card.rank <= _safe_rank(position, card):
-                moves.append(Move((card,), place, HOME))
-    return moves
+    return [move for move in home_moves(position) if move.cards[0].rank <= _safe_rank(position, move.cards[0])]
 
 
 def is_decided(position: Position) -> bool:

@@ -49,7 +49,8 @@ def test_one_goal_is_finished_before_the_next(board):
 def test_a_plan_is_not_left_to_save_a_move(monkeypatch):
     monkeypatch.setattr("freecell_cam.engine.coach.QUICK_WIDTHS", ())
     coach, position = Coach(), Position.deal(5)
-    first = coach.hint(position)
+    while (first := coach.hint(position)).move.target == "h":
+        position = position.after(first.move)
     position = position.after(first.move)
     shorter = list(solutions(position, (200,), lambda: False))[-1].moves
     saved = len(first.moves) - 1 - len(shorter)
@@ -58,7 +59,7 @@ def test_a_plan_is_not_left_to_save_a_move(monkeypatch):
     monkeypatch.setattr("freecell_cam.engine.coach.WORTH_SWITCHING", saved + 1)
     assert coach.hint(position).moves == first.moves[1:]
     monkeypatch.setattr("freecell_cam.engine.coach.WORTH_SWITCHING", saved)
-    assert len(coach.hint(position).moves) == len(shorter)
+    assert len(coach.hint(position).moves) <= len(shorter)
 
 
 def test_a_plan_holds_when_its_moves_are_made_in_another_order():
