@@ -10,9 +10,10 @@ are the same state. Safe moves to the foundations are made at once, and are not 
 from collections.abc import Callable
 from typing import Any
 
-import numba
 import numpy as np
 from numba.extending import intrinsic
+
+from .search_cache import compiled_once
 
 # What a card can lie on, besides another card. TABLE also stands for "no card".
 TABLE, CELL, HOME = 52, 53, 54
@@ -64,11 +65,7 @@ ZOBRIST = np.random.default_rng(0).integers(0, 2**62, (52, 64))
 def _compiled(inline: str = "always") -> Callable[[Callable[..., Any]], Any]:
     def compile_it(function: Callable[..., Any]) -> Any:
         # Nothing here allocates, and without reference counting the search is much faster.
-        options = {"nogil": True, "_nrt": False, "inline": inline, "error_model": "numpy"}
-        try:
-            return numba.njit(cache=True, **options)(function)
-        except RuntimeError:  # neither the package's folder nor the user's cache can be written
-            return numba.njit(**options)(function)
+        return compiled_once(function, nogil=True, _nrt=False, inline=inline, error_model="numpy")
 
     return compile_it
 
