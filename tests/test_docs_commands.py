@@ -8,6 +8,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import threading
 import urllib.request
 from pathlib import Path
 
@@ -15,6 +16,7 @@ import cv2
 import pytest
 
 from freecell_cam import Position
+from freecell_cam.app.cli import web
 from freecell_cam.app.store.games import Archive
 from freecell_cam.referee.record.events import Event
 from freecell_cam.referee.record.game import Game
@@ -151,7 +153,7 @@ def test_the_page_is_served(command, run, samples, monkeypatch):
             signal.raise_signal(signal.SIGTERM)
 
     pages = []
-    monkeypatch.setattr("webbrowser.open", browse)
+    monkeypatch.setattr(web, "open_in_browser", lambda address: threading.Thread(target=browse, args=[address]).start())
     monkeypatch.setattr("freecell_cam.app.web.network.local_addresses", lambda: ["127.0.0.1"])
     result = run(*(samples / "rendered-game.mp4" if word == "SOURCE" else word for word in command.split()[1:]))
     assert (result.status, b"Use this camera" in pages[0], "https://" in result.err) == (0, True, "--phone" in command)
