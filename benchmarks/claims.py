@@ -1,10 +1,10 @@
-"""Checking what a reason or a nudge says against the rules, with none of the code that chose its words."""
+"""Checking what a hint, a reason or a nudge says against the rules, with none of the code that chose its words."""
 
 from collections.abc import Sequence
 from itertools import accumulate
 
 from freecell_cam import Card, Move, Position, solve
-from freecell_cam.engine.cards import DECK
+from freecell_cam.engine.cards import DECK, SUIT_NAMES
 from freecell_cam.engine.moves import CELLS, COLUMNS, HOME
 from freecell_cam.engine.nudges import Preparation, Stage
 from freecell_cam.engine.reasons import Claim, Reason
@@ -108,6 +108,37 @@ def leaves_one_move(stage: Stage, position: Position, move: Move) -> bool:
     else:
         return names_the_move(stage, position, move)
     return len({key_of(position.after(one)) for one in fitting}) == 1
+
+
+def cards_heard(headline: str, position: Position) -> set[Card]:
+    """Return the cards that a listener sends home who has only the words and the table."""
+    if "home" not in headline:
+        return set()
+    order, _, kept = headline.partition("but leave")
+    wanted = {card for card in DECK if card.name in order}
+    if " all " in order:
+        wanted = {card for card in DECK if card.name not in kept}
+    elif any(suit in order for suit in SUIT_NAMES):
+        wanted = {card for card in DECK if card.suit == min(wanted).suit and card.rank <= max(wanted).rank}
+    sent = set()
+    while moves := [move for move in position.legal_moves() if move.target == HOME and move.cards[0] in wanted]:
+        sent.add(moves[0].cards[0])
+        position = position.after(moves[0])
+    return sent
+
+
+def oddity(position: Position, move: Move) -> str | None:
+    """Return what would strike a person as odd about a move. Now and then, the win needs such a move."""
+    card = move.cards[0]
+    if move.target == HOME or position.pile(move.target):
+        return None
+    if move.target in CELLS and card.rank == 13 and position.empty_columns:
+        return "kings parked beside an empty column"
+    if any(column and card.goes_on(column[-1]) for column in position.columns):
+        return "room spent on a card that could go on another"
+    if move.target in COLUMNS and move.source in COLUMNS and len(move.cards) == 1 and card.rank < 13:
+        return "columns filled with a lone card beside two free cells" if position.free_cells > 1 else None
+    return None
 
 
 def _leads(card: Card | None, moves: Sequence[Move]) -> bool:

@@ -1,6 +1,6 @@
 """The coach's words, its analysis and its review, along the wins that its own hints lead to.
 
-python -m benchmarks.coach words | analysis | review | levels
+python -m benchmarks.coach askings | words | analysis | review | levels
 """
 
 import argparse
@@ -8,11 +8,12 @@ import statistics
 import time
 from collections import Counter
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, groupby
 
 from tqdm import tqdm
 
 from freecell_cam import Coach, Move, Position, solve
+from freecell_cam.engine.advice import Advice, advice_for
 from freecell_cam.engine.analysis import analyse
 from freecell_cam.engine.difficulty import difficulty
 from freecell_cam.engine.reasons import reason_for
@@ -20,7 +21,7 @@ from freecell_cam.engine.review import review_game
 from freecell_cam.engine.runs import single_moves
 from freecell_cam.engine.stages import stages
 
-from .claims import leaves_one_move, names_the_move, nudge_holds, reason_holds
+from .claims import cards_heard, leaves_one_move, names_the_move, nudge_holds, oddity, reason_holds
 
 
 def along_hints(position: Position) -> Iterator[tuple[Position, tuple[Move, ...]]]:
@@ -29,6 +30,47 @@ def along_hints(position: Position) -> Iterator[tuple[Position, tuple[Move, ...]
     while hint := coach.hint(position):
         yield position, hint.moves
         position = position.after(hint.move)
+
+
+def along_advice(position: Position) -> Iterator[tuple[Position, Advice]]:
+    """Yield each position in which a player asks who does all that each asking tells, with what it tells."""
+    coach = Coach()
+    while hint := coach.hint(position):
+        advice = advice_for(position, hint)
+        yield position, advice
+        position = advice.position.after(advice.decision) if advice.decision else advice.position
+
+
+def askings(deals: int = 30) -> None:
+    count: Counter[str] = Counter()
+    stretches: Counter[int] = Counter()
+    announced: Counter[int] = Counter()
+    lengths: list[int] = []
+    for deal in _deals(deals):
+        asked = list(along_advice(deal))
+        told = [advice for _, advice in asked]
+        moves = [move for advice in told for move in (*advice.homeward, *advice.plan[:1])]
+        positions = list(accumulate(moves, Position.after, initial=deal))
+        count.update(won=positions[-1].won, askings=len(asked), moves=len(moves))
+        count.update(filter(None, map(oddity, positions, moves)))
+        for position, advice in asked:
+            count["misheard"] += cards_heard(advice.headline, position) != {move.cards[0] for move in advice.homeward}
+            count["false reasons"] += bool(advice.plan) and not reason_holds(
+                reason_for(advice.position, advice.plan), advice.position, advice.plan
+            )
+            count["cautions"] += bool(advice.caution)
+            lengths.append(len(f"{advice.text} {advice.caution}".split()))
+        start = 0
+        for has_room, group in groupby(told, lambda one: one.position.free_cells + one.position.empty_columns > 0):
+            length = len(list(group))
+            if not has_room:
+                stretches[length] += 1
+                announced[length] += bool(told[start - 1].caution)
+            start += length
+    print(f"deals 1-{deals}: {dict(count)}")
+    print(f"words in an asking: median {statistics.median(lengths):.0f}, most {max(lengths)}")
+    for length, number in sorted(stretches.items()):
+        print(f"askings in a row with no room: {length}; stretches: {number}; announced: {announced[length]}")
 
 
 def words(deals: int = 100) -> None:
@@ -78,7 +120,7 @@ def _deals(count: int) -> Iterator[Position]:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (words, analysis, review, levels)}
+    parts = {part.__name__: part for part in (askings, words, analysis, review, levels)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     parser.add_argument("--deals", type=int, help="fewer, for a quick look")

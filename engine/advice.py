@@ -1,6 +1,5 @@
 """What one asking for a hint tells: the cards that go home together, and then the next real decision."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, takewhile
 
@@ -11,7 +10,7 @@ from .phrases import name_homeward, name_move
 from .position import Position
 from .reasons import reason_for
 
-LONG_STRETCH = 5  # decisions with little room; about one deal in four has so many in a row
+LONG_STRETCH = 2  # decisions in a row with no room; a single one passes too soon to be worth a word
 
 
 @dataclass(frozen=True)
@@ -47,14 +46,21 @@ class Advice:
 
     @property
     def tight_moves(self) -> int:
-        """Return the length of the tight stretch that follows the decision, or 0 if the decision begins none."""
-        return _tight_moves(self.position, self.plan)
+        """Return for how many moves the decision leaves no free cell and no empty column.
+
+        It is 0 if there was no room before the decision either, or if room comes back at once.
+        """
+        positions = accumulate(self.plan, Position.after, initial=self.position)
+        before = next(positions)
+        stretch = self.plan[1 : 1 + len(list(takewhile(_has_no_room, positions)))]
+        is_long = sum(move.target != HOME for move in stretch) >= LONG_STRETCH
+        return len(stretch) if is_long and not _has_no_room(before) else 0
 
     @property
     def caution(self) -> str:
         """Return the sentence that tells of a tight stretch, or nothing."""
         moves = self.tight_moves
-        return f"Take care after that: room is tight for {in_words(moves, 'move')}." if moves else ""
+        return f"Take care: no free cell or empty column for {in_words(moves, 'move')}." if moves else ""
 
 
 def advice_for(position: Position, hint: Hint) -> Advice:
@@ -65,19 +71,5 @@ def advice_for(position: Position, hint: Hint) -> Advice:
     return Advice(homeward, position, hint.moves[len(homeward) :])
 
 
-def _tight_moves(position: Position, plan: Sequence[Move]) -> int:
-    """A stretch is tight if many decisions in a row have little room, and one of them has none.
-
-    A player who goes on alone from one of those loses several times as often as from any other.
-    """
-    if _has_little_room(position):
-        return 0
-    steps = enumerate(zip(plan, accumulate(plan, Position.after, initial=position), strict=False))
-    decisions = ((number, before) for number, (move, before) in steps if number and move.target != HOME)
-    stretch = dict(takewhile(lambda decision: _has_little_room(decision[1]), decisions))
-    is_tight = len(stretch) >= LONG_STRETCH and any(not before.free_cells for before in stretch.values())
-    return max(stretch) if is_tight else 0
-
-
-def _has_little_room(position: Position) -> bool:
-    return not position.empty_columns and position.free_cells <= 1
+def _has_no_room(position: Position) -> bool:
+    return not position.free_cells and not position.empty_columns

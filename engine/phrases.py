@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from .cards import SUIT_NAMES, Card, in_words, names
+from .cards import SUIT_NAMES, Card, names
 from .moves import CELLS, COLUMNS, HOME, Move
 from .position import Position
 from .safe_moves import home_moves
@@ -41,8 +41,8 @@ def name_homeward(cards: Sequence[Card], after: Position) -> str:
     if after.won:
         return f"all the cards home, starting with the {first.name}"
     kept = [move.cards[0] for move in home_moves(after)]
-    but = f", except the {names(kept)}" if kept else ""
-    return f"{in_words(len(cards), 'card')} home, starting with the {first.name}: all that can go{but}"
+    but = f", but leave the {names(kept)}" if kept else ""
+    return f"all you can home, starting with the {first.name}{but}"
 
 
 def locate_move(position: Position, move: Move) -> str:
