@@ -59,7 +59,7 @@ def test_the_first_cards_of_deal_1_take_one_asking(games):
     [
         ("9D AS/8C", "1h 21", "Move the A♠ home. Then move the 8♣ onto the 9♦."),
         ("4S 3S 2S AS", "1h 1h 1h 1h", "Move the spades home, from the A♠ up to the 4♠."),
-        ("3S 2S AS/2H AH/AC AD 9C", "1h 1h 1h 2h 2h", "Move all you can home, starting with the A♠."),
+        ("3S 2S AS/2H AH/AC AD 3H 4S 9C", "1h 1h 1h 2h 2h", "Move all you can home, starting with the A♠."),
         (
             "3S 2S AS/3H 2H AH/AC AD 9C",
             "1h 1h 1h 2h 2h",
