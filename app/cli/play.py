@@ -12,6 +12,7 @@ from ...referee.referee import Referee
 from ...samples import DEMO
 from ..awake import kept_awake
 from ..coaching.background_coach import BackgroundCoach
+from ..drawing.crop import Crop
 from ..drawing.overlay import draw_view, illustrate
 from ..drawing.recorder import SIZE, Recorder
 from ..errors import DONE, UserError, tell
@@ -95,10 +96,11 @@ def _play(name: str | None, options: Namespace, rules: Rules, deal: Deal | None)
         # The recorder comes first: it leaves an older file alone, whereas opening the events' file empties it.
         recorder = stack.enter_context(Recorder(options.record, source.rate)) if options.record else None
         session.listeners.append(stack.enter_context(reporter(options.events, options.no_window, options.speak)))
+        crop = Crop()
 
         def after(frame: Frame | None) -> None:
             if frame and recorder:
-                recorder.write(draw_view(frame.pixels, present(session), SIZE).pixels, frame.time)
+                recorder.write(draw_view(frame.pixels, present(session), SIZE, crop=crop).pixels, frame.time)
             stop_if_asked()
 
         with suppress(KeyboardInterrupt):  # one way to quit

@@ -1,7 +1,8 @@
-"""The picture, turned to face the player, with the view drawn on the cards where they lie."""
+"""A whole screen: the banner, the picture with its overlay, the panel and the keys."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -9,14 +10,14 @@ import numpy as np
 from ...vision.plane import Plane
 from ..view.view import Banner, View
 from . import pen
-from .panel import draw_panel, draw_summary
+from .crop import Crop, Size
+from .panel import draw_panel, draw_sheet, draw_summary
 from .scene import draw_scene
 
-PANEL_SHARE = 0.25  # of the width
+GAP, BANNER, FOOT, PANEL = 0.7, 4.6, 2.8, 21.0  # of the size of ordinary text
 # The foot of the window names the keys of these actions, while they are offered.
-SHORT_KEYS = {"overrule": "Enter overrule", "hint": "H hint", "nudge": "N nudge", "card-by-card": "B card by card"}
-STANDING_KEYS = ("D new game", "I how to play", "? all keys", "Q quit")
-SNAPSHOT_SIZE = (1600, 900)
+SHORT_KEYS = {"hint": "H Hint", "nudge": "N Nudge", "card-by-card": "B Card by card", "overrule": "Enter Overrule"}
+STANDING_KEYS = ["D New game", "I How to play", "? All keys", "Q Quit"]
 
 
 @dataclass(frozen=True)
@@ -26,85 +27,97 @@ class Screen:
 
 
 def illustrate(frame: np.ndarray, view: View) -> np.ndarray:
-    return draw_view(frame, view, SNAPSHOT_SIZE).pixels
+    return draw_view(frame, view, (1600, 900)).pixels
+
+
+def annotate(frame: np.ndarray, view: View) -> np.ndarray:
+    """Return a copy of the whole frame with the marks on the cards, and the run limit and the banner at its foot."""
+    image, unit = frame.copy(), pen.unit_of(*frame.shape[1::-1])
+    draw_scene(image, view, np.eye(3))
+    strip = image[-round(unit * (BANNER + GAP)) :]
+    _draw_banner(strip, view.banner, unit, round(unit * GAP))
+    if view.panel and (limit := ", ".join(view.panel.run_limit)):
+        at = (unit * (GAP + 0.4) + pen.width_of(limit, unit * 1.1, True) / 2, len(image) - len(strip) - unit * 1.3)
+        pen.tag(image, limit, at, unit * 1.1, pen.WHITE, pen.INK)
+    return image
 
 
 def draw_view(
-    frame: np.ndarray | None, view: View, size: tuple[int, int], keys: Sequence[tuple[str, str]] = ()
+    frame: np.ndarray | None, view: View, size: Size, keys: Sequence[tuple[str, str]] = (), crop: Crop | None = None
 ) -> Screen:
-    """`keys` are listed over the picture, each with its meaning."""
-    width, height = size
-    unit = min(width / 64, height / 38)  # the size of ordinary text
-    image = np.zeros((height, width, 3), np.uint8)
-    stage = round(width * (1 - PANEL_SHARE)) if view.panel else width
-    top, foot = round(unit * 3.6), round(height - unit * 1.6) if view.panel else height
-    plane = None
+    """`keys` are listed over the picture, each with its meaning. Pass the same `crop` for all frames of a source."""
+    surround, (top, bottom, left, right) = _surround(replace(view, scene=None), size)
+    image, unit, plane = surround.copy(), pen.unit_of(*size), None
+    stage = image[top:bottom, left:right]
     if frame is not None:
-        from_frame = Plane(np.reshape(view.scene.from_pixels, (3, 3))) if view.scene else None
-        placing = _placing(frame, from_frame, stage, foot - top)
-        image[top:foot, :stage] = cv2.warpAffine(frame, placing[:2], (stage, foot - top), flags=cv2.INTER_LINEAR)
-        placing[1, 2] += top
-        if view.scene and from_frame:
-            plane = Plane(from_frame.matrix @ np.linalg.inv(placing))
-            draw_scene(image[:, :stage], view.scene, plane)
+        placing, (width, height) = (crop or Crop()).placing(frame, view, (right - left, bottom - top))
+        x, y = (left + right - width) // 2, (top + bottom - height) // 2
+        picture = image[y : y + height, x : x + width]
+        # What lies beyond the frame's edge takes the colour of that edge.
+        unseen = np.median(np.vstack([*frame[[0, -1], ::40], frame[::40, 0], frame[::40, -1]]), axis=0).tolist()
+        cv2.warpPerspective(frame, placing, (width, height), picture, cv2.INTER_LINEAR, cv2.BORDER_CONSTANT, unseen)
+        draw_scene(picture, view, placing)
+        if view.scene:
+            plane = Plane(
+                np.reshape(view.scene.from_pixels, (3, 3)) @ np.linalg.inv(placing + np.outer((x, y, 0), placing[2]))
+            )
+        rim = pen.rounded(-unit / 3, -unit / 3, width + unit / 1.5 - 1, height + unit / 1.5 - 1, unit * 1.2)
+        pen.line(picture, rim, pen.GROUND, unit / 1.5)  # it rounds the corners off
+    else:
+        pen.fill(stage, pen.rounded(0, 0, right - left - 1, bottom - top - 1, unit * 0.85), pen.FELT)
     if view.summary:
-        draw_summary(image[top:foot, :stage], view.summary, unit)
-    if view.notice:
-        _draw_notice(image[:foot, :stage], view.notice, unit)
-    _draw_banner(image[:top, :stage], view.banner, unit)
-    if view.panel:
-        named = [words for action, words in SHORT_KEYS.items() if action in view.offered]
-        pen.box(image, 0, foot, stage, height - foot, pen.SLATE)
-        pen.text(image, "    ".join((*named, *STANDING_KEYS)), unit / 2, foot + unit * 0.35, unit * 0.72, pen.GREY)
-        image[:, stage:] = draw_panel(view.panel, width - stage, height)
+        draw_summary(stage, view.summary, unit)
     if keys:
-        _draw_keys(image[top:], keys, unit)
+        sheet = draw_sheet(stage, unit * 1.6 * len(keys), unit)
+        for row, (key, meaning) in enumerate(keys):
+            pen.text(sheet, key, 0, middle := (row + 0.5) * len(sheet) / len(keys), unit, pen.INK, True)
+            pen.text(sheet, meaning, unit * 7, middle, unit, pen.QUIET)
     return Screen(image, plane)
 
 
-def _placing(frame: np.ndarray, plane: Plane | None, width: int, height: int) -> np.ndarray:
-    """Return the map from the frame to a space of that size: a quarter turn or a mirroring, and a scale."""
-    size = np.array(frame.shape[1::-1])
-    turn = np.eye(2)
-    if plane:
-        steps = plane.from_pixels(size / 2 + np.eye(2)) - plane.from_pixels(size / 2)
-        straight = abs(steps[0, 0]) + abs(steps[1, 1]) >= abs(steps[0, 1]) + abs(steps[1, 0])
-        turn = np.where(steps.T < 0, -1, 1) * (np.eye(2) if straight else 1 - np.eye(2))
-    turn = turn * min((width, height) / (abs(turn) @ size))
-    return np.vstack([np.column_stack([turn, (width / 2, height / 2) - turn @ size / 2]), (0, 0, 1)])
+@lru_cache(maxsize=2)  # for a window and a recording
+def _surround(view: View, size: Size) -> tuple[np.ndarray, tuple[int, int, int, int]]:
+    """Return all that lies around the picture, and the top, bottom, left and right of the room that is left for it."""
+    (width, height), unit, gap, panel = size, pen.unit_of(*size), round(pen.unit_of(*size) * GAP), view.panel
+    image = cv2.rectangle(np.empty((height, width, 3), np.uint8), (0, 0), size, pen.GROUND, -1)
+    top, bottom, right = (
+        2 * gap + round(unit * BANNER),
+        height - round(unit * (FOOT if panel or view.notice else GAP)),
+        width - gap,
+    )
+    _draw_banner(image[gap:top], view.banner, unit, gap)
+    x, y = gap + unit / 2, (bottom + height) / 2
+    if view.notice:
+        strip = image[bottom + gap // 2 : -gap // 2, gap:-gap]
+        pen.fill(strip, pen.rounded(0, 0, strip.shape[1] - 1, len(strip) - 1, unit * 0.7), pen.FELT)
+        _draw_words(strip[:, gap:], "", view.notice, unit, pen.INK)
+    elif panel:
+        for words in [SHORT_KEYS[action] for action in view.offered if action in SHORT_KEYS] + STANDING_KEYS:
+            x = pen.text(image, words.split()[0], x, y, unit * 0.9, pen.INK, True)
+            x = pen.text(image, words.split(" ", 1)[1], x + unit * 0.45, y, unit * 0.9, pen.QUIET) + unit * 1.8
+    if panel and panel.diagram:
+        right -= round(unit * PANEL) + gap
+        draw_panel(image[top:bottom, right + gap : -gap], panel, panel.diagram, unit)
+    return image, (top, bottom, gap, right)
 
 
-def _draw_notice(image: np.ndarray, notice: str, unit: float) -> None:
-    foot, width = image.shape[:2]
-    lines = pen.wrapped(notice, round(unit * 0.75), round(width - unit))
-    height = unit * (len(lines) + 0.4)
-    pen.box(image, 0, foot - height, width, height, pen.TONES["unsure"][0])
-    for i, line in enumerate(lines):
-        pen.text(image, line, unit / 2, foot - unit * (len(lines) - i + 0.15), unit * 0.75)
+def _draw_banner(strip: np.ndarray, banner: Banner, unit: float, gap: int) -> None:
+    """Fill the strip, but for a gap at its sides and foot."""
+    height, width, (colour, sign) = len(strip) - gap, strip.shape[1] - 2 * gap, pen.TONES[banner.tone]
+    pen.fill(strip, pen.rounded(gap, 0, width - 1, height - 1, unit * 0.85), colour)
+    if sign:
+        pen.tag(strip, sign, (gap + height / 2, height / 2), unit * 2, pen.WHITE, colour)
+    left = height if sign else round(unit * 1.2)
+    _draw_words(strip[:height, gap + left : gap + width], banner.text, banner.detail, unit, pen.WHITE)
 
 
-def _draw_keys(image: np.ndarray, keys: Sequence[tuple[str, str]], unit: float) -> None:
-    step = min(unit * 1.4, (len(image) - unit * 3) / len(keys))
-    pen.box(image, unit * 4, unit, unit * 42, len(keys) * step + unit * 1.6, pen.SLATE)
-    for i, (key, meaning) in enumerate(keys):
-        pen.text(image, key, unit * 5, unit * 2 + i * step, unit * 0.9)
-        pen.text(image, meaning, unit * 11.5, unit * 2 + i * step, unit * 0.9, pen.GREY)
-
-
-def _draw_banner(strip: np.ndarray, banner: Banner, unit: float) -> None:
-    colour, sign = pen.TONES[banner.tone]
-    pen.box(strip, 0, 0, strip.shape[1], len(strip), colour)
-    pen.text(strip, sign, unit * 0.5, unit * 0.5, unit * 2.1)
-    left = unit * (3.1 if sign else 0.7)
-    room = strip.shape[1] - left - unit / 2
-    size = unit * 1.1
-    lines = [banner.text]
-    if pen.width_of(banner.text, size) > room * 1.2:  # two lines are easier to read than one that is tiny
-        size = unit * 0.9
-        first, *rest = pen.wrapped(banner.text, round(size), round(room))
-        lines = [first, " ".join(rest)]
-    rows = [(words, size) for words in lines] + ([(banner.detail, size * 0.8)] if banner.detail else [])
-    y = (len(strip) - sum(size * 1.3 for _, size in rows)) / 2
-    for words, size in rows:
-        pen.text(strip, words, left, y, min(size, int(size * room / pen.width_of(words, size))))
+def _draw_words(box: np.ndarray, headline: str, detail: str, unit: float, colour: pen.Colour) -> None:
+    """Write the words halfway up the box. A long text is set smaller until it fits."""
+    for scale in np.arange(1, 0.3, -0.05) * unit:
+        parts, room = ((headline, scale * 1.6, True), (detail, scale * 1.05, False)), box.shape[1] - unit
+        rows = [(row, size, bold) for words, size, bold in parts for row in pen.wrapped(words, size, room, bold)]
+        if (y := (len(box) - 1.3 * sum(size for _, size, _ in rows)) / 2) >= unit * 0.2:
+            break
+    for words, size, bold in rows:
+        pen.text(box, words, 0, y + size * 0.65, size, colour, bold)
         y += size * 1.3

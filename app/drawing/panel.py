@@ -1,96 +1,91 @@
 """The side panel: a clean diagram of the game as it is believed to be, and the moves. Also a summary."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
 
 from ...engine.cards import Card
-from ..view.view import Diagram, Line, Panel, Pile, Summary
+from ..view.view import Diagram, Line, Panel, Summary
 from . import pen
 
-LINE_STEP = 1.15  # of the size of ordinary text
 
-
-@lru_cache(maxsize=1)
-def draw_panel(panel: Panel, width: int, height: int) -> np.ndarray:
-    image = np.empty((height, width, 3), np.uint8)
-    pen.box(image, 0, 0, width, height, pen.SLATE)
-    unit = min(width / 16, height / 38)
-    for row, words in enumerate((f"{panel.title}    {panel.clock}", *panel.run_limit)):
-        pen.text(image, words, unit * 0.6, unit * (0.6 + 1.35 * row), unit * 0.85)
-    if panel.outlook:
-        _draw_line(image, panel.outlook, unit, unit * 5.2, pen.WHITE)
-    y = unit * 6.4
-    if panel.diagram:
-        y = _draw_diagram(image, panel.diagram, unit, y)
-    lines = panel.plan or panel.moves
-    # The list is cut to keep its present line in view: the plan's step, or the latest move.
-    present = next((index for index, line in enumerate(panel.plan) if line.tone == "hint"), len(lines) - 1)
-    first, room = present + 1, (height - y) / (unit * LINE_STEP) - (3 if panel.plan else 1)
-    while first > 0 and (room := room - len(_wrapped(lines[first - 1], unit, width))) >= 0:
-        first -= 1
-    y += unit * LINE_STEP
-    for line in lines[first:]:
-        y = _draw_line(image, line, unit, y, pen.GREY if line.tone in ("plain", "legal") else pen.WHITE)
-    return image
+def draw_panel(image: np.ndarray, panel: Panel, diagram: Diagram, unit: float) -> None:
+    end = pen.text(image, panel.title, 0, unit, unit * 1.4, pen.INK, True)
+    pen.text(image, panel.clock, end + unit * 0.6, unit * 1.1, unit * 1.1, pen.QUIET)
+    pen.text(image, ", ".join(panel.run_limit), 0, unit * 2.7, unit, pen.INK, True)
+    _draw_lines(image, [panel.outlook] if panel.outlook else [], unit * 4.3, unit)
+    (height, width), lines = image.shape[:2], panel.plan or panel.moves
+    top = round(unit * (5.5 if panel.outlook else 3.9 if panel.run_limit else 2.4))
+    # A plan takes room from the diagram, unless a long column needs it.
+    share = 0.68 if panel.plan and all(len(pile.cards) < 13 for pile in diagram.columns) else 0.8
+    picture = _picture_of(diagram, width, round(height * share) - top)
+    image[top : top + len(picture)], y = picture, top + len(picture) + unit * 1.3
+    # The list begins at the plan's present step, or ends with the latest move.
+    first = next((index for index, line in enumerate(panel.plan) if line.tone == "hint"), 0)
+    while not panel.plan and lines[first:] and y + _height_of(lines[first:], unit, width) - unit > height:
+        first += 1
+    _draw_lines(image, lines[first:], y, unit)
 
 
 def draw_summary(image: np.ndarray, summary: Summary, unit: float) -> None:
-    """Draw the summary over the middle of the picture."""
-    left, width = round(unit * 5), round(image.shape[1] - unit * 10)
-    rows = sum(len(_wrapped(line, unit * 1.2, width)) + 0.3 for line in summary.lines)
-    height = min(len(image), round(unit * (8.2 + rows * 1.2 * LINE_STEP)))
-    sheet = image[(len(image) - height) // 2 :][:height, left : left + width]
-    sheet[:] = pen.SLATE
-    pen.text(sheet, summary.title, unit * 0.9, unit * 0.8, unit * 1.4)
+    sheet = draw_sheet(image, unit * 8 + _height_of(summary.lines, unit, unit * 44), unit)
+    pen.text(sheet, summary.title, 0, unit, unit * 1.6, pen.INK, True)
     for index, figure in enumerate(summary.figures):
-        x = unit * 0.9 + index * (width - unit) / len(summary.figures)
-        pen.text(sheet, figure.value, x, unit * 3.1, unit * 2)
-        pen.text(sheet, figure.name, x, unit * 5.5, unit * 0.8, pen.GREY)
-    y = unit * 8
-    for line in summary.lines:
-        y = _draw_line(sheet, line, unit * 1.2, y, pen.WHITE) + unit * 0.4
+        pen.text(sheet, figure.value, index * unit * 11, unit * 4.2, unit * 2.4, pen.INK, True)
+        pen.text(sheet, figure.name, index * unit * 11, unit * 6.3, unit, pen.QUIET)
+    _draw_lines(sheet, summary.lines, unit * 8.8, unit)
 
 
-def _wrapped(line: Line, unit: float, width: int) -> list[str]:
-    return pen.wrapped(line.text, round(unit * 0.75), round(width - unit * 2.4))
+def draw_sheet(image: np.ndarray, height: float, unit: float) -> np.ndarray:
+    """Lay a white sheet over the middle of the image, and return the part of it that is within its margins."""
+    x, y, margin = image.shape[1] / 2 - unit * 22, max((len(image) - height) / 2, unit * 2.4), unit * 1.6
+    sheet = image[round(y) : -round(y), round(x) : -round(x)]
+    outline = pen.rounded(x - margin, y - margin, sheet.shape[1] + 2 * margin, len(sheet) + 2 * margin, unit)
+    pen.fill(image, outline, pen.WHITE)
+    return sheet
 
 
-def _draw_line(image: np.ndarray, line: Line, unit: float, middle: float, colour: pen.Colour) -> float:
-    """Draw the line, and return the middle of the next."""
-    ground, sign = pen.TONES[line.tone]
-    pen.tag(image, sign or "·", np.array([unit * 1.1, middle]), unit * 0.7, pen.WHITE, ground)
-    for words in _wrapped(line, unit, image.shape[1]):
-        pen.text(image, words, unit * 2, middle - unit * 0.45, unit * 0.75, colour)
-        middle += unit * LINE_STEP
-    return middle
+def _height_of(lines: Sequence[Line], unit: float, width: float) -> float:
+    return unit * sum(len(pen.wrapped(line.text, unit, width - unit * 1.8)) * 1.3 + 0.35 for line in lines)
 
 
-def _draw_diagram(image: np.ndarray, diagram: Diagram, unit: float, top: float) -> float:
-    """Draw the diagram, and return the level of its foot."""
-    pitch, step = unit * 1.9, unit * 1.05
+def _draw_lines(image: np.ndarray, lines: Sequence[Line], y: float, unit: float) -> None:
+    """Draw as many of the lines as fit, with the middle of the first at y."""
+    for line in lines:
+        if (below := y + _height_of([line], unit, image.shape[1])) - unit <= len(image):
+            colour, sign = pen.TONES[line.tone]
+            pen.tag(image, sign, (unit * 0.7, y), unit * (0.8 if sign else 0.3), colour)
+            for row, words in enumerate(pen.wrapped(line.text, unit, image.shape[1] - unit * 1.8)):
+                pen.text(image, words, unit * 1.8, y + row * unit * 1.3, unit, pen.INK)
+        y = below
 
-    def draw_pile(pile: Pile, slot: int, y: float) -> None:
-        x = unit * 0.45 + slot * pitch
-        if pile.target:
-            pen.box(image, x, y, pitch * 0.92, unit * 0.8, pen.TONES[diagram.tone][0])
-        pen.text(image, pile.text, x + unit * 0.65, y, unit * 0.65, pen.WHITE if pile.target else pen.GREY)
-        y += unit * 0.9
-        if not pile.cards:
-            pen.box(image, x, y, pitch * 0.92, step * 0.9, pen.GREY, 1)
-        for depth, card in enumerate(pile.cards):
-            name, moving = Card.parse(card).name, card in diagram.moving
-            pen.box(image, x, y + depth * step, pitch * 0.92, step * 0.9, pen.WHITE)
-            if moving:
-                pen.box(image, x, y + depth * step, pitch * 0.92, step * 0.9, pen.TONES[diagram.tone][0], 3)
-            left = x + pitch * 0.48 - pen.width_of(name, unit * 0.68) / 2
-            pen.text(image, name, left, y + depth * step + unit * 0.07, unit * 0.68, pen.ink_of(card))
 
-    left, right = diagram.cells, diagram.foundations
-    if diagram.foundations_first:
-        left, right = right, left
-    for slot, pile in (*enumerate(left), *enumerate(right, 4)):
-        draw_pile(pile, slot, top)
-    for slot, pile in enumerate(diagram.columns):
-        draw_pile(pile, slot, top + unit * 2.3)
-    return top + unit * 3.2 + max(10, *(len(pile.cards) for pile in diagram.columns)) * step
+def draw_pile(image: np.ndarray, cards: Sequence[str], x: float, y: float, width: float, step: float) -> None:
+    size = round(min(width * 0.42, step * 0.85))
+    for depth, card in enumerate([Card.parse(name) for name in cards] or [None]):
+        outline = pen.rounded(round(x), top := round(y + depth * step), round(width), round(width * 1.35), width / 8)
+        pen.fill(image, outline, pen.WHITE, 1 if card else 0.3)
+        pen.line(image, outline, pen.EDGE)
+        if card:
+            left = x + (width - pen.width_of(card.name, size, True)) / 2
+            pen.text(image, card.name, left, top + size * 0.75, size, pen.CARD_RED if card.red else pen.INK, True)
+
+
+@lru_cache(maxsize=2)  # for a window and a recording
+def _picture_of(diagram: Diagram, full_width: int, most_height: int) -> np.ndarray:
+    pitch, colour = full_width / 8.3, pen.TONES[diagram.tone][0]
+    width, rows = pitch * 0.9, max(9, *(len(pile.cards) for pile in diagram.columns)) - 1
+    step = min(pitch * 0.64, (most_height - pitch * 4.1) / rows)
+    image = np.full((int(pitch * 4.1 + rows * step), full_width, 3), pen.GROUND, np.uint8)
+    pen.fill(image, pen.rounded(0, 0, full_width - 1, len(image) - 1, pitch / 3), pen.FELT)
+    cells, homes = (4, 0) if diagram.foundations_first else (0, 4)
+    for first, y, piles in ((cells, 0.7, diagram.cells), (homes, 0.7, diagram.foundations), (0, 2.6, diagram.columns)):
+        for slot, pile in enumerate(piles, first):
+            x, colours = pitch * (slot + 0.2), (colour, pen.WHITE) if pile.target else (pen.FELT, pen.QUIET)
+            pen.tag(image, pile.text, (x + width / 2, pitch * (y - 0.31)), pitch * 0.32, *colours)
+            draw_pile(image, pile.cards, x, pitch * y, width, step)
+            if moving := [depth for depth, card in enumerate(pile.cards) if card in diagram.moving]:
+                height = (moving[-1] - moving[0]) * step + (width * 1.35 if pile.cards[-1] in diagram.moving else step)
+                pen.line(image, pen.rounded(x, pitch * y + moving[0] * step, width, height, width / 8), colour, 2)
+    return image

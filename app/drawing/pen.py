@@ -1,111 +1,120 @@
-"""Text and shapes. OpenCV's fonts have no suit signs, so Pillow sets the text."""
+"""Text and shapes, in the page's colours. OpenCV's fonts have no suit signs, so Pillow sets the text."""
 
-from functools import cache, lru_cache
-from importlib import resources
+import re
+from functools import lru_cache
+from importlib.resources import files
 from io import BytesIO
 
 import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from ...engine.cards import Card
-
 Colour = tuple[int, int, int]  # blue, green, red
-WHITE, INK, GREY, SLATE = (255, 255, 255), (25, 25, 25), (175, 170, 165), (44, 38, 34)
-CARD_RED = (35, 25, 200)
+Point = tuple[float, float] | np.ndarray
+WHITE, GROUND, FELT, EDGE = (255, 255, 255), (238, 244, 246), (218, 230, 224), (160, 173, 177)
+INK, QUIET, CARD_RED = (31, 35, 25), (93, 99, 87), (44, 29, 194)
 # Each tone has a sign as well as a colour, so that nothing is told by colour alone.
 TONES: dict[str, tuple[Colour, str]] = {
-    "plain": ((85, 72, 62), ""),
-    "legal": ((60, 140, 25), "✓"),
-    "illegal": ((45, 35, 215), "✗"),
-    "hint": ((215, 110, 10), "➜"),
-    "lost": ((175, 45, 140), "⚠"),
-    "unsure": ((0, 115, 185), "?"),
-    "won": ((60, 140, 25), "★"),
+    "plain": ((69, 75, 61), ""),
+    "legal": ((70, 122, 23), "✔"),
+    "illegal": ((46, 38, 198), "✖"),
+    "hint": ((200, 97, 20), "➜"),
+    "lost": ((163, 47, 131), "!"),
+    "unsure": ((0, 88, 154), "?"),
+    "won": ((79, 107, 15), "★"),
 }
+EM = 64  # pixels; text is set this large and then reduced, which spaces it evenly
+REGULAR, BOLD, SIGNS = (
+    ImageFont.truetype(BytesIO(files("freecell_cam.app").joinpath("fonts", name).read_bytes()), EM)
+    for name in ("Roboto-Regular.ttf", "Roboto-Bold.ttf", "DejaVuSans-Bold.ttf")
+)
+ARCS = np.exp(0.5j * np.pi * (np.arange(4)[:, None] + np.linspace(0, 1, 7))).view(float).reshape(4, 7, 2)
 
 
-def ink_of(card: str) -> Colour:
-    return CARD_RED if Card.parse(card).red else INK
+def unit_of(width: int, height: int) -> float:
+    """Return the size of ordinary text on a screen of this size."""
+    return min(width / 80, height / 46)
 
 
-@cache
-def _font(size: int) -> ImageFont.FreeTypeFont:
-    data = (resources.files("freecell_cam.app") / "fonts" / "DejaVuSans-Bold.ttf").read_bytes()
-    return ImageFont.truetype(BytesIO(data), size, layout_engine=ImageFont.Layout.BASIC)
+def _runs(words: str, bold: bool) -> list[tuple[str, ImageFont.FreeTypeFont]]:
+    """Return each part of the words with its font. Roboto has no arrows or suits."""
+    runs = re.split("([\u2190-\u27bf]+)", words)
+    return [(run, SIGNS if index % 2 else BOLD if bold else REGULAR) for index, run in enumerate(runs)]
 
 
 @lru_cache(maxsize=600)
-def _cover(words: str, size: int) -> tuple[np.ndarray, np.ndarray]:
-    """Return the weights of the ink and of what lies under it."""
-    page = Image.new("L", (int(_font(size).getlength(words)) + 2, round(size * 1.25)))
-    ImageDraw.Draw(page).text((0, 0), words, 255, _font(size))
-    weights = np.asarray(page, np.float32) / 255
-    return weights, 1 - weights
+def width_of(words: str, size: float, bold: bool = False) -> float:
+    return sum(font.getlength(run) for run, font in _runs(words, bold)) * size / EM
 
 
-def width_of(words: str, size: float) -> int:
-    return _cover(words, max(4, round(size)))[0].shape[1]
+@lru_cache(maxsize=600)
+def _ink(words: str, size: float, bold: bool) -> np.ndarray:
+    """Return how much of each pixel the words cover, with the capitals halfway up."""
+    page, x = Image.new("L", (int(width_of(words, EM, bold)) + EM, EM * 3 // 2)), 0.0
+    for run, font in _runs(words, bold):
+        ImageDraw.Draw(page).text((x, EM * 1.1), run, 255, font, "ls")
+        x += font.getlength(run)
+    scale = max(size, 2) / EM
+    return cv2.resize(np.asarray(page), None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA) / np.float32(255)
 
 
-def text(image: np.ndarray, words: str, x: float, y: float, size: float, colour: Colour = WHITE) -> None:
-    """Write the text with its top left at (x, y)."""
-    ink, under = _cover(words, max(4, round(size)))
-    left, top = round(x), round(y)
-    patch = image[max(top, 0) : max(top + ink.shape[0], 0), max(left, 0) : max(left + ink.shape[1], 0)]
+def _paint(image: np.ndarray, cover: np.ndarray, left: int, top: int, colour: Colour) -> None:
+    """`cover` says how much of each pixel takes the colour, from 0 to 1."""
+    patch = image[max(top, 0) : max(top + cover.shape[0], 0), max(left, 0) : max(left + cover.shape[1], 0)]
     if patch.size:
-        part = np.s_[max(-top, 0) : max(-top, 0) + patch.shape[0], max(-left, 0) : max(-left, 0) + patch.shape[1]]
+        cover = cover[max(-top, 0) :, max(-left, 0) :][: patch.shape[0], : patch.shape[1]]
         paint = cv2.rectangle(np.empty_like(patch), (0, 0), patch.shape[1::-1], colour, -1)
-        patch[:] = cv2.blendLinear(paint, patch, ink[part], under[part])
+        patch[:] = cv2.blendLinear(paint, patch, cover, 1 - cover)
 
 
-def box(image: np.ndarray, x: float, y: float, width: float, height: float, colour: Colour, pen: int = -1) -> None:
-    cv2.rectangle(image, (round(x), round(y)), (round(x + width), round(y + height)), colour, pen)
+def text(image: np.ndarray, words: str, x: float, y: float, size: float, colour: Colour, bold: bool = False) -> float:
+    """Write one line with the middle of its left end at (x, y), and return where it ends."""
+    _paint(image, _ink(words, size, bold), round(x), round(y - size * 0.75), colour)
+    return x + width_of(words, size, bold)
 
 
-def tag(image: np.ndarray, words: str, at: np.ndarray, size: float, colour: Colour, ground: Colour) -> None:
-    """Write the words on a patch of their own, centred on `at`."""
-    width, height = width_of(words, size) + 2, size * 1.2
-    x, y = at - (width / 2, height / 2)
-    box(image, x - 1, y - 1, width + 2, height + 2, INK)
-    box(image, x, y, width, height, ground)
-    text(image, words, x + 2, y, size, colour)
-
-
-@lru_cache(maxsize=100)
-def wrapped(words: str, size: int, width: int) -> list[str]:
-    lines = [""]
-    for word in words.split(" "):
-        if lines[-1] and _font(max(4, size)).getlength(f"{lines[-1]} {word}") > width:
-            lines.append(word)
-        else:
-            lines[-1] = f"{lines[-1]} {word}".lstrip()
+def wrapped(words: str, size: float, width: float, bold: bool = False) -> list[str]:
+    lines: list[str] = []
+    for word in words.split(" ") if words else ():
+        if lines and width_of(f"{lines[-1]} {word}", size, bold) <= width:
+            word = f"{lines.pop()} {word}"
+        lines.append(word)
     return lines
 
 
-def stroke(image: np.ndarray, points: np.ndarray, colour: Colour, pen: float, closed: bool = False) -> None:
-    """Draw a line with a white edge, so that it shows on any table."""
-    path = [np.round(np.clip(points, -1e4, 1e4)).astype(np.int32)]
-    cv2.polylines(image, path, closed, WHITE, round(pen * 1.4) + 2, cv2.LINE_AA)
-    cv2.polylines(image, path, closed, colour, max(1, round(pen)), cv2.LINE_AA)
+def rounded(x: float, y: float, width: float, height: float, radius: float) -> np.ndarray:
+    """Return the (n, 2) outline of a rectangle with rounded corners, which ends where it begins."""
+    centres = np.array([(1, 1), (0, 1), (0, 0), (1, 0)]) * (width - 2 * radius, height - 2 * radius) + (x, y) + radius
+    return np.vstack([*centres[:, None] + ARCS * radius, centres[0] + (radius, 0)])
 
 
-def hairline(image: np.ndarray, points: np.ndarray) -> None:
-    path = [np.round(np.clip(points, -1e4, 1e4)).astype(np.int32)]
-    cv2.polylines(image, path, False, INK, 3, cv2.LINE_AA)
-    cv2.polylines(image, path, False, WHITE, 1, cv2.LINE_AA)
+def fill(image: np.ndarray, points: np.ndarray, colour: Colour, opacity: float = 1) -> None:
+    left, top, right, bottom = np.clip([*points.min(0) - 1, *points.max(0) + 3], 0, 1e4).astype(int)
+    if (patch := image[top:bottom, left:right]).size:
+        path = (np.clip(points - (left, top), -1e4, 1e4) * 16).astype(np.int32)  # in sixteenths of a pixel
+        paint = cv2.fillConvexPoly(patch.copy(), path, colour, cv2.LINE_AA, 4)
+        cv2.addWeighted(paint, opacity, patch, 1 - opacity, 0, patch)
 
 
-def dashes(image: np.ndarray, corners: np.ndarray, colour: Colour, pen: float) -> None:
-    """Draw a closed outline in dashes, four to a side."""
-    shares = np.array([(0, 0.1), (0.23, 0.43), (0.57, 0.77), (0.9, 1)])[..., None]
-    for start, end in zip(corners, np.roll(corners, -1, axis=0), strict=True):
-        path = np.round(np.clip(start + shares * (end - start), -1e4, 1e4)).astype(np.int32)
-        cv2.polylines(image, list(path), False, INK, round(pen) + 2, cv2.LINE_AA)
-        cv2.polylines(image, list(path), False, colour, max(1, round(pen)), cv2.LINE_AA)
+def line(image: np.ndarray, points: np.ndarray, colour: Colour, width: float = 1, edged: bool = False) -> None:
+    """Draw a line through the points. A white edge makes it show on any table."""
+    path = (np.clip(points, -1e4, 1e4) * 16).astype(np.int32)
+    for paint, extra in [(WHITE, 2), (colour, 0)] if edged else [(colour, 0)]:
+        cv2.polylines(image, [path], False, paint, max(1, round(width)) + extra, cv2.LINE_AA, 4)
 
 
-def arrow(image: np.ndarray, start: np.ndarray, end: np.ndarray, colour: Colour, pen: float) -> None:
-    back = (start - end) / max(float(np.hypot(*(start - end))), 1) * pen * 4
-    side = back[::-1] * (0.6, -0.6)
-    stroke(image, np.array([start, end, end + back + side, end, end + back - side]), colour, pen)
+@lru_cache(maxsize=100)
+def _pill(width: int, height: int) -> np.ndarray:
+    """Return how much of each pixel a pill of this size covers."""
+    y, x = np.abs(np.indices((height, width)) - np.reshape([height - 1, width - 1], (2, 1, 1)) / 2)
+    return np.clip(height / 2 + 0.5 - np.hypot(np.maximum(x - (width - height) / 2, 0), y), 0, 1).astype(np.float32)
+
+
+def tag(image: np.ndarray, words: str, at: Point, size: float, ground: Colour, colour: Colour = WHITE) -> None:
+    """Write the words on a pill that is centred on `at`. A single sign gets a disc."""
+    length, height = width_of(words, size, True), round(size * 1.4)
+    width = round(length + size * 0.7) if len(words) > 1 else height
+    left, top = round(at[0] - width / 2), round(at[1] - height / 2)
+    _paint(image, _pill(width, height), left, top, ground)
+    if words:
+        text(image, words, left + (width - length) / 2, top + height / 2, size, colour, True)

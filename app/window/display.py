@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...engine.how_to_play import how_to_play
+from ..drawing.crop import Crop
 from ..drawing.how_to_play import draw_how_to_play
 from ..drawing.overlay import draw_view
 from ..session.commands import obey
@@ -14,7 +15,7 @@ from .window import Window
 
 class Display:
     def __init__(self, session: Session) -> None:
-        self._session, self._window = session, Window()
+        self._session, self._window, self._crop = session, Window(), Crop()
         self._controls = Controls(lambda command: obey(session, command), self._window.toggle_full_screen)
 
     @property
@@ -25,7 +26,7 @@ class Display:
         session, window, controls = self._session, self._window, self._controls
         view = present(session)
         pixels = session.frame.pixels if session.frame else None
-        screen = draw_view(pixels, controls.dress(view), window.size, controls.key_list)
+        screen = draw_view(pixels, controls.dress(view), window.size, controls.key_list, self._crop)
         if controls.shows_rules:
             draw_how_to_play(screen.pixels, how_to_play(session.rules))
         key = window.show(screen.pixels)

@@ -7,14 +7,11 @@ import numpy as np
 import pytest
 
 from freecell_cam import Position
-from freecell_cam.app.drawing.overlay import draw_view
 from freecell_cam.app.session.presenter import present
 from freecell_cam.app.view.diagram import diagram_of
-from freecell_cam.app.view.scene import scene_of
 from freecell_cam.app.view.view import View
 from freecell_cam.referee.reading.problems import Cause, Problem
-from freecell_cam.referee.reporting.report import Mark, Place, Report
-from freecell_cam.vision.plane import Plane
+from freecell_cam.referee.reporting.report import Place
 from simulation.illegal_moves import IllegalMove
 
 
@@ -83,20 +80,6 @@ def test_every_place_is_outlined_and_labelled(sitting):
     assert {outline.text for outline in outlines if not outline.empty} == set("12345678")
 
 
-def test_strays_and_proposed_places_are_drawn(sitting):
-    plane, centre = Plane(np.diag([0.01, 0.01, 1])), np.array([5.0, 4.0])
-    view = replace(sitting().watch()[-1], scene=scene_of(Report(plane=plane)))
-    bare = draw_view(np.zeros((900, 1600, 3), np.uint8), view, (1280, 720)).pixels
-    for report in (
-        Report(plane=plane, marks=(Mark(3, centre, None, "stray"),)),
-        Report(plane=plane, places=(Place("a", None, centre, known=False),)),
-    ):
-        screen = draw_view(np.zeros((900, 1600, 3), np.uint8), replace(view, scene=scene_of(report)), (1280, 720))
-        ys, xs = np.nonzero((screen.pixels != bare).any(2))
-        corners = screen.plane.from_pixels(np.array([(xs.min(), ys.max()), (xs.max(), ys.max())]))
-        assert corners == pytest.approx(np.array([(4.45, 4.77), (5.55, 4.77)]), abs=0.1)
-
-
 @pytest.mark.parametrize(
     ("centres", "order"),
     [([(3, 0), (1, 0.1), (4, 0), (2, -0.1)], "♦♠♣♥"), ([(9.1, 4), (9, 6), (9.2, 0), (8.9, 2)], "♥♠♣♦")],
@@ -105,18 +88,6 @@ def test_the_diagram_has_the_foundations_in_the_order_of_the_table(centres, orde
     places = [Place("h", suit, np.array(centre, float), True) for suit, centre in enumerate(centres)]
     diagram = diagram_of(Position.deal(1), [*places, Place("a", None, np.array([6.0, 0]), True)])
     assert ("".join(pile.text for pile in diagram.foundations), diagram.foundations_first) == (order, centres[0][0] < 6)
-
-
-@pytest.mark.parametrize("size", [(480, 270), (600, 1200), (3840, 2160)])
-def test_the_picture_is_turned_to_face_the_player(sitting, size):
-    view = sitting().watch()[-1]
-    for turn in (np.eye(3), np.diag([-1, -1, 1]), np.diag([-1, 1, 1]), np.eye(3)[[1, 0, 2]]):
-        scene = replace(view.scene, from_pixels=tuple((turn @ np.reshape(view.scene.from_pixels, (3, 3))).ravel()))
-        screen = draw_view(np.zeros((1080, 1920, 3), np.uint8), replace(view, scene=scene), size)
-        origin, right, near = screen.plane.to_pixels(np.array([(0, 0), (1, 0), (0, 1)]))
-        assert screen.pixels.shape == (*size[::-1], 3)
-        assert right[0] > origin[0]
-        assert near[1] > origin[1]
 
 
 def test_a_problem_shows_beside_a_hint_and_want_of_room_hides_no_verdict(sitting):

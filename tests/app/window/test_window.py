@@ -14,10 +14,10 @@ import pytest
 from PIL import ImageGrab
 
 from freecell_cam import Card, Position
-from freecell_cam.app.drawing.pen import SLATE, TONES, WHITE
-from freecell_cam.app.drawing.scene import PAPER
+from freecell_cam.app.drawing.pen import FELT, GROUND, TONES, WHITE
 
 pytestmark = pytest.mark.skipif(not shutil.which("Xvfb"), reason="Xvfb is not installed")
+BANNER, TABLE, PANEL = np.s_[:85], np.s_[100:670, :915], np.s_[100:670, 935:]
 
 
 @pytest.fixture(scope="module")
@@ -97,7 +97,7 @@ def start(display, tmp_path):
     def start(*words):
         program = Program(display, tmp_path / "events.jsonl", *words)
         programs.append(program)
-        program.until(lambda: program.events("position") and program.count(PAPER) > 2000)
+        program.until(lambda: program.events("position") and program.count(FELT, PANEL) > 10_000)
         return program
 
     yield start
@@ -105,9 +105,6 @@ def start(display, tmp_path):
         program.process.kill()
         program.process.communicate()
         program.server.close()
-
-
-TABLE = np.s_[90:680, :950]  # below the banner, and beside the panel
 
 
 @pytest.mark.parametrize(("hint_key", "quit_key"), [("h", "q"), ("space", "Escape"), ("Next", "q")])
@@ -123,7 +120,7 @@ def test_the_hint_key_draws_an_arrow(start, still_table, hint_key, quit_key):
 
 def test_a_game_shows_green_then_red(start, samples):
     program = start("play", samples / "rendered-game.mp4")
-    program.until(lambda: program.count(TONES["legal"][0], np.s_[:60]) > 20000)
+    program.until(lambda: program.count(TONES["legal"][0], BANNER) > 20000)
     program.until(lambda: program.count(TONES["illegal"][0], TABLE) > 500)
     program.press("Return")
     program.until(lambda: any("overruled" in event.get("note", "") for event in program.events("position")))
@@ -139,31 +136,31 @@ def test_arrow_keys_do_nothing(start, still_table, data):
 def test_the_other_keys(start, still_table, data):
     program = start("play", still_table)
     program.press("slash")
-    program.until(lambda: program.count(SLATE, TABLE) > 100_000)
+    program.until(lambda: program.count(WHITE, TABLE) > 300_000)
     program.press("slash", "m", "o", "s", "r")
     program.until(lambda: len(program.events("position")) == 2)
     assert json.loads((data / "settings.json").read_text()).items() >= {"muted": True, "outlook": False}.items()
     assert {path.name for path in data.glob("snapshots/*/*")} >= {"frame.png", "overlay.png", "reading.json"}
-    program.until(lambda: program.count(WHITE, np.s_[120:, 970:]) > 10_000)  # the diagram: the reading is drawn too
-    banner = program.count(WHITE, np.s_[:34, :900])
+    program.until(lambda: program.count(WHITE, PANEL) > 10_000)  # the diagram: the reading is drawn too
+    banner = program.count(WHITE, np.s_[:48, :900])
     program.press("p")
-    program.until(lambda: program.count(WHITE, np.s_[:34, :900]) < banner / 2)
+    program.until(lambda: program.count(WHITE, np.s_[:48, :900]) < banner / 2)
 
 
 def test_the_drawing_fills_a_resized_window(start, still_table):
     program = start("play", still_table)
-    assert program.count(SLATE, np.s_[800:, 1400:]) == 0
+    assert program.count(GROUND, np.s_[800:, 1400:]) == 0
     program.window.configure(width=1600, height=900)
     program.server.sync()
-    program.until(lambda: program.count(SLATE, np.s_[800:, 1400:]) > 15000)
+    program.until(lambda: program.count(GROUND, np.s_[800:, 1400:]) > 5000)
 
 
 def test_clicking_a_card_corrects_it(start, still_table):
     program = start("play", still_table)
     first = Position.parse(program.events("position")[0]["board"]).columns[0][0]
-    ys, xs = np.nonzero((program.screen()[:, :170] == PAPER).all(2))
-    program.click(xs[0] + 8, ys[0] + 6)
-    program.until(lambda: program.count(TONES["unsure"][0], np.s_[:60]) > 20000)
+    ys, xs = np.nonzero((program.screen()[250:670, :130] == TONES["plain"][0]).all(2))  # the name of column 1
+    program.click(xs.mean(), 250 + ys.mean() + 26)
+    program.until(lambda: program.count(TONES["unsure"][0], BANNER) > 20000)
     truly = Card(first ^ 3)
     program.press(*str(truly).lower())
     corrected = program.until(lambda: program.events("position")[1:])[0]
@@ -189,7 +186,7 @@ def test_stopping_finishes_the_recording(start, still_table, tmp_path, how):
 def test_a_game_outlives_a_dropped_stream_and_a_kill(start, phone, data, run):
     program = start("play", phone.url)
     phone.picture = None
-    program.until(lambda: program.count(TONES["unsure"][0], np.s_[:60]) > 20000)
+    program.until(lambda: program.count(TONES["unsure"][0], BANNER) > 20000)
     phone.picture = phone.tables[1]
     program.until(lambda: program.events("move") and list(data.glob("games/*.json")))
     assert len(program.events("position")) == 1
