@@ -140,10 +140,6 @@ def hover(script: Script, seconds: tuple[float, float] = (0.8, 2.5)) -> None:
     script.pause()
 
 
-def ponder(script: Script) -> None:
-    hover(script, (4, 10))
-
-
 def rest(script: Script) -> None:
     """The hand lies on the cards for a while."""
     with script.actor.reaching():

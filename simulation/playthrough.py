@@ -25,12 +25,10 @@ DISTURBANCES: list[Disturbance] = [
 ]
 
 
-def play_through(script: Script, habits: Sequence[Disturbance] = (), hand_stays: bool = False) -> None:
+def play_through(script: Script, habits: Sequence[Disturbance] = ()) -> None:
     """Act out a whole game. `habits` are more disturbances, each of which comes a few times in it."""
     rng = script.rng
     script.actor.now = replace(script.actor.now, arm_angle=rng.uniform(-0.35, 0.25))
-    if hand_stays:
-        script.actor.stay_on_the_table()
     script.actor.clumsiness = rng.uniform(0, 0.04)
     opening = rng.random()
     if opening < 0.2:  # another game is swept up first

@@ -20,7 +20,8 @@ def new_script(seed):
 def games():
     scripts = [new_script(seed) for seed in range(7, 13)]
     for script in scripts:
-        play_through(script, [disturbances.ponder], hand_stays=True)
+        script.actor.stay_on_the_table()
+        play_through(script)
     return scripts
 
 
@@ -48,7 +49,7 @@ def test_an_ace_is_parked_only_where_another_card_has_been(games):
 def test_a_pondered_card_is_held_still_for_seconds_and_is_no_move():
     script = new_script(1)
     script.begin(Position.deal(1))
-    disturbances.ponder(script)
+    disturbances.hover(script, (4, 10))
     held = np.array([(m.carried[0].x, m.carried[0].y) for m in script.actor.moments if m.carried])
     assert (np.hypot(*np.diff(held, axis=0).T) < 0.05).sum() >= 4 * RATE
     assert len(script.truth) == 1
