@@ -4,7 +4,7 @@ import os
 import sys
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+import chardet
 
 from ...engine.position import Position
 from ...engine.rules import Rules
@@ -13,7 +13,7 @@ from ..errors import UserError, unreadable
 LARGEST_TEXT = 1_000_000  # bytes
 _PICTURE_ENDINGS = (".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".avif", ".bmp", ".jxl")
 _DOCUMENT_STARTS = (b"PK\3\4", b"\xd0\xcf\x11\xe0", b"{\\rtf", b"%PDF")
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 
 def is_picture(name: str) -> bool:
@@ -73,6 +73,6 @@ def _start_of(name: str) -> bytes:
 
 
 def _decoded(data: bytes) -> str | None:
-    """Return the text, or None for binary data. A board looks like no language, hence the lax threshold."""
-    best = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100).best()
-    return None if best is None or "\0" in str(best) else str(best)
+    """Return the text, or None for binary data."""
+    encoding = chardet.detect(data, include_encodings=_ENCODINGS)["encoding"]
+    return encoding and data.decode(encoding, "replace")
