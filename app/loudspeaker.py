@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from .session.cues import TUNES
+from .messages.cues import TUNES
 from .view.view import Cue, Speech
 
 RATE = 22050

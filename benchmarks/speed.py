@@ -24,7 +24,7 @@ import numpy as np
 
 from freecell_cam import Coach, Position, solve
 from freecell_cam.app.coaching.background_coach import BackgroundCoach
-from freecell_cam.app.session.loops import run_live
+from freecell_cam.app.session.loops import LiveLoop
 from freecell_cam.app.session.session import Session
 from freecell_cam.app.sources.live_source import LiveSource
 from freecell_cam.app.sources.video_file import VideoFile
@@ -32,7 +32,6 @@ from freecell_cam.app.store.settings import Settings
 from freecell_cam.app.window import display
 from freecell_cam.app.window.window import Window
 from freecell_cam.referee.photo import PhotoTable
-from freecell_cam.referee.referee import Referee
 from freecell_cam.vision.video.watcher import Watcher
 
 PROGRAM = [sys.executable, "-m", "freecell_cam"]
@@ -72,16 +71,16 @@ def frames(video: Path, rounds: int) -> None:
         game, theirs = _game_costs(video, baseline, sway)
         print(f"{name}: {game:.1f} ms a frame against {theirs:.0f}, {theirs / game:.0f} times as fast")
 
-    session, watcher, began = Session(Referee(), Coach()), Watcher(), 0.0
+    session, watcher, began = Session(Coach()), Watcher(), 0.0
     for number in range(CAMERA_RATE * 25):
         began = time.process_time() if number == CAMERA_RATE * 5 else began
-        session.update(watcher.observe(opening[number % 12], number / CAMERA_RATE, session.referee.need))
+        session.update(watcher.observe(opening[number % 12], number / CAMERA_RATE, session.need))
     print(f"a still table: {(time.process_time() - began) / 20:.1%} of one core")
 
 
 def _game_costs(video: Path, baseline: Callable[[np.ndarray], object], sway: float) -> tuple[float, float]:
     """Return our mean milliseconds a frame, and the baseline's. A `sway` of 1 is 10 pixels and half a degree."""
-    session, watcher, costs, their_costs = Session(Referee(), Coach()), Watcher(), [], []
+    session, watcher, costs, their_costs = Session(Coach()), Watcher(), [], []
     with closing(VideoFile(str(video))) as source:
         for number, frame in enumerate(source):
             pixels, (height, width) = frame.pixels, frame.pixels.shape[:2]
@@ -93,7 +92,7 @@ def _game_costs(video: Path, baseline: Callable[[np.ndarray], object], sway: flo
                 their_costs.append(timed(partial(baseline, pixels), 1))
                 time.sleep(0.05)  # torch's threads spin for a while
             began = time.perf_counter()
-            session.update(watcher.observe(pixels, frame.time, session.referee.need))
+            session.update(watcher.observe(pixels, frame.time, session.need))
             costs.append(time.perf_counter() - began)
     return statistics.mean(costs) * 1000, statistics.mean(their_costs)
 
@@ -186,14 +185,14 @@ def window(video: Path) -> None:
         closing(BackgroundCoach()) as coach,
         closing(LiveSource("paced", lambda: None, camera)) as source,
     ):
-        session = Session(Referee(), coach, settings=Settings(muted=True))
-        with closing(display.Display(session)) as screen:
-            for _ in run_live(source, session):
+        session = Session(coach, settings=Settings(sounds=False))
+        session.change_camera(source)
+        with closing(display.Display(session)) as screen, closing(LiveLoop()) as loop:
+            while not screen.done:
+                loop.step(session)
                 screen.serve()
-                if screen.done:
-                    break
     rate = CAMERA_RATE * len(shown) / (max(shown) - min(shown) + 1)
-    moves = len(session.referee.game.history) - 1 if session.referee.game else 0
+    moves = session.state.game.move_count if session.state.game else 0
     print(f"window: {rate:.1f} frames a second, at most {max(lags)} behind, while following {moves} moves")
 
 

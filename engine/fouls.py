@@ -7,8 +7,6 @@ from .cards import SUIT_NAMES, Card, counted, in_words, names, rank_name
 from .moves import CELLS, HOME, Move
 from .state import State
 
-_SWAP = "have changed places: no move swaps two cards."
-
 
 @dataclass(frozen=True)
 class Foul:
@@ -32,13 +30,8 @@ def judge(position: State, move: Move, foundation: int | None = None) -> Foul | 
     return _to_cell(position, move) if move.target in CELLS else _to_column(position, move)
 
 
-def is_swap(foul: Foul) -> bool:
-    """Return whether two cards have changed places. No rule is named for that, so a saved game has only the reason."""
-    return foul.reason.endswith(_SWAP)
-
-
 def swap_reason(cards: list[Card]) -> str:
-    return f"{names(cards)} {_SWAP}"
+    return f"{names(cards)} have changed places: no move swaps two cards."
 
 
 def _from_source(position: State, move: Move) -> Foul | None:

@@ -1,7 +1,8 @@
 """A game in standard notation: a board, then its moves as pairs of places."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from itertools import takewhile
 
 from .moves import COLUMNS, HOME, Move
@@ -15,11 +16,15 @@ from .typed.solution import Entry, WrittenBoard, entries_of
 
 WORDS_A_LINE = 10
 MOST_TITLES = 8  # above the moves, among which the moves may single out their deal
+_FOUL = "# An illegal move was left standing."
 _RULES = re.compile(r"# House rules:(?: --cells (\d))?( --relaxed)?( --from-foundation)?")
 
 
-def write(history: Sequence[Position]) -> str:
-    """Return the first board and the moves. Where the table was read anew, another board follows."""
+def write(history: Sequence[Position], after_fouls: Collection[Position] = ()) -> str:
+    """Return the first board and the moves. Where no legal move led on, another board follows.
+
+    Those in `after_fouls` get a comment, by which the illegal move still counts as a move when the text is read.
+    """
     lines, words, now = [str(history[0]), *_house_rules(history[0].rules)], [], history[0]
     for position in (*history[1:], None):
         if position and (move := move_between(now, position)):
@@ -28,7 +33,11 @@ def write(history: Sequence[Position]) -> str:
         elif not position or key_of(position) != key_of(now):
             lines += [" ".join(words[start : start + WORDS_A_LINE]) for start in range(0, len(words), WORDS_A_LINE)]
             if position:
-                lines, words, now = [*lines, "", str(position)], [], position
+                lines, words, now = (
+                    [*lines, "", *([_FOUL] if position in after_fouls else []), str(position)],
+                    [],
+                    position,
+                )
     return "\n".join(lines)
 
 
@@ -64,7 +73,10 @@ def read(text: str, rules: Rules = STANDARD, deal: int | None = None) -> Replay:
         start = Position(*board.parts, rules)
         if deal is not None and start != Position.deal(deal, rules):
             raise ValueError(f"Line {board.line}: this board is not deal {deal}. Remove it, or leave --deal out.")
-        return _replay(start, _below(board, entries))
+        lines = text.splitlines()
+        boards = [entry for entry in entries if isinstance(entry, WrittenBoard)]
+        after_fouls = (Position(*one.parts, rules) for one in boards if lines[one.line - 2 : one.line - 1] == [_FOUL])
+        return replace(_replay(start, _below(board, entries)), after_fouls=tuple(after_fouls))
     titles = [entry for entry in heading if isinstance(entry, Title)]
     if deal is not None:
         return _replay(Position.deal(deal, rules), _below(titles[-1], entries) if titles else entries)

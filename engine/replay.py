@@ -24,6 +24,7 @@ class Replay:
     history: tuple[Position, ...]
     moves: tuple[Move | None, ...]  # between those positions; None where the text gave a new board
     refusal: str = ""  # names the first illegal move, at which the replay stopped
+    after_fouls: tuple[Position, ...] = ()  # the new boards that the text puts down to an illegal move
 
 
 def microsoft_moves(position: Position) -> list[Move]:

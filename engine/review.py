@@ -1,6 +1,6 @@
 """Looking back on a game: its length against the shortest known win, and the moves that could have been better."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from .analysis import EFFORT, only_winning_move
@@ -58,10 +58,16 @@ class OnlyMove:
         return key_of(self.turn.before.after(self.move)) == key_of(self.turn.after)
 
     @property
+    def is_players_own(self) -> bool:
+        return self.was_found and not (self.turn.was_hinted or self.turn.was_shown)
+
+    @property
     def result(self) -> str:
         if not self.was_found:
             return "You missed it"
-        return "A hint gave it to you" if self.turn.was_hinted else "You found it"
+        if self.turn.was_hinted:
+            return "A hint gave it to you"
+        return "You found it" if self.is_players_own else "I had shown you which moves win"
 
     @property
     def text(self) -> str:
@@ -94,9 +100,9 @@ class Review:
         return f"{played}. The shortest win that I know has {self.shortest}."
 
 
-def review_game(history: Sequence[Position], taken_back: Iterable[Turn] = ()) -> Review:
-    """Review a game that is known by its positions, with one move between each two."""
-    return review_turns(history[0], turns_of(history), taken_back)
+def review_game(history: Sequence[Position], after_fouls: Collection[Position] = ()) -> Review:
+    """Review a game that is known by its positions. Illegal moves led to those in `after_fouls`."""
+    return review_turns(history[0], turns_of(history, after_fouls))
 
 
 def review_turns(

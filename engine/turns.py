@@ -1,7 +1,7 @@
 """The moves of a game that was played, worked out from its positions."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from .cards import Card
@@ -20,10 +20,16 @@ class Turn:
     before: Position
     after: Position
     was_hinted: bool = False
+    was_shown: bool = False  # the player had seen which moves win
 
 
-def turns_of(history: Sequence[Position]) -> list[Turn]:
-    return [Turn(number, *pair) for number, pair in enumerate(pairwise(history), 1)]
+def turns_of(history: Sequence[Position], after_fouls: Collection[Position] = ()) -> list[Turn]:
+    """Return the turns between positions. Legal moves are counted, and so are those that led to `after_fouls`."""
+    turns, number = [], 0
+    for before, after in pairwise(history):
+        number += bool(after in after_fouls or move_between(before, after))
+        turns.append(Turn(number, before, after))
+    return turns
 
 
 def move_between(before: Position, after: Position) -> Move | None:
@@ -40,7 +46,7 @@ def with_whole_runs(turns: Sequence[Turn]) -> list[Turn]:
     joined, start = [], 0
     while start < len(turns):
         first, end = turns[start], _end_of_run(turns, moves, start)
-        joined.append(Turn(first.number, first.before, turns[end].after, first.was_hinted))
+        joined.append(replace(first, after=turns[end].after))
         start = end + 1
     return joined
 

@@ -14,8 +14,10 @@ from ..engine.moves import Move
 from ..engine.physical_board import PhysicalBoard
 from ..engine.position import Position
 from ..engine.rules import STANDARD, Rules
+from ..engine.state import is_fresh_deal
 from ..vision.observation import SAME_PLACE, Need, Observation, Tracks, coincide
 from ..vision.plane import distances
+from .announcements import Event
 from .following.answers import CardState
 from .following.belief import Belief
 from .following.candidates import Candidate, SequentialTest, leader
@@ -26,12 +28,13 @@ from .following.hypotheses import Evidence, Hypothesis
 from .following.move_judge import MoveJudge
 from .following.peeks import with_peeks_put_back
 from .following.relocaliser import Relocaliser
+from .following.sequences import legal_sequence
 from .following.stand_in import StandIn, for_a_lost_card
 from .following.strays import Strays
 from .reading.diagnosis import MANY
 from .reading.layout import SAME_SPOT
 from .reading.problems import Cause, Problem
-from .record.events import Event
+from .record.entry import Entry
 from .record.game import Game
 from .reporting.report import Report
 from .reporting.reporter import Situation, report_of
@@ -50,9 +53,18 @@ class RefereeState(Enum):
 
 
 class Referee:
-    def __init__(self, rules: Rules = STANDARD, game: Game | None = None, deal: Position | None = None) -> None:
-        """`game` is resumed if the table fits it. With `deal`, no other layout starts the game."""
-        self.deal = deal
+    def __init__(
+        self,
+        rules: Rules = STANDARD,
+        game: Game | None = None,
+        deal: Position | None = None,
+        takes_any_deal: bool = False,
+    ) -> None:
+        """`game` is resumed if the table fits it.
+
+        With `deal`, no other layout starts the game, except another fresh deal if the referee `takes_any_deal`.
+        """
+        self.deal, self._takes_any_deal = deal, takes_any_deal
         self.state = RefereeState.SEARCHING
         self.belief: Belief | None = None
         self.need = FRESH_START  # This is what the watcher should look at next.
@@ -72,7 +84,7 @@ class Referee:
         return self._judge.game if self._judge else None
 
     @property
-    def warning(self) -> Event | None:
+    def warning(self) -> Entry | None:
         return self._judge.game.warning if self._judge and self.belief else None
 
     @property
@@ -158,10 +170,7 @@ class Referee:
         """Take the player's word that the table is right as it lies."""
         if not (self._judge and self.warning and self.belief):
             return []
-        game = self._judge.game
-        events = self._judge.take_up(self.belief.board, time, "The warning was overruled.")
-        game.illegal_moves -= len(events)
-        return events
+        return self._judge.overrule(self.belief.board, time)
 
     def correct(self, track_id: int, card: Card | None, time: float) -> list[Event]:
         """Take the player's word for which card a track is, or that it is none. Raise ValueError if it cannot be so."""
@@ -181,7 +190,7 @@ class Referee:
             return []
         pair = self._corrections[-1].renamed
         events = self._rename(pair, time) if pair else []
-        events = [replace(event, extra={"note": "The cards have their earlier names again."}) for event in events]
+        events = [replace(event, text="The cards have their earlier names again.") for event in events]
         del self._corrections[-1]
         self._reconsider()
         return events
@@ -223,17 +232,27 @@ class Referee:
             raise ValueError(f"That would put the wrong card on a foundation. Check the {pair[1].name} again.")
         self.belief = self.belief and self.belief.renamed(swap)
         self._seen = {swap.get(card, card): i for card, i in self._seen.items()}
-        return [self._judge.rename(pair, time)]
+        events, warning = [self._judge.rename(pair, time)], self.warning
+        if warning and self.belief and legal_sequence(warning.before, self.belief.board):
+            events += self._judge.overrule(self.belief.board, time)  # Only the wrong names made the move illegal.
+        return events
 
     def _search(self, observation: Observation) -> Candidate | None:
         hypothesis = self._relocaliser.hypothesis(observation, self.game, None)
         self._seen = self._relocaliser.seen(observation.tracks)
-        if not hypothesis or (self.deal and hypothesis.board.key != PhysicalBoard.of(self.deal).key):
-            return None
-        return Candidate(hypothesis, Explanation(Kind.ANEW, 0))
+        is_wanted = hypothesis and self._is_wanted(hypothesis.board)
+        return Candidate(hypothesis, Explanation(Kind.ANEW, 0)) if hypothesis and is_wanted else None
+
+    def _is_wanted(self, board: PhysicalBoard) -> bool:
+        if not self.deal or board.key == PhysicalBoard.of(self.deal).key:
+            return True
+        position = board.position(self.deal.rules)
+        is_other_deal = len(board.moved_since(PhysicalBoard.of(self.deal))) > len(DECK) / 2
+        return bool(self._takes_any_deal and position and is_fresh_deal(position) and is_other_deal)
 
     def _follow(self, belief: Belief, observation: Observation) -> Candidate | None:
-        assert self.game
+        judge = self._judge
+        assert judge
         self._seen = seen = belief.name(observation.tracks, self.cards.is_gone)
         if self._stand_in and (track := self._stand_in.track(belief, observation, seen, self.cards)):
             seen[self._stand_in.card], tracks = len(observation.tracks), observation.tracks
@@ -245,14 +264,14 @@ class Referee:
         shifts = belief.shifts(observation.tracks, seen)
         evidence = Evidence(belief, observation, self.cards)
         found = [] if _is_lost(belief, shifts, observation) else [*evidence.hypotheses(seen)]
-        self._leader = best = leader(self.game, evidence, found)
+        self._leader = best = leader(judge.game, judge.turns_back_to, evidence, found)
         hypothesis = self._hypothesis
         self._strays.note(
             observation, belief, seen, hypothesis.gone if hypothesis else DECK, self.cards.touches.elapsed
         )
         is_puzzling = not hypothesis or ((hypothesis.missing or hypothesis.disbelieved) and not hypothesis.hidden)
         if is_puzzling and (reading := self._read_anew(belief)):
-            return leader(self.game, evidence, [*found, evidence.as_a_change(reading)])
+            return leader(judge.game, judge.turns_back_to, evidence, [*found, evidence.as_a_change(reading)])
         return best
 
     def _read_anew(self, belief: Belief) -> Hypothesis | None:

@@ -18,7 +18,7 @@ import pytest
 from freecell_cam import Position
 from freecell_cam.app.cli import web
 from freecell_cam.app.store.games import Archive
-from freecell_cam.referee.record.events import Event
+from freecell_cam.referee.record.events import Moved
 from freecell_cam.referee.record.game import Game
 
 ROOT = Path(__file__).parent.parent
@@ -88,7 +88,7 @@ def three_games():
     for number in (11, 12, 13):
         deal = Position.deal(number)
         move = deal.move("1a")
-        Archive().save(Game([deal, deal.after(move)], log=[Event("move", 1, deal.after(move), move)], deal=number))
+        Archive().save(Game(deal, [Moved(move)], deal=number))
 
 
 @pytest.mark.parametrize(

@@ -3,12 +3,12 @@
 from argparse import Namespace
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
-from itertools import chain, count
+from itertools import count
 from pathlib import Path
+from time import monotonic
 
 from ...engine.coach import Coach
 from ...engine.rules import STANDARD, Rules
-from ...referee.referee import Referee
 from ...samples import DEMO
 from ..awake import kept_awake
 from ..coaching.background_coach import BackgroundCoach
@@ -17,16 +17,18 @@ from ..drawing.overlay import draw_view, illustrate
 from ..drawing.recorder import SIZE, Recorder
 from ..errors import DONE, UserError, tell
 from ..loudspeaker import Loudspeaker
+from ..messages.replies import WINDOW_CLOSES
 from ..outputs import refuse_overwrites
-from ..session.loops import linger_after_video, run_live, run_offline, tell_if_no_table
+from ..session.loops import LiveLoop, run_offline, tell_if_no_table
 from ..session.presenter import present
-from ..session.session import Deal, Session
+from ..session.session import Session
 from ..sources.cameras import find_cameras
 from ..sources.frames import Frame
 from ..sources.opening import Source, open_source
 from ..sources.video_file import VideoFile
 from ..store.games import Archive
 from ..store.settings import Settings
+from ..store.wishes import Deal
 from ..window.display import Display
 from ..window.window import display_fault
 from .arguments import numbered_deal, rules_of
@@ -35,6 +37,7 @@ from .reporting import reporter
 from .stopping import stop_requests
 
 DEMO_RECORDING = "freecell-cam-demo"
+LINGERING = 5.0  # seconds for which the last verdict of a video can be read and heard in the window
 
 
 def play(options: Namespace) -> int:
@@ -88,10 +91,8 @@ def _play(name: str | None, options: Namespace, rules: Rules, deal: Deal | None)
         offline = isinstance(source, VideoFile) and options.no_window
         coach = Coach() if offline else stack.enter_context(closing(BackgroundCoach()))
         archive = None if isinstance(source, VideoFile) else Archive()
-        game = archive.unfinished(rules) if archive and not deal else None
-        referee = Referee(deal.position.rules, None, deal.position) if deal else Referee(rules, game)
-        settings.speak_this_run(options.speak)
-        session = Session(referee, coach, archive, options.hint_at, settings, rules, deal.number if deal else None)
+        settings.speak |= options.speak
+        session = Session(coach, rules, settings, archive, deal, options.hint_at)
         session.illustrate = illustrate
         # The recorder comes first: it leaves an older file alone, whereas opening the events' file empties it.
         recorder = stack.enter_context(Recorder(options.record, source.rate)) if options.record else None
@@ -118,12 +119,24 @@ def _play_live(source: Source, session: Session, after: Callable[[Frame | None],
     with kept_awake(), ExitStack() as stack:
         display = stack.enter_context(closing(Display(session))) if window else None
         loudspeaker = stack.enter_context(closing(Loudspeaker(session.cue)))
-        frames = stack.enter_context(closing(run_live(source, session)))
-        for frame in chain(frames, linger_after_video(session) if window else ()):
-            after(frame)
-            if window or session.settings.speak:
-                loudspeaker.sound(session.cue, session.speech)
+        loop = stack.enter_context(closing(LiveLoop()))
+
+        def take_turn() -> bool:
+            """Return whether the player wants to go on."""
+            after(loop.step(session))
+            if window or session.state.settings.speak:
+                loudspeaker.sound(session.cue, session.narrator.speech)
             if display:
                 display.serve()
-                if display.done:
-                    break
+            return not (display and display.done)
+
+        session.change_camera(source)
+        while not source.ended:
+            if not take_turn():
+                return
+        loop.collect(session, wait=True)
+        session.state.feed.has_ended = True
+        session.narrator.write(WINDOW_CLOSES)
+        closes_at = monotonic() + LINGERING
+        while window and monotonic() < closes_at and take_turn():
+            pass

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from ...referee.record.events import Event
+from ...referee.announcements import Event, clock
 from ..errors import unwritable
 
 
@@ -22,7 +22,8 @@ def reporter(events: str | None, in_words: bool, with_speech: bool = False) -> I
     def report(event: Event) -> None:
         if event.kind == "say" and not (with_speech and events):
             return
-        line = event.as_json() if events else event.in_words() if in_words else ""
+        is_worded = in_words and event.kind not in ("outlook", "end")
+        line = event.as_json() if events else f"{clock(event.time):>6}  {event}" if is_worded else ""
         try:
             if line:
                 print(line, file=file or sys.stdout, flush=True)

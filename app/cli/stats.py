@@ -4,7 +4,7 @@ import json
 from argparse import Namespace
 from dataclasses import asdict
 
-from ...referee.record.events import clock
+from ...referee.announcements import clock
 from ..errors import DONE
 from ..store.games import Archive
 from ..store.statistics import statistics

@@ -86,8 +86,8 @@ def _serve(options: Namespace, plan: Plan) -> int:
                 open_in_browser(listeners.one_time_address() + ("#phone" if plan.phones == "invited" else ""))
             await serve_until_stopped(shared, listeners, stop_if_asked)
 
-    settings = Settings.load()
-    settings.speak_this_run(plan.speak, by_default=True)
+    settings = Settings.load(speaks_by_default=True)
+    settings.speak |= plan.speak
     with ExitStack() as stack:
         is_first = stack.enter_context(running.claim())
         openers: Openers = {"demo": partial(VideoFile, str(DEMO))}

@@ -1,16 +1,17 @@
-"""A diagram with each legal move marked by its verdict, and the switch that shows it during play."""
+"""A diagram with each legal move marked by its verdict."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 from ...engine.analysis import Analysis, MoveVerdict, analyse, best_first
 from ...engine.coach import Coach, known_length
 from ...engine.phrases import name_move
 from ...engine.position import Position
 from ...engine.solver import Verdict
+from ...referee.record.events import Helped
 from ...referee.record.game import Game
 from ..view.view import Diagram
-from .background_coach import BackgroundCoach
-from .worker import Task
+from .study import Study
 
 
 @dataclass(frozen=True)
@@ -38,51 +39,35 @@ def choices_of(position: Position, analysis: Analysis) -> tuple[Choice, ...]:
 
 
 class WinningMoves:
-    """The switch that marks the moves that still win. Each position that it marks counts as a hint."""
+    """The marks on the moves that still win, in one game. Each position that it marks counts as a hint."""
 
-    def __init__(self, coach: Coach) -> None:
-        self.on = False
-        self._coach = coach
+    def __init__(self, coach: Coach, game: Game) -> None:
+        self._coach, self._game = coach, game
         self._position: Position | None = None
-        self._task: Task[Analysis] | None = None
+        self._study: Study[Analysis] | None = None
 
-    def toggle(self) -> None:
-        self.on = not self.on
-        self._forget()
-
-    def consult(self, game: Game) -> bool:
-        """Keep the marks in step with the game, and return whether a hint has just been counted."""
-        if not self.on or game.warning or game.won:
-            return False
-        if (position := game.position) != self._position:
-            self._forget()
+    def consult(self, is_on: bool) -> None:
+        """Keep the marks in step with the game, and record the help once they show."""
+        position = self._game.position if is_on and not (self._game.warning or self._game.won) else None
+        if position != self._position:
+            if self._study:
+                self._study.abandon()
             self._position = position
-            if isinstance(self._coach, BackgroundCoach):
-                self._task = self._coach.study(lambda checkpoint: analyse(position, checkpoint))
-            else:
-                self._task = Task(lambda checkpoint: analyse(position, checkpoint))
-                self._task.run()
-        return bool(self._analysis(game)) and game.count_hint()
+            self._study = Study(self._coach, partial(analyse, position)) if position else None
+        if self._analysis():
+            self._game.apply(Helped("winning-moves"))
 
-    def marked(self, diagram: Diagram, game: Game) -> Diagram:
+    def marked(self, diagram: Diagram) -> Diagram:
         """Return the diagram of the game's position with its marks, once they are known."""
-        if not (analysis := self._analysis(game)):
+        if not (analysis := self._analysis()):
             return diagram
-        moves = best_first(self._with_coachs_win(game.position, one) for one in analysis.moves)
-        return MarkedDiagram(**vars(diagram), choices=choices_of(game.position, replace(analysis, moves=moves)))
+        moves = best_first(map(self._with_coachs_win, analysis.moves))
+        return MarkedDiagram(**vars(diagram), choices=choices_of(self._game.position, replace(analysis, moves=moves)))
 
-    def _with_coachs_win(self, position: Position, one: MoveVerdict) -> MoveVerdict:
+    def _with_coachs_win(self, one: MoveVerdict) -> MoveVerdict:
         """The coach searches harder, and a mark must not give a longer win than the hint beside it."""
-        left = known_length(self._coach, position.after(one.move))
+        left = known_length(self._coach, self._game.position.after(one.move))
         return one if left is None else MoveVerdict(one.move, "winnable", min(left + 1, one.length or left + 1))
 
-    def _analysis(self, game: Game) -> Analysis | None:
-        if not self._task or game.warning or game.position != self._position:
-            return None
-        future = self._task.future
-        return future.result() if future.done() and not future.exception() else None
-
-    def _forget(self) -> None:
-        if self._task:
-            self._task.abandon()
-        self._position = self._task = None
+    def _analysis(self) -> Analysis | None:
+        return self._study.result() if self._study and self._game.position == self._position else None

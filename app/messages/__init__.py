@@ -1,1 +1,1 @@
-"""All that is written in the banner or spoken, and the choice of what comes first."""
+"""All that a session tells the player, on the screen and aloud. Start at `ranking.py`, which lists the messages."""

@@ -3,8 +3,11 @@
 from typing import Literal, get_args
 
 from ...engine.state import is_fresh_deal
+from ..messages import replies
 from ..sources.live_source import LiveSource
-from .session import Deal, Session
+from ..state.state import State
+from ..store.wishes import Deal
+from .session import Session
 
 Action = Literal[
     "hint",
@@ -16,61 +19,44 @@ Action = Literal[
     "read-anew",
     "undo-correction",
     "forget-deck",
-    "pause",
-    "outlook",
-    "winning-moves",
-    "mute",
-    "speak",
-    "waves",
     "next-camera",
     "snapshot",
 ]
-VIDEO_ENDED = "The video has ended, so there is no table to read. Play it again, or choose a camera."
 
 
-def offered(session: Session) -> tuple[Action, ...]:
-    return tuple(action for action in get_args(Action) if not refusal_of(session, action))
+def offered(session: Session) -> tuple[str, ...]:
+    """Return the actions that would do something now, and "pause" if the game can be paused."""
+    return tuple(action for action in (*get_args(Action), "pause") if not refusal_of(session, action))
 
 
-def refusal_of(session: Session, action: Action) -> str:
+def refusal_of(session: Session, action: str) -> str:
     """Return why the action can do nothing now, or an empty string if it can."""
-    game, latest = session.game if session.phase == "playing" else None, session.latest
+    state, playing, feed = session.state, session.state.playing, session.state.feed
     match action:
-        case "hint" | "nudge" | "card-by-card" | "give-up" | "overrule" if not game:
-            return session.why_no_game
-        case "read-anew" | "undo-correction" | "deal-again" | "pause" if session.ended:
-            return VIDEO_ENDED
-        case "card-by-card" if not (game and latest and session.coaching.can_teach_run(game, latest)):
-            return "That shows how a run goes card by card, once you have moved one or a hint names one."
-        case "overrule" if not session.referee.warning:
-            return "There is no warning to overrule."
-        case "give-up" if game and game.won:
-            return "This game is as good as won. Play it out, or scoop up the cards."
-        case "deal-again" if not same_deal(session):
-            return "I did not see this game dealt, so I can't guide its cards back."
-        case "undo-correction" if not session.corrections:
-            return "There is no correction to undo."
-        case "next-camera" if not (isinstance(session.source, LiveSource) and session.source.camera):
-            return "There is no other camera to switch to."
-        case "snapshot" if not (session.frame and session.illustrate):
-            return "There is no picture to save yet."
+        case "hint" | "nudge" | "card-by-card" | "give-up" | "overrule" | "pause" if not playing:
+            return replies.why_no_game(state)
+        case "read-anew" | "undo-correction" | "pause" if feed.has_ended:
+            return replies.VIDEO_ENDED
+        case "card-by-card" if playing and not playing.help.can_teach_run:
+            return replies.NO_RUN
+        case "overrule" if not state.warning:
+            return replies.NO_WARNING
+        case "give-up" if playing and playing.game.won:
+            return replies.AS_GOOD_AS_WON
+        case "deal-again" if not same_deal(state):
+            return replies.DEAL_UNSEEN
+        case "undo-correction" if not state.table.corrections:
+            return replies.NO_CORRECTION
+        case "next-camera" if not (isinstance(feed.source, LiveSource) and feed.source.camera):
+            return replies.NO_OTHER_CAMERA
+        case "snapshot" if not (feed.frame and session.illustrate):
+            return replies.NO_PICTURE
     return ""
 
 
-def same_deal(session: Session) -> Deal | None:
+def same_deal(state: State) -> Deal | None:
     """Return the deal that is being laid out, or else that of the last game if it was followed from its start."""
-    game = session.game
-    return session.deal or (Deal(first, game.deal) if game and is_fresh_deal(first := game.first_position) else None)
-
-
-def switched_on(session: Session) -> tuple[Action, ...]:
-    settings = session.settings
-    switches: dict[Action, object] = {
-        "pause": session.paused,
-        "outlook": settings.outlook,
-        "winning-moves": session.winning_moves.on,
-        "mute": settings.muted,
-        "speak": settings.speak and not settings.muted,
-        "waves": settings.waves,
-    }
-    return tuple(action for action, is_on in switches.items() if is_on)
+    game = state.game
+    return state.wish.deal or (
+        Deal(game.first_position, game.deal) if game and is_fresh_deal(game.first_position) else None
+    )

@@ -1,24 +1,27 @@
 """All that a player can ask of a session. A command reads from JSON such as `{"do": "press", "action": "hint"}`."""
 
 from dataclasses import asdict, replace
-from typing import Any
+from typing import Any, Literal
 
+import msgspec
 from msgspec import Struct
 
 from ...engine.cards import Card
-from ...engine.physical_board import PhysicalBoard
 from ...engine.position import Position
 from ...engine.rules import Rules
-from ...referee.reporting.dealing import MOST_MISPLACED
+from ...engine.safe_moves import is_decided
+from ...engine.state import key_of
 from ..errors import UserError
+from ..messages import replies
+from ..messages.first_game import EASY_DEAL
+from ..preferences import Switches
 from ..sources.live_source import LiveSource
+from ..state.phases import Dealing, Gathering, Playing
 from ..store.snapshots import save_snapshot
-from .actions import VIDEO_ENDED, Action, refusal_of, same_deal, switched_on
-from .first_game import EASY_DEAL, Dealing
+from ..store.wishes import Deal, Wish
+from .actions import Action, refusal_of, same_deal
 from .presenter import present
-from .session import Deal, Session
-
-NO_CAMERA = "First choose a camera, and put it where it sees the table."
+from .session import Session
 
 
 class _Command(Struct, frozen=True, forbid_unknown_fields=True, tag_field="do"):
@@ -41,7 +44,7 @@ class NewGame(_Command, frozen=True, tag="new-game"):
 class FirstGame(_Command, frozen=True, tag="first-game"):
     """A new game in which the rules are explained aloud."""
 
-    dealing: Dealing
+    dealing: Literal["shuffled", "easy"]
 
 
 class LayOut(_Command, frozen=True, tag="lay-out"):
@@ -56,151 +59,199 @@ class SetRules(_Command, frozen=True, tag="set-rules"):
     rules: Rules
 
 
-Command = Press | Correct | NewGame | FirstGame | LayOut | SetRules
+class Set(_Command, frozen=True, tag="set"):
+    """Wanted values for some of the `Switches`. Sending the same twice does no harm, as a toggle would."""
+
+    values: dict[str, Any]
+
+    def __post_init__(self) -> None:
+        if unknown := self.values.keys() - vars(Switches()).keys():
+            raise ValueError(f"There is no setting called {min(unknown)!r}.")
+        msgspec.convert(self.values, Switches)
+
+
+Command = Press | Correct | NewGame | FirstGame | LayOut | SetRules | Set
+
+
+def asks_for_a_game(command: Command) -> bool:
+    return isinstance(command, NewGame | FirstGame | LayOut) or command == Press("deal-again")
 
 
 def obey(session: Session, command: Command) -> None:
     """Carry a command out. One that cannot be done gives a notice that says why."""
-    session.notify("")  # the answer to the last command may no longer be true
+    session.narrator.write("")  # The answer to the last command may no longer be true.
     try:
         match command:
             case Press(action):
                 _press(session, action)
+            case Set(values):
+                _set(session, values)
             case SetRules(rules):
                 _set_rules(session, rules)
-            case _ if session.ended:
-                raise ValueError(VIDEO_ENDED)
             case Correct(track_id, name):
-                card = None if name is None else Card.parse(name)
-                session.correct(track_id, card)
-                session.notify(f"Corrected: that is {f'the {card.name}' if card else 'not a card'}.")
+                _correct(session, track_id, None if name is None else Card.parse(name))
             case NewGame(number):
-                _new_game(session, None if number is None else Deal(Position.deal(number, session.rules), number))
+                _new_game(session, Wish(None if number is None else _numbered(session, number)))
             case FirstGame(dealing):
-                _first_game(session, dealing)
+                _first_game(session, _numbered(session, EASY_DEAL) if dealing == "easy" else None)
             case LayOut(board, rules, number):
-                _new_game(session, Deal(Position.parse(board, rules), number))
+                _lay_out(session, Position.parse(board, rules), number)
     except (ValueError, UserError) as refusal:
-        session.notify(str(refusal))
+        session.narrator.write(str(refusal))
     session.consult()
 
 
 def _press(session: Session, action: Action) -> None:
-    if action in ("hint", "nudge"):  # it is answered aloud even when it is refused
+    state, table, write = session.state, session.state.table, session.narrator.write
+    if action in ("hint", "nudge"):  # It is answered aloud even when it is refused.
         session.ask(action)
     if refusal := refusal_of(session, action):
         raise ValueError(refusal)
     match action:
-        case "hint" | "nudge" if session.referee.warning:
-            session.notify("First put the cards back, or overrule me.")
-        case "card-by-card" if session.game and session.latest:
-            session.narrator.make_way()
-            session.coaching.teach_run(session.game, session.latest)
+        case "card-by-card" if state.playing:
+            state.playing.help.teach_run()
         case "give-up":
             session.end_game()
-            session.narrator.answer("You gave this game up. Gather the cards, shuffle and deal.")
-        case "deal-again" if deal := same_deal(session):
-            _new_game(session, Deal(replace(deal.position, rules=session.rules), deal.number))
+        case "deal-again" if deal := same_deal(state):
+            deal = replace(deal, position=replace(deal.position, rules=state.rules))
+            _new_game(session, replace(state.wish, deal=deal))
         case "overrule":
-            session.take(session.referee.overrule(session.time))
-            if session.referee.warning:
-                session.notify("No game of FreeCell can look like this. Put the cards back, or read the table anew.")
+            session.take(table.referee.overrule(state.time))
+            write(replies.NO_POSITION if state.warning else "")
         case "read-anew":
-            session.read_anew()
+            _read_anew(session)
         case "undo-correction":
-            session.undo_correction()
-            session.notify("The correction is undone.")
+            session.take(table.referee.undo_correction(state.time))
+            session.eye.unlearn()
+            table.corrections -= 1
+            write(replies.CORRECTION_UNDONE)
         case "forget-deck":
             session.eye.forget_deck()
-            if not session.ended:
-                session.read_anew()
-            session.notify("I have forgotten what I had learned of this deck.")
-        case "pause":
-            session.toggle_pause()
-        case "winning-moves":
-            session.winning_moves.toggle()
-        case "outlook" | "mute" | "speak" | "waves":
-            _switch(session, action, action not in switched_on(session))
+            if not state.feed.has_ended:
+                _read_anew(session)
+            write(replies.DECK_FORGOTTEN)
         case "next-camera":
             _next_camera(session)
         case "snapshot":
             _snapshot(session)
 
 
-def _switch(session: Session, action: Action, is_on: bool) -> None:
-    state = "on" if is_on else "off"
-    match action:
-        case "outlook":
-            _remember(session, "", outlook=is_on)
-        case "mute":
-            _remember(session, f"Sound is {'off' if is_on else 'on'}.", muted=is_on)
-        case "waves":
-            _remember(session, f"Waving for a hint is {state}.", waves=is_on)
-        case "speak":  # one switch is enough to make it speak
-            _remember(session, f"Speech is {state}.", speak=is_on, muted=session.settings.muted and not is_on)
-            session.narrator.answer(f"Speech is {state}.")
+def _correct(session: Session, track_id: int, card: Card | None) -> None:
+    state, table = session.state, session.state.table
+    if state.feed.has_ended:
+        raise ValueError(replies.VIDEO_ENDED)
+    session.take(table.referee.correct(track_id, card, state.time))
+    session.eye.learn(track_id, card)
+    table.corrections += 1
+    session.narrator.write(replies.corrected(card.name if card else None))
+
+
+def _read_anew(session: Session) -> None:
+    state = session.state
+    if isinstance(state.phase, Gathering):
+        session.await_deal()
+    if isinstance(state.phase, Dealing):
+        state.phase = replace(state.phase, sums_up=False)
+    state.table.read_anew()
+
+
+def _set(session: Session, values: dict[str, Any]) -> None:
+    state, say = session.state, session.narrator.say
+    changed = {name: value for name, value in values.items() if value != getattr(state.switches, name)}
+    words = {name: pair[changed[name]] for name, pair in replies.SWITCHED.items() if name in changed}
+    if "paused" in changed:
+        if not state.playing or (changed["paused"] and state.feed.has_ended):
+            raise ValueError(refusal_of(session, "pause"))
+        state.playing.is_paused = changed.pop("paused")
+        state.playing.note_player(state.time)
+        say(words.pop("paused"))
+    state.shows_winning_moves = changed.pop("winning_moves", state.shows_winning_moves)
+    if "level" in changed:  # A first game goes with the coach, so another level ends its lessons.
+        session.wish_for(replace(state.wish, first_game=False))
+        words["level"] = replies.LEVELS[changed["level"]]
+    if "speak" in changed:
+        say(words["speak"])
+    elif changed.keys() & {"voice", "voice_speed"}:
+        say(replies.VOICE_SAMPLE)
+    if changed:
+        _remember(session, " ".join(words.values()), **changed)
 
 
 def _remember(session: Session, notice: str, **settings: Any) -> None:
-    if text := f"{notice} {session.settings.change(**settings)}".strip():
-        session.notify(text)
-
-
-def _new_game(session: Session, deal: Deal | None, first_game: Dealing | None = None) -> None:
-    """The old cards must go first, or they would be taken up as the new game. A few are simply guided back."""
-    game = session.game if session.phase != "dealing" else None
-    is_near = game and deal and _count_differences(game.position, deal.position) <= MOST_MISPLACED
-    session.new_game(deal, must_gather=not is_near)
-    session.narrator.begin_anew(first_game)
-    if session.phase == "gathering":
-        next_step = " first" if deal or first_game else ", shuffle and deal"
-        session.narrator.answer(f"Gather the cards{next_step}.")
-    elif not session.frame:
-        session.narrator.answer(NO_CAMERA)
-    if not session.frame:
-        session.notify(NO_CAMERA)
-
-
-def _count_differences(one: Position, other: Position) -> int:
-    these, those = PhysicalBoard.of(one).supports, PhysicalBoard.of(other).supports
-    return sum(these[card] != those[card] for card in these)
-
-
-def _first_game(session: Session, dealing: Dealing) -> None:
-    """A shuffled deal that already lies there untouched is taken as it is."""
-    _remember(session, "", speak=True, muted=False)
-    if dealing == "shuffled" and session.phase == "playing" and session.game and not session.game.move_count:
-        session.narrator.begin_anew(dealing)
-        return
-    easy = Deal(Position.deal(EASY_DEAL, session.rules), EASY_DEAL)
-    _new_game(session, easy if dealing == "easy" else None, dealing)
+    session.narrator.write(f"{notice} {session.state.settings.change(**settings)}".strip())
 
 
 def _set_rules(session: Session, rules: Rules) -> None:
-    """Only what the player has changed is saved, and not what the command line has set for this run."""
-    changed = {name: value for name, value in asdict(rules).items() if value != getattr(session.rules, name)}
-    if not changed:
+    """They apply from the next deal, or at once if no move has been made.
+
+    Only what the player has changed is saved, and not what the command line has set for this run.
+    """
+    state = session.state
+    if not (changed := {name: value for name, value in asdict(rules).items() if value != getattr(state.rules, name)}):
         return
-    session.set_rules(rules)
-    notice = "This game keeps its rules. The new ones apply from the next deal." if session.phase == "playing" else ""
-    _remember(session, notice, rules=replace(session.settings.rules, **changed))
+    if deal := state.wish.deal:
+        session.wish_for(replace(state.wish, deal=replace(deal, position=Position.parse(str(deal.position), rules))))
+    state.rules = rules
+    is_untouched = not state.playing.game.turns if state.playing else isinstance(state.phase, Dealing)
+    if is_untouched and not state.feed.has_ended:
+        session.await_deal()
+    _remember(session, replies.RULES_WAIT if state.playing else "", rules=replace(state.settings.rules, **changed))
+
+
+def _numbered(session: Session, number: int) -> Deal:
+    return Deal(Position.deal(number, session.state.rules), number)
+
+
+def _lay_out(session: Session, position: Position, number: int | None) -> None:
+    """A position from the middle of a numbered deal is not that deal."""
+    if is_decided(position):
+        raise ValueError(replies.NOTHING_TO_TRY)
+    is_the_deal = number is not None and key_of(Position.deal(number)) == key_of(position)
+    _new_game(session, Wish(Deal(position, number if is_the_deal else None)))
+
+
+def _first_game(session: Session, deal: Deal | None) -> None:
+    """A shuffled deal that already lies there untouched is taken as it is."""
+    _remember(session, "", speak=True)
+    if not deal and session.state.playing and not session.state.playing.game.move_count:
+        session.wish_for(Wish(first_game=True))
+        session.narrator.begin_anew()
+    else:
+        _new_game(session, Wish(deal, first_game=True))
+
+
+def _new_game(session: Session, wish: Wish) -> None:
+    """For a shuffled deal the old cards must go first, or they would be taken up as the new game.
+
+    A given position is guided from however the cards lie, unless they are all stacked at home.
+    """
+    state = session.state
+    session.end_game()
+    session.wish_for(wish)
+    session.narrator.begin_anew()
+    assert not isinstance(state.phase, Playing)
+    state.phase = replace(state.phase, sums_up=False)
+    must_gather = isinstance(state.phase, Gathering) and (not wish.deal or state.phase.abandoned.position.won)
+    if not (must_gather and state.feed.observations):
+        session.await_deal()
+    if not (state.feed.observations or state.feed.source):
+        session.narrator.say(replies.NO_CAMERA)
 
 
 def _next_camera(session: Session) -> None:
-    camera = session.source.next_camera() if isinstance(session.source, LiveSource) else None
-    if not camera:
-        raise ValueError("There is no other camera to switch to.")
-    session.change_camera()
+    source = session.state.feed.source
+    if not (camera := source.next_camera() if isinstance(source, LiveSource) else None):
+        raise ValueError(replies.NO_OTHER_CAMERA)
+    session.change_camera(source)
     _remember(session, f"Camera: {camera.name}", camera=camera.name)
 
 
 def _snapshot(session: Session) -> None:
-    assert session.frame and session.illustrate
-    pixels = session.frame.pixels
+    feed = session.state.feed
+    assert feed.frame and session.illustrate
+    overlay = session.illustrate(feed.frame.pixels, present(session))
     try:
-        folder = save_snapshot(
-            pixels, session.illustrate(pixels, present(session)), session.referee, session.observations
-        )
+        folder = save_snapshot(feed.frame.pixels, overlay, session.state.table.referee, feed.observations)
     except (UserError, OSError) as error:
         raise ValueError(f"The snapshot was not saved. {error}") from None
-    session.notify(f"Snapshot saved in {folder}")
+    session.narrator.write(f"Snapshot saved in {folder}")

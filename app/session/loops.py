@@ -1,8 +1,9 @@
 """The two ways to feed a session: through a video as fast as possible, or live."""
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from time import monotonic, sleep
+from dataclasses import replace
+from time import sleep
 
 from tqdm import tqdm
 
@@ -10,11 +11,11 @@ from ...vision.observation import Observation
 from ..errors import tell
 from ..sources.frames import Frame, FrameSource
 from ..sources.video_file import VideoFile
+from ..state.feed import Feed
 from ..view.view import Banner
 from .session import Session
 
-PATIENCE = 0.05  # seconds to wait for a frame before the front end has its turn anyway
-LINGERING = 5.0  # seconds for which the last picture of a video stays in the window
+FRAME_WAIT = 0.05  # seconds to wait for a frame before the front end has its turn anyway
 
 
 def run_offline(video: VideoFile, session: Session, each: Callable[[Frame], None] | None = None) -> None:
@@ -25,59 +26,66 @@ def run_offline(video: VideoFile, session: Session, each: Callable[[Frame], None
             each(frame)
 
 
-def run_live(source: FrameSource, session: Session) -> Generator[Frame | None, None, None]:
-    """Yield each new frame, and None while there is none. They are read on a thread, so the picture never waits."""
-    session.use_source(source)
-    reading: Future[Observation] | None = None
-    with ThreadPoolExecutor(1, "reader") as reader:
-        while not source.ended:
-            frame = next_frame(source, session.paused)
-            if reading and not session.frame:  # the camera has been changed, and this is the old one's picture
-                reading.result()
-                reading = None
-            if reading and reading.done():
-                session.update(reading.result())
-                reading = None
-                frame = next_frame(source, session.paused, 0) or frame  # the update may have outlasted this frame
-            if frame:
-                session.show(frame)
-                reading = reading or reader.submit(session.eye.observe, frame, session.referee.need)
-            note_outage(source, session)
-            session.consult()
-            yield frame
-        if reading:
-            session.update(reading.result())
+class LiveLoop:
+    """The window and the page both feed their sessions through this.
 
+    Frames are read on a thread, one at a time. Those that come meanwhile are only shown, so the picture never waits.
+    """
 
-def linger_after_video(session: Session) -> Iterator[None]:
-    """Yield for a few seconds, in which the last verdict can be read and heard."""
-    session.end_source()
-    session.notify("The video has ended. This window closes in a moment.")
-    deadline = monotonic() + LINGERING
-    while monotonic() < deadline:
-        sleep(PATIENCE)
+    def __init__(self) -> None:
+        self._reader = ThreadPoolExecutor(1, "reader")
+        self._reading: tuple[Feed, Future[Observation]] | None = None
+
+    def step(self, session: Session, time: float | None = None) -> Frame | None:
+        """Take one turn with the session's source, and return the new frame if one has come.
+
+        `time` takes the place of the frame's own, for a session that outlasts its cameras.
+        """
+        source = session.state.feed.source
+        assert source
+        frame = _next_frame(session, source, FRAME_WAIT)
+        if self.collect(session, wait=source.ended):
+            frame = _next_frame(session, source, 0) or frame  # The update may have outlasted the frame.
+        if frame:
+            self.offer(session, frame if time is None else replace(frame, time=time))
+        if source.trouble and not session.state.feed.outage:
+            tell(source.trouble)
+        session.state.feed.outage = Banner("unsure", source.trouble, "The game is kept.") if source.trouble else None
         session.consult()
-        yield None
+        return frame
+
+    def offer(self, session: Session, frame: Frame) -> Future[Observation]:
+        """Show the frame, and read it unless another is being read. Return the reading that is under way."""
+        session.state.feed.frame = frame
+        if not self._reading:
+            self._reading = session.state.feed, self._reader.submit(session.eye.observe, frame, session.need)
+        return self._reading[1]
+
+    def collect(self, session: Session, wait: bool = False) -> bool:
+        """Give the session the reading if it is done, and return whether it was. One of an earlier feed is dropped."""
+        if not self._reading or not (wait or self._reading[1].done()):
+            return False
+        (feed, reading), self._reading = self._reading, None
+        observation = reading.result()
+        if feed is session.state.feed:
+            session.update(observation)
+        return True
+
+    def close(self) -> None:
+        self._reader.shutdown()
 
 
-def next_frame(source: FrameSource, paused: bool, wait: float = PATIENCE) -> Frame | None:
+def _next_frame(session: Session, source: FrameSource, wait: float) -> Frame | None:
     """Return the newest frame, if one comes in time. A paused video stands still, but a camera does not."""
-    if paused and isinstance(source, VideoFile):
+    if source.ended or (session.state.is_paused and isinstance(source, VideoFile)):
         sleep(wait)
         return None
     return source.newest(wait)
 
 
-def note_outage(source: FrameSource, session: Session) -> None:
-    trouble = source.trouble
-    if trouble and not session.outage:
-        tell(trouble)
-    session.note_outage(Banner("unsure", trouble, "The game is kept.") if trouble else None)
-
-
 def tell_if_no_table(video: VideoFile, session: Session) -> None:
     """Say why, if a video has ended and no table was read in it."""
-    if not session.game:
-        problem = session.referee.report().problem
+    if not session.state.game:
+        problem = session.state.table.referee.report().problem
         cause = problem.text if problem else "Film all eight columns, in good light."
         tell(f"{video.name}: no whole FreeCell table was read in this video. {cause}")

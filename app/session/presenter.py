@@ -1,19 +1,24 @@
 """What a session shows at one moment."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from ...engine.state import key_of
-from ...referee.reading.problems import Cause
-from ...referee.record.events import Event, clock
+from ...referee.announcements import clock
+from ...referee.record.events import Fouled, PlayedOn, PutBack, TookBack
 from ...referee.record.game import Game
 from ...referee.reporting.report import Report
-from ..study.replay import summary_of
+from ..messages import replies
+from ..messages.endings import record_of, summed_up
+from ..messages.message import Marks, Message
+from ..messages.ranking import PAUSED, messages_of
+from ..state.phases import Gathering, Playing
+from ..state.state import State
+from ..study.replay import LinkedLine, summary_of
 from ..view.diagram import diagram_of, in_short, run_limit_of
 from ..view.scene import arrow_along, point, scene_of
-from ..view.view import Arrow, Banner, Line, Panel, View
-from . import messages
-from .actions import offered, switched_on
-from .messages import Message
+from ..view.view import Arrow, Banner, Line, Panel, Tone, View
+from .actions import offered
 from .session import Session
 
 OUTLOOKS = {
@@ -22,85 +27,93 @@ OUTLOOKS = {
     "unknown": Line("unsure", "Too hard to tell"),
     "thinking": Line("plain", "Thinking…"),
 }
-PAUSED = Banner("plain", "Paused", "Nothing is judged until you go on.")
-LISTED_EVENTS = 40
-DEALING_BEGUN = 9  # cards; the last game's summary gives way to a new deal after its first row
+LISTED_ENTRIES = 40
 
 
 def present(session: Session) -> View:
-    report, game = session.referee.report() if session.has_looked else Report(), session.game
-    counted = report.counted
-    if game and session.phase == "playing" and (report.following or report.cleared):
-        view = _playing(session, game, report)
-    elif game and (session.phase == "gathering" or (session.summing_up and counted < DEALING_BEGUN)):
-        view = _between_games(session, game, report)
+    state, narrator, messages = session.state, session.narrator, messages_of(session.state)
+    # The messages go by a report that may be a moment old. What is drawn on the picture must keep up with the cards.
+    report = state.table.referee.report() if state.table.has_looked else Report()
+    (banner, marks), *_ = ((each.written, each.marks) for each in messages if each.written and each.slot == "banner")
+    if state.playing and report.following:
+        view = _playing(state, state.playing, report, banner, marks)
     else:
-        view = _dealing(session, report)
-    if session.paused and game and view.phase == "playing" and messages.asked_for(session, game):
-        view = replace(view, notice=f"{PAUSED.text}. {PAUSED.detail}")
-    elif session.paused:
-        view = replace(view, banner=PAUSED)
+        view = _between_games(state, report, banner)
+    unsaved = replies.UNSAVED if session.saver and session.saver.archive.has_unsaved_games else ""
     return replace(
         view,
-        banner=session.outage or view.banner,
-        counted=counted,
-        notice=session.notice or view.notice,
+        counted=state.table.report.counted,
+        total=state.table.report.total,
+        notice=narrator.reply or unsaved or narrator.shown_as("notice", messages) or _outranked(banner, messages),
+        lesson=narrator.shown_as("lesson", messages),
+        waiting=replies.waiting(state),
         cue=session.cue,
-        speech=session.speech,
+        speech=narrator.speech,
         offered=offered(session),
-        switched_on=switched_on(session),
+        switches=state.switches,
     )
 
 
-def _dealing(session: Session, report: Report) -> View:
-    panel = Panel("Looking for the table")
-    if deal := session.deal:
+def _outranked(banner: Banner, messages: list[Message]) -> str:
+    """Return the words of a pause or a problem that a warning or a hint keeps from the banner."""
+    banners = (message.written for message in messages if message.written and message.slot == "banner")
+    hidden = next((each for each in banners if each is PAUSED or each.tone == "unsure"), None)
+    if not hidden or banner.tone not in ("illegal", "hint", "lost"):
+        return ""
+    return f"{hidden.text.removesuffix('.')}. {hidden.detail}"
+
+
+def _between_games(state: State, report: Report, banner: Banner) -> View:
+    deal, last, is_gathering = state.wish.deal, summed_up(state), isinstance(state.phase, Gathering)
+    scene = scene_of(Report(plane=report.plane) if last or is_gathering else report)
+    if deal:
         title = f"Lay out deal {deal.number}" if deal.number else "Lay out these cards"
-        panel = Panel(title, diagram_of(deal.position))
-    return View(messages.setting_up(report).banner, scene_of(report), panel)
+        return View(banner, scene, Panel(title, diagram_of(deal.position)))
+    if not last:
+        return View(banner, scene, Panel("A new game" if is_gathering else "Looking for the table"))
+    game, summary = last.game, summary_of(last.game, last.review.result())
+    if record := record_of(last):
+        summary = replace(summary, lines=(LinkedLine("won", record), *summary.lines))
+    panel = Panel(
+        _title(game), diagram_of(game.position, report.places), clock(game.seconds), moves=_moves(state, game)
+    )
+    return View(banner, scene, panel, summary, phase="over")
 
 
-def _between_games(session: Session, game: Game, report: Report) -> View:
-    message = messages.between_games(session, game)
-    panel = Panel(_title(game), diagram_of(game.position, report.places), clock(game.seconds), moves=_moves(session))
-    summary = summary_of(game, session.coaching.review(game)) if session.summing_up else None
-    return View(message.banner, scene_of(Report(plane=report.plane)), panel, summary, phase="over")
-
-
-def _playing(session: Session, game: Game, report: Report) -> View:
-    message, warning = messages.in_play(session, game, report), session.referee.warning
+def _playing(state: State, playing: Playing, report: Report, banner: Banner, marks: Marks) -> View:
+    game, warning = playing.game, state.warning
     if report.cleared:
         scene = scene_of(Report(plane=report.plane))
     else:
-        scene = scene_of(report, None if warning else game.position, _arrow(session, message, report), message.places)
+        scene = scene_of(
+            report, None if warning else game.position, _arrow(state, marks, banner.tone, report), marks.places
+        )
     # The diagram holds the last legal position, so it shows an illegal move as it was tried.
-    move, position = warning.move if warning else message.move, message.imagined or game.position
-    diagram = diagram_of(position, report.places, move, message.banner.tone, () if move else message.places)
+    move = warning.move if warning else marks.move
+    diagram = diagram_of(
+        marks.imagined or game.position, report.places, move, banner.tone, () if move else marks.places
+    )
     panel = Panel(
         _title(game),
-        diagram if message.imagined else session.winning_moves.marked(diagram, game),
-        clock(game.seconds) + (" (stopped)" if session.clock.player_has_gone else ""),
+        diagram if marks.imagined else playing.winning_moves.marked(diagram),
+        clock(game.seconds) + (" (stopped)" if playing.clock.player_has_gone else ""),
         run_limit_of(game.position),
-        OUTLOOKS[session.coaching.outlook] if session.settings.outlook else None,
-        _moves(session),
-        message.plan,
+        OUTLOOKS[playing.fate.outlook] if state.gives("warn") else None,
+        _moves(state, game),
+        marks.plan,
     )
-    # Want of room may last all game, so the narrator gives it as a notice, once.
-    problem = None if report.cleared or (report.problem and report.problem.cause == Cause.NO_ROOM) else report.problem
-    untold = problem.text if problem and problem.headline != message.banner.text else ""
-    return View(message.banner, scene, panel, phase="playing", notice=untold)
+    return View(banner, scene, panel, phase="playing")
 
 
-def _arrow(session: Session, message: Message, report: Report) -> Arrow | None:
-    move, tone = message.move, message.banner.tone
-    if not move or message.imagined:
+def _arrow(state: State, marks: Marks, tone: Tone, report: Report) -> Arrow | None:
+    if not marks.move or marks.imagined:
         return None
-    if session.referee.warning and tone == "illegal":
-        return arrow_along(session.referee.way_back(), tone)
-    if not message.done:
-        return arrow_along(session.referee.way_of(move), tone)
+    if state.warning and tone == "illegal":
+        return arrow_along(state.table.referee.way_back(), tone)
+    if not marks.is_done:
+        return arrow_along(state.table.referee.way_of(marks.move), tone)
     centres = {mark.card: point(mark.centre) for mark in report.marks if mark.state != "stray"}
-    framed = tuple(centres[card] for card in move.cards if card in centres)
+    framed = tuple(centres[card] for card in marks.move.cards if card in centres)
     return Arrow(tone, framed) if framed else None
 
 
@@ -108,14 +121,18 @@ def _title(game: Game) -> str:
     return f"Move {game.move_count}{' ✗' if game.played_on else ''}"
 
 
-def _moves(session: Session) -> tuple[Line, ...]:
-    losing = session.coaching.losing if session.settings.outlook else set()
+def _moves(state: State, game: Game) -> tuple[Line, ...]:
+    losing = state.playing.fate.losing if state.playing and state.gives("warn") else set()
 
-    def listed(event: Event) -> Line | None:
-        if event.kind != "move" or not event.move:
-            return Line("plain", "taken back") if event.kind == "undo" else None
-        if losing and not event.foul and event.position and key_of(event.position) in losing:
-            return Line("lost", f"{in_short(event.move)}: lost the win")
-        return Line("illegal" if event.foul else "legal", in_short(event.move))
+    def lines() -> Iterator[Line]:
+        for entry in game.entries[-LISTED_ENTRIES:]:
+            if isinstance(entry.event, PutBack | TookBack):
+                yield Line("plain", "taken back")
+            elif entry.move and isinstance(entry.event, Fouled | PlayedOn):
+                yield Line("illegal", in_short(entry.move))
+            elif entry.move and losing and key_of(entry.after) in losing:
+                yield Line("lost", f"{in_short(entry.move)}: lost the win")
+            elif entry.move:
+                yield Line("legal", in_short(entry.move))
 
-    return tuple(filter(None, map(listed, session.game.log[-LISTED_EVENTS:] if session.game else ())))
+    return tuple(lines())

@@ -1,55 +1,37 @@
-"""One sitting at the table: the referee, the coach, the narrator and the saved game, kept in step."""
+"""One sitting at the table. It passes observations to the referee, and keeps the state in step with what comes back."""
 
-from collections import deque
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
-from time import monotonic
-from typing import Literal
+from dataclasses import replace
 
 import numpy as np
 
-from ...engine.cards import Card
 from ...engine.coach import Coach
-from ...engine.position import Position
-from ...engine.rules import STANDARD, Rules
-from ...referee.record.events import Event
+from ...engine.rules import Rules
+from ...engine.state import key_of
+from ...referee.announcements import Event
+from ...referee.record.events import Ended
 from ...referee.record.game import Game
-from ...referee.referee import Referee, RefereeState
-from ...referee.reporting.report import Report
-from ...vision.observation import Observation
+from ...referee.referee import Referee
+from ...vision.observation import Need, Observation
 from ...vision.video.waves import WaveDetector
-from ..coaching.coaching import Coaching, Help
-from ..coaching.winning_moves import WinningMoves
-from ..errors import tell
+from ..coaching.help import Request
+from ..messages import replies
+from ..messages.cues import cue_for
+from ..messages.narrator import Narrator
+from ..messages.ranking import messages_of
+from ..messages.troubles import obstacle
 from ..sources.frames import Frame, FrameSource
 from ..sources.video_file import VideoFile
+from ..state.feed import Feed
+from ..state.phases import Dealing, Finished, Gathering, Playing
+from ..state.state import State
+from ..state.table import Table
 from ..store.games import Archive
 from ..store.settings import Settings
-from ..view.view import Banner, Cue, Speech, View
-from .camera_guide import CameraGuide
-from .circumstances import Circumstances
-from .cues import cue_for
-from .game_clock import GameClock
-from .narrator import Narrator
-from .remarks import complaint
+from ..store.wishes import Deal, Wish, load_wish, save_wish
+from ..view.view import Cue, View
+from .saving import Saver
 from .watching import Eye
-
-# All in seconds.
-NOTICE_SECONDS = 8.0
-REMEMBERED = 30.0  # of observations, for a snapshot
-REPORT_INTERVAL = 0.4  # between looks at the referee's report; one for each frame would slow a video down
-LOGGED = ("position", "move", "undo", "hint", "nudge", "won", "stuck")
-
-# `gathering`: the game is over but its cards still lie there. Whatever the referee makes of them goes unheard.
-Phase = Literal["dealing", "playing", "gathering"]
-
-
-@dataclass(frozen=True)
-class Deal:
-    """A position that the player is guided to lay out."""
-
-    position: Position
-    number: int | None = None
 
 
 class Session:
@@ -57,327 +39,202 @@ class Session:
 
     def __init__(
         self,
-        referee: Referee,
         coach: Coach,
-        archive: Archive | None = None,
-        hint_times: Iterable[float] = (),
+        rules: Rules | None = None,
         settings: Settings | None = None,
-        rules: Rules = STANDARD,
-        deal_number: int | None = None,
+        archive: Archive | None = None,
+        deal: Deal | None = None,
+        hint_times: Iterable[float] = (),
     ) -> None:
-        """`rules` and `deal_number` are those that the referee was given."""
-        self.referee, self.coaching, self.eye = referee, Coaching(coach), Eye(remembers=bool(archive))
-        self.narrator, self.clock, self.winning_moves = Narrator(), GameClock(), WinningMoves(coach)
-        self.archive, self.settings = archive, settings or Settings()
-        self.rules = rules  # of the next deal
-        self.deal = Deal(referee.deal, deal_number) if referee.deal else None  # that is wanted, until it lies there
+        """With no `rules`, the saved ones hold, and an unfinished game goes on under its own.
+
+        With no `archive`, nothing is resumed and no game is saved. With `deal`, the player is guided to lay it out.
+        """
+        settings = settings or Settings()
+        wish = load_wish() if archive and not deal else Wish(deal)
+        self._saved_game = archive.unfinished(rules) if archive and not wish.deal else None
+        start = wish.deal or self._saved_game
+        rules = rules or settings.rules
+        # A deal that was asked for in an earlier sitting may have been forgotten, so a shuffled one will do too.
+        wanted = wish.deal.position if wish.deal else None
+        referee = Referee(start.position.rules if start else rules, self._saved_game, wanted, takes_any_deal=not deal)
+        self.state = State(settings, rules, wish, Table(referee))
+        self.eye, self.narrator, self.cue = Eye(remembers=bool(archive)), Narrator(settings), Cue()
+        self.saver = Saver(archive) if archive else None
         self.listeners: list[Callable[[Event], None]] = []
-        self.source: FrameSource | None = None
         self.illustrate: Callable[[np.ndarray, View], np.ndarray] | None = None  # draws a snapshot's overlay
-        self.frame: Frame | None = None  # the latest
-        self.outage: Banner | None = None  # why no frames come
-        self.observations: deque[Observation] = deque()
-        self.time = 0.0
-        self.phase: Phase = "dealing"
-        self.game: Game | None = None  # the one being played or, between games, the last one
-        self.latest: Event | None = None  # what last happened on the table
-        self.resumed = False  # that was the reading of a saved game's table
-        self.summing_up = False  # the last game's summary is wanted
-        self.paused = self.ended = False
-        self.has_looked = False  # the present referee has had an observation
-        self.corrections = 0  # that can be undone
-        self.cue = Cue()
-        self._saved_game = referee.game
-        self._abandoned: Game | None = None  # the referee's own record of the game that is being gathered up
-        self._waves, self._hint_times = WaveDetector(self._is_hand_empty), sorted(hint_times)
-        self._camera_guide, self._has_played = CameraGuide(), False
-        self._notice = ("", 0.0)
-        self._report, self._reported_at, self._cleared = Report(), 0.0, False
-        self._still_report = Report()  # the latest with no hand in motion, which would hide cards
-        self._table_changes, self._busy_at = 0, 0.0
-        self._stalled_seconds, self._consulted_at = 0.0, monotonic()
+        self._coach, self._waves = coach, WaveDetector(self._is_hand_empty)
+        self._hint_times, self._is_hint_owed = sorted(hint_times), False
+        if deal:
+            self.wish_for(wish)
 
     @property
-    def notice(self) -> str:
-        text, since = self._notice
-        return text if monotonic() - since < NOTICE_SECONDS else ""
-
-    @property
-    def speech(self) -> Speech | None:
-        """What is to be heard now."""
-        return self.narrator.speech if self.settings.speak and not self.settings.muted else None
-
-    @property
-    def has_moved_on(self) -> bool:
-        """Whether the table has plainly left the game's position, in a way that no warning explains."""
-        is_watched = self.phase == "playing" and not (self.paused or self.ended)
-        return is_watched and not self.referee.warning and (self.referee.has_moved_on or self._cleared)
-
-    @property
-    def why_no_game(self) -> str:
-        if self.phase != "gathering":
-            return "No game is on the table yet. Deal, and let all 52 cards show."
-        return "Gather the cards first." if self.deal else "This game is over. Gather the cards, and deal again."
-
-    def notify(self, text: str) -> None:
-        self._notice = text, monotonic()
-
-    def use_source(self, source: FrameSource | None) -> None:
-        self.source = source
-
-    def end_source(self) -> None:
-        """Note that no more frames will come."""
-        self.ended = True
-
-    def note_outage(self, outage: Banner | None) -> None:
-        self.outage = outage
-
-    def show(self, frame: Frame) -> None:
-        self.frame = frame
+    def need(self) -> Need:
+        """Return what the next frame should be searched for."""
+        return self.state.table.referee.need
 
     def see(self, frame: Frame) -> None:
-        self.show(frame)
-        self.update(self.eye.observe(frame, self.referee.need))
-
-    def _is_hand_empty(self, since: float, stops: np.ndarray) -> bool | None:
-        """Ask the referee, which is another one in each game."""
-        return self.referee.is_hand_empty(since, stops)
+        self.state.feed.frame = frame
+        self.update(self.eye.observe(frame, self.need))
 
     def update(self, observation: Observation) -> None:
-        self.time, played = observation.time, self.clock.tick(observation)
-        self.observations.append(observation)
-        while self.observations[0].time < self.time - REMEMBERED:
-            self.observations.popleft()
-        if not self.paused:
-            if self.game and self.phase == "playing" and not self._cleared:
-                self.game.seconds += played
-            self.has_looked = True
-            self.take(self.referee.update(observation))
-            if self._is_setting_up:
-                self._camera_guide.watch(observation)
-            if self.time - self._reported_at >= REPORT_INTERVAL:
-                self._read_report()
-        if self._waves.update(observation) and self.settings.waves:
+        state = self.state
+        state.time = observation.time
+        state.feed.add(observation)
+        if playing := state.playing:
+            played = playing.clock.tick(observation)
+            playing.game.pass_time(0 if playing.is_paused or state.table.report.cleared else played)
+        if not state.is_paused:
+            self.take(state.table.update(observation))
+            self._look_around(observation)
+        if self._waves.update(observation) and state.settings.waves:
             self.ask("hint")
-        while self._hint_times and self._hint_times[0] <= self.time:
+        while self._hint_times and self._hint_times[0] <= state.time:
             del self._hint_times[0]
+            self._is_hint_owed = not state.playing  # A time that comes too early gets its hint once the table is read.
             self.ask("hint")
-            if self.phase != "playing":  # a time that comes too early still gets its hint once the table is read
-                self.coaching.ask("hint")
         self.consult()
 
-    def take(self, events: list[Event]) -> None:
+    def take(self, news: list[Event]) -> None:
         """Take in what the referee has announced."""
-        game = self.referee.game
-        if not events or not game or game is self._abandoned:
+        state, game = self.state, self.state.table.referee.game
+        if not (news and game) or (isinstance(state.phase, Gathering) and game is state.phase.abandoned):
             return
-        if self.game and self.phase == "dealing" and game.position.won:  # the last game's kings still lie there
-            self.phase, self._abandoned = "gathering", game
+        if not (playing := state.playing if game is state.game else self._begin(game)):
             return
-        is_new = game is not self.game and game is not self._saved_game
-        is_unwanted = self.phase != "dealing" if self.deal else game.position.rules != self.rules
-        if is_new and is_unwanted:  # another deal is to be laid out, or the house rules have changed
-            self.await_deal()
-            return
-        self.resumed = game is self._saved_game and self.phase == "dealing"
-        if game is not self.game:
-            self._take_up(game)
-        self.coaching.table_changed(events[-1], game.position, self.settings.outlook)
-        self._has_played |= events[-1].kind != "position"
-        self._table_changes, self._report = self._table_changes + 1, Report(following=True)
-        self._note_player()
-        for event in events:
-            self.latest = event
+        state.changes += 1
+        state.table.note_change()
+        if news[-1].kind != "position":
+            state.feed.guide = None
+        playing.table_changed(news, may_tell_of_loss=state.gives("warn"))
+        playing.note_player(state.time)
+        self.narrator.table_changed()
+        for event in news:
             self._emit(event)
-        self._save()
-        self._hear_coach()
+        self._hear_coach(playing)
         if game.position.won:
             self.end_game()
 
     def consult(self) -> None:
-        """Hear the coach and let the narrator speak. Either may have something new though no frame has come."""
-        self._hear_coach()
-        # While the source's clock stands still, sentences still take their time.
-        waited, self._consulted_at = monotonic() - self._consulted_at, monotonic()
-        if self.outage or self.ended or (self.paused and isinstance(self.source, VideoFile)):
-            self._stalled_seconds += waited
-        words = self.narrator.speak(self._circumstances(), self.time + self._stalled_seconds)
-        if self.narrator.notice:
-            self.notify(self.narrator.notice)
-        if words:
-            self._busy_at = self.time
-        if words and self.settings.speak:
-            self._emit(Event("say", self.time, extra={"text": words}))
+        """Hear the coach, save, and let the narrator speak. There may be something new though no frame has come."""
+        state, feed = self.state, self.state.feed
+        if state.playing:
+            self._hear_coach(state.playing)
+        if self.saver:
+            self.saver.keep(state.game)
+        is_paused_video = state.is_paused and isinstance(feed.source, VideoFile)
+        is_stalled = bool(feed.outage or feed.has_ended or is_paused_video or not feed.observations)
+        words = self.narrator.speak(messages_of(state), state.time, is_stalled)
+        if words and state.settings.speak:
+            self._emit(Event("say", state.time, text=words))
 
-    def ask(self, wanted: Help) -> None:
+    def ask(self, wanted: Request) -> None:
         """Ask for help. While there is no game to give it for, the answer is what stands in the way."""
-        self._note_player()
-        if self.phase == "playing":
-            self.coaching.ask(wanted)
-            self._hear_coach()
-        elif self.outage:
-            self.narrator.answer(self.outage.text)
+        if playing := self.state.playing:
+            playing.note_player(self.state.time)
+            playing.help.ask(wanted)
+            self._hear_coach(playing)
         else:
-            problem = complaint(replace(self._circumstances(), report=self._still_report), asked=True)
-            self.narrator.answer(problem.text if problem else self.why_no_game)
+            self.narrator.say(obstacle(self.state) or replies.why_no_game(self.state))
 
-    def toggle_pause(self) -> None:
-        self.paused = not self.paused
-        self.narrator.answer("Paused." if self.paused else "Going on.")
-        self._note_player()
-
-    def correct(self, track_id: int, card: Card | None) -> None:
-        self.take(self.referee.correct(track_id, card, self.time))
-        self.eye.learn(track_id, card)
-        self.corrections += 1
-
-    def undo_correction(self) -> None:
-        self.take(self.referee.undo_correction(self.time))
-        self.eye.unlearn()
-        self.corrections -= 1
-
-    def read_anew(self) -> None:
-        if self.phase == "gathering":
-            self.await_deal()
-        self.referee.start_over()
-        self.summing_up = False
-
-    def set_rules(self, rules: Rules) -> None:
-        """Apply the rules from the next deal, or at once if no move has been made."""
-        self.rules = rules
-        if not self.ended and (self.phase == "dealing" or (self.phase == "playing" and self._is_untouched)):
-            number = self.deal.number if self.deal else None
-            self.deal = Deal(Position.parse(str(self.deal.position), rules), number) if self.deal else None
-            self.await_deal()
-
-    def new_game(self, deal: Deal | None, must_gather: bool) -> None:
-        """End the game. If its cards `must_gather`, the next begins only once they have left the table."""
-        self.end_game()
-        self.deal, self.summing_up = deal, False
-        if not must_gather or self.phase == "dealing":
-            self.await_deal()
+    def wish_for(self, wish: Wish) -> None:
+        self.state.wish = wish
+        if self.saver:
+            save_wish(wish)
 
     def end_game(self) -> None:
         """End it as a win if it is decided, and else as given up."""
-        game = self.game
-        if not game or self.phase != "playing":
+        state = self.state
+        if not state.playing:
             return
-        if not game.won:
-            game.given_up = True
-        elif not game.position.won:
-            game.cleared, game.warning = True, None
-            self._emit(Event("won", self.time))
-        self._save()
-        self.game = replace(game, history=list(game.history), log=list(game.log))
-        self.phase, self._abandoned, self.summing_up = "gathering", game, True
+        game = state.playing.game
+        if not game.position.won:
+            game.apply(Ended())
+            if game.won:
+                self._emit(Event("won", state.time))
+        if game.won and state.wish.first_game:
+            self.wish_for(replace(state.wish, first_game=False))
+        record = game.copy()  # The referee goes on writing in its own, as the cards are gathered.
+        earlier = self.saver.finish(record) if self.saver else None
+        state.playing.winning_moves.consult(is_on=False)
+        state.phase = Gathering(Finished(record, self._coach, earlier), game)
+        self.narrator.table_changed()
 
     def await_deal(self) -> None:
         """Forget the table. If a deal is wanted, the player is guided to lay it out."""
-        position = self.deal.position if self.deal else None
-        self.referee = Referee(position.rules if position else self.rules, None, position)
-        self.coaching = Coaching(self.coaching.coach)
-        self.phase, self.latest, self.corrections = "dealing", None, 0
-        self._report = self._still_report = Report()
-        self._cleared = self.has_looked = False
+        state, phase = self.state, self.state.phase
+        deal = state.wish.deal.position if state.wish.deal else None
+        state.table = Table(Referee(deal.rules if deal else state.rules, None, deal))
+        state.phase = Dealing() if isinstance(phase, Playing) else Dealing(phase.last, phase.sums_up)
 
-    def change_camera(self) -> None:
+    def change_camera(self, source: FrameSource | None) -> None:
         """The table is read anew, and the game goes on if it still fits."""
-        self.referee.start_over()
-        self.frame, self._waves = None, WaveDetector(self._is_hand_empty)
-        self._camera_guide, self._has_played = CameraGuide(), False
+        self.state.feed, self._waves = Feed(source), WaveDetector(self._is_hand_empty)
+        self.state.table.read_anew()
 
     def finish(self) -> None:
-        game, self.ended = self.game, True
-        played_on = bool(game and game.played_on)
-        self._emit(Event("end", self.time, game.position if game else None, extra={"played_on": played_on}))
-        self._save()
-
-    @property
-    def _is_untouched(self) -> bool:
-        return bool(self.game and len(self.game.history) == 1)
-
-    @property
-    def _is_setting_up(self) -> bool:
-        """Whether no card has been played since this camera was chosen, so that it may still be moved."""
-        return not (self._has_played or self.ended) and self.phase != "gathering"
-
-    def _take_up(self, game: Game) -> None:
-        if self.phase != "dealing":  # the referee has found another game on the table
-            self.coaching, self.corrections = Coaching(self.coaching.coach), 0
-        if self.resumed:
-            self.notify(f"Your game is resumed at move {game.move_count}.")
-        elif self.deal:
-            game.deal = self.deal.number
-        self.game, self.phase, self.deal, self.summing_up = game, "playing", None, False
-
-    def _hear_coach(self) -> None:
-        if not (self.game and self.phase == "playing"):
-            return
-        is_counted = self.winning_moves.consult(self.game)
-        may_answer = not (self.has_moved_on or self.outage)
-        for event in self.coaching.consult(self.game, self.referee.warning, self.time, may_answer):
-            self._emit(event)
-            is_counted |= event.kind in ("hint", "nudge") and self.game.count_hint()
-        if is_counted:
-            self._save()
-
-    def _read_report(self) -> None:
-        """Look at how the table stands, and end the game if its cards have been cleared away."""
-        report = self._report = self.referee.report()
-        self._reported_at = self.time
-        if not self.observations[-1].moving:
-            self._still_report = report
-        if self._is_setting_up:
-            self._camera_guide.judge(self.observations[-1])
-        if self.phase == "dealing":
-            return
-        # Once all cards are home, the referee has no column left to miss.
-        all_home = bool(self._abandoned and self.phase == "gathering" and self._abandoned.position.won)
-        kings = any(mark.card and mark.card.rank == 13 and mark.state != "unseen" for mark in report.marks)
-        self._cleared = report.cleared or (all_home and not kings) or bool(self.deal and not report.following)
-        if self._cleared and self.game and (self.phase == "gathering" or self.game.won):
-            self.end_game()
-            self.await_deal()
-
-    def _note_player(self) -> None:
-        self._busy_at = self.time
-        self.clock.note_player()
-
-    def _circumstances(self) -> Circumstances:
-        game = self.game if self.phase == "playing" else None
-        return Circumstances(
-            game=game,
-            is_gathering=self.phase == "gathering",
-            is_laying_out=bool(self.deal),
-            is_paused=self.paused,
-            is_first_deal=not self.game,
-            is_resumed=self.resumed,
-            table_changes=self._table_changes,
-            idle_seconds=self.time - self._busy_at,
-            coaching=self.coaching,
-            warning=self.referee.warning if game else None,
-            report=self._report,
-            observation=self.observations[-1] if self.observations else Observation(self.time),
-            has_looked=self.has_looked,
-            has_moved_on=self.has_moved_on,
-            is_steady=self.referee.state == RefereeState.STEADY and not (self.paused or self.outage),
-            camera_guide=self._camera_guide if self._is_setting_up else None,
-            outage=self.outage,
-            settings=self.settings,
+        game = self.state.game
+        self.state.feed.has_ended = True
+        if self.saver:
+            self.saver.close(game)
+        self._emit(
+            Event("end", self.state.time, game.position if game else None, played_on=bool(game and game.played_on))
         )
 
+    def _begin(self, game: Game) -> Playing | None:
+        """Take up the game that the referee has found. If it is not the wanted one, look at the table again."""
+        state, is_resumed, deal = self.state, game is self._saved_game, self.state.wish.deal
+        if is_resumed:
+            is_wanted = not (self.saver and self.saver.archive.is_deleted(game.name))
+        else:
+            is_wanted = isinstance(state.phase, Dealing) if deal else game.position.rules == state.rules
+        if not is_wanted:
+            self.await_deal()
+            return None
+        if self.saver and not is_resumed:
+            game.name = self.saver.archive.next_name(game.name)
+        if deal:
+            game.deal = deal.number if key_of(deal.position) == key_of(game.position) else None
+            self.wish_for(replace(state.wish, deal=None))
+        if not isinstance(state.phase, Dealing):  # The referee has found another game on the table.
+            state.table.corrections = 0
+        state.phase = playing = Playing(game, self._coach, state.time, is_resumed)
+        if self._is_hint_owed:
+            playing.help.ask("hint")
+            self._is_hint_owed = False
+        return playing
+
+    def _hear_coach(self, playing: Playing) -> None:
+        state = self.state
+        playing.winning_moves.consult(state.shows_winning_moves)
+        for event in playing.fate.consult(state.time):
+            self._emit(event)
+        for event in playing.help.consult(state.time, may_answer=not (state.has_moved_on or state.feed.outage)):
+            self._emit(event)
+
+    def _look_around(self, observation: Observation) -> None:
+        """See how the camera is placed, and whether a game that is won or over has been cleared away."""
+        state, guide = self.state, self.state.camera_guide
+        if guide:
+            guide.watch(observation)
+        if not state.table.renew_report(observation):
+            return
+        if guide:
+            guide.judge(observation)
+        phase, report = state.phase, state.table.report
+        if isinstance(phase, Playing) and phase.game.won and report.cleared:
+            self.end_game()
+        if isinstance(state.phase, Gathering) and state.phase.is_over(report, bool(state.wish.deal)):
+            self.await_deal()
+
+    def _is_hand_empty(self, since: float, stops: np.ndarray) -> bool | None:
+        """Ask the referee, which is another one in each game."""
+        return self.state.table.referee.is_hand_empty(since, stops)
+
     def _emit(self, event: Event) -> None:
-        if self.game and event.kind in LOGGED:
-            self.narrator.hear(event, self.game)
-            if not (self.resumed and event.foul):  # a resumed warning is in the log already
-                self.game.log.append(replace(event, time=self.game.seconds))
-        cue = cue_for(event, self.coaching.threw_win and self.settings.outlook)
-        if cue and not self.settings.muted:
+        state = self.state
+        threw_win = bool(state.playing and state.playing.fate.threw_win)
+        if state.settings.sounds and (cue := cue_for(event, threw_win, state.gives("warn"))):
             self.cue = cue
         for listener in self.listeners:
             listener(event)
-
-    def _save(self) -> None:
-        if self.archive and self.game and self.phase == "playing" and (warning := self.archive.save(self.game)):
-            tell(warning)
-            self.notify(warning)

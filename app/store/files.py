@@ -64,17 +64,24 @@ def read_or_raise(path: Path, version: int, build: Callable[[Any], Stored], sche
         return None
     _notices.pop(path, None)
     try:
-        text = data.decode("utf-8-sig")
-        if msgspec.json.decode(text, type=_Versioned).format <= version:
-            return build(msgspec.json.decode(text, type=schema))
-        fault = NEWER
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, msgspec.DecodeError):
-        fault = DAMAGED
+        return parsed(data.decode("utf-8-sig"), version, build, schema)
+    except ValueError as error:
+        fault = NEWER if error.args == (NEWER,) else DAMAGED
     with lock():
         if not path.exists() or path.read_bytes() != data:  # another program has dealt with it meanwhile
             return read_or_raise(path, version, build, schema)
         set_aside(path, fault)
     return None
+
+
+def parsed(text: str, version: int, build: Callable[[Any], Stored], schema: Any = dict) -> Stored:
+    """Return what `build` makes of a file's text. Raise ValueError with `DAMAGED` or `NEWER` if it is of no use."""
+    try:
+        if msgspec.json.decode(text, type=_Versioned).format <= version:
+            return build(msgspec.json.decode(text, type=schema))
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, msgspec.DecodeError):
+        raise ValueError(DAMAGED) from None
+    raise ValueError(NEWER)
 
 
 def update(

@@ -2,38 +2,45 @@
 
 import os
 from collections.abc import Iterator
+from datetime import datetime, timedelta
+from functools import partial
 from pathlib import Path
 from urllib.parse import quote, unquote_to_bytes
 
 from ...engine.rules import Rules
-from ...referee.record.game import Game, new_name
+from ...referee.record.events import Fouled, Moved, TookBack
+from ...referee.record.game import NAME_PATTERN, Game
 from ..errors import UserError
 from . import files
-from .game_format import FORMAT, SavedGame, fields_of
+from .game_format import FORMAT, fields_of, game_of, summary_of
 from .statistics import Summary
 
-Moves = list[tuple[str, ...]]  # all that was played or taken back, as the log has it
+Play = list[object]  # all that was moved or taken back
 
 
 class Archive:
     def __init__(self) -> None:
         self._folder = files.data_folder() / "games"
         self._deleted = self._folder / "deleted"
-        self._warned = False
-        self._last_seen: dict[str, Moves] = {}  # in each file, when this program last read or wrote it
+        self._unsaved: list[Game] = []  # which the disk has refused so far
+        self._last_seen: dict[str, Play] = {}  # in each file, when this program last read or wrote it
         files.remove_partial_files()
+
+    @property
+    def has_unsaved_games(self) -> bool:
+        return bool(self._unsaved)
 
     def summaries(self) -> list[Summary]:
         """Return those of the games with a legal move, oldest first. A game's number is its place here, from 1."""
-        return list(filter(None, map(_summary, _paths_in(self._folder))))
+        found = (files.read(path, FORMAT, partial(summary_of, _name_of(path))) for path in _paths_in(self._folder))
+        return list(filter(None, found))
 
     def load(self, name: str) -> Game | None:
         """Return the game that has this name in its summary. No other game is read."""
         if not (path := _path_of(name, self._folder)):
             return None
-        game = files.read(path, FORMAT, lambda saved: saved.whole(name), SavedGame)
-        if game:
-            self._last_seen[name] = _moves(game)
+        if game := files.read(path, FORMAT, partial(game_of, name)):
+            self._last_seen[name] = _play_of(game)
         return game
 
     def newest_first(self) -> Iterator[Game]:
@@ -44,19 +51,30 @@ class Archive:
         game = next(self.newest_first(), None)
         return game if game and not game.over and rules in (None, game.position.rules) else None
 
-    def save(self, game: Game) -> str | None:
-        """Save the game, and return a warning the first time that the disk refuses."""
-        if not game.hints and not any(event.kind == "move" for event in game.log):
-            return None  # a table that was only looked at is no game
+    def is_deleted(self, name: str) -> bool:
+        return os.path.exists(self._deleted / _file_name(name)) and not os.path.exists(self._folder / _file_name(name))
+
+    def next_name(self, wanted: str) -> str:
+        """Return a name that sorts after every game's. That is the wanted one, unless the clock has been set back."""
+        names = [path.stem for folder in (self._folder, self._deleted) for path in _paths_in(folder)]
+        times = filter(None, map(_time_of, [*names, *(game.name for game in self._unsaved)]))
+        return max([wanted, *(f"{time + timedelta(microseconds=1):{NAME_PATTERN}}" for time in times)])
+
+    def save(self, game: Game | None = None) -> str:
+        """Save the game, and any that the disk has refused before. Return a warning if it begins to refuse."""
+        was_refusing = bool(self._unsaved)
+        if game and (game.hints or game.turns or _play_of(game)):  # Otherwise it was only looked at.
+            self._unsaved = [*(other for other in self._unsaved if other.name != game.name), game]
         try:
-            self._folder.mkdir(parents=True, exist_ok=True)
-            with files.lock():
-                self._write(game)
+            while self._unsaved:
+                self._folder.mkdir(parents=True, exist_ok=True)
+                with files.lock():
+                    self._write(self._unsaved[0])
+                del self._unsaved[0]
         except OSError as error:
-            if not self._warned:
-                self._warned = True
-                return f"The game can't be saved in {self._folder} ({files.cause_of(error)}). It goes on unsaved."
-        return None
+            if not was_refusing:
+                return f"The game can't be saved in {self._folder} ({files.cause_of(error)}). I will keep trying."
+        return ""
 
     def delete(self, name: str) -> None:
         """Move a game's file among the deleted ones, from where `restore` brings it back."""
@@ -87,19 +105,31 @@ class Archive:
         return names[0]
 
     def _write(self, game: Game) -> None:
-        """Another program may have resumed the same game. If the two have parted ways, each keeps its own file."""
-        ours = _moves(game)
-        theirs = files.read_or_raise(self._folder / _file_name(game.name), FORMAT, _saved_moves, SavedGame) or []
+        """Another program may have resumed the same game. If the two have parted ways, each keeps its own file.
+
+        A game that was deleted meanwhile is written among the deleted ones, so that it can be restored whole.
+        """
+        folder, ours = self._deleted if self.is_deleted(game.name) else self._folder, _play_of(game)
+        saved = files.read_or_raise(folder / _file_name(game.name), FORMAT, partial(game_of, game.name))
+        theirs = _play_of(saved) if saved else []
         if theirs != self._last_seen.get(game.name) and theirs != ours[: len(theirs)]:
             if ours in (theirs[: len(ours)], self._last_seen.get(game.name)):
                 return  # there is no move here that was not saved
-            game.name = new_name()
-        files.write(self._folder / _file_name(game.name), FORMAT, fields_of(game))
+            game.name = self.next_name(game.name)
+        files.write(folder / _file_name(game.name), FORMAT, fields_of(game))
         self._last_seen[game.name] = ours
 
 
 def _paths_in(folder: Path) -> list[Path]:
-    return sorted(folder.glob("*.json"), key=lambda path: path.name)
+    """Return the games' files, oldest first. One that a person has renamed counts as old."""
+    return sorted(folder.glob("*.json"), key=lambda path: (bool(_time_of(path.stem)), path.name))
+
+
+def _time_of(name: str) -> datetime | None:
+    try:
+        return datetime.strptime(name, NAME_PATTERN)
+    except ValueError:
+        return None
 
 
 def _name_of(path: Path) -> str:
@@ -117,21 +147,6 @@ def _path_of(name: str, folder: Path) -> Path | None:
     return path if path.name == _file_name(name) and "\0" not in path.name else None
 
 
-def _summary(path: Path) -> Summary | None:
-    return files.read(path, FORMAT, lambda saved: Summary.of(_name_of(path), saved), SavedGame)
-
-
-def _moves(game: Game) -> Moves:
-    return [
-        (*map(str, event.move.cards), event.move.target) if event.move else ()
-        for event in game.log
-        if event.kind in ("move", "undo")
-    ]
-
-
-def _saved_moves(saved: SavedGame) -> Moves:
-    return [
-        (*event.cards, event.to) if event.cards and event.to else ()
-        for event in saved.log
-        if event.event in ("move", "undo")
-    ]
+def _play_of(game: Game) -> Play:
+    played = (event for event in game.events if isinstance(event, Moved | Fouled | TookBack))
+    return [event.turns if isinstance(event, TookBack) else (event.move.cards, event.move.target) for event in played]

@@ -1,45 +1,56 @@
-"""The choices that are remembered."""
+"""The choices that are remembered. The file holds only those that the player has made."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
+import msgspec
+
 from ...engine.rules import STANDARD, Rules
+from ..preferences import Preferences
 from . import files
 
-FORMAT = 1  # `speak`, `rules` and `waves` are optional; a program that does not know them can still read the file
+FORMAT = 2
 
 
 @dataclass
-class Settings:
+class Settings(Preferences):
     camera: str = ""  # its name, since numbers change when cameras are plugged in
-    muted: bool = False  # silences the voice as well as the sounds
-    outlook: bool = True
-    speak: bool | None = None  # None until the player has chosen
     rules: Rules = STANDARD  # as last chosen on the page
-    waves: bool = True  # a wave of the hand asks for a hint
 
     @classmethod
-    def load(cls) -> "Settings":
-        return files.read(files.data_folder() / "settings.json", FORMAT, lambda settings: settings, cls) or cls()
-
-    def speak_this_run(self, is_asked: bool, by_default: bool = False) -> None:
-        """Turn speech on, unsaved, if the command line asks for it or by default if the player has never chosen."""
-        if is_asked or (by_default and self.speak is None):
-            self.speak = True
+    def load(cls, speaks_by_default: bool = False) -> "Settings":
+        chosen = files.read(files.data_folder() / "settings.json", FORMAT, _choices) or {}
+        return msgspec.convert({"speak": speaks_by_default} | chosen, cls)
 
     def change(self, **values: Any) -> str:
         """Put these values in force and save them alone, so that what another program has saved is kept.
 
         Return a warning if they could not be saved.
         """
-
-        def changed(saved: Settings | None) -> dict[str, Any]:
-            fields = asdict(replace(saved or Settings(), **values))
-            return {name: value for name, value in fields.items() if value is not None}
-
         vars(self).update(values)
+        path = files.data_folder() / "settings.json"
         try:
-            files.update(files.data_folder() / "settings.json", FORMAT, changed, Settings)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with files.lock():
+                files.write(
+                    path, FORMAT, (files.read_or_raise(path, FORMAT, _choices) or {}) | msgspec.to_builtins(values)
+                )
         except OSError as error:
             return f"That holds until I am closed, but it could not be saved ({files.cause_of(error)})."
         return ""
+
+
+class _Format1(msgspec.Struct):
+    muted: bool = False  # silenced the voice as well as the sounds
+    outlook: bool = True
+
+
+def _choices(saved: dict[str, Any]) -> dict[str, Any]:
+    """Return the file's choices in today's form. Raise ValidationError if one has a wrong value."""
+    choices = {name: value for name, value in saved.items() if name in vars(Settings()) and value is not None}
+    if saved["format"] == 1:
+        old = msgspec.convert(saved, _Format1)
+        choices |= {"sounds": False, "speak": False} if old.muted else {}
+        choices |= {} if old.outlook else {"level": "referee"}
+    msgspec.convert(choices, Settings)
+    return choices

@@ -5,54 +5,47 @@ from dataclasses import dataclass
 from itertools import groupby
 from statistics import median
 
-from ...engine.board_text import parse_written
-from ...engine.position import Position
-from ...engine.safe_moves import is_decided
-from ...engine.state import lie_as_dealt
-from ...referee.record.game import outcome
-from .game_format import SavedGame
+from ...engine.cards import counted
+from ...engine.state import is_fresh_deal
+from ...referee.announcements import clock
+from ...referee.record.events import Seconds
+from ...referee.record.game import Game, Standing
+
+STANDINGS = {"won": "Won", "given-up": "Given up", "stuck": "No legal move left", "unfinished": "Unfinished"}
 
 
 @dataclass(frozen=True)
 class Summary:
-    """What the list and the statistics need of one game. For most games, only the first and last boards are read."""
+    """What the list and the statistics need of one game."""
 
     name: str
     started: str  # ISO 8601, in the player's time zone
     deal: int | None
-    position: Position  # the last
-    won: bool
-    given_up: bool
+    standing: Standing
     from_the_deal: bool  # it was not joined in the middle
     moves: int
-    seconds: float
+    seconds: Seconds
     hints: int
     illegal_moves: int
     played_on: bool
 
     @classmethod
-    def of(cls, name: str, saved: SavedGame) -> "Summary | None":
-        """Return None for a game with no legal move, which is no game."""
-        last = saved.position(-1)
-        if len(saved.history) == 1 and not any(event.legal for event in saved.log):
-            return None
-        return cls(
-            name=name,
-            started=saved.started,
-            deal=saved.deal,
-            position=last,
-            won=is_decided(last),
-            given_up=saved.given_up,
-            from_the_deal=lie_as_dealt(parse_written(saved.history[0])[0]),
-            moves=saved.move_count(),
-            seconds=saved.seconds,
-            hints=saved.hints,
-            illegal_moves=saved.illegal_moves,
-            played_on=saved.played_on,
-        )
+    def of(cls, game: Game) -> "Summary":
+        counts = game.move_count, round(game.seconds, 1), game.hints, game.illegal_moves, game.played_on
+        return cls(game.name, game.started, game.deal, game.standing, is_fresh_deal(game.first_position), *counts)
+
+    @property
+    def won(self) -> bool:
+        return self.standing == "won"
+
+    @property
+    def is_timed(self) -> bool:
+        """Return whether it is a win that was followed from the deal and kept to the rules."""
+        return self.won and self.from_the_deal and not self.played_on
 
     def outcome(self) -> str:
-        return outcome(self.position, self.given_up, self.moves, self.seconds, self.illegal_moves, self.played_on)
+        played = f"{counted(self.moves, 'move')} in {clock(self.seconds)}, {self.illegal_moves} illegal"
+        return f"{STANDINGS[self.standing]}: {played}{', played on after an illegal move' if self.played_on else ''}"
 
 
 @dataclass(frozen=True)
@@ -63,7 +56,7 @@ class Statistics:
     wins: int
     streak: int
     best_streak: int
-    best_seconds: float | None  # like the median, of wins that were followed from the deal and kept to the rules
+    best_seconds: float | None  # like the median, of the wins that are timed
     median_seconds: float | None
     hints: int
     illegal_moves: int
@@ -75,9 +68,9 @@ def statistics(games: Sequence[Summary]) -> Statistics:
     """Add up the games, which are given oldest first."""
     wins = [game for game in games if game.won]
     # The latest game may still be won, so it breaks no streak.
-    results = [game.won for game in games if game.won or game.given_up or game is not games[-1]]
+    results = [game.won for game in games if game.standing in ("won", "given-up") or game is not games[-1]]
     streaks = [len(list(run)) if won else 0 for won, run in groupby(results)] or [0]
-    times = [game.seconds for game in wins if game.from_the_deal and not game.played_on]
+    times = [game.seconds for game in wins if game.is_timed]
     return Statistics(
         games=len(games),
         wins=len(wins),

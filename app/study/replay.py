@@ -1,21 +1,32 @@
-"""A game summed up and replayed. All of it comes from the game's timeline and its review."""
+"""A game summed up and replayed. All of it comes from the game's record and its review."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from ...engine.cards import counted
+from ...engine.cards import counted, names
 from ...engine.moves import COLUMNS, Move
 from ...engine.phrases import name_move
+from ...engine.position import Position
 from ...engine.review import Mistake, OnlyMove, Review, review_turns
 from ...engine.rules import Rules
+from ...engine.safe_moves import is_decided
 from ...engine.solver import Checkpoint, carry_on
 from ...engine.state import key_of
 from ...engine.turns import Turn
-from ...referee.record.events import clock
-from ...referee.record.game import Game, state_of
-from ...referee.record.timeline import Entry
+from ...referee.announcements import clock
+from ...referee.record import events
+from ...referee.record.entry import Entry
+from ...referee.record.game import Game
+from ..store.statistics import STANDINGS
 from ..view.diagram import diagram_of, in_short
 from ..view.view import Banner, Figure, Line, Slide, Summary, Tone
+
+_HELP: dict[events.HelpKind, tuple[str, str]] = {
+    "hint": ("hint", "You asked for a hint."),
+    "nudge": ("nudge", "You asked for a nudge."),
+    "winning-moves": ("winning moves", "I showed you which moves win."),
+    "variation": ("moves tried", "You tried moves in this game's replay."),
+}
 
 
 @dataclass(frozen=True)
@@ -26,11 +37,16 @@ class LinkedLine(Line):
 @dataclass(frozen=True)
 class ReplaySlide(Slide):
     board: str  # the position that it shows, as board text
+    can_retry: bool  # a game from there would have something to play for
+
+
+def slide_of(position: Position, title: str, banner: Banner, move: Move | None = None) -> ReplaySlide:
+    diagram = diagram_of(position, (), move, banner.tone)
+    return ReplaySlide(title, banner, diagram, str(position), not (is_decided(position) or position.stuck))
 
 
 def review_of(game: Game, checkpoint: Checkpoint = carry_on) -> Review:
-    timeline = game.timeline
-    return review_turns(timeline.start, timeline.turns, timeline.taken_back, checkpoint)
+    return review_turns(game.first_position, game.turns, game.taken_back, checkpoint)
 
 
 def summary_of(game: Game, review: Review | None) -> Summary:
@@ -45,8 +61,8 @@ def summary_of(game: Game, review: Review | None) -> Summary:
     if game.played_on:
         lines.append(LinkedLine("illegal", "An illegal move was left standing."))
     for tone, remark in remarks_of(review) if review else ():
-        lines.append(LinkedLine(tone, remark.text, _slide_of(game, remark.turn)))
-    state = state_of(game.position, game.given_up)
+        lines.append(LinkedLine(tone, remark.text, _index_of(game, remark.turn)))
+    state = STANDINGS[game.standing]
     return Summary(game.name, f"{state}: deal {game.deal}" if game.deal else state, figures, tuple(lines))
 
 
@@ -68,37 +84,40 @@ def rules_in_words(rules: Rules) -> str:
 
 
 def replay_of(game: Game, review: Review | None) -> list[ReplaySlide]:
-    """Return a slide for the first position, one for each entry of the timeline, and one for the win."""
+    """Return a slide for the first position, one for each entry of the record, and one for the win."""
     start, end = game.first_position, game.position
-    slides = [ReplaySlide("The start", Banner("plain", "The first position"), diagram_of(start), str(start))]
-    for entry in game.timeline.entries:
-        title, banner = told(entry)
-        diagram = diagram_of(entry.after, (), entry.move, banner.tone)
-        slides.append(ReplaySlide(title, banner, diagram, str(entry.after)))
+    slides = [slide_of(start, "The start", Banner("plain", "The first position"))]
+    slides += [slide_of(entry.after, *told(entry), entry.move) for entry in game.entries]
     for tone, remark in remarks_of(review) if review else ():
-        if (index := _slide_of(game, remark.turn)) is not None:
+        if (index := _index_of(game, remark.turn)) is not None:
             slides[index] = _with_remark(slides[index], tone, remark)
     if game.won:
         detail = f"{counted(game.move_count, 'move')} in {clock(game.seconds)}."
         banner = Banner("won", "You won!", detail if end.won else f"{detail} All the rest could go straight home.")
-        slides.append(ReplaySlide("The win", banner, diagram_of(end), str(end)))
+        slides.append(slide_of(end, "The win", banner))
     return slides
 
 
 def told(entry: Entry) -> tuple[str, Banner]:
     """Return an entry's short title, and the banner that tells it in full."""
-    if entry.kind == "hint":
-        return "hint" if entry.move else "nudge", Banner("hint", "You asked for help.", entry.text)
-    if entry.move:
-        return _move_told(entry, entry.move)
-    if entry.kind == "put-back":
-        return "taken back", Banner("plain", "Taken back.", "The cards of the illegal move went back.")
-    if entry.kind == "take-back":
-        reached = f"the table after move {entry.number}" if entry.number else "the first position"
-        return "taken back", Banner("plain", "Taken back.", f"This is {reached} again.")
-    if entry.kind == "correction":
-        return "corrected", Banner("plain", entry.text, "They have their right names all through this game.")
-    return "read anew", Banner("plain", entry.text or "I read the table anew.")
+    match entry.event:
+        case _ if entry.move:
+            return _move_told(entry, entry.move)
+        case events.Helped(kind, moves):
+            title, text = _HELP[kind]
+            move = f"Move {name_move(entry.before, moves[0])}." if moves else ""
+            return title, Banner("hint", text, move)
+        case events.PutBack():
+            return "taken back", Banner("plain", "Taken back.", "The cards of the illegal move went back.")
+        case events.TookBack():
+            reached = f"the table after move {entry.number}" if entry.number else "the first position"
+            return "taken back", Banner("plain", "Taken back.", f"This is {reached} again.")
+        case events.Renamed(cards):
+            detail = "They have their right names all through this game."
+            return "corrected", Banner("plain", f"I had mixed up {names(cards)}.", detail)
+        case events.Restarted():
+            return "read anew", Banner("plain", "A card was out of place. The game starts here.")
+    return "read anew", Banner("plain", "I read the table anew.")
 
 
 def _move_told(entry: Entry, move: Move) -> tuple[str, Banner]:
@@ -108,12 +127,12 @@ def _move_told(entry: Entry, move: Move) -> tuple[str, Banner]:
     aimed = replace(move, target=entry.before.place_of(pile[depth - 1])) if depth else move
     words, short = name_move(entry.before, aimed), in_short(move)
     reason = entry.foul.reason if entry.foul else ""
-    if entry.kind == "foul":
+    if isinstance(entry.event, events.Fouled):
         return f"{short}: illegal", Banner("illegal", f"Illegal: {words}", reason)
     title, headline = f"{entry.number}. {short}", f"Move {entry.number}: {words}"
-    if entry.kind == "played-on":
+    if isinstance(entry.event, events.PlayedOn):
         return f"{title}: illegal", Banner("illegal", headline, f"{reason} You played on.".strip())
-    if entry.kind == "overruled":
+    if isinstance(entry.event, events.Overruled):
         return f"{title}: overruled", Banner("legal", headline, "You overruled my warning, so the move stands.")
     return title, Banner("legal", headline)
 
@@ -136,11 +155,11 @@ def _with_remark(slide: ReplaySlide, tone: Tone, remark: Mistake | OnlyMove) -> 
     )
 
 
-def _slide_of(game: Game, turn: Turn) -> int | None:
+def _index_of(game: Game, turn: Turn) -> int | None:
     """Return the index of the slide that shows the turn or, of a run that went card by card, its first step."""
     steps = [
         (key_of(entry.after) == key_of(turn.after), index)
-        for index, entry in enumerate(game.timeline.entries, 1)
+        for index, entry in enumerate(game.entries, 1)
         if entry.number in (turn.number, 0) and key_of(entry.before) == key_of(turn.before) != key_of(entry.after)
     ]
     return max(steps)[1] if steps else None

@@ -5,9 +5,9 @@ from ...engine.phrases import name_move
 from ...engine.position import Position
 from ...engine.solver import Checkpoint, Verdict
 from ..coaching.winning_moves import Choice, choices_of
-from ..view.diagram import diagram_of, in_short
+from ..view.diagram import in_short
 from ..view.view import Banner, Tone
-from .replay import ReplaySlide
+from .replay import ReplaySlide, slide_of
 
 TONES: dict[Verdict, Tone] = {"winnable": "legal", "lost": "lost", "unknown": "unsure"}
 
@@ -23,7 +23,7 @@ def try_move(position: Position, notation: str, checkpoint: Checkpoint) -> Repla
         outcome = "is too hard to judge" if judged.verdict == "unknown" else judged.outcome
         banner = Banner(TONES[judged.verdict], f"Moving {words} {outcome}.", "You are trying moves of your own.")
         position = position.after(move)
-    return ReplaySlide(in_short(move), banner, diagram_of(position, (), move, banner.tone), str(position))
+    return slide_of(position, in_short(move), banner, move)
 
 
 def choices_in(position: Position, checkpoint: Checkpoint) -> tuple[Choice, ...]:

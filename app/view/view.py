@@ -3,8 +3,10 @@
 Cards are named as in board text (`TH`). Points are in card widths, on the table as the player sees it.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
+
+from ..preferences import Switches
 
 Point = tuple[float, float]
 Tone = Literal["plain", "legal", "illegal", "hint", "lost", "unsure", "won"]
@@ -135,6 +137,8 @@ class Speech:
     number: int
     text: str
     interrupts: bool  # or else it follows whatever is still being spoken
+    voice: str = ""  # its name, or nothing for the system's own choice
+    speed: float = 1.0
 
 
 @dataclass(frozen=True)
@@ -145,8 +149,11 @@ class View:
     summary: Summary | None = None
     phase: Literal["dealing", "playing", "over"] = "dealing"
     counted: int = 0  # the cards that have been read
+    total: int = 52  # of the cards that must be read
     notice: str = ""
+    lesson: str = ""  # the rule that a first game is teaching
+    waiting: str = ""  # tells of a game that has been asked for, and that waits for a camera
     cue: Cue = Cue()
     speech: Speech | None = None  # for as long as it takes to say
     offered: tuple[str, ...] = ()  # the actions that would do something now
-    switched_on: tuple[str, ...] = ()  # of the actions that are switches
+    switches: Switches = field(default_factory=Switches)

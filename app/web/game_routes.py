@@ -1,26 +1,27 @@
 """The requests of the Games page and of a game's replay."""
 
 import asyncio
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
 
 import msgspec
 from aiohttp import web
 
-from ...engine import notation
 from ...engine.difficulty import LEVELS, deal_of_level
 from ...engine.position import Position
 from ...engine.review import Review
 from ...engine.rules import Rules
 from ...engine.solver import Checkpoint
 from ...engine.state import is_fresh_deal
-from ...referee.record.events import clock
+from ...referee.announcements import clock
+from ...referee.record.events import Helped
 from ...referee.record.game import Game
 from ..coaching.worker import Result, Worker
 from ..errors import UserError
+from ..session.commands import NewGame, obey
 from ..session.session import Session
+from ..store import statistics
 from ..store.games import Archive
-from ..store.statistics import statistics
 from ..study.replay import ReplaySlide, replay_of, review_of, rules_in_words, summary_of
 from ..study.variations import choices_in, try_move
 from ..view.view import Figure, Summary, Tone
@@ -55,6 +56,7 @@ class Replay:
     rules_in_words: str
     deal: int | None
     from_the_deal: bool
+    in_play: bool  # It is still on the table, so a move that is tried counts as a hint.
 
 
 class Question(msgspec.Struct, forbid_unknown_fields=True):
@@ -69,7 +71,7 @@ class Question(msgspec.Struct, forbid_unknown_fields=True):
 def record() -> Record:
     archive = Archive()
     games = archive.summaries()
-    total = statistics(games)
+    total = statistics.statistics(games)
     figures = (
         Figure("Games", str(total.games)),
         Figure("Won", f"{total.wins} ({total.share_won:.0%})" if total.share_won is not None else "0"),
@@ -80,7 +82,11 @@ def record() -> Record:
         Figure("Hints", str(total.hints)),
         Figure("Illegal moves", str(total.illegal_moves)),
     )
-    listed = [
+    return Record(figures, tuple(reversed(_listed(games))), bool(archive.deleted()))
+
+
+def _listed(games: Sequence[statistics.Summary]) -> list[PastGame]:
+    return [
         PastGame(
             game.name,
             game.started,
@@ -90,10 +96,16 @@ def record() -> Record:
         )
         for number, game in enumerate(games, 1)
     ]
-    return Record(figures, tuple(reversed(listed)), bool(archive.deleted()))
 
 
-def replay(game: Game, review: Review | None) -> Replay:
+def _restore() -> PastGame | None:
+    """Return the game that has come back, unless it is one that is not listed."""
+    archive = Archive()
+    name = archive.restore()
+    return next((game for game in _listed(archive.summaries()) if game.name == name), None)
+
+
+def replay(game: Game, review: Review | None, in_play: bool) -> Replay:
     rules, is_dealt = game.position.rules, is_fresh_deal(game.first_position)
     return Replay(
         summary_of(game, review),
@@ -103,6 +115,7 @@ def replay(game: Game, review: Review | None) -> Replay:
         rules_in_words(rules),
         game.deal,
         is_dealt,
+        in_play,
     )
 
 
@@ -133,27 +146,31 @@ class GameRoutes:
     async def _replay(self, request: web.Request) -> web.Response:
         """Answer at once, with the review only if it is known already."""
         game = await self._game(request)
-        return json_response(await asyncio.to_thread(replay, game, self._reviews.get(_version_of(game))))
+        return await self._replay_response(game, self._reviews.get(_version_of(game)))
 
     async def _review(self, request: web.Request) -> web.Response:
         game = await self._game(request)
         version = _version_of(game)
         review = self._reviews.get(version) or await self._search(lambda checkpoint: review_of(game, checkpoint))
         self._reviews = dict([*self._reviews.items(), (version, review)][-KEPT_REVIEWS:])
-        return json_response(await asyncio.to_thread(replay, game, review))
+        return await self._replay_response(game, review)
+
+    async def _replay_response(self, game: Game, review: Review | None) -> web.Response:
+        in_play = await self._shared.with_session(lambda session: bool(_game_in_play(session, game.name)))
+        return json_response(await asyncio.to_thread(replay, game, review, in_play))
 
     async def _notation(self, request: web.Request) -> web.Response:
         game = await self._game(request)
-        return web.Response(text=await asyncio.to_thread(lambda: notation.write(game.timeline.positions) + "\n"))
+        return web.Response(text=await asyncio.to_thread(game.notation) + "\n")
 
     async def _delete(self, request: web.Request) -> web.Response:
         name = request.match_info["name"]
-        if refusal := await self._shared.with_session(lambda session: _refusal_to_delete(session, name)):
-            raise web.HTTPConflict(text=refusal)
-        return await _change_archive(lambda: Archive().delete(name))
+        await self._shared.with_session(lambda session: _release(session, name))
+        await _change_archive(lambda: Archive().delete(name))
+        return web.Response(status=204)
 
     async def _restore(self, request: web.Request) -> web.Response:
-        return await _change_archive(lambda: Archive().restore())
+        return json_response(await _change_archive(_restore))
 
     async def _analysis(self, request: web.Request) -> web.Response:
         question: Question = await message_of(request, Question)
@@ -164,7 +181,7 @@ class GameRoutes:
             )
         except ValueError as error:
             raise web.HTTPBadRequest(text=str(error)) from None
-        await self._shared.with_session(lambda session: _count_hint(session, question.game))
+        await self._shared.with_session(lambda session: _note_help(session, question.game))
         return json_response(answer)
 
     async def _deal(self, request: web.Request) -> web.Response:
@@ -189,37 +206,38 @@ class GameRoutes:
             task.abandon()
 
 
-async def _change_archive(change: Callable[[], object]) -> web.Response:
+async def _change_archive(change: Callable[[], Result]) -> Result:
     try:
-        await asyncio.to_thread(change)
+        return await asyncio.to_thread(change)
     except UserError as refusal:
         raise web.HTTPConflict(text=str(refusal)) from None
-    return web.Response(status=204)
 
 
 def _version_of(game: Game) -> Hashable:
-    return game.name, len(game.log), game.position
+    return game.name, len(game.events)
 
 
 def _copy_of_game(session: Session, name: str) -> Game | None:
     """Return the session's own game if it has that name. A video's game is in no archive."""
-    game = session.game
-    return replace(game, history=list(game.history), log=list(game.log)) if game and game.name == name else None
+    game = session.state.game
+    is_deleted = session.saver and session.saver.archive.is_deleted(name)
+    return game.copy() if game and game.name == name and not is_deleted else None
 
 
 def _game_in_play(session: Session, name: str) -> Game | None:
-    return session.game if session.game and session.game.name == name and session.phase == "playing" else None
+    playing = session.state.playing
+    return playing.game if playing and playing.game.name == name else None
 
 
-def _refusal_to_delete(session: Session, name: str) -> str | None:
+def _release(session: Session, name: str) -> None:
+    """Make a game ready to be deleted. One that is on the table is ended, as it is by asking for a new game."""
+    if session.state.game and session.state.game.name == name and not session.saver:
+        raise web.HTTPConflict(text="A video's game is not saved, so there is nothing to delete.")
     if _game_in_play(session, name):
-        return "This game is on the table. Finish it or give it up, and then delete it."
-    if session.game and session.game.name == name and not session.archive:
-        return "A video's game is not saved, so there is nothing to delete."
-    return None
+        obey(session, NewGame())
 
 
-def _count_hint(session: Session, name: str) -> None:
+def _note_help(session: Session, name: str) -> None:
     """Analysis of the game that is still on the table is help with it."""
-    if (game := _game_in_play(session, name)) and game.count_hint() and session.archive:
-        session.archive.save(game)
+    if game := _game_in_play(session, name):
+        game.apply(Helped("variation"))

@@ -5,21 +5,21 @@ Nothing here is safe for two threads. `SharedSession` makes every call on one th
 
 import traceback
 from collections.abc import Callable, Iterable
+from concurrent.futures import Future
 from dataclasses import dataclass
 from typing import TypeVar
 
 from ...engine.rules import STANDARD, Rules
-from ...referee.record.events import Event
-from ...referee.referee import Referee
+from ...referee.announcements import Event
 from ...vision.observation import Need, Observation
 from ..coaching.background_coach import BackgroundCoach
 from ..drawing.overlay import illustrate
 from ..errors import UserError, tell
-from ..session.commands import Command, Press, SetRules, obey
-from ..session.loops import note_outage, tell_if_no_table
+from ..session.actions import same_deal
+from ..session.commands import Command, LayOut, Press, SetRules, obey
+from ..session.loops import LiveLoop, tell_if_no_table
 from ..session.presenter import present
 from ..session.session import Session
-from ..session.watching import Eye
 from ..sources.frames import Frame, FrameSource
 from ..sources.video_file import VideoFile
 from ..store.games import Archive
@@ -36,9 +36,8 @@ class Status:
 
     view: View
     rules: Rules  # the player's own, which the demo does not follow
-    eye: Eye
     need: Need
-    paused: bool
+    is_video: bool
 
 
 class Sessions:
@@ -50,19 +49,18 @@ class Sessions:
         self.report_error: Exception | None = None  # why the events cannot be written
         # A camera's game is saved, and waits while a video plays in a session of its own.
         self._live = self._shown = self._new_session(rules, Archive(), reported=True)
-        self.memory = self._live.eye.memory
+        self.memory, self._loop = self._live.eye.memory, LiveLoop()
         self._is_demo = self._video_ended = self._end_told = self._camera_used = False
         self._faults_told: set[str] = set()
 
     def status(self, outage: Banner | None = None) -> Status:
         """Hear the coach, and return how things stand. `outage` says why a browser's camera sends nothing."""
         session = self._shown
-        if session.source:
-            note_outage(session.source, session)
-        else:
-            session.note_outage(outage)
+        if not session.state.feed.source:
+            session.state.feed.outage = outage
         session.consult()
-        return Status(present(session), self._rules, session.eye, session.referee.need, session.paused)
+        rules = (self._live if self._is_demo else session).state.rules
+        return Status(present(session), rules, session.need, session is not self._live)
 
     def obey(self, command: Command) -> None:
         """Carry out a command. Settings reach the camera's game too, while it waits behind a video."""
@@ -72,28 +70,41 @@ class Sessions:
         if not (sets_rules and self._is_demo):
             obey(self._shown, command)
 
+    def leave_video_for(self, command: Command) -> None:
+        """Go back to the camera's session, and ask it for a game. "The same deal" is the video's."""
+        if command == Press("deal-again") and (deal := same_deal(self._shown.state)):
+            command = LayOut(str(deal.position), self._live.state.rules, deal.number)
+        self.show_live()
+        obey(self._live, command)
+
     def with_shown(self, job: Callable[[Session], Result]) -> Result:
         return job(self._shown)
 
-    def see(self, frame: Frame, observation: Observation) -> None:
+    def step(self, time: float) -> Frame | None:
+        """Take a turn with this computer's source. The camera's session outlasts its cameras, so it goes by `time`."""
         self._camera_used |= self._shown is self._live
-        self._shown.show(frame)
-        self._shown.update(observation)
+        return self._loop.step(self._shown, time if self._shown is self._live else None)
 
-    def show_live(self) -> None:
+    def offer(self, frame: Frame) -> Future[Observation]:
+        """Begin to read a frame that a page has sent."""
+        self._camera_used = True
+        return self._loop.offer(self._shown, frame)
+
+    def collect(self) -> None:
+        self._loop.collect(self._shown, wait=True)
+
+    def show_live(self, source: FrameSource | None = None) -> None:
         """Go back to the camera's game, whose table is read anew from whichever camera comes next."""
         self._shown, self._is_demo, self._video_ended = self._live, False, False
-        if self._live.frame:
-            self._live.change_camera()
-        self._live.use_source(None)
-        self._live.note_outage(None)
+        self._live.change_camera(source)
 
     def show_source(self, source: FrameSource, is_demo: bool, reported: bool, hint_times: Iterable[float]) -> None:
-        rules = STANDARD if is_demo else self._live.rules
-        self.show_live()
-        if isinstance(source, VideoFile):
-            self._shown, self._is_demo = self._new_session(rules, None, reported, hint_times), is_demo
-        self._shown.use_source(source)
+        is_video = isinstance(source, VideoFile)
+        self.show_live(None if is_video else source)
+        if is_video:
+            self._shown = self._new_session(STANDARD if is_demo else self._live.state.rules, None, reported, hint_times)
+            self._shown.change_camera(source)
+            self._is_demo = is_demo
 
     def end_video(self, video: VideoFile) -> None:
         self._video_ended = True
@@ -102,6 +113,7 @@ class Sessions:
 
     def close(self) -> None:
         """Give the `end` event of each session that is owed one."""
+        self._loop.close()
         if self._shown is not self._live and not self._video_ended:
             self._finish(self._shown)
         if self._camera_used or not self._end_told:
@@ -110,7 +122,7 @@ class Sessions:
     def tell_of(self, error: Exception) -> None:
         """Show an error on the page, and print it once. One bad frame must not end the evening's game."""
         is_users = isinstance(error, UserError)
-        self._shown.notify(str(error) if is_users else CRASH_NOTICE)
+        self._shown.narrator.write(str(error) if is_users else CRASH_NOTICE)
         place = "".join(traceback.format_tb(error.__traceback__)[-1:])
         if place not in self._faults_told:
             self._faults_told.add(place)
@@ -119,16 +131,10 @@ class Sessions:
             else:
                 traceback.print_exception(error)
 
-    @property
-    def _rules(self) -> Rules:
-        return self._live.rules if self._is_demo else self._shown.rules
-
     def _new_session(
         self, rules: Rules | None, archive: Archive | None, reported: bool, hint_times: Iterable[float] = ()
     ) -> Session:
-        game, rules = archive.unfinished(rules) if archive else None, rules or self._settings.rules
-        referee = Referee(game.position.rules if game else rules, game)
-        session = Session(referee, self._coach, archive, hint_times, self._settings, rules)
+        session = Session(self._coach, rules, self._settings, archive, hint_times=hint_times)
         session.illustrate = illustrate
         if reported:
             session.listeners.append(self._write)

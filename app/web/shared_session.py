@@ -1,7 +1,7 @@
 """The one game that all screens share, and the one camera that feeds it.
 
-This file runs on the event loop, which only passes things on. Frames are decoded and read on one thread, and the
-sessions are kept on another, so a slow frame or a long search holds up no screen.
+This file runs on the event loop, which only passes things on. Frames are decoded and read on other threads, and
+the sessions are kept on one of their own, so a slow frame or a long search holds up no screen.
 """
 
 import asyncio
@@ -15,16 +15,14 @@ from time import monotonic
 from typing import Any, Literal, TypeVar
 
 import msgspec
-import numpy as np
 from aiohttp import web
 
 from ...engine.rules import Rules
-from ...referee.record.events import Event
+from ...referee.announcements import Event
 from ...vision.observation import Observation
 from ...vision.reader.memory import DeckMemory
 from ..coaching.background_coach import BackgroundCoach
-from ..session.commands import Command
-from ..session.loops import next_frame
+from ..session.commands import Command, Press, asks_for_a_game
 from ..session.session import Session
 from ..sources.frames import Frame, FrameSource
 from ..sources.video_file import VideoFile
@@ -57,7 +55,7 @@ class SharedSession:
         self._solver_loaded = coach.submit(lambda: None)  # the coach takes no job until it has loaded the solver
         self._began, self._run = monotonic(), secrets.token_hex(4)
         self._camera: RemoteCamera | None = None
-        self._reader, self._referee = ThreadPoolExecutor(1, "reader"), ThreadPoolExecutor(1, "referee")
+        self._referee = ThreadPoolExecutor(1, "referee")
         self._reading: asyncio.Task[Any] | None = None
         self._playing: asyncio.Task[None] | None = None
         self._turn = 0  # counts the changes of feed
@@ -81,7 +79,12 @@ class SharedSession:
             raise self._sessions.report_error
 
     async def obey(self, command: Command) -> None:
-        await self._ask(partial(self._sessions.obey, command))
+        """A new game is played with the player's own cards, so asking for one leaves a video."""
+        is_refused = isinstance(command, Press) and command.action not in self._status.view.offered
+        leaves_video = self._status.is_video and asks_for_a_game(command) and not is_refused
+        if leaves_video:
+            self._change_feed(Feed())
+        await self._ask(partial(self._sessions.leave_video_for if leaves_video else self._sessions.obey, command))
 
     async def note_ability(self, screen: str, ability: Ability) -> None:
         """Note what a screen can give the ear."""
@@ -90,7 +93,7 @@ class SharedSession:
 
     async def with_session(self, job: Callable[[Session], Result]) -> Result:
         """Return what a job makes of the session that is shown. It runs on the sessions' thread."""
-        return await asyncio.wrap_future(self._referee.submit(self._sessions.with_shown, job))
+        return await self._on_thread(partial(self._sessions.with_shown, job))
 
     async def take_camera(self, camera: RemoteCamera, resumes: str) -> None:
         """Take frames from a page. One that was reloaded `resumes` its old name, and the table is not read anew."""
@@ -134,19 +137,23 @@ class SharedSession:
         if self._is_reading:
             raise web.HTTPTooManyRequests(text="The last frame is still being read.")
         camera.note_frame()
-        # A page that goes away must not leave the session half updated.
-        observation = await asyncio.shield(self._start_reading(jpeg, monotonic() - self._began))
+        self._reading = asyncio.create_task(self._read(jpeg, monotonic() - self._began, self._turn))
+        # It raises only to refuse the frame, which is of no interest if the page has gone.
+        self._reading.add_done_callback(lambda done: done.cancelled() or done.exception())
+        observation = await asyncio.shield(self._reading)  # A page that goes away must not leave a reading behind.
         return camera.pacer.after(observation, self._status.need, quality, len(jpeg))
 
     async def close(self) -> None:
         self._turn += 1
         self.screens.someone_came.set()
         await asyncio.gather(*filter(None, (self._playing, self._reading)), return_exceptions=True)
-        self._reader.shutdown()
         self._referee.shutdown()
         self._speakers.close()
         if self._has_run:  # otherwise the server could not start, and there is no end to report
             self._sessions.close()
+
+    def _on_thread(self, job: Callable[[], Result]) -> Awaitable[Result]:
+        return asyncio.wrap_future(self._referee.submit(job))
 
     def _ask(self, job: Callable[[], None] | None = None) -> Awaitable[object]:
         """Queue a job for the sessions' thread, and publish the state that it leaves. Cancelling does not stop it."""
@@ -211,49 +218,35 @@ class SharedSession:
                 await self._pass_frames_on(source, turn)
         except Exception as error:
             await self._ask(partial(self._sessions.tell_of, error))
-        if self._reading:
-            await asyncio.wait([self._reading])
+        if turn == self._turn:
+            await self._ask(self._sessions.collect)
         if turn == self._turn:
             self.feed = Feed(self.feed.kind, ended=True)
             await self._ask(partial(self._sessions.end_video, source) if isinstance(source, VideoFile) else None)
 
     async def _pass_frames_on(self, source: FrameSource, turn: int) -> None:
-        is_video = isinstance(source, VideoFile)
-        if is_video:
+        if isinstance(source, VideoFile):
             with suppress(TimeoutError):
                 await asyncio.wait_for(self.screens.someone_came.wait(), AUDIENCE_PATIENCE)
         while turn == self._turn and not source.ended:
-            frame = await asyncio.to_thread(next_frame, source, self._status.paused)
-            if frame and turn == self._turn:
-                self.screens.show(frame.pixels)
-                if not self._is_reading:
-                    # The live session outlasts its cameras, so it keeps one clock of its own.
-                    self._start_reading(frame.pixels, frame.time if is_video else monotonic() - self._began)
+            await self._ask(partial(self._step, turn, asyncio.get_running_loop()))
+
+    def _step(self, turn: int, loop: asyncio.AbstractEventLoop) -> None:
+        """This runs on the sessions' thread."""
+        if frame := self._sessions.step(monotonic() - self._began):
+            loop.call_soon_threadsafe(lambda: self.screens.show(frame.pixels) if turn == self._turn else None)
 
     @property
     def _is_reading(self) -> bool:
         return bool(self._reading and not self._reading.done())
 
-    def _start_reading(self, picture: bytes | np.ndarray, time: float) -> asyncio.Task[Observation]:
-        reading = self._reading = asyncio.create_task(self._read(picture, time, self._status, self._turn))
-        # It raises only to refuse a page's frame, which is of no interest if that page has gone.
-        reading.add_done_callback(lambda done: done.cancelled() or done.exception())
-        return reading
-
-    async def _read(self, picture: bytes | np.ndarray, time: float, status: Status, turn: int) -> Observation:
-        def observe() -> tuple[Frame, Observation]:
-            frame = Frame(decode_frame(picture) if isinstance(picture, bytes) else picture, time)
-            return frame, status.eye.observe(frame, status.need)
-
-        try:
-            frame, observation = await asyncio.get_running_loop().run_in_executor(self._reader, observe)
-        except web.HTTPException:
-            raise
-        except Exception as error:
-            await self._ask(partial(self._sessions.tell_of, error))
-            return Observation(time)
+    async def _read(self, jpeg: bytes, time: float, turn: int) -> Observation:
+        frame, observation = Frame(await asyncio.to_thread(decode_frame, jpeg), time), Observation(time)
         if turn == self._turn:
-            if isinstance(picture, bytes):
-                self.screens.show(frame.pixels, Picture(picture, frame.pixels.shape[1]))
-            await self._ask(partial(self._sessions.see, frame, observation))
+            reading = await self._on_thread(partial(self._sessions.offer, frame))
+            with suppress(Exception):  # Collecting the reading tells of its error.
+                observation = await asyncio.wrap_future(reading)
+            if turn == self._turn:
+                self.screens.show(frame.pixels, Picture(jpeg, frame.pixels.shape[1]))
+            await self._ask(self._sessions.collect)
         return observation

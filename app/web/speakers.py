@@ -7,7 +7,7 @@ from typing import Literal
 import msgspec
 
 from ..loudspeaker import Loudspeaker, find_voice
-from ..session.cues import TUNES
+from ..messages.cues import TUNES
 from ..view.view import Cue, View
 
 # A browser gives `none` until it is tapped, and `sounds` if it has no voice.
@@ -45,14 +45,14 @@ class Speakers:
         A screen that films is the last choice, since it lies on a shelf and is the first to be locked or reloaded.
         """
         abilities = {screen: ability for screen, ability in self._abilities.items() if is_listening(screen)}
-        self._abilities, speaks = dict(abilities), "speak" in view.switched_on
+        self._abilities, speaks = dict(abilities), view.switches.speak
         able = [screen for screen in reversed(abilities) if abilities[screen] != "none"]
         speaker = max(
             able, key=lambda screen: (speaks and abilities[screen] == "speech", screen != filming), default=""
         )
         has_voice = abilities.get(speaker) == "speech"
         self._loudspeaker.sound(Cue(view.cue.number) if speaker else view.cue, None if has_voice else view.speech)
-        if not speaker and "mute" not in view.switched_on:
+        if not speaker and (speaks or view.switches.sounds):
             return Sounding(speaker, abilities, NO_SCREEN, TUNES)
         return Sounding(speaker, abilities, NO_VOICE if speaks and not (has_voice or self._has_voice) else "", TUNES)
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...vision.plane import CARD_HEIGHT
+from ..preferences import Switches
 from ..session.actions import Action
-from ..session.commands import Command, Correct, FirstGame, NewGame, Press
+from ..session.commands import Command, Correct, FirstGame, NewGame, Press, Set
 from ..view.scene import index_of
 from ..view.view import Banner, Label, Scene, View
 
@@ -21,6 +22,7 @@ class Key:
     meaning: str
     action: Action | None = None
     question: str = ""  # asked first, when the action cannot be undone
+    switch: str = ""  # the one of the `Switches` that it turns on or off
 
 
 NEW_GAME = Key("d", "D", "new game, shuffled or by number", question="A new game. Deal number:")
@@ -39,11 +41,11 @@ KEYS = (
     Key("", "Click", "correct a card, or say that it is none"),
     Key("u", "U", "undo the last correction", "undo-correction"),
     Key("l", "L", "forget the learned deck", "forget-deck", "Forget what I have learned of this deck?"),
-    Key("p", "P", "pause", "pause"),
-    Key("o", "O", "show or hide the outlook", "outlook"),
-    Key("m", "M", "mute", "mute"),
-    Key("v", "V", "speech on or off", "speak"),
-    Key("e", "E", "waving for a hint on or off", "waves"),
+    Key("p", "P", "pause", switch="paused"),
+    Key("o", "O", "say when the win is gone, or only referee"),
+    Key("m", "M", "sounds on or off", switch="sounds"),
+    Key("v", "V", "speech on or off", switch="speak"),
+    Key("e", "E", "waving for a hint on or off", switch="waves"),
     Key("c", "C", "next camera", "next-camera"),
     Key("f", "F", "full screen"),
     Key("s", "S", "save a snapshot", "snapshot"),
@@ -59,10 +61,11 @@ class Controls:
         self.shows_rules = False
         self._send, self._toggle_full_screen = send, toggle_full_screen
         self._pending: Label | Key | None = None  # a card to be named or a question to be answered
-        self._typed = ""
+        self._typed, self._switches = "", Switches()
 
     def dress(self, view: View) -> View:
-        """Return the view with the prompt, if there is one."""
+        """Return the view with the prompt, if there is one. The switches that it shows are those that keys turn."""
+        self._switches = view.switches
         match self._pending:
             case Label(at=at, card=card, text=text):
                 which = f"the one read as {text.rstrip('?↑')}" if card else "this"
@@ -106,6 +109,10 @@ class Controls:
             self._pending, self._typed, self.shows_rules = key, "", False
         elif key.action:
             self._send(Press(key.action))
+        elif key.switch:
+            self._send(Set({key.switch: not getattr(self._switches, key.switch)}))
+        elif "o" in key.keys:
+            self._send(Set({"level": "warn" if self._switches.level == "referee" else "referee"}))
         elif "f" in key.keys:
             self._toggle_full_screen()
         elif "i" in key.keys:

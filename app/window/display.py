@@ -25,10 +25,10 @@ class Display:
     def serve(self) -> None:
         session, window, controls = self._session, self._window, self._controls
         view = present(session)
-        pixels = session.frame.pixels if session.frame else None
+        pixels = session.state.feed.frame.pixels if session.state.feed.frame else None
         screen = draw_view(pixels, controls.dress(view), window.size, controls.key_list, self._crop)
         if controls.shows_rules:
-            draw_how_to_play(screen.pixels, how_to_play(session.rules))
+            draw_how_to_play(screen.pixels, how_to_play(session.state.rules))
         key = window.show(screen.pixels)
         while window.clicks:
             click = np.array(window.clicks.pop(0), float)

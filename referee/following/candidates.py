@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from ..record.game import Game
-from .explanations import Explanation, Kind, explanations
+from .explanations import Explanation, Kind, TurnsBack, explanations
 from .hypotheses import Evidence, Hypothesis
 from .odds import ILLEGAL, IN_A_HAND
 from .support import cannot_be_looked_at, support_for
@@ -41,13 +41,15 @@ class Candidate:
         return self.explanation.kind != Kind.NOTHING or self.explanation.odds < 0
 
 
-def leader(game: Game, evidence: Evidence, found: Iterable[list[Hypothesis]]) -> Candidate | None:
+def leader(
+    game: Game, turns_back_to: TurnsBack, evidence: Evidence, found: Iterable[list[Hypothesis]]
+) -> Candidate | None:
     """Return the candidate with the best score, and its lead."""
     candidates: list[Candidate] = []
     for alike in sorted(_alike(evidence, found), key=lambda alike: -alike[0].odds):
         floor, best = max((candidate.score - FULL_LEAD for candidate in candidates), default=-math.inf), None
         for hypothesis in (hypothesis for hypothesis in alike if hypothesis.odds > floor):
-            for explanation in explanations(game, evidence.before, hypothesis, evidence.states):
+            for explanation in explanations(game, turns_back_to, evidence.before, hypothesis, evidence.states):
                 if (candidate := Candidate(hypothesis, explanation)).score > floor:
                     floor, best = candidate.score, candidate
         candidates += [best] if best else []

@@ -1,15 +1,15 @@
 """What may have happened between the game's position and a board, each with the log odds that people do it."""
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import pairwise
 
 import numpy as np
 
 from ...engine.cards import Card
-from ...engine.fouls import Foul, judge, swap_reason
+from ...engine.fouls import Foul, judge
 from ...engine.moves import COLUMNS, HOME, Move
 from ...engine.physical_board import CELL_PILES, COLUMN_PILES, PhysicalBoard, Pile, place_of
 from ...engine.position import Position
@@ -17,12 +17,14 @@ from ...vision.observation import SAME_PLACE
 from ...vision.plane import distances
 from ..reading.layout import SAME_SPOT
 from ..record.game import Game
+from ..record.inference import tidied
 from .belief import Belief
 from .card_states import CardStates
 from .hypotheses import Hypothesis
 from .odds import ANYTHING, DETOUR, ILLEGAL, LEGAL, MIX_UP, TAKE_BACK
 from .sequences import MoveSequence, legal_sequence, sequence_ending_in_one_move
 
+TurnsBack = Callable[[PhysicalBoard], int | None]  # to a table, which is None if the game was never there
 SECONDS_PER_MOVE = 1.0  # a hand that was over the cards for less cannot have made another
 
 
@@ -43,13 +45,15 @@ class Explanation:
     misplaced: Card | None = None  # before anything else, this goes from a free cell to the end of a column
 
 
-def explanations(game: Game, belief: Belief, hypothesis: Hypothesis, states: CardStates) -> Iterator[Explanation]:
+def explanations(
+    game: Game, turns_back_to: TurnsBack, belief: Belief, hypothesis: Hypothesis, states: CardStates
+) -> Iterator[Explanation]:
     board, hand_seconds = hypothesis.board, states.hand_seconds
     if board.key == belief.board.key:
         yield Explanation(Kind.NOTHING, 0)
         return
     position, start = board.position(game.position.rules), tidied(game.position, board)
-    if position and game.length_before(board) is not None:
+    if position and turns_back_to(board) is not None:
         yield Explanation(Kind.TAKE_BACK, LEGAL if game.warning else TAKE_BACK)
     if game.warning and game.warning.move:
         yield from _after_a_foul(game.warning.move.cards, start, belief, hypothesis, states)
@@ -78,11 +82,6 @@ def explanations(game: Game, belief: Belief, hypothesis: Hypothesis, states: Car
         yield Explanation(Kind.DEAL if is_put_back else Kind.MOVES, ILLEGAL, sequence)
     elif position and _shows_enough(belief, hypothesis, states):
         yield Explanation(Kind.ANEW, ANYTHING)
-
-
-def tidied(position: Position, board: PhysicalBoard) -> Position:
-    """Return the position with its columns numbered and its cells lettered as they lie on the board."""
-    return PhysicalBoard.of(position).tidied_like(board).position(position.rules) or position
 
 
 def _after_a_foul(
@@ -189,4 +188,4 @@ def _exchange(start: Position, board: PhysicalBoard) -> MoveSequence | None:
     card, other = sorted(swap, key=lambda card: before.piles[before.pile_of[card]][::-1].index(card), reverse=True)
     move = Move((card,), place_of(before.pile_of[card]), place_of(before.pile_of[other]))
     foul = (move.source != move.target and judge(start, move)) or Foul("buried-card", "")
-    return MoveSequence(start, (move,), replace(foul, reason=swap_reason([card, other])))
+    return MoveSequence(start, (move,), foul, swapped_with=other)

@@ -1,13 +1,11 @@
 """Reading a live table with no thought of what lay there before: at the start, and when the thread is lost."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from ...engine.cards import Card
-from ...engine.moves import HOME, PLACES
-from ...engine.physical_board import HOME_PILES, PhysicalBoard
+from ...engine.physical_board import PhysicalBoard
 from ...engine.position import Position
 from ...engine.rules import Rules
 from ...vision.conditions import STEEPEST_TILT, TILT_ERROR
@@ -18,6 +16,7 @@ from ..reading.layout import ROLES, PlacedPile, TableLayout
 from ..reading.piles import piles_of
 from ..reading.problems import Cause, Problem
 from ..reading.table import SETTLED, Reading, from_the_players_side, read_table
+from ..record.entry import table_left_by
 from ..record.game import Game
 from .belief import Belief
 from .hypotheses import Hypothesis
@@ -103,14 +102,11 @@ def _numbered_like(position: Position, layout: TableLayout, game: Game | None) -
     return replace(position, columns=position.columns[shift:] + position.columns[:shift]), layout.shifted(shift)
 
 
-def boards_in_warning(game: Game) -> Iterator[PhysicalBoard]:
-    """Yield how the cards may lie after the illegal move. A move names no foundation, so there may be several."""
-    assert game.warning and game.warning.move
-    move, before = game.warning.move, PhysicalBoard.of(game.position)
-    for target in HOME_PILES if move.target == HOME else [PLACES.index(move.target)]:
-        piles = list(before.without(move.cards).piles)
-        piles[target] += move.cards
-        yield PhysicalBoard(tuple(piles))
+def board_in_warning(game: Game) -> PhysicalBoard:
+    """Return how the cards lie after the illegal move or, if there is none, in the game's position."""
+    if not (fouled := game.warning and game.warning.fouled):
+        return PhysicalBoard.of(game.position)
+    return table_left_by(game.position, fouled)
 
 
 def _known_again(game: Game, observation: Observation) -> Hypothesis | None:
@@ -122,16 +118,16 @@ def _known_again(game: Game, observation: Observation) -> Hypothesis | None:
     seen = plain_names(cards)
     names, numbers = list(seen), list(seen.values())
     piles = [[names[i] for i in pile] for pile in piles_of(cards.centres[numbers], cards.angles[numbers])]
-    for board in boards_in_warning(game) if game.warning else [PhysicalBoard.of(game.position)]:
-        shown = [[card for card in pile if card in seen] for pile in board.piles]
-        is_alike = all(column in piles for column in shown[:8] if column)
-        is_alike &= {frozenset(pile) for pile in shown if pile} == set(map(frozenset, piles))
-        if is_alike and all(pile[-1] in seen for pile in board.piles if pile and pile not in board.finished):
-            placed = [
-                PlacedPile(role, pile, cards.centres[seen[some[0]]])
-                for role, pile, some in zip(ROLES, board.piles, shown, strict=True)
-                if some
-            ]
-            if found := TableLayout().with_piles(placed):
-                return Hypothesis(Belief.of(board, found[1], observation.tracks, seen), Sightings(seen), CLOSE_READING)
+    board = board_in_warning(game)
+    shown = [[card for card in pile if card in seen] for pile in board.piles]
+    is_alike = all(column in piles for column in shown[:8] if column)
+    is_alike &= {frozenset(pile) for pile in shown if pile} == set(map(frozenset, piles))
+    if is_alike and all(pile[-1] in seen for pile in board.piles if pile and pile not in board.finished):
+        placed = [
+            PlacedPile(role, pile, cards.centres[seen[some[0]]])
+            for role, pile, some in zip(ROLES, board.piles, shown, strict=True)
+            if some
+        ]
+        if found := TableLayout().with_piles(placed):
+            return Hypothesis(Belief.of(board, found[1], observation.tracks, seen), Sightings(seen), CLOSE_READING)
     return None

@@ -22,6 +22,8 @@ class MoveSequence:
     moves: tuple[Move, ...]
     foul: Foul | None = None  # of the last move
     passed: tuple[Position, ...] = ()  # positions on the way, in any order in which the moves could be made
+    foundation: int | None = None  # the suit of the foundation that the last move's card was laid on
+    swapped_with: Card | None = None  # the card that has changed places with the last move's
 
 
 @lru_cache(maxsize=32)  # the same table is asked about in frame after frame
@@ -70,7 +72,7 @@ def sequence_ending_in_one_move(start: Position, goal: PhysicalBoard) -> MoveSeq
                 stack = goal.piles[goal.pile_of[move.cards[0]]]
                 suit = stack[0].suit if move.target == HOME and len(stack) > len(move.cards) else None
                 if move.source != move.target or suit not in (None, move.cards[0].suit):
-                    return MoveSequence(start, (*moves, move), judge(position, move, suit))
+                    return MoveSequence(start, (*moves, move), judge(position, move, suit), foundation=suit)
         level = [
             (position.after(move), (*moves, move))
             for position, moves in level

@@ -1,1 +1,1 @@
-"""The record of a game, and the events that it is made of."""
+"""The record of a game: its first position and a list of events, from which all else is derived."""

@@ -1,69 +1,111 @@
-"""What the referee and the coach announce."""
+"""The events of a game's record. They hold cards and places, and never a sentence.
 
-import json
-from dataclasses import dataclass, field
-from typing import Any
+They are saved just as they are declared here, so a changed tag or field is a new format of the saved games. A new kind
+needs a class, a place in `GameEvent`, a case in `Game.apply`, and its words in `app/study/replay.py`.
+"""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
 
 from ...engine.cards import Card
-from ...engine.fouls import Foul
-from ...engine.moves import Move, move_fields
+from ...engine.moves import Move
 from ...engine.position import Position
-from ...engine.rules import Rules
 
-_SENTENCES = {
-    "position": "I have read the table.",
-    "undo": "Taken back.",
-    "won": "You have won!",
-    "stuck": "No legal move is left.",
-}
+Seconds = Annotated[float, Meta(ge=0, le=1e9)]
+HelpKind = Literal["hint", "nudge", "winning-moves", "variation"]
 
 
-@dataclass(frozen=True)
-class Event:
-    kind: str
-    time: float  # seconds into the source
-    position: Position | None = None  # for "position", "undo" and "end"; after a legal move, the new one
-    move: Move | None = None
-    foul: Foul | None = None
-    extra: dict[str, object] = field(default_factory=dict)
-
-    @classmethod
-    def of(cls, fields: dict[str, Any], rules: Rules) -> "Event":
-        """Return the event whose `fields` these are."""
-        move = (
-            Move(tuple(map(Card.parse, fields["cards"])), fields["from"], fields["to"]) if "cards" in fields else None
-        )
-        return cls(
-            fields["event"],
-            float(fields["time"]),
-            Position.parse(fields["board"], rules) if fields.get("board") else None,
-            move,
-            Foul(fields["rule"], fields["reason"]) if "rule" in fields else None,
-            {name: fields[name] for name in ("note", "text", "verdict") if name in fields},
-        )
-
-    def fields(self) -> dict[str, object]:
-        fields: dict[str, object] = {"event": self.kind, "time": round(self.time, 3)}
-        if self.kind in ("position", "undo", "end"):
-            fields["board"] = f"{self.position}\n" if self.position else None
-        if self.move:
-            fields |= move_fields(self.move)
-        if self.kind == "move":
-            fields |= {"legal": not self.foul} | (vars(self.foul) if self.foul else {})
-        return fields | self.extra
-
-    def as_json(self) -> str:
-        return json.dumps(self.fields())
-
-    def sentence(self) -> str:
-        if self.kind == "move" and self.move:
-            return f"Illegal: {self.foul.reason}" if self.foul else f"{self.move.describe()}."
-        return str(self.extra.get("text") or self.extra.get("note") or _SENTENCES.get(self.kind, ""))
-
-    def in_words(self) -> str:
-        """Return the sentence with its time, or nothing for an event that only programs care about."""
-        return self.sentence() and f"{clock(self.time):>6}  {self.sentence()}"
+class _Event(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="event"):
+    time: Seconds = 0.0  # on the game's clock
 
 
-def clock(seconds: float) -> str:
-    return f"{int(seconds) // 60}:{int(seconds) % 60:02}"
+class Moved(_Event, frozen=True, tag="moved"):
+    move: Move
+
+
+class Tidied(_Event, frozen=True, tag="tidied"):
+    """The same table now has its cards in other free cells, or its columns under other numbers."""
+
+    position: Position
+
+
+class Fouled(_Event, frozen=True, tag="fouled"):
+    """An illegal move, which leaves the game as it was. It is the game's warning until the table changes again."""
+
+    move: Move
+    rule: str
+    foundation: Annotated[int, Meta(ge=0, le=3)] | None = None  # the suit of the foundation that the card was laid on
+    swapped_with: Card | None = None  # the card that has taken the moved one's place
+
+
+class PutBack(_Event, frozen=True, tag="put-back"):
+    """The cards of the illegal move went back."""
+
+
+class Overruled(_Event, frozen=True, tag="overruled"):
+    """The player said that the illegal move was none."""
+
+    position: Position
+
+
+class PlayedOn(_Event, frozen=True, tag="played-on"):
+    """The illegal move was left standing."""
+
+    position: Position
+
+
+class TookBack(_Event, frozen=True, tag="took-back"):
+    turns: Annotated[int, Meta(ge=1)]
+
+
+class ReadAnew(_Event, frozen=True, tag="read-anew"):
+    """The table was taken as it lay, though no move led there."""
+
+    position: Position
+
+
+class Restarted(_Event, frozen=True, tag="restarted"):
+    """The first reading had a card out of place, so the game begins from this position instead."""
+
+    position: Position
+
+
+class Renamed(_Event, frozen=True, tag="renamed"):
+    """Two cards have had each other's names all along."""
+
+    cards: tuple[Card, Card]
+
+
+class Helped(_Event, frozen=True, tag="helped"):
+    kind: HelpKind
+    moves: tuple[Move, ...] = ()  # those that a hint named
+
+
+class Ended(_Event, frozen=True, tag="ended"):
+    """The game was given up or, if it was decided, its cards were cleared away."""
+
+
+class CarriedOver(_Event, frozen=True, tag="carried-over"):
+    """What the counts of a game of format 1 have beyond its events."""
+
+    hints: int = 0
+    illegal_moves: int = 0
+    played_on: bool = False
+
+
+GameEvent = (
+    Moved
+    | Tidied
+    | Fouled
+    | PutBack
+    | Overruled
+    | PlayedOn
+    | TookBack
+    | ReadAnew
+    | Restarted
+    | Renamed
+    | Helped
+    | Ended
+    | CarriedOver
+)

@@ -1,65 +1,104 @@
-"""The record of one game: its positions, and what was called on the way."""
+"""One game. Its first position and its events are the record, and `apply` derives the rest from them."""
 
-from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable
 from datetime import UTC, datetime
+from itertools import pairwise
+from typing import Literal
 
-from ...engine.cards import Card, counted
-from ...engine.physical_board import PhysicalBoard
+from msgspec.structs import replace
+
+from ...engine import notation
+from ...engine.moves import Move
+from ...engine.plans import Step
 from ...engine.position import Position
 from ...engine.safe_moves import is_decided
-from ...engine.state import key_of
+from ...engine.state import is_fresh_deal, key_of
 from ...engine.turns import Turn
-from .events import Event, clock
-from .renaming import renamed
-from .timeline import Timeline, timeline_of
+from .entry import Entry, table_after, table_left_by
+from .events import (
+    CarriedOver,
+    Ended,
+    Fouled,
+    GameEvent,
+    Helped,
+    Moved,
+    Overruled,
+    PlayedOn,
+    PutBack,
+    ReadAnew,
+    Renamed,
+    Restarted,
+    Tidied,
+    TookBack,
+)
+from .renaming import exchanged
+
+NAME_PATTERN = "%Y%m%d-%H%M%S-%f"  # of the time at which a game began, in UTC, so that names sort by age
+Standing = Literal["won", "given-up", "stuck", "unfinished"]
 
 
-def new_name() -> str:
-    """Return a name for a game that starts now. Such names sort by age."""
-    return f"{datetime.now(UTC):%Y%m%d-%H%M%S-%f}"
-
-
-@dataclass
 class Game:
-    history: list[Position]  # the present position is the last
-    name: str = field(default_factory=new_name)
-    started: str = field(default_factory=lambda: datetime.now().astimezone().isoformat(timespec="seconds"))
-    seconds: float = 0.0  # played, pauses left out
-    log: list[Event] = field(default_factory=list)  # timed by `seconds`
-    hints: int = 0  # nudges too
-    illegal_moves: int = 0
-    played_on: bool = False  # an illegal move was left standing
-    warning: Event | None = None  # the illegal move whose cards have not gone back
-    deal: int | None = None  # its number, if it was laid out by one
-    cleared: bool = False  # it was decided, and the cards were scooped up
-    given_up: bool = False
-    # Several moves behind one hand may have come in another order than the history has. These are the
-    # positions of those other orders, each with the length of the history before it.
-    sidetracks: dict[Hashable, int] = field(default_factory=dict)
-    _helped_in: Hashable = field(default=None, init=False, repr=False, compare=False)  # where a hint last counted
-    _timeline: tuple[object, Timeline] | None = field(default=None, init=False, repr=False, compare=False)
+    def __init__(
+        self,
+        start: Position,
+        events: Iterable[GameEvent] = (),
+        name: str = "",
+        started: str = "",
+        deal: int | None = None,
+        seconds: float = 0.0,
+    ) -> None:
+        """Raise ValueError if the events do not fit each other."""
+        self.name = name or datetime.now(UTC).strftime(NAME_PATTERN)
+        self.started = started or datetime.now().astimezone().isoformat(timespec="seconds")
+        self.deal = deal  # its number, if it was laid out by one
+        self.start, self.seconds = start, 0.0  # The clock leaves pauses out.
+        self.events: list[GameEvent] = []
+        self.entries: list[Entry] = []  # what a replay shows, with each card under its latest name
+        self.history = [start]  # the way to the present position, which is the last
+        self.turns: list[Turn] = []  # between those positions
+        self.taken_back: list[Turn] = []
+        self.warning: Entry | None = None  # the illegal move whose cards have not gone back
+        self._helped_in: set[Hashable] = set()  # the keys of positions
+        self._help_here: list[Helped] = []  # that was given in the present position
+        self._hinted: list[Step] = []  # the moves that the last hint named and that are still to be made
+        self._carried_over, self._has_ended = CarriedOver(), False
+        for event in events:
+            self.apply(event)
+        self.seconds = max(self.seconds, seconds)
 
     @property
     def position(self) -> Position:
         return self.history[-1]
 
     @property
-    def timeline(self) -> Timeline:
-        """Return all that has happened. It is worked out again only when the game has changed."""
-        version = len(self.log), len(self.history), self.position
-        if not self._timeline or self._timeline[0] != version:
-            self._timeline = version, timeline_of(self.history, self.log)
-        return self._timeline[1]
+    def first_position(self) -> Position:
+        """Return the start as it is now known, after any corrections."""
+        return self.history[0]
 
     @property
-    def first_position(self) -> Position:
-        return self.timeline.start
+    def is_untouched_deal(self) -> bool:
+        return not self.turns and is_fresh_deal(self.position)
 
     @property
     def move_count(self) -> int:
         """Return the number of moves that were not taken back. A correction or a new reading is no move."""
-        return self.timeline.move_count
+        return self.turns[-1].number if self.turns else 0
+
+    @property
+    def hints(self) -> int:
+        """Return the number of positions in which any help was taken."""
+        return len(self._helped_in) + self._carried_over.hints
+
+    @property
+    def illegal_moves(self) -> int:
+        return self._count(Fouled, PlayedOn) + self._carried_over.illegal_moves
+
+    @property
+    def played_on(self) -> bool:
+        """Return whether an illegal move was ever left standing."""
+        return bool(self._count(PlayedOn)) or self._carried_over.played_on
 
     @property
     def won(self) -> bool:
@@ -69,51 +108,125 @@ class Game:
     @property
     def over(self) -> bool:
         """Return whether its clock has stopped. Such a game is never resumed."""
-        return self.position.won or self.cleared or self.given_up
+        return self.position.won or self._has_ended
 
-    def outcome(self) -> str:
-        return outcome(self.position, self.given_up, self.move_count, self.seconds, self.illegal_moves, self.played_on)
+    @property
+    def standing(self) -> Standing:
+        return standing_of(self.position, self._has_ended)
 
-    def count_hint(self) -> bool:
-        """Count help with the present position, and return whether it was new. Help during a warning is free."""
-        here = len(self.history), key_of(self.position)
-        if self.warning or here == self._helped_in:
-            return False
-        self.hints, self._helped_in = self.hints + 1, here
-        return True
+    def notation(self) -> str:
+        numbers = pairwise([0, *(turn.number for turn in self.turns)])
+        moved_to = [position for position, (old, new) in zip(self.history[1:], numbers, strict=True) if new > old]
+        return notation.write(self.history, moved_to)
 
-    def length_before(self, table: PhysicalBoard) -> int | None:
-        """Return how much of the history stays if the game goes back to this table, or None if it was never there."""
-        for length in reversed(range(len(self.history))):
-            if PhysicalBoard.of(self.history[length]).key == table.key:
-                return length
-        return self.sidetracks.get(table.key)
+    def copy(self) -> Game:
+        return Game(self.start, self.events, self.name, self.started, self.deal, self.seconds)
 
-    def go_back(self, length: int, position: Position) -> None:
-        self.history[length:] = [position]
-        self.sidetracks = {key: before for key, before in self.sidetracks.items() if before <= length}
+    def pass_time(self, seconds: float) -> None:
+        self.seconds += seconds
 
-    def rename(self, names: Mapping[Card, Card]) -> None:
-        """Exchange the names of cards that were mixed up all along. Doing so twice restores the record exactly."""
-        self.history = renamed(self.history, names)
-        self.log = renamed(self.log, names)
-        self.warning = renamed(self.warning, names)
-        self.sidetracks = {renamed(key, names): before for key, before in self.sidetracks.items()}
-        self._timeline = None
+    def apply(self, event: GameEvent) -> None:
+        """Enter an event at the clock's time, or at its own if that is later. One that tells nothing new is dropped."""
+        if not self._is_news(event):
+            return
+        self.seconds = max(self.seconds, event.time)
+        event, now = replace(event, time=round(self.seconds, 1)), self.position
+        match event:
+            case Moved(move):
+                self._advance(Entry(event, now, _position_after(now, move), self.move_count + 1))
+            case Tidied(position) if key_of(position) == key_of(now):
+                self.history[-1] = position
+            case Fouled():
+                self._warn(event)
+            case PutBack() if self.warning:
+                self.warning = None
+                self.entries.append(Entry(event, now, now))
+            case Overruled(position) | PlayedOn(position) if self.warning:
+                self.entries.remove(self.warning)
+                self._advance(Entry(event, now, position, self.move_count + 1, self.warning.fouled))
+            case TookBack(turns) if turns <= len(self.turns):
+                self._go_back(turns)
+                self.entries.append(Entry(event, now, self.position, self.move_count))
+            case ReadAnew(position):
+                self._advance(Entry(event, now, position))
+            case Restarted(position) if not self.turns:
+                self.history[0] = position
+                self.entries.append(Entry(event, now, position))
+            case Renamed():
+                self._rename(event)
+            case Helped():
+                self._note_help(event)
+            case Ended():
+                self._has_ended, self.warning = True, None
+            case CarriedOver():
+                self._carried_over = event
+            case _:
+                raise ValueError(f"The game cannot go on with {event}.")
+        self.events.append(event)
 
-    def taken_back(self) -> tuple[Turn, ...]:
-        return self.timeline.taken_back
+    def _is_news(self, event: GameEvent) -> bool:
+        """Help during a warning is free, and so it is left out as well."""
+        if isinstance(event, Helped):
+            return not self.warning and replace(event, time=0.0) not in self._help_here
+        return not (isinstance(event, Tidied) and event.position == self.position)
+
+    def _count(self, *kinds: type[GameEvent]) -> int:
+        return sum(isinstance(entry.event, kinds) for entry in self.entries)
+
+    def _advance(self, entry: Entry) -> None:
+        step = Step.of(entry.before, entry.move) if entry.move else None
+        was_hinted = step in self._hinted or any(_begins_run(entry.move, told.moves) for told in self._help_here)
+        was_shown = any(told.kind in ("winning-moves", "variation") for told in self._help_here)
+        self._hinted = [later for later in self._hinted if later != step] if step in self._hinted else []
+        self.turns.append(Turn(entry.number or self.move_count, entry.before, entry.after, was_hinted, was_shown))
+        self.history.append(entry.after)
+        self.entries.append(entry)
+        self.warning, self._help_here = None, []
+
+    def _go_back(self, turns: int) -> None:
+        self.taken_back += self.turns[-turns:]
+        del self.turns[-turns:], self.history[-turns:]
+        self.warning, self._help_here, self._hinted = None, [], []
+
+    def _warn(self, fouled: Fouled) -> None:
+        """A foul that leaves the table as the standing one does is that same foul, which was read once more."""
+        now, standing, table = self.position, self.warning, table_left_by(self.position, fouled)
+        if standing and standing.fouled and table_left_by(standing.before, standing.fouled).key == table.key:
+            self.entries.remove(standing)
+        self.warning = Entry(fouled, now, now, fouled=fouled)
+        self.entries.append(self.warning)
+
+    def _note_help(self, helped: Helped) -> None:
+        now = self.position
+        self._helped_in.add(key_of(now))
+        self._help_here.append(replace(helped, time=0.0))
+        self.entries.append(Entry(helped, now, now))
+        if helped.moves:
+            self._hinted, position = [], now
+            for move in helped.moves:
+                self._hinted.append(Step.of(position, move))
+                position = table_after(position, move).position(now.rules) or position
+
+    def _rename(self, renamed: Renamed) -> None:
+        derived = self.entries, self.history, self.turns, self.taken_back, self.warning
+        self.entries, self.history, self.turns, self.taken_back, self.warning = exchanged(derived, renamed.cards)
+        self.entries.append(Entry(renamed, self.position, self.position))
 
 
-def state_of(last: Position, given_up: bool) -> str:
-    """Return the few words for how a game stands, given its last position."""
+def standing_of(last: Position, has_ended: bool) -> Standing:
     if is_decided(last):
-        return "Won"
-    if given_up:
-        return "Given up"
-    return "No legal move left" if last.stuck else "Unfinished"
+        return "won"
+    return "given-up" if has_ended else "stuck" if last.stuck else "unfinished"
 
 
-def outcome(last: Position, given_up: bool, moves: int, seconds: float, illegal_moves: int, played_on: bool) -> str:
-    mark = ", played on after an illegal move" if played_on else ""
-    return f"{state_of(last, given_up)}: {counted(moves, 'move')} in {clock(seconds)}, {illegal_moves} illegal{mark}"
+def _position_after(position: Position, move: Move) -> Position:
+    """The move need not be legal here, since a long run is excused if it was short enough when it really moved."""
+    after = table_after(position, move).position(position.rules)
+    if not after or not set(move.cards) <= set(position.pile(move.source)):
+        raise ValueError(f"There is no move of {move.describe()}.")
+    return after
+
+
+def _begins_run(move: Move | None, told: tuple[Move, ...]) -> bool:
+    """Return whether the move is the first step of a hinted run that goes card by card."""
+    return bool(move and told and move.cards == told[0].cards[-1:] != told[0].cards)

@@ -46,7 +46,7 @@ def report_of(
     marks = tuple(_marks(observation.tracks, situation.seen))
     if not belief:
         guide = guidance(deal, observation.tracks) if deal else None
-        problem = _before_the_game(situation, reading, guide and guide.step)
+        problem = _before_the_game(situation, reading, guide.step if guide else None)
         if guide:
             return Report(False, observation.plane, marks, problem=problem, laid=guide.laid, total=guide.total)
         # Early in a deal, any lone card passes for a foundation.

@@ -5,14 +5,15 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from freecell_cam import Coach, Foul, Position, Rules
+from freecell_cam import Coach, Position, Rules
 from freecell_cam.app.session.session import Session
 from freecell_cam.app.store.games import Archive
 from freecell_cam.app.store.settings import Settings
 from freecell_cam.app.store.snapshots import save_snapshot
+from freecell_cam.app.store.statistics import Summary
 from freecell_cam.engine import notation
 from freecell_cam.engine.state import key_of
-from freecell_cam.referee.record.events import Event
+from freecell_cam.referee.record.events import Ended, Fouled, Helped, Moved, PlayedOn, PutBack, ReadAnew
 from freecell_cam.referee.record.game import Game
 from freecell_cam.referee.referee import Referee
 from simulation.simulator import CLEAN, new_script, observations
@@ -22,8 +23,7 @@ FORMAT_1 = Path(__file__).parent / "format-1"
 
 def sit(script):
     """A sitting that ends as a kill would end it: with no last save."""
-    archive = Archive()
-    session = Session(Referee(game=archive.unfinished(Rules())), Coach(), archive)
+    session = Session(Coach(), archive=Archive())
     for seen in observations(script, CLEAN):
         session.update(seen)
     return session
@@ -38,8 +38,8 @@ def game_of(moves, deal=617, moves_made=0):
 
 
 def test_the_same_table_resumes_its_game_and_another_table_starts_one():
-    first = sit(game_of(3)).referee.game
-    resumed = sit(game_of(2, moves_made=3)).referee.game
+    first = sit(game_of(3)).state.game
+    resumed = sit(game_of(2, moves_made=3)).state.game
     assert (resumed.name, len(resumed.history), resumed.history[0]) == (first.name, 6, Position.deal(617))
     sit(game_of(1, deal=2))
     assert [len(game.history) for game in Archive().newest_first()] == [2, 6]
@@ -60,14 +60,15 @@ def test_a_file_that_cannot_be_used_is_set_aside(data, capsys, content, message)
 
 def test_a_disk_that_refuses_warns_once_and_the_game_goes_on(data, capsys):
     data.write_text("not a folder")
-    assert len(sit(game_of(3)).referee.game.history) == 4
+    assert len(sit(game_of(3)).state.game.history) == 4
     assert capsys.readouterr().err.count("can't be saved") == 1
 
 
 def test_a_save_that_fails_halfway_leaves_the_old_file(data, monkeypatch):
-    game = sit(game_of(1)).referee.game
+    game = sit(game_of(1)).state.game
     (path,) = (data / "games").iterdir()
-    before, game.hints = path.read_bytes(), 5
+    before = path.read_bytes()
+    game.apply(Helped("nudge"))
 
     def full(descriptor):
         raise OSError(28, "No space left on device")
@@ -79,12 +80,16 @@ def test_a_save_that_fails_halfway_leaves_the_old_file(data, monkeypatch):
 
 def test_files_of_format_1_open_whole(data, run):
     shutil.copytree(FORMAT_1, data)
-    assert Settings.load() == Settings("Desk camera", muted=True, outlook=False)
+    assert Settings.load() == Settings(level="referee", sounds=False, camera="Desk camera")
     (game,) = Archive().newest_first()
     (path,) = (data / "games").iterdir()
     stored = json.loads(path.read_text())
-    assert [str(position) for position in game.history] == stored["history"]
-    assert [event.fields() for event in game.log] == stored["log"]
+    assert [key_of(position) for position in game.history] == [
+        key_of(Position.parse(board)) for board in stored["history"]
+    ]
+    logged = [(line["cards"], line["legal"]) for line in stored["log"] if line["event"] == "move"]
+    assert [(list(map(str, entry.move.cards)), not entry.foul) for entry in game.entries if entry.move] == logged
+    assert (game.hints, game.seconds) == (stored["hints"], pytest.approx(stored["seconds"], abs=0.1))
     assert run("stats", "--json").records[0]["illegal_moves"] == 1
 
 
@@ -113,28 +118,27 @@ def test_a_video_can_be_reviewed(run, samples):
 
 def play(game, *words):
     for word in words:
-        move = game.position.move(word)
-        game.history.append(game.position.after(move))
-        game.log.append(Event("move", game.seconds, game.position, move))
+        game.apply(Moved(game.position.move(word)))
     return game
 
 
-def saved(first, words="", **fields):
-    game = play(Game([first], **fields), *words.split())
-    game.log.append(Event("move", 0, None, first.move("1h"), Foul("foundation-order", "Not yet.")))
+def saved(first, words="", *events, **fields):
+    game = play(Game(first, **fields), *words.split())
+    for event in events:
+        game.apply(event)
     Archive().save(game)
     return game
 
 
 def test_statistics_are_true(run):
     deal, decided = Position.deal(1), Position.parse("Foundations: H-K C-K D-K S-J\n: KS QS")
-    for fields in ({"seconds": 300, "hints": 2}, {"seconds": 500}, {"seconds": 9, "played_on": True}):
-        game = saved(deal, "1a", cleared=True, **fields)
-        game.history.append(decided)
-        Archive().save(game)
+    foul, win = Fouled(deal.move("2h"), "foundation-order"), (ReadAnew(decided), Ended())
+    saved(deal, "1a", Helped("nudge"), Moved(deal.move("2b")), Helped("nudge"), *win, seconds=300)
+    saved(deal, "1a", *win, seconds=500)
+    saved(deal, "1a", foul, PlayedOn(decided), Ended(), seconds=9)
     saved(Position.parse("Foundations: H-K C-K D-K S-J\n: QS KS"), "1a", seconds=5)  # joined in the middle
-    saved(deal)  # only an illegal move
-    saved(deal, "1a", given_up=True, deal=1)
+    saved(deal, "", foul, PutBack())  # only an illegal move
+    saved(deal, "1a", Ended(), deal=1)
     assert run("stats", "--json").records == [
         {
             "games": 5,
@@ -144,7 +148,7 @@ def test_statistics_are_true(run):
             "best_seconds": 300,
             "median_seconds": 400,
             "hints": 2,
-            "illegal_moves": 0,
+            "illegal_moves": 1,
             "share_won": 0.8,
             "wins_without_hints": 3,
         }
@@ -154,11 +158,11 @@ def test_statistics_are_true(run):
 
 
 def test_a_game_comes_back_as_it_was_saved_with_its_warning():
-    game = play(Game([Position.deal(1)], deal=1, hints=3), "1a")
-    move = game.position.move("12")
-    game.warning = Event("move", 2.5, None, move, game.position.check(move))
+    game = play(Game(Position.deal(1), [Helped("nudge")], deal=1), "1a")
+    game.apply(Fouled(game.position.move("12"), "wrong-rank", time=2.5))
     Archive().save(game)
-    assert Archive().unfinished(Rules()) == game
+    again = Archive().unfinished(Rules())
+    assert (again.events, again.warning, Summary.of(again)) == (game.events, game.warning, Summary.of(game))
 
 
 def test_two_programs_never_overwrite_each_others_moves():

@@ -5,9 +5,9 @@ import pytest
 from freecell_cam import Card, Coach, Position
 from freecell_cam.engine.analysis import analyse
 from freecell_cam.engine.principles import broken_principles
-from freecell_cam.engine.review import review_game
+from freecell_cam.engine.review import review_game, review_turns
 from freecell_cam.engine.runs import single_moves
-from freecell_cam.referee.record.events import Event
+from freecell_cam.referee.record.events import Fouled, Moved, Renamed, TookBack
 from freecell_cam.referee.record.game import Game
 
 
@@ -71,42 +71,31 @@ def test_each_broken_principle_is_put_in_a_sentence(board, columns, cells, home,
     assert " ".join(broken_principles(position, position.move(move))) == sentence
 
 
-def logged(words, with_boards):
+def recorded(words):
     """Deal 1, where filling the cells from column 1 loses. `u` takes a move back."""
-    game = Game([Position.deal(1)])
-    game.log.append(Event("position", 0, game.position))
+    game = Game(Position.deal(1))
     for word in words.split():
-        if word == "u":
-            game.history.pop()
-            game.log.append(Event("undo", 0, game.position))
-        else:
-            move = game.position.move(word)
-            game.history.append(game.position.after(move))
-            game.log.append(Event("move", 0, game.position if with_boards else None, move))
+        game.apply(TookBack(1) if word == "u" else Moved(game.position.move(word)))
     return game
 
 
 def test_a_move_that_lost_the_win_is_named_though_it_was_taken_back():
-    for with_boards in (True, False):
-        game = logged("1a 1b 1c 1d u u u u 6a", with_boards)
-        review = review_game(game.history, game.taken_back())
-        (lost,) = review.losing
-        assert lost.taken_back
-        assert lost.move == game.log[lost.turn.number].move
-        assert [Coach().outlook(position) for position in (lost.turn.before, lost.turn.after)] == ["winnable", "lost"]
-        assert Coach().outlook(lost.turn.before.after(lost.better)) == "winnable"
-        assert "which you took back. You filled the last free cell with no way to empty it." in lost.text
+    game = recorded("1a 1b 1c 1d u u u u 6a")
+    (lost,) = review_turns(game.first_position, game.turns, game.taken_back).losing
+    assert lost.taken_back
+    assert lost.move == game.entries[lost.turn.number - 1].move
+    assert [Coach().outlook(position) for position in (lost.turn.before, lost.turn.after)] == ["winnable", "lost"]
+    assert Coach().outlook(lost.turn.before.after(lost.better)) == "winnable"
+    assert "which you took back. You filled the last free cell with no way to empty it." in lost.text
 
 
-def test_renaming_reaches_the_log_and_can_be_undone_exactly():
-    game = logged("6a 6b 6h 6h u u 1c", True)
-    move = game.position.move("12")
-    game.warning = Event("move", 0, None, move, game.position.check(move))
-    before = (list(game.history), list(game.log), game.warning)
-    for pair in ("6D 6H", "AC 6S"):  # the ace was on a foundation for a while
-        one, other = map(Card.parse, pair.split())
-        game.rename({one: other, other: one})
-        assert game.warning.foul.reason.startswith("6♥") or game.log[-1].move.cards == (one,)
-        assert len(game.history) == len(before[0])
-        game.rename({one: other, other: one})
-        assert (game.history, game.log, game.warning) == before
+@pytest.mark.parametrize("names", ["6D 6H", "AC 6S"], ids=["the fouled card", "an ace that was home for a while"])
+def test_renaming_reaches_the_whole_record_and_can_be_undone_exactly(names):
+    game, pair = recorded("6a 6b 6h 6h u u 1c"), tuple(map(Card.parse, names.split()))
+    game.apply(Fouled(game.position.move("12"), "wrong-rank"))
+    before = (list(game.history), list(game.entries), game.warning)
+    game.apply(Renamed(pair))
+    assert game.warning.foul.reason.startswith("6♥") or game.entries[-3].move.cards == pair[:1]
+    assert len(game.history) == len(before[0])
+    game.apply(Renamed(pair))
+    assert (game.history, game.entries[:-2], game.warning) == before

@@ -105,7 +105,7 @@ def test_the_end_of_a_split_column_is_a_column_after_all_if_that_makes_the_next_
     game = split_by_a_gap
     game.carry("QH", 8)
     assert game.follow() == ["position", "move", "position", "move", "move"]
-    assert game.events[2].extra["note"] == "I have numbered the columns anew."
+    assert game.events[2].text == "I have numbered the columns anew."
 
 
 def shift(game, cards, across, along):
@@ -163,7 +163,7 @@ def test_a_card_beside_its_column_is_in_no_free_cell_once_it_is_built_on(sit, bo
     shift(game, "TH", -1.25, 0)
     lay_on(game, "9S", "TH")
     assert game.follow() == ["position", "move", "position", "move"]
-    assert game.events[2].extra["note"] == "I took the 10♥ to be in a free cell, but it is in a column."
+    assert game.events[2].text == "I took the 10♥ to be in a free cell, but it is in a column."
     assert game.referee.game.position == game.events[0].position.after(game.events[-1].move)
 
 

@@ -261,7 +261,7 @@ def test_a_game_never_starts_won(sit, words):
     for pile, word in enumerate(words.split()):
         game.table.put(pile, [Card.parse(word)])
     start_again(game)
-    assert game.follow() == game.follow(referee=Referee(game=Game([Position.deal(1)]))) == []
+    assert game.follow() == game.follow(referee=Referee(game=Game(Position.deal(1)))) == []
 
 
 def test_a_new_deal_that_shares_some_first_cards_with_a_saved_game_is_not_counted_backwards(sit):
@@ -269,7 +269,7 @@ def test_a_new_deal_that_shares_some_first_cards_with_a_saved_game_is_not_counte
     heads = [column[0] for column in deal.columns][::-1]
     saved = Position(tuple((head, *column[1:]) for head, column in zip(heads, deal.columns, strict=True)))
     game = sit(deal)
-    game.follow(referee=Referee(game=Game([saved])))
+    game.follow(referee=Referee(game=Game(saved)))
     assert game.events[0].position == deal
 
 

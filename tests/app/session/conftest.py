@@ -5,11 +5,10 @@ import numpy as np
 import pytest
 
 from freecell_cam import Coach, Position, Rules
-from freecell_cam.app.session.commands import Press, obey
+from freecell_cam.app.session.commands import Press, Set, obey
 from freecell_cam.app.session.presenter import present
 from freecell_cam.app.session.session import Session
 from freecell_cam.app.store.settings import Settings
-from freecell_cam.referee.referee import Referee
 from freecell_cam.vision.plane import Plane
 from simulation.simulator import CLEAN, new_script, observations
 from simulation.waving import wave_observations
@@ -20,12 +19,23 @@ PLANE = Plane(np.array([[1 / 120, 0, -8], [0, 1 / 120, -3], [0, 0, 1]]))
 class Sitting:
     """A scripted player in front of a session."""
 
-    def __init__(self, position=None, session=None, moves_made=0):
-        self.script, self.session = new_script(0), session or Session(Referee(), Coach())
+    def __init__(self, position=None, session=None, moves_made=0, coach=None):
+        self.script, self.session = new_script(0), session or Session(coach or Coach())
         self.script.begin(position or Position.deal(1), moves_made)
         self.events, self._watched, self._heard, self._delay = [], 0, 0, 0.0
         self._observations = observations(self.script, CLEAN)
         self.session.listeners.append(self.events.append)
+
+    @property
+    def game(self):
+        return self.session.state.game
+
+    @property
+    def help(self):
+        return self.session.state.playing.help
+
+    def set(self, **values):
+        return self.send(Set(values))
 
     def watch(self, shown=True):
         """Return the views of all that has been acted since the last call."""
@@ -38,19 +48,19 @@ class Sitting:
 
     def wave(self):
         self.watch(shown=False)
-        still = self.session.observations[-1]
+        still = self.session.state.feed.observations[-1]
         for observation in wave_observations(still):
             self.session.update(observation)
-        self._delay += self.session.time - still.time
+        self._delay += self.session.state.time - still.time
 
     def listen(self, seconds=0.5):
         """Wait for so long, and then until the voice has been quiet for a moment. Return all that is new of it."""
         self.script.pause(seconds)
         self.watch(shown=False)
-        while self.session.speech:
+        while self.session.narrator.speech:
             self.script.pause(0.5)
             self.watch(shown=False)
-        said = [event.extra["text"] for event in self.events[self._heard :] if event.kind == "say"]
+        said = [event.text for event in self.events[self._heard :] if event.kind == "say"]
         self._heard = len(self.events)
         return said
 
@@ -84,9 +94,9 @@ def sitting():
 def listener():
     """A sitting with speech on, in which the table has been read and all that is said of it has been heard."""
 
-    def listener(position=None, **settings):
+    def listener(position=None, coach=None, archive=None, **settings):
         rules = position.rules if position else Rules()
-        player = Sitting(position, Session(Referee(rules), Coach(), None, (), Settings(speak=True, **settings), rules))
+        player = Sitting(position, Session(coach or Coach(), rules, Settings(speak=True, **settings), archive))
         player.opening = player.listen()
         return player
 

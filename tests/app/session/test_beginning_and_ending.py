@@ -5,15 +5,13 @@ from freecell_cam.app.session.commands import NewGame, SetRules
 from freecell_cam.app.session.session import Session
 from freecell_cam.app.store.games import Archive
 from freecell_cam.app.store.settings import Settings
-from freecell_cam.app.study.replay import replay_of
+from freecell_cam.app.study.replay import replay_of, review_of
 from freecell_cam.engine.rules import STANDARD
-from freecell_cam.referee.referee import Referee
 from simulation.illegal_moves import IllegalMove
 
 
 def saving():
-    archive = Archive()
-    return Session(Referee(game=archive.unfinished(STANDARD)), Coach(), archive)
+    return Session(Coach(), archive=Archive())
 
 
 def test_a_decided_game_is_won_when_its_cards_are_scooped_up(sitting, board):
@@ -23,7 +21,7 @@ def test_a_decided_game_is_won_when_its_cards_are_scooped_up(sitting, board):
     view = player.scoop_up()
     assert (view.banner.text, view.scene.labels, view.scene.arrow) == ("You have won!", (), None)
     assert (view.cue.sound, view.summary.figures[0].value) == ("won", "1")
-    assert view.summary.lines[0].text.startswith("You played 1 move")
+    assert [line.text[:17] for line in view.summary.lines] == ["That is your firs", "You played 1 move"]
     player.script.pause(5)
     assert player.watch()[-1].panel.clock == view.panel.clock
     player.session.finish()
@@ -51,7 +49,7 @@ def test_after_giving_up_the_gathered_cards_are_not_judged(sitting):
     heard = len(player.events)
     player.script.break_rule(IllegalMove(player.script.position.move("12"), 1, "wrong-rank"))
     assert ({view.phase for view in player.watch()}, len(player.events)) == ({"over"}, heard)
-    assert [(game.given_up, game.illegal_moves) for game in Archive().summaries()] == [(True, 0)]
+    assert [(game.standing, game.illegal_moves) for game in Archive().summaries()] == [("given-up", 0)]
 
 
 def test_a_numbered_deal_is_guided_and_keeps_its_number(sitting):
@@ -74,7 +72,7 @@ def test_starting_again_guides_the_cards_back(sitting):
     assert (view.phase, view.panel.diagram.columns[0].cards[-1]) == ("dealing", "6S")
     player.carry(player.script.position.pile("a"), "1")
     player.script.pause(3)
-    assert (player.watch()[-1].phase, player.session.game.history) == ("playing", [Position.deal(1)])
+    assert (player.watch()[-1].phase, player.game.history) == ("playing", [Position.deal(1)])
 
 
 def test_a_game_joined_in_the_middle_cannot_be_started_again(sitting):
@@ -97,7 +95,7 @@ def test_a_warning_that_comes_again_on_resuming_is_listed_once(sitting):
     later = sitting(session=saving())
     later.script.actor.moments[:] = player.script.actor.moments[-1:] * 24
     assert later.watch()[-1].banner.tone == "illegal"
-    assert sum(bool(event.foul) for event in later.session.game.log) == 1
+    assert later.game.illegal_moves == len(later.game.entries) == 1
 
 
 def test_house_rules_apply_at_once_and_are_remembered(sitting):
@@ -116,8 +114,8 @@ def test_a_replay_marks_illegal_moves_and_the_one_that_lost_the_win(sitting, rev
     while coach.outlook(player.script.position) != "lost":
         player.make(player.script.position.legal_moves()[0])
     player.watch()
-    game = player.session.game
-    slides = list(replay_of(game, player.session.coaching.review(game) if reviewed else None))
+    game = player.game
+    slides = list(replay_of(game, review_of(game) if reviewed else None))
     assert [slide.title for slide in slides[:3]] == ["The start", "6♠ → column 2: illegal", "taken back"]
     assert (len(slides), slides[-1].banner.tone) == (len(game.history) + 2, "lost" if reviewed else "legal")
 

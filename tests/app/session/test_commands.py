@@ -8,7 +8,7 @@ import pytest
 
 from freecell_cam import Card, Coach, Position
 from freecell_cam.app.session.actions import Action
-from freecell_cam.app.session.commands import Command, Correct, LayOut, Press, obey
+from freecell_cam.app.session.commands import Command, Correct, LayOut, Press, Set, obey
 from freecell_cam.app.session.presenter import present
 from freecell_cam.app.session.session import Session
 from freecell_cam.app.sources.cameras import Camera
@@ -17,15 +17,17 @@ from freecell_cam.app.sources.live_source import LiveSource
 from freecell_cam.app.store.decks import load_decks
 from freecell_cam.app.store.games import Archive
 from freecell_cam.app.store.settings import Settings
-from freecell_cam.referee.referee import Referee
 from simulation.illegal_moves import IllegalMove
 
 
 def test_commands_read_from_json_and_nothing_else_does():
     assert msgspec.json.decode(b'{"do": "press", "action": "hint"}', type=Command) == Press("hint")
     assert msgspec.json.decode(b'{"do": "correct", "track_id": 4, "card": null}', type=Command) == Correct(4, None)
-    with pytest.raises(msgspec.ValidationError):
-        msgspec.json.decode(b'{"do": "press", "action": "explode"}', type=Command)
+    assert msgspec.json.decode(b'{"do": "set", "values": {"speak": true}}', type=Command) == Set({"speak": True})
+    wrong_values = ({"loud": True}, {"speak": "yes"}, {"voice_speed": 0}, {"level": "guru"})
+    for fields in ({"do": "press", "action": "explode"}, *({"do": "set", "values": values} for values in wrong_values)):
+        with pytest.raises(msgspec.ValidationError):
+            msgspec.json.decode(msgspec.json.encode(fields), type=Command)
 
 
 def cues(player):
@@ -34,18 +36,18 @@ def cues(player):
     return [cue.sound for cue in dict.fromkeys(view.cue for view in player.watch()) if cue.number]
 
 
-def test_each_verdict_has_its_sound_unless_muted(sitting):
+def test_each_verdict_has_its_sound_unless_sounds_are_off(sitting):
     assert cues(sitting()) == ["legal", "illegal"]
     player = sitting()
-    assert "mute" in player.send("mute").switched_on
+    assert not player.set(sounds=False).switches.sounds
     assert cues(player) == []
 
 
 def test_the_next_camera_is_remembered(sitting):
     player = sitting()
     assert "no other camera" in player.send("next-camera").notice
-    player.session.source = mock.Mock(LiveSource, camera=Camera(0, "Lid"))
-    player.session.source.next_camera.return_value = Camera(2, "Desk camera")
+    player.session.state.feed.source = mock.Mock(LiveSource, camera=Camera(0, "Lid"))
+    player.session.state.feed.source.next_camera.return_value = Camera(2, "Desk camera")
     player.send("next-camera")
     assert Settings.load().camera == "Desk camera"
 
@@ -55,16 +57,16 @@ def test_a_correction_can_be_undone(sitting):
     label = next(label for label in player.watch()[-1].scene.labels if label.card == "JD")
     assert "not a card" in player.send(Correct(label.track_id, "1x")).notice
     assert "undo-correction" in player.send(Correct(label.track_id, "jh")).offered
-    assert player.session.referee.game.position.columns[0][0] == Card.parse("JH")
+    assert player.game.position.columns[0][0] == Card.parse("JH")
     assert "undo-correction" not in player.send("undo-correction").offered
-    assert player.session.referee.game.history == [Position.deal(1)]
+    assert player.game.history == [Position.deal(1)]
 
 
 def test_the_last_half_minute_of_observations_is_kept(sitting):
     player = sitting()
     player.script.pause(40)
     player.watch()
-    kept = player.session.observations
+    kept = player.session.state.feed.observations
     assert kept[-1].time - kept[0].time == pytest.approx(30, abs=0.2)
 
 
@@ -82,12 +84,12 @@ def test_a_correction_teaches_the_deck_until_it_is_undone_or_forgotten(samples):
     def look(*commands):
         for command in commands:
             obey(session, command)
-        session.see(Frame(photo, session.time + 0.5))
+        session.see(Frame(photo, session.state.time + 0.5))
         return len(load_decks())
 
-    photo, session = cv2.imread(str(samples / "rendered-deal.jpg")), Session(Referee(), Coach(), Archive())
-    while not session.game:
-        assert (look(), session.time < 10) == (0, True)
+    photo, session = cv2.imread(str(samples / "rendered-deal.jpg")), Session(Coach(), archive=Archive())
+    while not session.state.game:
+        assert (look(), session.state.time < 10) == (0, True)
     label = present(session).scene.labels[0]
     naming = Correct(label.track_id, label.card)
     assert [look(naming), look(Press("undo-correction")), look(naming), look(Press("forget-deck"))] == [1, 0, 1, 0]
@@ -105,32 +107,34 @@ def test_an_action_that_can_do_nothing_says_why(sitting, phase):
     idle = set(get_args(Action)) - set(present(player.session).offered)
     assert "overrule" in idle
     for action in idle:
-        player.session.notify("")
+        player.session.narrator.write("")
         assert player.send(action).notice.endswith("."), action
     assert ("read-anew" in idle) == (phase == "ended")
 
 
 def test_two_programs_keep_each_others_settings():
     one, other = Settings.load(), Settings.load()
-    one.change(muted=True)
-    other.change(outlook=False)
-    assert Settings.load() == Settings(muted=True, outlook=False, speak=None)
+    one.change(sounds=False)
+    other.change(level="referee")
+    assert Settings.load() == Settings(sounds=False, level="referee")
 
 
 def test_a_setting_that_cannot_be_saved_is_in_force_and_says_so(sitting, data):
     data.write_text("a file, where the folder should be")
-    view = sitting().send("waves")
-    assert ("waves" in view.switched_on, "could not be saved" in view.notice) == (False, True)
+    view = sitting().set(waves=False)
+    assert (view.switches.waves, "could not be saved" in view.notice) == (False, True)
 
 
-def test_a_hint_during_a_warning_says_what_comes_first_until_the_next_command(sitting):
+def test_a_hint_during_a_warning_says_what_comes_first_until_the_cards_are_back(sitting):
     player = sitting()
     player.carry([Card.parse("6S")], "2")
     assert player.watch()[-1].banner.tone == "illegal"
-    assert "put the cards back" in player.send("hint").notice
-    assert player.send("overrule").notice == ""
+    assert player.send("hint").banner.detail.startswith("First put the cards back")
+    player.carry([Card.parse("6S")], "1")
+    view = player.watch()[-1]
+    assert (view.banner.text, view.banner.detail, view.notice) == ("Taken back.", "Your move.", "")
 
 
 def test_a_position_to_lay_out_asks_for_a_camera_if_there_is_none(sitting):
     position = Position.deal(1)
-    assert "choose a camera" in sitting().send(LayOut(str(position), position.rules)).notice
+    assert "choose a camera" in sitting().send(LayOut(str(position), position.rules)).waiting

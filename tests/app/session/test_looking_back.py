@@ -4,19 +4,23 @@ import shutil
 import threading
 import time
 from concurrent.futures import CancelledError
+from itertools import accumulate
 from pathlib import Path
 
 import pytest
 
-from freecell_cam import Card, Coach, Position, Rules
+from freecell_cam import Card, Coach, Position, Rules, solve
 from freecell_cam.app.coaching.background_coach import BackgroundCoach
 from freecell_cam.app.coaching.winning_moves import WinningMoves
 from freecell_cam.app.coaching.worker import Worker
 from freecell_cam.app.store.games import Archive
+from freecell_cam.app.store.statistics import Summary
 from freecell_cam.app.study.replay import replay_of, review_of, summary_of
 from freecell_cam.app.view.diagram import diagram_of
-from freecell_cam.referee.record.events import Event
+from freecell_cam.engine.analysis import only_winning_move
+from freecell_cam.referee.record.events import Helped, Moved
 from freecell_cam.referee.record.game import Game
+from freecell_cam.referee.record.inference import go_to
 
 CORRECTED = Path(__file__).parents[1] / "store" / "corrected-in-first-release.json"
 SIX = (Card.parse("6S"),)
@@ -49,33 +53,37 @@ def test_a_card_corrected_in_the_first_release_has_its_right_name_from_the_start
 def test_two_cards_that_were_read_anew_in_each_others_places_are_a_correction():
     deal = Position.deal(1)
     misread = Position.parse(str(deal).replace("JD", "??").replace("2D", "JD").replace("??", "2D"))
-    move = deal.move("1a")
-    log = [
-        Event("position", 0, misread),
-        Event("move", 1, misread.after(move), move),
-        Event("position", 2, deal.after(move), extra={"note": "I lost the thread, and read the table anew."}),
-    ]
-    game = Game([misread, misread.after(move), deal.after(move)], log=log)
+    game = Game(misread, [Moved(deal.move("1a"))])
+    go_to(game, deal.after(deal.move("1a")))
     assert (game.first_position, game.move_count, titles(game)[-1]) == (deal, 1, "corrected")
 
 
 def test_an_overruled_move_is_a_move_and_is_not_illegal(warned):
     warned.send("overrule")
-    game = warned.session.game
+    game = warned.game
     assert (titles(game), game.illegal_moves) == (["1. 6♠ → column 2: overruled"], 0)
 
 
 def test_a_move_that_is_played_on_after_a_foul_has_its_own_step(warned):
     warned.carry((Card.parse("2H"),), "a")
     warned.watch()
-    game = warned.session.game
+    game = warned.game
     assert (titles(game), game.move_count) == (["1. 6♠ → column 2: illegal", "2. 2♥ → cell a"], 2)
 
 
 def test_a_foul_that_is_put_right_with_the_same_card_is_one_legal_move(warned):
     warned.carry(SIX, "a")
+    listed = [line.text for line in warned.watch()[-1].panel.moves]
+    assert titles(warned.game) == ["6♠ → column 2: illegal", "1. 6♠ → cell a"]
+    assert listed == ["6♠ → column 2", "6♠ → cell a"]
+
+
+def test_a_game_and_its_download_count_the_same_moves(warned, run, tmp_path):
+    warned.carry((Card.parse("2H"),), "a")
     warned.watch()
-    assert titles(warned.session.game) == ["6♠ → column 2: illegal", "1. 6♠ → cell a"]
+    (tmp_path / "game.txt").write_text(warned.game.notation(), encoding="utf-8")
+    assert review_of(warned.game).text.startswith("You played 2 moves")
+    assert run("review", tmp_path / "game.txt").out.splitlines()[1] == review_of(warned.game).text
 
 
 def test_the_reviews_lines_lead_to_the_slides_that_they_speak_of(sitting):
@@ -83,7 +91,7 @@ def test_the_reviews_lines_lead_to_the_slides_that_they_speak_of(sitting):
     for word in ("1a", "1b", "1c", "1d"):
         player.make(word)
     player.watch()
-    game = player.session.game
+    game = player.game
     review = review_of(game)
     line = summary_of(game, review).lines[1]
     assert line.text.startswith("The win was lost at move 4")
@@ -91,33 +99,45 @@ def test_the_reviews_lines_lead_to_the_slides_that_they_speak_of(sitting):
 
 
 def test_the_list_and_the_replay_agree_on_how_a_game_stands():
-    game = Game([Position.deal(1, Rules(cells=0))])
-    assert summary_of(game, None).title == game.outcome().partition(":")[0] == "No legal move left"
+    game = Game(Position.deal(1, Rules(cells=0)))
+    assert summary_of(game, None).title == Summary.of(game).outcome().partition(":")[0] == "No legal move left"
 
 
 def test_help_counts_once_for_a_position_and_not_during_a_warning(warned):
-    assert not warned.session.game.count_hint()
-    game = Game([Position.deal(1)])
-    assert (game.count_hint(), game.count_hint(), game.hints) == (True, False, 1)
+    warned.send("hint")
+    assert warned.game.hints == 0
+    assert Game(Position.deal(1), [Helped("hint"), Helped("nudge"), Helped("hint")]).hints == 1
 
 
 def test_the_switch_marks_each_move_and_counts_as_a_hint():
-    game, switch = Game([Position.deal(1)]), WinningMoves(Coach())
-    plain = diagram_of(game.position)
-    assert (switch.consult(game), switch.marked(plain, game)) == (False, plain)
-    switch.toggle()
-    assert (switch.consult(game), switch.consult(game), game.hints) == (True, False, 1)
-    assert [choice.verdict for choice in switch.marked(plain, game).choices] == ["winnable"] * 8
-    game.history.append(game.position.after(game.position.move("1a")))
-    assert switch.marked(plain, game) is plain
+    game = Game(Position.deal(1))
+    marks, plain = WinningMoves(Coach(), game), diagram_of(game.position)
+    marks.consult(is_on=False)
+    assert (game.hints, marks.marked(plain)) == (0, plain)
+    marks.consult(is_on=True)
+    marks.consult(is_on=True)
+    assert (game.hints, titles(game)) == (1, ["winning moves"])
+    assert [choice.verdict for choice in marks.marked(plain).choices] == ["winnable"] * 8
+    game.apply(Moved(game.position.move("1a")))
+    assert marks.marked(plain) is plain
+
+
+@pytest.mark.parametrize(
+    ("helped", "result"),
+    [(None, "You found it"), ("winning-moves", "I had shown you"), ("variation", "I had shown you")],
+)
+def test_the_review_does_not_credit_the_player_with_a_move_that_was_shown(helped, result):
+    deal = Position.deal(1, Rules(cells=3))
+    tight = next(filter(only_winning_move, accumulate(solve(deal).moves, Position.after, initial=deal)))
+    game = Game(tight, [*([Helped(helped)] if helped else []), Moved(only_winning_move(tight))])
+    assert review_of(game).only_moves[0].result.startswith(result)
 
 
 def test_a_mark_gives_no_longer_a_win_than_the_hint_does():
-    game, coach = Game([Position.deal(617)]), Coach()
-    switch, hint = WinningMoves(coach), coach.hint(game.position)
-    switch.toggle()
-    switch.consult(game)
-    best = switch.marked(diagram_of(game.position), game).choices[0]
+    game, coach = Game(Position.deal(617)), Coach()
+    marks, hint = WinningMoves(coach, game), coach.hint(game.position)
+    marks.consult(is_on=True)
+    best = marks.marked(diagram_of(game.position)).choices[0]
     assert int(best.text.split()[-2]) <= len(hint.moves)
 
 
@@ -157,7 +177,7 @@ def test_a_review_that_has_begun_can_be_abandoned():
     def review(checkpoint):
         begun.set()
         abandoned.wait()
-        return review_of(Game([deal, deal.after(deal.move("1a"))]), checkpoint)
+        return review_of(Game(deal, [Moved(deal.move("1a"))]), checkpoint)
 
     task = worker.start(review)
     begun.wait()

@@ -6,11 +6,10 @@ from freecell_cam import Card, Coach, Position
 from freecell_cam.app.session.session import Session
 from freecell_cam.app.store.settings import Settings
 from freecell_cam.models.scenes.canvas import JOKER
-from freecell_cam.referee.referee import Referee
 
 
 def test_a_dropped_card_is_named_within_ten_seconds_of_busy_play_and_again_if_it_falls_again(listener):
-    player = listener(outlook=False)
+    player = listener(level="referee")
     actor, card = player.script.actor, Card.parse("6S")
     for moves in (("2a", "3b", "4c"), ()):
         began = actor.time
@@ -30,7 +29,7 @@ def test_a_dropped_card_is_named_within_ten_seconds_of_busy_play_and_again_if_it
 
 
 def test_a_run_that_is_too_long_is_told_of_once_while_it_is_held(listener, board):
-    player = listener(board("2D 8S 7H 6S/2C 9D", "KC KD KH"), outlook=False)
+    player = listener(board("2D 8S 7H 6S/2C 9D", "KC KD KH"), level="referee")
     actor, run = player.script.actor, [Card.parse(word) for word in ("8S", "7H", "6S")]
     with actor.reaching():
         actor.lift(run)
@@ -43,12 +42,12 @@ def test_a_run_that_is_too_long_is_told_of_once_while_it_is_held(listener, board
 
 
 def test_a_stand_in_is_named_once(sitting):
-    player = sitting(Position.deal(1), Session(Referee(), Coach(), None, (), Settings(speak=True, outlook=False)))
+    player = sitting(Position.deal(1), Session(Coach(), settings=Settings(speak=True, level="referee")))
     column, actor = player.script.table.piles[0], player.script.actor
     column[3] = replace(column[3], card=JOKER)
     actor.moments.clear()
     actor.show()
-    assert player.listen(15) == ["I have read the table.", "I take the joker in column 1 for the four of clubs."]
+    assert " ".join(player.listen(15)) == "I have read the table. I take the joker in column 1 for the four of clubs."
 
 
 def test_the_arrow_for_a_buried_card_leads_into_its_column(listener):

@@ -11,7 +11,7 @@ from freecell_cam.engine.physical_board import CELL_PILES, COLUMN_PILES, HOME_PI
 RANKS = "ace two three four five six seven eight nine ten jack queen king".split()  # noqa: SIM905
 SUITS = ["clubs", "diamonds", "hearts", "spades"]
 CARD = re.compile(rf"[Tt]he ({'|'.join(RANKS)}) of ({'|'.join(SUITS)})")
-INSTRUCTION = re.compile(r"(?:Move|Put) (it|the [^.]*? of \w+) (?:back )?((?:onto|on|in|to an?|home)\b[^.]*)")
+INSTRUCTION = re.compile(r"(?:Move|Then move|Put) (it|the [^.]*? of \w+) (?:back )?((?:onto|on|in|to an?|home)\b[^.]*)")
 
 
 def cards_in(words):
@@ -43,9 +43,30 @@ class PlayerByEar:
         return self.listen()
 
     def obey(self, words):
-        """Do what the last instruction among these words says."""
-        what, where = INSTRUCTION.findall(words)[-1]
-        card = (cards_in(what) or cards_in(words))[0]
+        """Do what each instruction among these words says, and return all that is said meanwhile."""
+        said = []
+        for sentence in words.split(". "):
+            if re.search(r"[Mm]ove [^:]* home\b", sentence) and " back " not in sentence:
+                said += [self.carry(card, HOME_PILES[card.suit]) for card in self._homeward(sentence)]
+            elif found := INSTRUCTION.search(sentence):
+                said.append(self._move((cards_in(found[1]) or cards_in(words))[0], found[2]))
+        assert said, f"no instruction in {words!r}"
+        return " ".join(filter(None, said))
+
+    def _homeward(self, sentence):
+        """Yield the cards that the sentence sends home, each when its turn has come."""
+        named, kept = map(cards_in, sentence.partition("except")[::2])
+        if " up to " in sentence:
+            named = [Card.of(rank, named[0].suit) for rank in range(named[0].rank, named[1].rank + 1)]
+        yield from named
+        while "starting with" in sentence and (free := [card for card in self._free_to_go_home() if card not in kept]):
+            yield free[0]
+
+    def _free_to_go_home(self):
+        ends = (pile[-1] for pile in self.piles[:12] if pile)
+        return [card for card in ends if card.rank == len(self.piles[HOME_PILES[card.suit]]) + 1]
+
+    def _move(self, card, where):
         if bases := cards_in(where):
             (target,) = (number for number in COLUMN_PILES if self.piles[number][-1:] == (bases[0],))
         elif "home" in where or "foundation" in where:
@@ -91,7 +112,11 @@ def play(player, luck):
     has_moved_a_run = False
     for _ in range(200):
         words = player.wave()
-        if len(cards_in(re.split(r" onto | to an empty", words)[0])) > 1 and not has_moved_a_run:
+        if (
+            " home" not in words
+            and len(cards_in(re.split(r" onto | to an empty", words)[0])) > 1
+            and not has_moved_a_run
+        ):
             assert "card by card, wave again" in player.wave()
             words, has_moved_a_run = player.wave(), True
             while "The whole run has moved" not in words:
@@ -112,4 +137,4 @@ def test_a_deal_is_won_after_a_foul_a_lost_win_and_a_run_made_card_by_card(liste
     finally:
         print("\n".join(player.transcript))
     assert all(len(pile) == 13 for pile in player.piles[12:])
-    assert (sitting.session.game.illegal_moves, sitting.session.game.played_on) == (1, False)
+    assert (sitting.game.illegal_moves, sitting.game.played_on) == (1, False)

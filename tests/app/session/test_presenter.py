@@ -51,10 +51,12 @@ def test_a_second_press_shows_the_next_moves_and_safe_cards_are_marked(sitting):
     player = sitting(Position.deal(2))
     safe = {label.card for label in player.watch()[-1].scene.labels if label.state == "safe"}
     assert safe == {"AS"}
-    assert player.send("hint").banner.text.startswith("Move ")
+    first = player.send("hint").banner
+    assert (first.text, first.detail[:10], "to win" in first.detail) == ("Move the A♠ home", "Then move ", False)
     second = player.send("hint")
-    assert (second.banner.detail[:36], len(second.panel.plan)) == ("It is in the column on the far left.", 5)
-    assert player.session.referee.game.hints == 1
+    assert (" column " in second.banner.detail, second.banner.detail[-13:]) == (True, "moves to win.")
+    assert len(second.panel.plan) == 5
+    assert player.game.hints == 1
 
 
 def test_a_hint_follows_its_column_into_a_gap(sitting, board):
@@ -62,7 +64,7 @@ def test_a_hint_follows_its_column_into_a_gap(sitting, board):
     player = sitting(position)
     player.watch()
     before = player.send("hint")
-    move = player.session.coaching.hint.move
+    move = player.help.hint.move
     # The columns between the gap and the hinted one close up.
     order = range(5, int(move.source) + 1) if int(move.source) > 4 else range(3, int(move.source) - 1, -1)
     step = -1 if int(move.source) > 4 else 1
@@ -70,7 +72,7 @@ def test_a_hint_follows_its_column_into_a_gap(sitting, board):
         player.carry(position.pile(str(column)), str(column + step))
     after = player.watch()[-1]
     assert [event.kind for event in player.events] == ["position", "outlook", "hint"]
-    assert player.session.coaching.hint.move.source == str(int(move.source) + step)
+    assert player.help.hint.move.source == str(int(move.source) + step)
     assert (after.scene.arrow.cards[0][0] - before.scene.arrow.cards[0][0]) * step > 0.8
 
 
@@ -94,11 +96,11 @@ def test_a_problem_shows_beside_a_hint_and_want_of_room_hides_no_verdict(sitting
     player = sitting()
     player.make("1a")
     player.watch()
-    report = player.session.referee.report()
-    player.session.referee.report = lambda: replace(report, problem=Problem(Cause.NO_ROOM))
+    table = player.session.state.table
+    table.report = replace(table.report, problem=Problem(Cause.NO_ROOM))
     view = present(player.session)
     assert (view.banner.tone, view.notice) == ("legal", "")
-    player.session.referee.report = lambda: replace(report, problem=Problem(Cause.SHAKING))
+    table.report = replace(table.report, problem=Problem(Cause.SHAKING))
     assert present(player.session).banner.tone == "unsure"
     view = player.send("hint")
     assert (view.banner.tone, view.notice) == ("hint", Problem(Cause.SHAKING).text)

@@ -7,17 +7,17 @@ import pytest
 
 from freecell_cam import Card, Coach, Position
 from freecell_cam.app.coaching.card_by_card import CardByCard
-from freecell_cam.app.session import camera_guide
+from freecell_cam.app.messages.first_game import EASY_DEAL
+from freecell_cam.app.messages.voice import spoken
 from freecell_cam.app.session.commands import FirstGame, NewGame
-from freecell_cam.app.session.first_game import EASY_DEAL
 from freecell_cam.app.session.presenter import present
 from freecell_cam.app.session.session import Session
-from freecell_cam.app.session.speech import spoken
+from freecell_cam.app.state import camera_guide
 from freecell_cam.app.store.settings import Settings
+from freecell_cam.app.store.wishes import Deal
 from freecell_cam.app.view.view import Banner
 from freecell_cam.engine.difficulty import difficulty
 from freecell_cam.engine.runs import card_by_card
-from freecell_cam.referee.referee import Referee
 from freecell_cam.referee.reporting.framing import CameraAdvice, CameraMove
 
 RUN = "KS 9H 8S 7H / KC TS / QS 7S / KD JD / QH JS / KH 7C / QC 7D"
@@ -35,8 +35,7 @@ def told_a_run(listener):
         len((move := coach.hint(position).move).cards) != 2 or not position.free_cells or not position.pile(move.target)
     ):
         position = position.after(move)
-    player = listener(position)
-    player.session.coaching.coach = coach
+    player = listener(position, coach)
     player.send("hint")
     player.listen()
     return player, move
@@ -59,7 +58,7 @@ def test_words_are_spelt_out_for_the_voice(written, said):
 
 
 def test_the_table_is_announced_and_a_legal_move_gets_no_words(listener):
-    player = listener()
+    player = listener(level="coach")
     assert player.opening[0] == "I have read the table."
     assert player.opening[1].startswith("This deal can be won. I rate it")
     player.make("1a")
@@ -75,7 +74,7 @@ def test_a_foul_interrupts_is_repeated_only_on_a_wave_and_its_end_is_told(listen
     assert (speech.text, speech.interrupts) == (FOUL, True)
     assert player.listen(60)[2:] == [FOUL]
     player.wave()
-    assert (player.listen(), player.session.game.hints) == ([FOUL], 1)
+    assert (player.listen(), player.game.hints) == ([FOUL], 1)
     player.carry(cards("6S"), "1")
     assert player.listen() == ["That is right again."]
 
@@ -90,27 +89,27 @@ def test_a_foul_interrupts_is_repeated_only_on_a_wave_and_its_end_is_told(listen
     ],
 )
 def test_the_remedy_names_the_place_by_its_cards(listener, board, moved, place, remedy):
-    player = listener(board(RUN, "9D", home=(6, 6, 6, 6)), outlook=False)
+    player = listener(board(RUN, "9D", home=(6, 6, 6, 6)), level="referee")
     player.carry(cards(moved), place)
     assert player.listen(2)[0].endswith(remedy)
 
 
 def test_a_remedy_leaves_no_doubt_which_cell_or_column_is_meant(listener, board):
     position = board("KS 9H 8S 7H / KC TS / QS 7S / KD JD / QH JS / KH / QC 7D", "9D 7C", home=(6, 6, 6, 6))
-    player = listener(position, outlook=False)
+    player = listener(position, level="referee")
     player.carry(cards("9D"), "b")
     assert player.listen(2) == [
         "The nine of diamonds can't share a free cell with the seven of clubs. "
         "Put it back in the free cell it came from."
     ]
-    player = listener(position, outlook=False)
+    player = listener(position, level="referee")
     player.carry(cards("KH"), "2")
     assert player.listen(2)[0].endswith("Put it back in the column it came from, which is now empty.")
 
 
 def test_a_hint_that_comes_with_a_foul_gives_the_reason_and_the_remedy_once(listener, board):
-    player = listener(board(RUN, "9D 8D 9C", home=(6, 6, 6, 6)), outlook=False)
-    player.session.listeners.append(lambda event: event.foul and player.session.coaching.ask("hint"))
+    player = listener(board(RUN, "9D 8D 9C", home=(6, 6, 6, 6)), level="referee")
+    player.session.listeners.append(lambda event: event.foul and player.help.ask("hint"))
     player.carry(cards("9H 8S 7H"), "2")
     (said,) = player.listen(2)
     assert (said.count("That run has 3 cards"), said.count(" back "), "and it can go" in said) == (1, 1, True)
@@ -120,7 +119,8 @@ def test_a_hint_is_cut_short_once_the_move_is_made(listener):
     player = listener()
     player.send("hint")
     assert " column " in player.send("hint").speech.text
-    player.make(player.session.coaching.hint.move)
+    assert not player.help.advice.homeward
+    player.make(player.help.hint.move)
     speech = next(view.speech for view in player.watch() if view.banner.tone == "legal")
     assert (speech.text, speech.interrupts) == ("", True)
 
@@ -129,7 +129,7 @@ def test_waving_can_be_switched_off(listener):
     player = listener(waves=False)
     player.wave()
     assert player.listen() == []
-    player.send("waves")
+    player.set(waves=True)
     player.wave()
     assert player.listen()[0].startswith("Move the ")
 
@@ -201,28 +201,28 @@ def test_the_way_back_goes_on_from_step_to_step(listener):
     player.wave()
     assert player.listen()[0].startswith("No win is left. Take back 2 moves. Move the ")
     for ending in (" back ", "The game can be won again."):
-        back = player.session.coaching.hint.move
+        back = player.help.hint.move
         player.carry(back.cards, back.target)
         (said,) = player.listen()
         assert (said[:11], ending in said) == ("Taken back.", True)
 
 
 def test_help_is_offered_once_and_the_clock_stops_when_the_player_has_gone(listener):
-    player = listener()
+    player = listener(level="coach")
     assert player.listen(200) == ["If you would like a hint, wave your hand over the cards."]
-    assert player.session.game.seconds == pytest.approx(120, abs=2)
+    assert player.game.seconds == pytest.approx(120, abs=2)
     assert present(player.session).panel.clock.endswith("(stopped)")
     player.make("1a")
-    assert (player.listen(50), player.session.game.seconds > 170) == ([], True)
+    assert (player.listen(50), player.game.seconds > 170) == ([], True)
     assert "hint" not in [event.kind for event in player.events]
 
 
 def test_a_stopped_camera_is_told_once_and_so_is_its_return(listener):
     player = listener()
-    player.session.note_outage(Banner("unsure", "The phone is locked.", "The game is kept."))
+    player.session.state.feed.outage = Banner("unsure", "The phone is locked.", "The game is kept.")
     for _ in range(3):
         player.session.consult()
-    player.session.note_outage(None)
+    player.session.state.feed.outage = None
     assert player.listen(10) == ["The phone is locked. The game is kept.", "The camera is back."]
 
 
@@ -238,22 +238,25 @@ def test_what_cannot_be_seen_is_told_once_and_so_is_its_end(listener):
 
 def test_hints_and_reasons_show_while_paused(listener):
     player = listener()
-    assert player.send("pause").banner.text == "Paused"
+    assert player.set(paused=True).banner.text == "Paused"
     view = player.send("hint")
     assert (view.banner.tone, view.notice[:7], view.speech.text[:8]) == ("hint", "Paused.", "Move the")
 
 
 def test_seven_columns_are_not_taken_without_a_word(listener):
     deck = sum(Position.deal(1).columns, ())
-    player = listener(Position((*(deck[column::7] for column in range(7)), ())), outlook=False)
+    player = listener(Position((*(deck[column::7] for column in range(7)), ())), level="referee")
     assert "needs eight columns" in player.opening[0]
-    assert (present(player.session).banner.text, player.session.phase) == ("This is not a FreeCell deal.", "playing")
+    assert (present(player.session).banner.text, present(player.session).phase) == (
+        "This is not a FreeCell deal.",
+        "playing",
+    )
 
 
 def test_a_numbered_deal_waits_for_the_old_cards_and_then_each_card_is_named(listener):
     player = listener()
-    assert player.send(NewGame(617)).banner.text == "Gather the cards first."
-    assert player.listen(5) == ["Gather the cards first."]
+    assert player.send(NewGame(617)).panel.diagram.columns[0].cards[0] == "7D"
+    assert player.listen(5) == ["Gather the cards first. Then I will tell you where each one goes."]
     player.scoop_up()
     assert player.listen() == ["Column 1: the seven of diamonds."]
     player.script.table.put(0, cards("7D"))
@@ -272,20 +275,21 @@ def test_a_numbered_deal_waits_for_the_old_cards_and_then_each_card_is_named(lis
 
 
 def test_a_timed_hint_repeats_the_instruction_while_a_deal_is_laid_out(sitting):
-    referee = Referee(deal=Position.deal(617))
-    player = sitting(session=Session(referee, Coach(), hint_times=[12], settings=Settings(speak=True)))
+    player = sitting(
+        session=Session(Coach(), deal=Deal(Position.deal(617)), hint_times=[12], settings=Settings(speak=True))
+    )
     (instruction,) = player.listen(5)
     assert (instruction[:23], player.listen(10)) == ("Gather the cards first.", [instruction])
 
 
 def test_a_timed_hint_that_comes_before_the_table_is_read_is_still_given(sitting):
-    player = sitting(session=Session(Referee(), Coach(), hint_times=[0]))
+    player = sitting(session=Session(Coach(), hint_times=[0]))
     player.listen()
     assert [event.kind for event in player.events].count("hint") == 1
 
 
 def test_praise_of_the_camera_cannot_pass_for_praise_of_the_cards_being_laid_out(sitting, monkeypatch):
-    player = sitting(session=Session(Referee(deal=Position.deal(617)), Coach(), settings=Settings(speak=True)))
+    player = sitting(session=Session(Coach(), deal=Deal(Position.deal(617)), settings=Settings(speak=True)))
 
     def heard_with(step):
         monkeypatch.setattr(camera_guide, "framing", lambda observation: CameraAdvice(step))
@@ -305,7 +309,7 @@ def test_a_first_game_begins_with_the_aim_and_the_free_cells(listener):
 
 def test_a_first_game_does_not_explain_a_rule_that_the_player_has_used(listener, board):
     position = board("KS 9H 8S 7H / KC TS / QS 7S / KD JD / QH JS / KH / QC 7D", "9D 7C", home=(6, 6, 6, 6))
-    player = listener(position, outlook=False)
+    player = listener(position, level="referee")
     player.send(FirstGame("shuffled"))
     player.make("6c")
     player.make("a6")
@@ -337,12 +341,10 @@ def test_a_first_game_offers_an_easy_deal(sitting):
 
 def test_speech_is_on_by_default_only_for_one_who_has_never_chosen(sitting):
     def on_a_page():
-        settings = Settings.load()
-        settings.speak_this_run(is_asked=False, by_default=True)
-        return settings
+        return Settings.load(speaks_by_default=True)
 
-    on_a_page().change(outlook=False)
-    assert (Settings.load().speak, on_a_page().speak) == (None, True)
+    on_a_page().change(level="referee")
+    assert (Settings.load().speak, on_a_page().speak) == (False, True)
     on_a_page().change(speak=False)
     assert on_a_page().speak is False
 

@@ -16,7 +16,7 @@ def test_a_nudge_names_the_goal_and_not_the_move(sitting):
     assert [outline.text for outline in view.scene.outlines if outline.lit] == ([stage.place] if stage.place else [])
     assert len(player.send("nudge").panel.plan) == 4
     assert player.send("hint").scene.arrow.to
-    assert player.session.game.hints == 1
+    assert player.game.hints == 1
 
 
 def test_a_run_that_was_moved_is_shown_card_by_card(sitting, board):
@@ -43,18 +43,18 @@ def test_a_hinted_run_is_shown_card_by_card(sitting):
     position, coach = Position.deal(1), Coach()
     while len((move := coach.hint(position).move).cards) == 1:
         position = position.after(move)
-    player = sitting(position)
-    player.session.coaching.coach = coach
+    player = sitting(position, coach=coach)
     player.watch()
     player.send("hint")
     assert player.send("card-by-card").panel.diagram.moving == (str(move.cards[-1]),)
 
 
-def test_a_fresh_deal_is_rated_unless_the_outlook_is_hidden(sitting):
+def test_a_fresh_deal_is_rated_only_by_the_coach(sitting):
     player = sitting()
+    player.set(level="coach")
     banner = player.watch()[-1].banner
     assert (banner.text, banner.detail[:8]) == ("This deal can be won.", "I rate i")
-    assert "won" not in player.send("outlook").banner.text
+    assert "won" not in player.set(level="warn").banner.text
     assert sitting(Position.deal(11982)).watch()[-1].banner.text == "This deal can't be won."
 
 
@@ -67,10 +67,10 @@ def test_a_lost_game_is_plain_to_see_and_the_hint_walks_back(sitting):
     assert any(view.banner.text == "That move lost the game." and view.cue.sound == "lost" for view in views)
     assert (views[-1].banner.tone, views[-1].panel.outlook.text) == ("lost", "Lost")
     assert [line.tone for line in views[-1].panel.moves][-3:] == ["legal", "lost", "legal"]
-    hidden = player.send("outlook")
+    hidden = player.set(level="referee")
     assert (hidden.panel.outlook, {line.tone for line in hidden.panel.moves}) == (None, {"legal"})
     assert "Take back 2 moves" in player.send("hint").banner.text
-    back = player.session.coaching.hint.move
+    back = player.help.hint.move
     player.carry(back.cards, back.target)
     assert "Take back 1 move" in player.watch()[-1].banner.text
     lines = player.send("give-up").summary.lines

@@ -7,14 +7,12 @@ import pytest
 
 from freecell_cam import Position, Rules
 from freecell_cam.app.store.games import Archive
-from freecell_cam.referee.record.events import Event
+from freecell_cam.referee.record.events import Helped, Moved
 from freecell_cam.referee.record.game import Game
 
 
 def saved(number, **fields):
-    deal = Position.deal(number)
-    move = deal.move("1a")
-    game = Game([deal, deal.after(move)], log=[Event("move", 1, deal.after(move), move)], **fields)
+    game = Game(Position.deal(number), [Moved(Position.deal(number).move("1a"))], **fields)
     Archive().save(game)
     return game
 
@@ -24,7 +22,7 @@ def test_a_deleted_game_leaves_the_statistics_until_it_is_restored(run):
     assert "restore" in run("games", "delete", 1).err
     assert (run("stats", "--json").records[0]["games"], len(run("games").out.splitlines())) == (2, 2)
     assert run("games", "restore").out.rstrip().endswith("deal 1")
-    assert list(Archive().newest_first()) == games[::-1]
+    assert [game.history for game in Archive().newest_first()] == [game.history for game in games[::-1]]
 
 
 def test_a_past_games_deal_is_printed_whether_it_was_shuffled_or_numbered(run):
@@ -61,12 +59,11 @@ def test_a_name_cannot_lead_out_of_the_folder(data):
 
 
 def test_a_hint_is_saved_before_the_first_move():
-    game = Game([Position.deal(1)])
-    game.count_hint()
+    game = Game(Position.deal(1), [Helped("nudge")])
     Archive().save(game)
     assert (Archive().unfinished(game.position.rules).hints, Archive().summaries()) == (1, [])
 
 
 def test_a_game_is_resumed_under_its_own_rules_unless_others_are_asked_for():
     game = saved(1)
-    assert (Archive().unfinished(None), Archive().unfinished(Rules(cells=2))) == (game, None)
+    assert (Archive().unfinished(None).name, Archive().unfinished(Rules(cells=2))) == (game.name, None)

@@ -120,11 +120,11 @@ def test_house_rules_on_the_command_line_hold_for_the_run_and_are_not_saved(serv
 
 
 def test_speech_that_is_set_during_the_demo_stays_so(server):
-    assert "speak" in server.state()["view"]["switched_on"]
+    assert server.state()["view"]["switches"]["speak"]
     server.ask("POST", "/page/feed", {"to": "demo"})
-    server.ask("POST", "/page/command", {"do": "press", "action": "speak"})
+    server.ask("POST", "/page/command", {"do": "set", "values": {"speak": False}})
     server.ask("POST", "/page/feed", {"to": "none"})
-    assert "speak" not in server.state()["view"]["switched_on"]
+    assert not server.state()["view"]["switches"]["speak"]
 
 
 def test_a_game_outlasts_a_restart_though_a_house_rule_was_changed_in_it(serve, tables, until):

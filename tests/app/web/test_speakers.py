@@ -4,10 +4,13 @@ from unittest import mock
 
 import pytest
 
+from freecell_cam.app.preferences import Switches
 from freecell_cam.app.view.view import Banner, Cue, Speech, View
 from freecell_cam.app.web import speakers
 
-VIEW = View(Banner("plain", ""), cue=Cue(3, "illegal"), speech=Speech(5, "A foul.", True), switched_on=("speak",))
+VIEW = View(
+    Banner("plain", ""), cue=Cue(3, "illegal"), speech=Speech(5, "A foul.", True), switches=Switches(speak=True)
+)
 
 
 @pytest.fixture

@@ -7,16 +7,15 @@ from playwright.sync_api import expect
 from freecell_cam import Position
 from freecell_cam.app.store.games import Archive
 from freecell_cam.engine import notation
-from freecell_cam.referee.record.events import Event
+from freecell_cam.referee.record.events import Ended, Moved
 from freecell_cam.referee.record.game import Game
 
 
 def lost_game():
-    game = Game([Position.deal(1)], deal=1, given_up=True)
+    game = Game(Position.deal(1), deal=1)
     for word in ("1a", "1b", "1c", "1d"):
-        move = game.position.move(word)
-        game.history.append(game.position.after(move))
-        game.log.append(Event("move", 1, game.position, move))
+        game.apply(Moved(game.position.move(word)))
+    game.apply(Ended())
     Archive().save(game)
     return game
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from freecell_cam.app.session.actions import Action
-from freecell_cam.app.session.commands import Correct, NewGame, Press
+from freecell_cam.app.session.commands import Correct, NewGame, Press, Set
 from freecell_cam.app.view.view import Banner, Label, Scene, View
 from freecell_cam.app.window import window
 from freecell_cam.app.window.controls import KEYS, Controls
@@ -24,9 +24,18 @@ def sent_by(keys, click=None):
     return sent
 
 
-def test_every_action_has_a_key_except_the_marks_that_only_the_page_draws():
-    assert {key.action for key in KEYS} - {None} == set(get_args(Action)) - {"winning-moves"}
+def test_every_action_has_a_key():
+    assert {key.action for key in KEYS} - {None} == set(get_args(Action))
     assert sent_by("h f") == [Press("hint"), Press("hint"), "full screen"]
+
+
+def test_a_switchs_key_sends_the_opposite_of_what_is_shown():
+    assert sent_by("mvpo") == [
+        Set({"sounds": False}),
+        Set({"speak": True}),
+        Set({"paused": True}),
+        Set({"level": "referee"}),
+    ]
 
 
 def test_a_click_names_the_topmost_card_there():

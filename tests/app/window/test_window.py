@@ -139,7 +139,7 @@ def test_the_other_keys(start, still_table, data):
     program.until(lambda: program.count(WHITE, TABLE) > 300_000)
     program.press("slash", "m", "o", "s", "r")
     program.until(lambda: len(program.events("position")) == 2)
-    assert json.loads((data / "settings.json").read_text()).items() >= {"muted": True, "outlook": False}.items()
+    assert json.loads((data / "settings.json").read_text()).items() >= {"sounds": False, "level": "referee"}.items()
     assert {path.name for path in data.glob("snapshots/*/*")} >= {"frame.png", "overlay.png", "reading.json"}
     program.until(lambda: program.count(WHITE, PANEL) > 10_000)  # the diagram: the reading is drawn too
     banner = program.count(WHITE, np.s_[:48, :900])

@@ -2,7 +2,7 @@
 
 from itertools import count
 
-from ...referee.record.events import Event
+from ...referee.announcements import Event
 from ..view.view import Cue, Sound
 
 # Pitch in hertz, length in seconds and loudness of each note.
@@ -15,13 +15,16 @@ TUNES = {
 _numbers = count(1)  # shared by all sessions, since a page may go from one to another
 
 
-def cue_for(event: Event, threw_win: bool) -> Cue | None:
+def cue_for(event: Event, threw_win: bool, warns: bool) -> Cue | None:
+    """Unless the player wants warnings, only a foul and the win have a sound."""
     sound: Sound
-    if event.kind == "move":
-        sound = "illegal" if event.foul else "legal"
+    if event.foul:
+        sound = "illegal"
     elif event.kind == "won":
         sound = "won"
-    elif event.kind == "stuck" or (event.kind == "outlook" and threw_win):
+    elif warns and event.kind == "move":
+        sound = "legal"
+    elif warns and (event.kind == "stuck" or (event.kind == "outlook" and threw_win)):
         sound = "lost"
     else:
         return None

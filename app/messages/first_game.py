@@ -1,53 +1,66 @@
 """A first game: the dealing is guided, and each rule is explained once, when it first matters."""
 
 from collections.abc import Iterator
-from typing import Literal
 
 from ...engine.cards import counted
 from ...engine.moves import CELLS, COLUMNS, HOME
 from ...engine.position import Position
 from ...engine.state import is_fresh_deal
+from ...referee.record.events import Moved
 from ...referee.record.game import Game
-from .circumstances import Circumstances
-from .speech import Priority, Remark
+from ..state.phases import Dealing, Playing
+from ..state.state import State
+from ..view.view import Banner
+from .message import Message, Priority
 
-Dealing = Literal["shuffled", "easy"]
-INTRODUCTIONS = {
-    "shuffled": "Your first game. Take out the jokers, shuffle, and lay eight cards face up in a row. "
-    "Leave room for another row beyond it.",
-    "easy": "Your first game, with an easy deal. I will name each card. Lay them face up in eight columns, "
-    "from left to right, so that every corner shows.",
-}
-EASY_DEAL = 25904  # it can be won with no free cell
+EASY_DEAL = 25904  # It can be won with no free cell.
+SHUFFLING = (
+    "Your first game. Take out the jokers, shuffle, and lay eight cards face up in a row. "
+    "Leave room for another row beyond it."
+)
+LAYING_OUT = (
+    "Your first game, with an easy deal. I will name each card. Lay them face up in eight columns, "
+    "from left to right, so that every corner shows."
+)
+NEXT_ROWS = "Lay the next row on the first, a little lower, so that every corner shows. Go on with the whole deck."
 PAUSE = 1.0  # seconds for which a rule must matter before it is explained
 FEW_MOVES = 3  # after which it is too late to suggest another deal
 
 
-def explanations(now: Circumstances, dealing: Dealing) -> Iterator[Remark]:
-    """Yield the rules that matter now. An easy deal is guided card by card, as any numbered one is."""
-    is_busy = now.has_moved_on or now.warning or now.coaching.leading
-    if is_busy or now.is_gathering or now.is_paused or not now.has_looked:
+def dealing(state: State) -> Iterator[Message]:
+    """Yield how to deal. An easy deal is guided card by card, as any numbered one is."""
+    deal = state.wish.deal
+    if not (state.wish.first_game and isinstance(state.phase, Dealing) and state.table.has_looked):
         return
-    if now.game:
-        used = set(_topics_used(now.game))
-        for topic, text in _playing(now, now.game):
-            if topic not in used:
-                yield Remark(("rule", topic), text, patience=PAUSE, lasting=True, shown=True)
-        return
-    yield Remark("introduction", INTRODUCTIONS[dealing], Priority.ANSWER, shown=True)
-    if dealing == "shuffled" and len(COLUMNS) <= now.cards_in_view < 3 * len(COLUMNS):
-        text = "Lay the next row on the first, a little lower, so that every corner shows. Go on with the whole deck."
-        yield Remark("rows", text, shown=True)
+    if not deal or deal.number == EASY_DEAL:
+        text = LAYING_OUT if deal else SHUFFLING
+        yield Message(Banner("plain", text), text, priority=Priority.NEWS, slot="lesson")
+    if not deal and state.feed.cards_in_view >= len(COLUMNS):
+        is_early = state.feed.cards_in_view < 3 * len(COLUMNS)
+        yield Message(Banner("plain", NEXT_ROWS), NEXT_ROWS if is_early else "", "rows", slot="lesson")
 
 
-def _playing(now: Circumstances, game: Game) -> Iterator[tuple[str, str]]:
+def rules(state: State, playing: Playing) -> Iterator[Message]:
+    """Yield the rules that matter now, and that the player has not used yet. They wait while the player is busy."""
+    if not state.wish.first_game:
+        return
+    used = set(_topics_used(playing.game))
+    is_busy = state.has_moved_on or state.warning or playing.help.leading or playing.is_paused
+    for topic, text in _lessons(state, playing):
+        if topic not in used:
+            spoken = "" if is_busy else text
+            yield Message(Banner("plain", text), spoken, ("rule", topic), delay=PAUSE, is_lasting=True, slot="lesson")
+
+
+def _lessons(state: State, playing: Playing) -> Iterator[tuple[str, str]]:
     """Yield topics with their words, the most pressing first. The first is all that a first move needs."""
+    game = playing.game
     deal, cells = game.first_position, game.position.rules.cells
     waiting = f" You have {counted(cells, 'free cell')}: any spot clear of the columns, where one card may wait."
     yield "goal", f"The aim is to bring each suit home, from ace to king.{waiting if cells else ''}"
-    can_be_rated = is_fresh_deal(deal) and now.coaching.outlook == "winnable" and not game.played_on
+    can_be_rated = is_fresh_deal(deal) and playing.fate.outlook == "winnable" and not game.played_on
     if can_be_rated and game.move_count <= FEW_MOVES:
-        rating = now.coaching.difficulty(deal)
+        rating = playing.rating()
         if rating and "hard" in rating.level:
             yield "hard", "This deal is hard for a first game. You may shuffle and deal again."
     yield (
@@ -55,16 +68,16 @@ def _playing(now: Circumstances, game: Game) -> Iterator[tuple[str, str]]:
         "The last card of a column may go on the next higher card of the other colour: a red 6 on a black 7.",
     )
     yield from _chances(game.position)
-    if now.settings.waves:
+    if state.settings.waves:
         yield "waving", "For a hint, wave an empty hand from side to side over the cards, twice each way."
 
 
 def _topics_used(game: Game) -> Iterator[str]:
     """Yield the topics whose rules the player has followed already, so that it is too late to explain them."""
-    for event in game.log:
-        move, after = event.move, event.position
-        if event.kind != "move" or event.foul or not (move and after):
+    for entry in game.entries:
+        if not isinstance(entry.event, Moved):
             continue
+        move, after = entry.event.move, entry.after
         if move.target == HOME:
             yield "ace" if move.cards[0].rank == 1 else "home"
         elif move.target in COLUMNS:

@@ -1,13 +1,11 @@
 """What is being said aloud. One sentence sounds at a time, and the more urgent one wins."""
 
 import re
-from collections.abc import Hashable
-from dataclasses import dataclass
-from enum import IntEnum
 from itertools import count
 
 from ...engine.cards import SIGNS, SUIT_NAMES
 from ..view.view import Speech
+from .message import Priority
 
 LETTERS_PER_SECOND = 14.0  # of a system's usual voice, with its pauses
 BREATH = 0.5  # seconds of silence after a sentence, before one that can wait
@@ -22,31 +20,12 @@ _RANK = "10|[2-9AJQK]"
 _numbers = count(1)  # shared by all sessions, since a page may go from one to another
 
 
-class Priority(IntEnum):
-    ADVICE = 1  # waits until nothing else is being said
-    NEWS = 2  # interrupts advice
-    ANSWER = 3  # to something that the player has just done or asked; it never waits
-
-
-@dataclass(frozen=True)
-class Remark:
-    """Something that is worth saying for as long as it is true. It is said once, or never if it stops being true."""
-
-    key: Hashable  # equal for remarks that would repeat each other
-    text: str
-    priority: Priority = Priority.ADVICE
-    patience: float = 0.0  # seconds for which it must be true first
-    lasting: bool = False  # it is spoken to its end, though the cards move meanwhile
-    recurring: bool = False  # it may be said again once another of this kind has been
-    shown: bool = False  # no banner has it, so it is written as a notice too
-
-
 class Voice:
     """Keeps track of the sentence that is sounding. The front ends make the sound."""
 
     def __init__(self) -> None:
         self.speech: Speech | None = None
-        self._priority, self._is_lasting, self._ends_at = Priority.ADVICE, False, 0.0
+        self._priority, self._ends_at = Priority.ADVICE, 0.0
 
     def listen(self, time: float) -> None:
         """Drop the sentence once it has had the time to be spoken, so that no screen begins it late."""
@@ -56,18 +35,16 @@ class Voice:
     def has_room_for(self, priority: Priority) -> bool:
         return not (self.speech and self.speech.text) or priority > self._priority
 
-    def say(self, text: str, priority: Priority, is_lasting: bool, time: float) -> str:
+    def say(self, text: str, priority: Priority, time: float, speed: float) -> str:
         """Begin a sentence, and return it as it is spoken."""
         words = spoken(text)
         # Advice follows the last sentence even if a slow voice is still at it.
         self.speech = Speech(next(_numbers), words, interrupts=priority > Priority.ADVICE or bool(self.speech))
-        self._priority, self._is_lasting = priority, is_lasting
-        self._ends_at = time + len(words) / LETTERS_PER_SECOND + BREATH
+        self._priority, self._ends_at = priority, time + len(words) / (LETTERS_PER_SECOND * speed) + BREATH
         return words
 
-    def drop_stale(self) -> None:
-        """Cut the sentence short, unless it is a lasting one."""
-        if self.speech and not self._is_lasting:
+    def cut_short(self) -> None:
+        if self.speech:
             self.speech = Speech(next(_numbers), "", interrupts=True)
 
 

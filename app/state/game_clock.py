@@ -8,8 +8,8 @@ ABSENCE = 120.0  # with no sign of the player, after which they are taken to hav
 
 
 class GameClock:
-    def __init__(self) -> None:
-        self._time = self._player_seen_at = 0.0
+    def __init__(self, time: float) -> None:
+        self._time = self._player_seen_at = time
 
     @property
     def player_has_gone(self) -> bool:

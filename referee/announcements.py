@@ -1,0 +1,61 @@
+"""What the referee and the coach announce as it happens, which `--events` writes. A game's record is in `record/`."""
+
+import json
+from dataclasses import dataclass
+from typing import Literal
+
+from ..engine.fouls import Foul
+from ..engine.moves import Move, move_fields
+from ..engine.position import Position
+
+Kind = Literal["position", "move", "undo", "outlook", "hint", "nudge", "say", "won", "stuck", "end"]
+_SENTENCES = {
+    "position": "I have read the table.",
+    "undo": "Taken back.",
+    "won": "You have won!",
+    "stuck": "No legal move is left.",
+}
+_VERDICTS = {"winnable": "The game can be won.", "lost": "No win is left.", "unknown": "I can't find a win from here."}
+
+
+@dataclass(frozen=True)
+class Event:
+    """Something that has happened at the table. `str()` gives it as a sentence."""
+
+    kind: Kind
+    time: float  # seconds into the source
+    position: Position | None = None  # for "position", "undo" and "end"; after a legal move, the new one
+    move: Move | None = None
+    foul: Foul | None = None
+    text: str = ""  # the words of a hint, a nudge or a `say`, or the note of a `position`
+    verdict: str = ""  # of an `outlook`
+    played_on: bool = False  # at the `end`, an illegal move was left standing
+
+    def __str__(self) -> str:
+        if self.kind == "move" and self.move:
+            return f"Illegal: {self.foul.reason}" if self.foul else f"{self.move.describe()}."
+        return self.text or _SENTENCES.get(self.kind) or _VERDICTS.get(self.verdict, "")
+
+    def fields(self) -> dict[str, object]:
+        """Return the fields of the event's JSON."""
+        fields: dict[str, object] = {"event": self.kind, "time": round(self.time, 3)}
+        if self.kind in ("position", "undo", "end"):
+            fields["board"] = f"{self.position}\n" if self.position else None
+        if self.move:
+            fields |= move_fields(self.move)
+        if self.kind == "move":
+            fields |= {"legal": not self.foul} | (vars(self.foul) if self.foul else {})
+        if self.kind == "outlook":
+            fields["verdict"] = self.verdict
+        if self.kind == "end":
+            fields["played_on"] = self.played_on
+        if self.text:
+            fields["note" if self.kind == "position" else "text"] = self.text
+        return fields
+
+    def as_json(self) -> str:
+        return json.dumps(self.fields())
+
+
+def clock(seconds: float) -> str:
+    return f"{int(seconds) // 60}:{int(seconds) % 60:02}"
