@@ -156,7 +156,7 @@ class GameRoutes:
         return await self._replay_response(game, review)
 
     async def _replay_response(self, game: Game, review: Review | None) -> web.Response:
-        in_play = await self._shared.with_session(lambda session: bool(_game_in_play(session, game.name)))
+        in_play = await self._shared.with_session(game.name, lambda session: bool(_game_in_play(session, game.name)))
         return json_response(await asyncio.to_thread(replay, game, review, in_play))
 
     async def _notation(self, request: web.Request) -> web.Response:
@@ -165,7 +165,7 @@ class GameRoutes:
 
     async def _delete(self, request: web.Request) -> web.Response:
         name = request.match_info["name"]
-        await self._shared.with_session(lambda session: _release(session, name))
+        await self._shared.with_session(name, lambda session: _release(session, name))
         await _change_archive(lambda: Archive().delete(name))
         return web.Response(status=204)
 
@@ -181,7 +181,7 @@ class GameRoutes:
             )
         except ValueError as error:
             raise web.HTTPBadRequest(text=str(error)) from None
-        await self._shared.with_session(lambda session: _note_help(session, question.game))
+        await self._shared.with_session(question.game, lambda session: _note_help(session, question.game))
         return json_response(answer)
 
     async def _deal(self, request: web.Request) -> web.Response:
@@ -192,7 +192,7 @@ class GameRoutes:
 
     async def _game(self, request: web.Request) -> Game:
         name = request.match_info["name"]
-        game = await self._shared.with_session(lambda session: _copy_of_game(session, name))
+        game = await self._shared.with_session(name, lambda session: _copy_of_game(session, name))
         if not (game := game or await asyncio.to_thread(lambda: Archive().load(name))):
             raise web.HTTPNotFound(text="There is no such game. Choose one from the list.")
         return game
@@ -226,7 +226,7 @@ def _copy_of_game(session: Session, name: str) -> Game | None:
 
 def _game_in_play(session: Session, name: str) -> Game | None:
     playing = session.state.playing
-    return playing.game if playing and playing.game.name == name else None
+    return playing.game if playing and session.saver and playing.game.name == name else None
 
 
 def _release(session: Session, name: str) -> None:

@@ -7,7 +7,6 @@ import traceback
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from dataclasses import dataclass
-from typing import TypeVar
 
 from ...engine.rules import STANDARD, Rules
 from ...referee.announcements import Event
@@ -26,7 +25,6 @@ from ..store.games import Archive
 from ..store.settings import Settings
 from ..view.view import Banner, View
 
-Result = TypeVar("Result")
 CRASH_NOTICE = "freecell-cam has met a fault of its own. The game is kept. If it stands still, read the table anew."
 
 
@@ -38,6 +36,7 @@ class Status:
     rules: Rules  # the player's own, which the demo does not follow
     need: Need
     is_video: bool
+    would_give_up: bool  # A new game would end the camera's game, in which moves have been made.
 
 
 class Sessions:
@@ -60,7 +59,9 @@ class Sessions:
             session.state.feed.outage = outage
         session.consult()
         rules = (self._live if self._is_demo else session).state.rules
-        return Status(present(session), rules, session.need, session is not self._live)
+        playing = self._live.state.playing
+        would_give_up = bool(playing and playing.game.move_count and not playing.game.won)
+        return Status(present(session), rules, session.need, session is not self._live, would_give_up)
 
     def obey(self, command: Command) -> None:
         """Carry out a command. Settings reach the camera's game too, while it waits behind a video."""
@@ -77,8 +78,10 @@ class Sessions:
         self.show_live()
         obey(self._live, command)
 
-    def with_shown(self, job: Callable[[Session], Result]) -> Result:
-        return job(self._shown)
+    def session_of(self, game_name: str) -> Session:
+        """Return the video's session if that is its game, and else the camera's."""
+        game = self._shown.state.game
+        return self._shown if game and game.name == game_name else self._live
 
     def step(self, time: float) -> Frame | None:
         """Take a turn with this computer's source. The camera's session outlasts its cameras, so it goes by `time`."""

@@ -91,9 +91,9 @@ class SharedSession:
         self._speakers.note(screen, ability)
         await self._ask()
 
-    async def with_session(self, job: Callable[[Session], Result]) -> Result:
-        """Return what a job makes of the session that is shown. It runs on the sessions' thread."""
-        return await self._on_thread(partial(self._sessions.with_shown, job))
+    async def with_session(self, game_name: str, job: Callable[[Session], Result]) -> Result:
+        """Return what a job makes of the session that has this game, if any has. It runs on the sessions' thread."""
+        return await self._on_thread(lambda: job(self._sessions.session_of(game_name)))
 
     async def take_camera(self, camera: RemoteCamera, resumes: str) -> None:
         """Take frames from a page. One that was reloaded `resumes` its old name, and the table is not read anew."""
@@ -194,6 +194,7 @@ class SharedSession:
             feed=feed,
             source=self.source_name,
             rules=self.rules,
+            would_give_up=self._status.would_give_up,
             network=self.network,
             sound=self._speakers.choose(view, self.screens.is_listening, feed.screen),
             file_notices=files.notices(),

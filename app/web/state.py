@@ -39,6 +39,7 @@ class PageState:
     feed: Feed
     source: str  # the name of the camera, video or stream that the command named, if any
     rules: Rules
+    would_give_up: bool  # a new game would end the camera's game, in which moves have been made
     network: Network
     sound: Sounding
     file_notices: list[str]  # about stored files that were set aside or cannot be read

@@ -55,7 +55,7 @@ class PlayerByEar:
 
     def _homeward(self, sentence):
         """Yield the cards that the sentence sends home, each when its turn has come."""
-        named, kept = map(cards_in, sentence.partition("except")[::2])
+        named, kept = map(cards_in, sentence.partition("but leave")[::2])
         if " up to " in sentence:
             named = [Card.of(rank, named[0].suit) for rank in range(named[0].rank, named[1].rank + 1)]
         yield from named
