@@ -9,7 +9,7 @@ Size = tuple[int, int]
 # All in card widths. A box is a (2, 2) array of its far left and near right corners.
 REACH = np.array([(-0.5, -CARD_HEIGHT / 2 - 0.15), (0.5, CARD_HEIGHT / 2)])  # of a card and its place's name
 MARGIN = np.array([(-0.3, -0.3), (0.3, 0.7)])  # the longest column has room to grow
-SLACK = 2.0  # so much bare table may show at one side before the crop closes in
+SLACK = 1.5  # so much bare table may show at one side before the crop closes in
 
 
 class Crop:

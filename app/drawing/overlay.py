@@ -1,14 +1,14 @@
 """A whole screen: the banner, the picture with its overlay, the panel and the keys."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 
 import cv2
 import numpy as np
 
 from ...vision.plane import Plane
-from ..view.view import Banner, View
+from ..view.view import Banner, Panel, View
 from . import pen
 from .crop import Crop, Size
 from .panel import draw_panel, draw_sheet, draw_summary
@@ -46,7 +46,9 @@ def draw_view(
     frame: np.ndarray | None, view: View, size: Size, keys: Sequence[tuple[str, str]] = (), crop: Crop | None = None
 ) -> Screen:
     """`keys` are listed over the picture, each with its meaning. Pass the same `crop` for all frames of a source."""
-    surround, (top, bottom, left, right) = _surround(replace(view, scene=None), size)
+    surround, (top, bottom, left, right) = _surround(
+        view.banner, view.panel, view.notice, view.offered, view.switches.four_colours, size
+    )
     image, unit, plane = surround.copy(), pen.unit_of(*size), None
     stage = image[top:bottom, left:right]
     if frame is not None:
@@ -76,28 +78,30 @@ def draw_view(
 
 
 @lru_cache(maxsize=2)  # for a window and a recording
-def _surround(view: View, size: Size) -> tuple[np.ndarray, tuple[int, int, int, int]]:
+def _surround(
+    banner: Banner, panel: Panel | None, notice: str, offered: tuple[str, ...], four_colours: bool, size: Size
+) -> tuple[np.ndarray, tuple[int, int, int, int]]:
     """Return all that lies around the picture, and the top, bottom, left and right of the room that is left for it."""
-    (width, height), unit, gap, panel = size, pen.unit_of(*size), round(pen.unit_of(*size) * GAP), view.panel
+    (width, height), unit, gap = size, pen.unit_of(*size), round(pen.unit_of(*size) * GAP)
     image = cv2.rectangle(np.empty((height, width, 3), np.uint8), (0, 0), size, pen.GROUND, -1)
     top, bottom, right = (
         2 * gap + round(unit * BANNER),
-        height - round(unit * (FOOT if panel or view.notice else GAP)),
+        height - round(unit * (FOOT if panel or notice else GAP)),
         width - gap,
     )
-    _draw_banner(image[gap:top], view.banner, unit, gap)
+    _draw_banner(image[gap:top], banner, unit, gap)
     x, y = gap + unit / 2, (bottom + height) / 2
-    if view.notice:
+    if notice:
         strip = image[bottom + gap // 2 : -gap // 2, gap:-gap]
         pen.fill(strip, pen.rounded(0, 0, strip.shape[1] - 1, len(strip) - 1, unit * 0.7), pen.FELT)
-        _draw_words(strip[:, gap:], "", view.notice, unit, pen.INK)
+        _draw_words(strip[:, gap:], "", notice, unit, pen.INK)
     elif panel:
-        for words in [SHORT_KEYS[action] for action in view.offered if action in SHORT_KEYS] + STANDING_KEYS:
+        for words in [SHORT_KEYS[action] for action in offered if action in SHORT_KEYS] + STANDING_KEYS:
             x = pen.text(image, words.split()[0], x, y, unit * 0.9, pen.INK, True)
             x = pen.text(image, words.split(" ", 1)[1], x + unit * 0.45, y, unit * 0.9, pen.QUIET) + unit * 1.8
     if panel and panel.diagram:
         right -= round(unit * PANEL) + gap
-        draw_panel(image[top:bottom, right + gap : -gap], panel, panel.diagram, unit)
+        draw_panel(image[top:bottom, right + gap : -gap], panel, panel.diagram, unit, four_colours)
     return image, (top, bottom, gap, right)
 
 

@@ -9,8 +9,12 @@ from ...engine.cards import Card
 from ..view.view import Diagram, Line, Panel, Summary
 from . import pen
 
+# For clubs, diamonds, hearts and spades.
+TWO_COLOURS = (pen.INK, pen.CARD_RED, pen.CARD_RED, pen.INK)
+FOUR_COLOURS = ((184, 80, 20), (0, 82, 168), pen.CARD_RED, pen.INK)
 
-def draw_panel(image: np.ndarray, panel: Panel, diagram: Diagram, unit: float) -> None:
+
+def draw_panel(image: np.ndarray, panel: Panel, diagram: Diagram, unit: float, four_colours: bool) -> None:
     end = pen.text(image, panel.title, 0, unit, unit * 1.4, pen.INK, True)
     pen.text(image, panel.clock, end + unit * 0.6, unit * 1.1, unit * 1.1, pen.QUIET)
     pen.text(image, ", ".join(panel.run_limit), 0, unit * 2.7, unit, pen.INK, True)
@@ -19,7 +23,7 @@ def draw_panel(image: np.ndarray, panel: Panel, diagram: Diagram, unit: float) -
     top = round(unit * (5.5 if panel.outlook else 3.9 if panel.run_limit else 2.4))
     # A plan takes room from the diagram, unless a long column needs it.
     share = 0.68 if panel.plan and all(len(pile.cards) < 13 for pile in diagram.columns) else 0.8
-    picture = _picture_of(diagram, width, round(height * share) - top)
+    picture = _picture_of(diagram, width, round(height * share) - top, four_colours)
     image[top : top + len(picture)], y = picture, top + len(picture) + unit * 1.3
     # The list begins at the plan's present step, or ends with the latest move.
     first = next((index for index, line in enumerate(panel.plan) if line.tone == "hint"), 0)
@@ -61,7 +65,10 @@ def _draw_lines(image: np.ndarray, lines: Sequence[Line], y: float, unit: float)
         y = below
 
 
-def draw_pile(image: np.ndarray, cards: Sequence[str], x: float, y: float, width: float, step: float) -> None:
+def draw_pile(
+    image: np.ndarray, cards: Sequence[str], x: float, y: float, width: float, step: float, four_colours: bool = False
+) -> None:
+    inks = FOUR_COLOURS if four_colours else TWO_COLOURS
     size = round(min(width * 0.42, step * 0.85))
     for depth, card in enumerate([Card.parse(name) for name in cards] or [None]):
         outline = pen.rounded(round(x), top := round(y + depth * step), round(width), round(width * 1.35), width / 8)
@@ -69,11 +76,11 @@ def draw_pile(image: np.ndarray, cards: Sequence[str], x: float, y: float, width
         pen.line(image, outline, pen.EDGE)
         if card:
             left = x + (width - pen.width_of(card.name, size, True)) / 2
-            pen.text(image, card.name, left, top + size * 0.75, size, pen.CARD_RED if card.red else pen.INK, True)
+            pen.text(image, card.name, left, top + size * 0.75, size, inks[card.suit], True)
 
 
 @lru_cache(maxsize=2)  # for a window and a recording
-def _picture_of(diagram: Diagram, full_width: int, most_height: int) -> np.ndarray:
+def _picture_of(diagram: Diagram, full_width: int, most_height: int, four_colours: bool) -> np.ndarray:
     pitch, colour = full_width / 8.3, pen.TONES[diagram.tone][0]
     width, rows = pitch * 0.9, max(9, *(len(pile.cards) for pile in diagram.columns)) - 1
     step = min(pitch * 0.64, (most_height - pitch * 4.1) / rows)
@@ -84,7 +91,7 @@ def _picture_of(diagram: Diagram, full_width: int, most_height: int) -> np.ndarr
         for slot, pile in enumerate(piles, first):
             x, colours = pitch * (slot + 0.2), (colour, pen.WHITE) if pile.target else (pen.FELT, pen.QUIET)
             pen.tag(image, pile.text, (x + width / 2, pitch * (y - 0.31)), pitch * 0.32, *colours)
-            draw_pile(image, pile.cards, x, pitch * y, width, step)
+            draw_pile(image, pile.cards, x, pitch * y, width, step, four_colours)
             if moving := [depth for depth, card in enumerate(pile.cards) if card in diagram.moving]:
                 height = (moving[-1] - moving[0]) * step + (width * 1.35 if pile.cards[-1] in diagram.moving else step)
                 pen.line(image, pen.rounded(x, pitch * y + moving[0] * step, width, height, width / 8), colour, 2)

@@ -39,7 +39,9 @@ def draw_scene(image: np.ndarray, view: View, placing: np.ndarray) -> None:
     for label in scene.labels:
         # A hand hides cards at every move, so a doubt shows only beside a ring, of which the banner speaks.
         is_ringed = label.state != "sure" and any(dist(label.at, ring) < 0.9 for ring in scene.rings)
-        if is_ringed or label.state in ("safe", "stray"):
+        is_framed = scene.arrow and any(dist(label.at, card) < 0.1 for card in scene.arrow.cards)
+        is_wanted = view.switches.labels and label.card and label.state != "unseen"
+        if is_wanted or is_ringed or (label.state in ("safe", "stray") and not is_framed):
             colour = pen.TONES[LABEL_TONES.get(label.state, "unsure")][0]
             pen.tag(image, label.text, plane.to_pixels(label.at + LABEL_AT), size, colour)
         elif view.phase == "dealing" and label.state == "sure":  # a dot says that the card has been read

@@ -9,8 +9,9 @@ from freecell_cam import Position
 from freecell_cam.app.drawing.crop import Crop
 from freecell_cam.app.drawing.overlay import annotate, draw_view
 from freecell_cam.app.drawing.pen import TONES, WHITE
+from freecell_cam.app.preferences import Switches
 from freecell_cam.app.view.diagram import diagram_of
-from freecell_cam.app.view.view import Arrow, Banner, Label, Line, Outline, Panel, Scene, View
+from freecell_cam.app.view.view import Arrow, Banner, Diagram, Label, Line, Outline, Panel, Pile, Scene, View
 
 FRAME, SIZE = np.full((1080, 1920, 3), 90, np.uint8), (1366, 768)
 FROM_PIXELS = np.array([[1 / 120, 0, -8], [0, 1 / 120, -4], [0, 0, 1]])
@@ -48,6 +49,24 @@ def test_a_card_is_marked_only_when_it_matters(phase, state, is_ringed, is_marke
     points = changed(with_scene(bare, labels=(replace(CARD, state=state),)), bare)
     assert bool(len(points)) == is_marked
     assert (abs(points - CARD.at) < (0.5, 0.73)).all()
+
+
+def test_the_arrow_takes_the_place_of_its_cards_label():
+    hinted = with_scene(arrow=Arrow("hint", (CARD.at,), (3, -3)))
+    assert not len(changed(with_scene(hinted, labels=(replace(CARD, state="safe"),)), hinted))
+
+
+def test_every_card_that_shows_is_labelled_on_request():
+    for state, is_labelled in (("sure", True), ("doubtful", True), ("unseen", False)):
+        view = with_scene(labels=(replace(CARD, state=state),))
+        assert bool(len(changed(replace(view, switches=Switches(labels=True)), view))) == is_labelled
+
+
+@pytest.mark.parametrize(("card", "changes"), [("7C", True), ("7D", True), ("7H", False), ("7S", False)])
+def test_four_colours_set_clubs_and_diamonds_apart(card, changes):
+    view = replace(PLAYING, panel=Panel("Move 3", Diagram((), (), (Pile("1", "1", "column 1", (card,)),) * 8)))
+    two, four = (draw_view(FRAME, replace(view, switches=Switches(four_colours=on)), SIZE) for on in (False, True))
+    assert (two.pixels != four.pixels).any() == changes
 
 
 def test_an_empty_place_is_drawn_where_it_lies():
