@@ -95,7 +95,8 @@ class SettledPhoto:
 
     def draw_hint(self, hint: Hint, path: Path) -> None:
         scene = scene_of(self.table.report(), arrow=arrow_along(self.table.way_of(hint.move), "hint"))
-        save_picture(path, draw_view(self.image, View(Banner("hint", hint.text), scene), (1600, 1000)).pixels)
+        view = View(Banner("hint", hint.text), scene, phase="playing")
+        save_picture(path, draw_view(self.image, view, (1600, 1000)).pixels)
 
 
 def settled_photo(name: str, rules: Rules) -> SettledPhoto:

@@ -14,7 +14,7 @@ from .crop import Crop, Size
 from .panel import draw_panel, draw_sheet, draw_summary
 from .scene import draw_scene
 
-GAP, BANNER, FOOT, PANEL = 0.7, 4.6, 2.8, 21.0  # of the size of ordinary text
+GAP, BANNER, LESSON, FOOT, PANEL = 0.7, 4.6, 4.0, 2.8, 21.0  # of the size of ordinary text
 # The foot of the window names the keys of these actions, while they are offered.
 SHORT_KEYS = {"hint": "H Hint", "nudge": "N Nudge", "card-by-card": "B Card by card", "overrule": "Enter Overrule"}
 STANDING_KEYS = ["D New game", "I How to play", "? All keys", "Q Quit"]
@@ -47,7 +47,7 @@ def draw_view(
 ) -> Screen:
     """`keys` are listed over the picture, each with its meaning. Pass the same `crop` for all frames of a source."""
     surround, (top, bottom, left, right) = _surround(
-        view.banner, view.panel, view.notice, view.offered, view.switches.four_colours, size
+        view.banner, view.panel, view.lesson, view.notice, view.offered, view.switches.four_colours, size
     )
     image, unit, plane = surround.copy(), pen.unit_of(*size), None
     stage = image[top:bottom, left:right]
@@ -79,22 +79,23 @@ def draw_view(
 
 @lru_cache(maxsize=2)  # for a window and a recording
 def _surround(
-    banner: Banner, panel: Panel | None, notice: str, offered: tuple[str, ...], four_colours: bool, size: Size
+    banner: Banner,
+    panel: Panel | None,
+    lesson: str,
+    notice: str,
+    offered: tuple[str, ...],
+    four_colours: bool,
+    size: Size,
 ) -> tuple[np.ndarray, tuple[int, int, int, int]]:
     """Return all that lies around the picture, and the top, bottom, left and right of the room that is left for it."""
     (width, height), unit, gap = size, pen.unit_of(*size), round(pen.unit_of(*size) * GAP)
     image = cv2.rectangle(np.empty((height, width, 3), np.uint8), (0, 0), size, pen.GROUND, -1)
-    top, bottom, right = (
-        2 * gap + round(unit * BANNER),
-        height - round(unit * (FOOT if panel or notice else GAP)),
-        width - gap,
-    )
+    top, right = 2 * gap + round(unit * BANNER), width - gap
+    bottom = height - round(unit * (FOOT if panel or notice else GAP))
     _draw_banner(image[gap:top], banner, unit, gap)
     x, y = gap + unit / 2, (bottom + height) / 2
     if notice:
-        strip = image[bottom + gap // 2 : -gap // 2, gap:-gap]
-        pen.fill(strip, pen.rounded(0, 0, strip.shape[1] - 1, len(strip) - 1, unit * 0.7), pen.FELT)
-        _draw_words(strip[:, gap:], "", notice, unit, pen.INK)
+        _draw_note(image[bottom + gap // 2 : -gap // 2, gap:-gap], notice, unit)
     elif panel:
         for words in [SHORT_KEYS[action] for action in offered if action in SHORT_KEYS] + STANDING_KEYS:
             x = pen.text(image, words.split()[0], x, y, unit * 0.9, pen.INK, True)
@@ -102,7 +103,15 @@ def _surround(
     if panel and panel.diagram:
         right -= round(unit * PANEL) + gap
         draw_panel(image[top:bottom, right + gap : -gap], panel, panel.diagram, unit, four_colours)
+    if lesson:
+        _draw_note(image[bottom - round(unit * LESSON) : bottom, gap:right], lesson, unit * 1.1)
+        bottom -= round(unit * LESSON) + gap
     return image, (top, bottom, gap, right)
+
+
+def _draw_note(strip: np.ndarray, words: str, unit: float) -> None:
+    pen.fill(strip, pen.rounded(0, 0, strip.shape[1] - 1, len(strip) - 1, unit * 0.7), pen.FELT)
+    _draw_words(strip[:, round(unit) :], "", words, unit, pen.INK)
 
 
 def _draw_banner(strip: np.ndarray, banner: Banner, unit: float, gap: int) -> None:

@@ -94,6 +94,11 @@ def test_a_frame_of_any_shape_is_drawn(shape):
         assert draw_view(frame, view, SIZE).pixels.shape == (768, 1366, 3)
 
 
+def test_a_lesson_and_a_notice_show_together():
+    views = [replace(PLAYING, lesson=lesson, notice=notice) for lesson in "AB" for notice in "AB"]
+    assert len({draw_view(FRAME, view, SIZE).pixels.tobytes() for view in views}) == 4
+
+
 def test_the_run_limit_shows_whatever_else_does():
     busy = replace(PANEL, outlook=Line("lost", "Lost"), plan=(Line("hint", "7♥ → column 5"),) * 30)
     views = [replace(PLAYING, panel=replace(busy, run_limit=(limit,)), notice="Paused.") for limit in "45"]
