@@ -44,11 +44,12 @@ PROBE = """() => {
     if (response.ok) probe.replies.push(performance.now() - began);
     return response;
   };
-  const banner = document.querySelector("[role=status]");
+  let shown;
   new MutationObserver(() => {
-    const frame = posted;
-    if (banner.matches(".legal, .illegal")) requestAnimationFrame(() => probe.verdicts.push(performance.now() - frame));
-  }).observe(banner, { childList: true });
+    const [frame, verdict] = [posted, document.querySelector("#banner:is(.legal, .illegal) strong")?.textContent];
+    if (verdict && verdict !== shown) requestAnimationFrame(() => probe.verdicts.push(performance.now() - frame));
+    shown = verdict;
+  }).observe(document.body, { subtree: true, childList: true, characterData: true });
 }"""
 RESET = "(probe.replies.length = probe.bytes = 0, performance.now())"
 

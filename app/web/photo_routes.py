@@ -83,6 +83,9 @@ class PhotoRoutes:
             self._arriving -= 1
         name = secrets.token_hex(8)
         response = await self._present(name, photo.table)
+        # The sender names the photos that it will go back to if this one is of no use.
+        for kept in self._held.keys() & request.query.getall("keep", []):
+            self._held[kept] = self._held.pop(kept)
         self._held[name] = photo
         if len(self._held) > MOST_HELD:
             del self._held[next(iter(self._held))]

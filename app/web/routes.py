@@ -1,10 +1,8 @@
 """The page's files, and the requests about the live game. docs/server.md lists every route."""
 
 import asyncio
-import re
 from collections.abc import Callable
-from importlib import resources
-from pathlib import PurePath
+from pathlib import Path
 from typing import Annotated, Literal
 
 import msgspec
@@ -21,6 +19,7 @@ from .remote_camera import RemoteCamera
 from .shared_session import SharedSession
 from .speakers import AbilityChange
 
+STATIC = Path(__file__).parent / "static"
 # Named here, since on Windows the registry may call a script plain text.
 TYPES = {
     ".html": "text/html; charset=utf-8",
@@ -42,13 +41,12 @@ class FeedChange(msgspec.Struct, forbid_unknown_fields=True):
 class Routes:
     def __init__(self, shared: SharedSession, gate: Gate, openers: Openers) -> None:
         self._shared, self._gate, self._openers = shared, gate, openers
-        folder = resources.files(__package__) / "static"
-        self._files = {file.name: file for file in folder.iterdir() if PurePath(file.name).suffix in TYPES}
+        self._files = {file.relative_to(STATIC).as_posix(): file for file in STATIC.rglob("*") if file.suffix in TYPES}
 
     def add_to(self, app: web.Application) -> None:
         for method, path, handler in (
             ("GET", "/", self._page),
-            ("GET", "/static/{name}", self._file),
+            ("GET", "/static/{name:.+}", self._file),
             ("GET", "/page/state", self._state),
             ("POST", "/page/alive", self._alive),
             ("POST", "/page/command", self._command),
@@ -61,14 +59,14 @@ class Routes:
             app.router.add_route(method, path, handler)
 
     async def _page(self, request: web.Request) -> web.Response:
-        response = web.Response(text=self._markup_of("index.html"), content_type="text/html")
+        response = _response_with(self._files["index.html"])
         self._gate.remember(request, response)
         return response
 
     async def _file(self, request: web.Request) -> web.Response:
         if not (file := self._files.get(request.match_info["name"])):
             raise web.HTTPNotFound
-        return web.Response(body=file.read_bytes(), headers={"Content-Type": TYPES[PurePath(file.name).suffix]})
+        return _response_with(file)
 
     async def _state(self, request: web.Request) -> web.StreamResponse:
         return await self._shared.screens.stream(request, screen_of(request))
@@ -127,7 +125,6 @@ class Routes:
         self._shared.quitting = True
         return web.Response(status=204)
 
-    def _markup_of(self, name: str) -> str:
-        """Return a file's HTML, in which each `<!-- include NAME -->` is replaced by that file's."""
-        text = self._files[name].read_text(encoding="utf-8")
-        return re.sub(r"<!-- include (\S+) -->", lambda include: self._markup_of(include[1]), text)
+
+def _response_with(file: Path) -> web.Response:
+    return web.Response(body=file.read_bytes(), headers={"Content-Type": TYPES[file.suffix]})

@@ -14,12 +14,64 @@ import cv2
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from freecell_cam import Position
+from freecell_cam.app.store.games import Archive
+from freecell_cam.referee.record.events import Ended, Moved
+from freecell_cam.referee.record.game import Game
+
 # The program, with loopback standing in for the local network, and with no loudspeaker.
 LAUNCHER = (
     "import sys; from freecell_cam.app.web import network; network.local_addresses = lambda: ['127.0.0.1'];"
     "from freecell_cam.app.loudspeaker import Loudspeaker; Loudspeaker.sound = lambda *arguments: None;"
     "from freecell_cam.app.cli.main import main; sys.exit(main())"
 )
+# It lays what a test gives to `amend` over each state that the server sends, for states that are slow to bring about.
+AMENDER = """
+const realFetch = fetch;
+let [amendments, newest, deliver] = [%s, null, () => {}];
+const laidOver = (under, over) =>
+  under?.constructor === Object && over?.constructor === Object
+    ? { ...under, ...Object.fromEntries(Object.keys(over).map((key) => [key, laidOver(under[key], over[key])])) }
+    : over;
+window.amend = (wanted) => { amendments = wanted; deliver(); };
+window.fetch = async (address, options) => {
+  const response = await realFetch(address, options);
+  if (!address.startsWith("/page/state") || !response.ok) return response;
+  let unfinished = "";
+  const amender = new TransformStream({
+    transform(text, stream) {
+      const messages = (unfinished + text).split("\\n\\n");
+      unfinished = messages.pop();
+      for (const message of messages) if (message.startsWith("data: ")) newest = JSON.parse(message.slice(6));
+      deliver = () => stream.enqueue(`data: ${JSON.stringify(laidOver(newest, amendments))}\\n\\n`);
+      if (newest) deliver();
+    },
+  });
+  const text = response.body.pipeThrough(new TextDecoderStream()).pipeThrough(amender);
+  return new Response(text.pipeThrough(new TextEncoderStream()));
+};
+"""
+# The browser's voices, with the faults of two real ones. As in Chrome, an utterance with no voice goes to a remote one.
+# As in Safari before 27, cancelling also drops what is spoken just after it. A sentence lasts until it is cancelled.
+VOICES = """
+const voices = %s.map(([name, lang, localService]) => ({ name, lang, localService, default: false }));
+Object.assign(window, { heard: [], utterances: [], SpeechSynthesisUtterance: function (text) { this.text = text; } });
+const synthesis = Object.assign(new EventTarget(), {
+  getVoices: () => voices,
+  speak({ text, voice, rate }) {
+    if (this.isCancelling || !text) return;
+    this.speaking = true;
+    heard.push(text);
+    utterances.push({ text, voice: voice?.name ?? "a remote one", rate });
+  },
+  cancel() {
+    Object.assign(this, { speaking: false, isCancelling: true });
+    setTimeout(() => { this.isCancelling = false; }, 100);
+  },
+});
+Object.defineProperty(window, "speechSynthesis", { value: synthesis });
+"""
+USUAL_VOICES = [("Cloud", "en-US", False), ("Anna", "de-DE", True), ("Alice", "en-GB", True), ("Bob", "en-US", True)]
 PATIENCE = 90  # seconds; the solver may have to be compiled first
 expect.set_options(timeout=PATIENCE * 1000)
 
@@ -133,6 +185,21 @@ def tables(samples):
     return stills
 
 
+@pytest.fixture
+def lost_game():
+    """A function that saves a game of deal 1, whose fourth move fills the free cells and loses it."""
+
+    def save():
+        game = Game(Position.deal(1), deal=1)
+        for word in ("1a", "1b", "1c", "1d"):
+            game.apply(Moved(game.position.move(word)))
+        game.apply(Ended())
+        Archive().save(game)
+        return game
+
+    return save
+
+
 class FakeCamera:
     """Chromium maps its camera's file into memory, so a picture of the same length can take the place of the last."""
 
@@ -166,11 +233,14 @@ class Browser:
         self.camera, self.faults = camera, []
         self.chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
 
-    def open(self, url, width=900, height=600, script=None, **options):
+    def open(self, url, width=900, height=600, script=None, amended=None, voices=USUAL_VOICES, **options):
         """Open a page of its own, as on another device. The script runs before the page's own."""
         context = self.chromium.new_context(
             viewport={"width": width, "height": height}, ignore_https_errors=True, **options
         )
+        context.add_init_script(VOICES % json.dumps(voices))
+        if amended is not None:
+            context.add_init_script(AMENDER % json.dumps(amended))
         if script:
             context.add_init_script(script)
         page, origin = context.new_page(), url.partition("/?")[0]

@@ -3,19 +3,15 @@
 from playwright.sync_api import expect
 
 LISTEN = """
-window.heard = [];
 window.buttons = {};
-speechSynthesis.speak = ({ text }) => text && heard.push(text);
 navigator.mediaSession.setActionHandler = (action, handler) => { buttons[action] = handler; };
 """
+SPEECH = {"interrupts": False, "voice": "", "speed": 1}
 TAP = "No screen can make a sound"
 
 
 def listening(browser, url):
-    page = browser.open(url)
-    page.add_init_script(LISTEN)
-    page.reload()
-    return page
+    return browser.open(url, script=LISTEN)
 
 
 def hears(page, words):
@@ -56,3 +52,27 @@ def test_the_rules_are_shown_and_a_first_game_begins_there(serve, launch):
     page.get_by_role("button", name="Use this camera", exact=True).click()
     hears(page, "Your first game")
     assert server.events("say") == []  # they are written only with --speak
+
+
+def test_a_sentence_that_interrupts_is_heard_though_cancelling_drops_what_follows(server, launch):
+    def speech(number, text, interrupts):
+        words = SPEECH | {"number": number, "text": text, "interrupts": interrupts}
+        return {"view": {"switches": {"speak": True}, "speech": words}}
+
+    page = launch().open(server.url, amended=speech(1, "A long hint.", False))
+    page.mouse.click(1, 1)
+    hears(page, "A long hint.")
+    page.evaluate("(wanted) => amend(wanted)", speech(2, "Put it back.", True))
+    hears(page, "Put it back.")
+
+
+def test_no_word_goes_to_a_remote_voice(server, launch, until):
+    wanted = SPEECH | {"number": 1, "text": "Hello.", "voice": "Cloud"}
+    browser, amended = launch(), {"view": {"switches": {"speak": True}, "speech": wanted}}
+    remote = browser.open(server.url, amended=amended, voices=[("Cloud", "en-US", False), ("Anna", "de-DE", True)])
+    remote.mouse.click(1, 1)
+    until(lambda: list(server.state()["sound"]["abilities"].values()) == ["sounds"])  # so the computer speaks instead
+    local = browser.open(server.url, amended=amended)
+    local.mouse.click(1, 1)
+    hears(local, "Hello.")
+    assert [[each["voice"] for each in page.evaluate("utterances")] for page in (remote, local)] == [[], ["Alice"]]

@@ -159,7 +159,7 @@ def firefox(tmp_path, until):
 @pytest.mark.parametrize("name", ["webkit", "firefox"])
 def test_it_films_goes_on_after_a_reload_and_gives_a_hint_from_a_photo(name, request, serve, samples, until):
     def shows(selector):
-        return browser.run(f"return document.querySelector('{selector}').getClientRects().length > 0")
+        return browser.run(f"return document.querySelector('{selector}')?.getClientRects().length > 0")
 
     def wait_for_frames(count):
         """Return the name of the filming page, once so many more of its frames have been read."""
@@ -175,8 +175,8 @@ def test_it_films_goes_on_after_a_reload_and_gives_a_hint_from_a_photo(name, req
 
     server, browser = serve("web", "--phone"), request.getfixturevalue(name)
     browser.open(server.phone_urls[0])
-    until(lambda: "device=" in browser.run("return location.search") and shows("#use-camera"))  # it is paired
-    browser.click("#use-camera")
+    until(lambda: "device=" in browser.run("return location.search") and shows(".choice.first button"))  # it is paired
+    browser.click(".choice.first button")
     with server.open("GET", "/page/state?screen=viewer"):
         first = wait_for_frames(3)
         until(lambda: shows("#picture"))
@@ -189,6 +189,6 @@ def test_it_films_goes_on_after_a_reload_and_gives_a_hint_from_a_photo(name, req
 
     browser.click("nav a[href='#photo']")
     browser.choose_file("#photo-file", samples / "rendered-mid-game.jpg")
-    until(lambda: "to win" in browser.run("return document.querySelector('[role=status]').textContent"))
+    until(lambda: "to win" in browser.run("return document.querySelector('[role=status]')?.textContent ?? ''"))
     until(lambda: shows("#picture") and browser.run("return Boolean(document.querySelector('#overlay .way'))"))
-    assert not shows("#alert")
+    assert not shows(".alert")

@@ -7,12 +7,11 @@ import numpy as np
 from playwright.sync_api import expect
 
 from freecell_cam import Card
+from freecell_cam.app.window.controls import KEYS
 
 NOTE_SOUNDS = """
-window.heard = [];
 const start = OscillatorNode.prototype.start;
 OscillatorNode.prototype.start = function (time) { heard.push(this.frequency.value); start.call(this, time); };
-speechSynthesis.speak = (utterance) => heard.push(utterance.text);
 navigator.wakeLock.request = async (kind) => { heard.push(kind); return { release() {} }; };
 """
 SET_HIDDEN = """hidden => {
@@ -61,15 +60,18 @@ def test_a_game_with_an_illegal_move_a_hint_a_reload_and_its_replay(serve, launc
     banner(page).to_contain_text("Put it back")
     expect(page.get_by_role("button", name="Overrule")).to_be_visible()
     assert [event["rule"] for event in server.events("move")] == [tables["illegal"]["rule"]]
-    heard = page.evaluate("heard")
-    assert ({"screen", 220} <= set(heard), any("it back" in str(each) for each in heard)) == (True, True)
+    page.wait_for_function("() => heard.some((each) => String(each).includes('it back'))")
+    assert {"screen", 220} <= set(page.evaluate("heard"))
+    page.keyboard.press("h")
+    expect(page.get_by_text("First put the cards back")).to_be_visible()
     browser.camera.show(tables["undone"]["jpeg"])
     banner(page).to_contain_text("Taken back")
+    assert page.get_by_text("First put the cards back").count() == 0
 
     page.keyboard.press("h")
     banner(page).to_contain_text("Move ")
     # The frame of the hint lies on the hinted card, and a tap there offers to correct just that one.
-    hinted = Card.parse(server.events("hint")[0]["cards"][-1])
+    hinted = Card.parse(server.events("hint")[-1]["cards"][-1])
     page.mouse.click(*centre_of(page.locator("#overlay .stroke.hint:not(.way)")))
     expect(page.locator("#suits button").nth(hinted.suit)).to_have_text(hinted.name)
     page.keyboard.press("Escape")
@@ -117,11 +119,11 @@ def test_a_phone_films_over_https_while_a_laptop_shows(serve, launch, tables, un
     until(lambda: server.events("nudge"))
     banner(phone).to_contain_text(server.events("nudge")[0]["text"].partition(":")[0])
     press(phone, "Hint")
-    spoken = []
     for page in (phone, laptop):
         banner(page).to_contain_text("Move ")
-        spoken.append(any(str(each).startswith("Move") for each in page.evaluate("heard")))
-    assert spoken == [False, True]  # the screen that films is the last choice
+    has_said_the_hint = "() => heard.some((each) => String(each).startsWith('Move'))"
+    laptop.wait_for_function(has_said_the_hint)
+    assert not phone.evaluate(has_said_the_hint)  # the screen that films is the last choice
     laptop.keyboard.press("q")
     expect(laptop.get_by_text("Stop the other device's camera?")).to_be_visible()
     laptop.keyboard.press("Escape")
@@ -149,6 +151,8 @@ def test_every_key_has_an_answer_in_sight_and_the_camera_stops_without_the_serve
     server = serve()
     page = launch().open(server.url)
     film(page)
+    on_page = page.eval_on_selector_all("button", "all => all.flatMap((each) => each.ariaKeyShortcuts?.split(' '))")
+    assert {name for key in KEYS if key.keys for name in key.name.split(", ")} - set(on_page) == {"Esc"}
     page.keyboard.press("u")
     expect(page.get_by_text("There is no correction to undo.")).to_be_in_viewport()
     page.set_viewport_size({"width": 740, "height": 360})
@@ -163,22 +167,17 @@ def test_every_key_has_an_answer_in_sight_and_the_camera_stops_without_the_serve
     until(lambda: page.evaluate("!document.querySelector('video').srcObject.active"))
 
 
-def test_house_rules_and_settings_are_kept(server, launch, until):
-    page = launch().open(f"{server.url}#settings")
-    expect(page.get_by_label("Outlook")).to_be_checked()
-    page.get_by_label("Free cells").select_option("2")
-    page.get_by_label("Outlook").uncheck()
-    until(lambda: "outlook" not in server.state()["view"]["switched_on"] and server.state()["rules"]["cells"] == 2)
-    page.reload()
-    expect(page.get_by_label("Free cells")).to_have_value("2")
-    assert '"cells": 2' in (server.data / "settings.json").read_text()
+def test_the_plan_keeps_its_present_step_in_sight(server, launch):
+    def planning(present):
+        plan = [{"tone": "hint" if step == present else "plain", "text": f"Step {step}."} for step in range(30)]
+        panel = {"title": "Move 1", "diagram": None, "clock": "", "run_limit": [], "moves": [], "plan": plan}
+        return {"feed": {"kind": "source"}, "view": {"phase": "playing", "panel": panel}}
 
-    page.route("**/page/command*", lambda route: route.abort())
-    page.get_by_label("Free cells").select_option("1")
-    page.get_by_label("Cards may come back").click()
-    expect(page.get_by_role("alert")).to_be_in_viewport(ratio=1)
-    expect(page.get_by_label("Free cells")).to_have_value("2")
-    expect(page.get_by_label("Cards may come back")).not_to_be_checked()
+    page = launch().open(server.url, 390, 664, amended=planning(0))
+    for (width, height), present in (((390, 664), 0), ((390, 664), 25), ((844, 390), 12), ((1366, 768), 29)):
+        page.set_viewport_size({"width": width, "height": height})
+        page.evaluate("(wanted) => amend(wanted)", planning(present))
+        expect(page.get_by_text(f"Step {present}.")).to_be_in_viewport(ratio=1)
 
 
 def test_no_page_is_wider_than_a_small_phone_with_large_text(server, launch):
@@ -216,7 +215,7 @@ def test_a_videos_name_stays_text_and_the_demo_plays(serve, launch, tmp_path):
     expect(page.get_by_role("button", name="Play the video again")).to_be_visible()
     banner(page).to_contain_text("The video has ended.")
     page.get_by_role("link", name="freecell-cam").click()
-    expect(page.locator("#source-name")).to_contain_text("<img src=x>.mp4")
+    expect(page.get_by_role("button", name="<img src=x>.mp4")).to_contain_text("<img src=x>.mp4")
     press(page, "Watch the demo")
     expect(page.get_by_role("heading", name=re.compile(r"Move \d"))).to_be_visible()
     assert (server.stop(), [event["event"] for event in server.events("position", "end")]) == (0, ["end"])

@@ -45,7 +45,7 @@ def test_a_later_evening_takes_one_click_and_two_taps(serve, launch, until):
     press(phone, "Use this camera")  # the other tap
     expect(laptop.get_by_role("status").first).to_contain_text("I have read the table")
     press(laptop, "More")
-    laptop.get_by_role("link", name="Choose another camera").click()
+    press(laptop, "Choose another camera")
     press(laptop, "Watch the demo")
     expect(laptop.get_by_text("Stop the other device's camera?")).to_be_visible()
     press(laptop, "No")
@@ -61,6 +61,7 @@ def test_a_later_evening_takes_one_click_and_two_taps(serve, launch, until):
     settings.get_by_role("button", name="Remove the iPhone").click()
     press(settings, "Yes")
     expect(phone.get_by_text("This device is not paired, or has been removed").first).to_be_visible()
+    expect(phone.get_by_text("is paired")).to_have_count(0)
     expect(settings.get_by_text("Paired devices", exact=True)).to_be_hidden()
     assert not phone.evaluate("document.querySelector('video').srcObject.active")
     phone.reload()

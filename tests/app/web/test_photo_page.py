@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from freecell_cam.app.web.photo_routes import MOST_HELD
 from freecell_cam.referee.photo import PhotoTable
 
 
@@ -109,3 +110,16 @@ def test_an_upload_can_be_cancelled_or_overtaken_and_one_that_hangs_ends(server,
     banner(page).to_contain_text("to win")
     page.keyboard.press("End")
     banner(page).to_contain_text("All cards are home")
+
+
+def test_photos_that_fail_never_push_out_the_one_that_is_kept(server, launch, samples, tmp_path):
+    page = launch().open(f"{server.url}#photo", 390, 844)
+    send(page, samples / "rendered-mid-game.jpg")
+    press(page, "Next move")
+    for number in range(MOST_HELD + 1):
+        cv2.imwrite(str(tmp_path / f"{number}.png"), np.full((120, 160, 3), 90, np.uint8))
+        with page.expect_response("**/page/photo?screen=*"):
+            send(page, tmp_path / f"{number}.png")
+        expect(page.get_by_role("alert")).to_contain_text("Your last photo is kept")
+    page.reload()
+    banner(page).to_contain_text("Move 2 of")

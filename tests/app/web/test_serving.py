@@ -1,7 +1,6 @@
 """The command, the certificate and the machine's addresses."""
 
 import json
-import re
 import signal
 import socket
 import ssl
@@ -14,7 +13,6 @@ import pytest
 from cryptography import x509
 
 from freecell_cam.app.web import certificate, network
-from freecell_cam.app.window.controls import KEYS
 
 
 @pytest.mark.parametrize(
@@ -96,16 +94,8 @@ def test_a_newer_or_damaged_certificate_is_set_aside(data, content):
     assert (data / "certificate.pem").read_bytes().startswith(b"format: 1\n-----BEGIN")
 
 
-def test_every_key_of_the_window_presses_something_on_the_page(root):
-    page = "".join(path.read_text(encoding="utf-8") for path in (root / "app/web/static").glob("*.html"))
-    on_page = {
-        key for keys in re.findall(r'<(?:button|a) [^>]*aria-keyshortcuts="(.*?)"', page) for key in keys.split()
-    }
-    assert {name for key in KEYS if key.keys for name in key.name.split(", ")} - on_page == {"Esc"}
-
-
 def test_the_pages_files_are_small(root):
-    assert 0 < sum(path.stat().st_size for path in (root / "app/web/static").iterdir()) <= 300_000
+    assert 0 < sum(path.stat().st_size for path in (root / "app/web/static").rglob("*.*")) <= 300_000
 
 
 def test_house_rules_on_the_command_line_hold_for_the_run_and_are_not_saved(serve, data):
