@@ -2,7 +2,10 @@
 
 import io
 import math
+import threading
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
@@ -24,8 +27,21 @@ SIGNATURE_LENGTH = 64  # bytes, from which another format is named
 _DAMAGE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError)  # what the decoders raise
 
 pillow_heif.register_heif_opener()
-Image.MAX_IMAGE_PIXELS = None  # our own limit applies, with a message of our own
-ImageFile.LOAD_TRUNCATED_IMAGES = True  # some cameras leave out a JPEG's end marker
+_switching = threading.Lock()
+
+
+@contextmanager
+def _opened(file: str | BinaryIO) -> Iterator[Image.Image]:
+    """Open a picture with two of Pillow's switches set. They are global, so a host program gets its own back."""
+    with _switching, warnings.catch_warnings(action="ignore"):
+        before = Image.MAX_IMAGE_PIXELS, ImageFile.LOAD_TRUNCATED_IMAGES
+        Image.MAX_IMAGE_PIXELS = None  # Our own limit applies, with a message of our own.
+        ImageFile.LOAD_TRUNCATED_IMAGES = True  # Some cameras leave out a JPEG's end marker.
+        try:
+            with Image.open(file, formats=FORMATS) as stored:
+                yield stored
+        finally:
+            Image.MAX_IMAGE_PIXELS, ImageFile.LOAD_TRUNCATED_IMAGES = before
 
 
 def load_picture(name: str, data: bytes | None = None) -> np.ndarray:
@@ -49,7 +65,7 @@ def load_with_scale(name: str, data: bytes | None = None) -> tuple[np.ndarray, f
 def is_readable(name: str) -> bool:
     """Return whether the file begins as a picture in one of `FORMATS`."""
     try:
-        with Image.open(name, formats=FORMATS):
+        with _opened(name):
             return True
     except _DAMAGE:
         return False
@@ -58,7 +74,7 @@ def is_readable(name: str) -> bool:
 def _load(name: str, file: BinaryIO) -> tuple[np.ndarray, float]:
     start = file.read(SIGNATURE_LENGTH)
     try:
-        with warnings.catch_warnings(action="ignore"), Image.open(file, formats=FORMATS) as stored:
+        with _opened(file) as stored:
             _refuse_wrong_size(name, stored)
             longest = max(stored.size)
             picture = _as_colour(ImageOps.exif_transpose(_reduced(stored)))

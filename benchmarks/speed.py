@@ -22,7 +22,7 @@ from unittest import mock
 import cv2
 import numpy as np
 
-from freecell_cam import Coach, Position, solve
+from freecell_cam import Coach, Position, scan, solve
 from freecell_cam.app.coaching.background_coach import BackgroundCoach
 from freecell_cam.app.session.loops import LiveLoop
 from freecell_cam.app.session.session import Session
@@ -60,10 +60,16 @@ def frames(video: Path, rounds: int) -> None:
         opening = [frame.pixels for frame in islice(source, 12)]
     first, large = opening[0], cv2.resize(opening[0], (9240, 5198), interpolation=cv2.INTER_CUBIC)
     assert PhotoTable(first).position and PhotoTable(large).position
-    jobs = partial(baseline, first), partial(PhotoTable, first), partial(PhotoTable, large)
-    theirs, whole, photo = np.median([[timed(job, 1) for job in jobs] for _ in range(rounds)], axis=0)
+    jobs: tuple[Callable[[], object], ...] = (
+        partial(baseline, first),
+        partial(PhotoTable, first),
+        partial(PhotoTable, large),
+    )
+    jobs += partial(scan, first), partial(scan, first[:, : first.shape[1] // 2])
+    theirs, whole, photo, scanned, half = np.median([[timed(job, 1) for job in jobs] for _ in range(rounds)], axis=0)
     print(f"baseline: {theirs:.0f} ms a frame")
     print(f"a whole frame from nothing: {whole:.0f} ms, {theirs / whole:.1f} times as fast")
+    print(f"scan of that frame: {scanned:.0f} ms, {scanned / whole:.2f} times that; of its left half: {half:.0f} ms")
     print(f"a 48-megapixel photo: {photo:.0f} ms, {photo / whole:.1f} times a 1080p one")
 
     solve(Position.deal(1))

@@ -34,6 +34,9 @@ class Hint:
     def move(self) -> Move:
         return self.moves[0]
 
+    def __str__(self) -> str:
+        return self.text
+
 
 def worded_hint(moves: Sequence[Move], headline: str, detail: str, take_back: bool = False) -> Hint:
     return Hint(tuple(moves), f"{headline}: {detail}", take_back, headline, capitalised(detail))

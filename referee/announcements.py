@@ -23,10 +23,15 @@ class Event:
     """Something that has happened at the table. `str()` gives it as a sentence."""
 
     kind: Kind
-    time: float  # seconds into the source
-    position: Position | None = None  # for "position", "undo" and "end"; after a legal move, the new one
+    """What has happened, named as in `--events`."""
+    time: float
+    """Seconds into the source."""
+    position: Position | None = None
+    """The table that was read, that a legal move has led to, or that the game has gone back to."""
     move: Move | None = None
+    """The move that was made, legal or not, or that a hint names."""
     foul: Foul | None = None
+    """Why that move is illegal, if it is."""
     text: str = ""  # the words of a hint, a nudge or a `say`, or the note of a `position`
     verdict: str = ""  # of an `outlook`
     played_on: bool = False  # at the `end`, an illegal move was left standing

@@ -73,4 +73,4 @@ class Scene:
         return memory
 
     def piles(self, memory: DeckMemory | None = None) -> list[list[str]]:
-        return [[card.card for card in pile] for pile in scan_photo(self.image, memory)]
+        return [[card.name for card in pile] for pile in scan_photo(self.image, memory)]

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from .detections import Detections, detect
-from .piles import ScannedCard, find_piles
+from .piles import SeenCard, find_piles, is_whole_deck
 from .plane import Plane
 from .reader.indices import SURE, Indices
 from .reader.memory import DeckMemory
@@ -57,6 +57,10 @@ def turned_looks(image: np.ndarray, memory: DeckMemory | None = None) -> Iterato
         yield replace(look, indices=indices, plane=Plane(look.plane.matrix @ to_turned))
 
 
-def scan_photo(image: np.ndarray, memory: DeckMemory | None = None) -> list[list[ScannedCard]]:
-    look = look_at(image, thorough=True, memory=memory)
-    return find_piles(look.detections, look.plane)
+def scan_photo(image: np.ndarray, memory: DeckMemory | None = None, scale: float = 1) -> list[list[SeenCard]]:
+    """Return the piles. If a quick look accounts for the whole deck, a thorough one has nothing to add."""
+    look = look_at(image, False, memory)
+    if not look.may_be_upside_down and is_whole_deck(piles := find_piles(look.detections, look.plane, scale)):
+        return piles
+    look = look_at(image, True, memory)
+    return find_piles(look.detections, look.plane, scale)

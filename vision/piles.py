@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..engine.cards import DECK, RANKS
+from ..engine.cards import DECK, RANKS, Card
 from .detections import Detections
 from .identity import NO_CARD, STRAY, margins, name_cards
-from .plane import CARD_HEIGHT, Plane
+from .plane import CARD_HEIGHT, Plane, outlines
 from .reader.indices import SURE
 
 SAME_PILE = (0.62, CARD_HEIGHT * 0.9)  # card widths, across and along both, within which two cards overlap
@@ -18,39 +18,52 @@ BOTH_SUITS = 0.2  # the least chance of each, for a card to be named by its colo
 SUIT_SHOWS = 0.62  # share of its colour's chance that a suit needs in order to be named
 
 
+Point = tuple[int, int]  # x and y, in pixels
+
+
 @dataclass(frozen=True)
-class ScannedCard:
-    card: str  # "TH", or "Tr" and "Tb" where the suit is covered
+class SeenCard:
+    """A card in a picture. Its points are pixels, as x and y."""
+
+    name: str
+    """Its rank and suit, as in `TH`. If the suit is covered, its colour stands in: `Tr` or `Tb`."""
     confidence: float
-    x: int  # pixels, of its index
-    y: int
+    """The chance that the name is right, from 0 to 1."""
+    index: Point
+    """Where its rank is printed."""
+    corners: tuple[Point, ...]
+    """The four corners of the whole card, in order around it. Those that are covered are inferred."""
 
     @property
-    def is_sure(self) -> bool:
-        return self.confidence >= BEYOND_DOUBT
+    def card(self) -> Card | None:
+        """The card, or None if its suit is covered."""
+        return None if self.name[1] in "rb" else Card.parse(self.name)
 
     def __str__(self) -> str:
         """Return its name, with a question mark if that is in doubt."""
-        return self.card if self.is_sure else f"{self.card}?"
+        return self.name if self.confidence >= BEYOND_DOUBT else f"{self.name}?"
 
 
-def find_piles(detections: Detections, plane: Plane) -> list[list[ScannedCard]]:
-    """Return the piles from left to right, each from buried to exposed."""
+def find_piles(detections: Detections, plane: Plane, scale: float = 1) -> list[list[SeenCard]]:
+    """Return the piles from left to right, each from buried to exposed. Their points are multiplied by `scale`."""
     detections = detections[(detections.confidence > 0.5) & ~detections.is_joker]
     evidence = np.log(detections.probabilities + 1e-9)
     # A doubtful detection gives up its name easily, and so casts little doubt on a sure one.
     as_double = evidence.max(1, initial=-99) + np.log(1 - detections.confidence + np.exp(STRAY))
     naming = name_cards(evidence, as_double)
     certainty = 1 / (1 + np.exp(-margins(evidence, as_double, naming)))
-    pixels = plane.to_pixels(detections.index_xy).round().astype(int)
+    turned = (outlines(np.zeros(2), 0) @ (1, 1j)) * np.exp(-1j * detections.angles)[:, None]
+    corners = detections.centres[:, None] + np.stack([turned.real, turned.imag], axis=2)
+    pixels = (plane.to_pixels(np.concatenate([detections.index_xy[:, None], corners], 1)) * scale).round().astype(int)
 
-    def scanned(i: int) -> ScannedCard:
+    def scanned(i: int) -> SeenCard:
         card = DECK[evidence[i].argmax() if naming.cards[i] == NO_CARD else naming.cards[i]]
         own, twin = detections.probabilities[i, [card, card ^ 3]]
         word, chance = str(card), min(certainty[i], own if naming.cards[i] == NO_CARD else max(own, SETTLED))
         if certainty[i] < SUIT_SHOWS and min(own, twin) > BOTH_SUITS:
             word, chance = RANKS[card.rank - 1] + "br"[card.red], own + twin
-        return ScannedCard(word, round(float(chance * detections.confidence[i]), 4), *pixels[i].tolist())
+        index, *around = ((x, y) for x, y in pixels[i].tolist())
+        return SeenCard(word, round(float(chance * detections.confidence[i]), 4), index, tuple(around))
 
     # A doubtful detection of a card that lies elsewhere is a bit of a court figure, or of a covered index.
     real = np.flatnonzero((naming.cards != NO_CARD) | (detections.confidence > SURE))
@@ -58,7 +71,19 @@ def find_piles(detections: Detections, plane: Plane) -> list[list[ScannedCard]]:
     piles.sort(key=lambda pile: detections.centres[pile[0], 0])
     found = [[scanned(i) for i in pile] for pile in piles]
     # Nothing covers a lone card's suit. A doubtful rank with none is print.
-    return [pile for pile in found if pile[1:] or pile[0].card[1] not in "br" or pile[0].confidence > SURE]
+    return [pile for pile in found if pile[1:] or pile[0].card is not None or pile[0].confidence > SURE]
+
+
+def is_whole_deck(piles: list[list[SeenCard]]) -> bool:
+    """Return whether each card of one deck is plain to see, or may lie under a lone card of its suit, as at home."""
+    seen = [card for pile in piles for card in pile]
+    cards = {card.card for card in seen if card.confidence >= BEYOND_DOUBT} - {None}
+    lone = {pile[0].card for pile in piles if len(pile) == 1}
+    for suit in range(4):
+        ranks = [rank for rank in range(1, 14) if Card.of(rank, suit) in cards]
+        if not ranks or len(ranks) != 14 - ranks[0] or (ranks[0] > 1 and Card.of(ranks[0], suit) not in lone):
+            return False
+    return len(cards) == len(seen)
 
 
 def _overlapping(detections: Detections) -> list[list[int]]:

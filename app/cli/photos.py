@@ -15,6 +15,7 @@ from ...engine.position import Position
 from ...engine.rules import Rules
 from ...referee.photo import PhotoTable
 from ...vision.photo import TooManyCardsError, scan_photo
+from ...vision.piles import SeenCard
 from ..drawing.overlay import draw_view
 from ..drawing.scan import draw_piles
 from ..errors import DONE, NO, UserError, tell
@@ -39,13 +40,9 @@ def scan(options: Namespace) -> int:
     def one(name: str) -> int:
         image, scale = load_with_scale(name)
         with _within_limits(name):
-            piles = scan_photo(image)
+            piles = scan_photo(image, scale=scale)
         if options.json:
-            fields = [
-                [vars(card) | {"x": round(card.x * scale), "y": round(card.y * scale)} for card in pile]
-                for pile in piles
-            ]
-            print(json.dumps({"file": name, "piles": fields}))
+            print(json.dumps({"file": name, "piles": [list(map(_fields_of, pile)) for pile in piles]}))
         elif piles:
             print(f"# {name}", *(" ".join(map(str, pile)) for pile in piles), sep="\n")
         if not piles:
@@ -55,11 +52,16 @@ def scan(options: Namespace) -> int:
             endings = chain(["scan"], (f"scan-{number}" for number in count(2)))
             paths = (Path(options.draw, f"{Path(name).stem}-{ending}.jpg") for ending in endings)
             path = next(path for path in paths if identity(path) not in taken)
-            save_picture(path, draw_piles(image, piles))
+            save_picture(path, draw_piles(image, piles, scale))
             taken.add(identity(path))
         return DONE
 
     return for_each(options.images, one, "photo")
+
+
+def _fields_of(card: SeenCard) -> dict[str, object]:
+    x, y = card.index
+    return {"card": card.name, "confidence": card.confidence, "x": x, "y": y, "corners": card.corners}
 
 
 def read(options: Namespace) -> int:

@@ -7,7 +7,7 @@ from io import BytesIO
 import cv2
 import numpy as np
 from aiohttp import web
-from PIL import Image
+from PIL.JpegImagePlugin import JpegImageFile
 
 FRAME_BYTES = 4_000_000
 FRAME_PIXELS = 9_000_000  # 4K fits
@@ -50,8 +50,8 @@ def decode_frame(jpeg: bytes) -> np.ndarray:
     """Return the frame's pixels. Its size is checked from its header, before any pixel is decoded."""
     damaged = web.HTTPBadRequest(text="That frame is no whole JPEG picture.")
     try:
-        width, height = Image.open(BytesIO(jpeg), formats=["JPEG"]).size
-    except (OSError, ValueError, Image.DecompressionBombError):
+        width, height = JpegImageFile(BytesIO(jpeg)).size
+    except (OSError, ValueError, SyntaxError):
         raise damaged from None
     if width * height > FRAME_PIXELS or width not in FRAME_SIDES or height not in FRAME_SIDES:
         limits = f"{FRAME_SIDES[0]} to {FRAME_SIDES[-1]} pixels a side and {FRAME_PIXELS / 1e6:g} megapixels"

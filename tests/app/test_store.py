@@ -1,24 +1,28 @@
 import json
 import shutil
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 import pytest
 
 from freecell_cam import Coach, Position, Rules
 from freecell_cam.app.session.session import Session
+from freecell_cam.app.store.game_format import fields_of
 from freecell_cam.app.store.games import Archive
 from freecell_cam.app.store.settings import Settings
 from freecell_cam.app.store.snapshots import save_snapshot
 from freecell_cam.app.store.statistics import Summary
+from freecell_cam.app.store.wishes import Deal, Wish, load_wish
 from freecell_cam.engine import notation
 from freecell_cam.engine.state import key_of
-from freecell_cam.referee.record.events import Ended, Fouled, Helped, Moved, PlayedOn, PutBack, ReadAnew
+from freecell_cam.referee.record.events import Ended, Fouled, GameEvent, Helped, Moved, PlayedOn, PutBack, ReadAnew
 from freecell_cam.referee.record.game import Game
 from freecell_cam.referee.referee import Referee
 from simulation.simulator import CLEAN, new_script, observations
 
 FORMAT_1 = Path(__file__).parent / "format-1"
+FORMAT_2 = Path(__file__).parent / "format-2"
 
 
 def sit(script):
@@ -91,6 +95,30 @@ def test_files_of_format_1_open_whole(data, run):
     assert [(list(map(str, entry.move.cards)), not entry.foul) for entry in game.entries if entry.move] == logged
     assert (game.hints, game.seconds) == (stored["hints"], pytest.approx(stored["seconds"], abs=0.1))
     assert run("stats", "--json").records[0]["illegal_moves"] == 1
+
+
+def test_files_of_format_2_open_whole(data):
+    """The game has an event of every kind."""
+    shutil.copytree(FORMAT_2, data)
+    (game,) = Archive().newest_first()
+    stored = json.loads((data / "games" / f"{game.name}.json").read_text())
+    assert ({"format": 2} | json.loads(json.dumps(fields_of(game))), set(map(type, game.events))) == (
+        stored,
+        set(get_args(GameEvent)),
+    )
+    assert (Settings.load().level, Settings.load().voice_speed) == ("coach", 0.8)
+    assert load_wish() == Wish(Deal(Position.deal(617), 617), first_game=True)
+
+
+@pytest.mark.parametrize("folder", [FORMAT_1, FORMAT_2], ids=["format 1", "format 2"])
+def test_review_takes_a_saved_file_for_the_game_that_it_is(data, run, folder):
+    shutil.copytree(folder, data)
+    (path,) = (data / "games").iterdir()
+    result = run("review", path)
+    assert (result.status, result.out) == (0, run("review", 1).out)
+    assert result.out.index("You played") < result.out.index("Move 1:")
+    refused = run("review", data / "settings.json")
+    assert (refused.status, "no saved game" in refused.err, (data / "settings.json").exists()) == (2, True, True)
 
 
 def test_review_names_the_illegal_move_and_the_one_that_lost_the_win(data, run):

@@ -6,7 +6,7 @@ import pytest
 
 from freecell_cam import Position
 from freecell_cam.vision.photo import scan_photo
-from freecell_cam.vision.piles import ScannedCard
+from freecell_cam.vision.piles import SeenCard
 from simulation.marking import same_table
 
 NAMES = ["deal", "mid-game", "from-opposite"]
@@ -56,7 +56,7 @@ def test_a_worse_camera_reads_the_same_table(read, samples, name, camera):
 def deal(samples):
     """The picture, its position, and the rows and columns of pixels that show of each buried card."""
     image, truth = sample(samples, "deal")
-    places = {card.card: np.array([card.x, card.y]) for pile in scan_photo(image) for card in pile}
+    places = {card.name: np.array(card.index) for pile in scan_photo(image) for card in pile}
     step = round(np.median([places[str(column[2])][1] - places[str(column[1])][1] for column in truth.columns]))
     pitch = round(places[str(truth.columns[1][0])][0] - places[str(truth.columns[0][0])][0])
 
@@ -107,8 +107,8 @@ def test_a_patterned_back_is_no_card(read, deal):
 
 
 def test_scan_marks_a_card_that_it_doubts_but_not_in_json(run, samples, monkeypatch):
-    pile = [ScannedCard("8S", 0.99, 10, 10), ScannedCard("QS", 0.6, 10, 40)]
-    monkeypatch.setattr("freecell_cam.app.cli.photos.scan_photo", lambda image: [pile])
+    pile = [SeenCard("8S", 0.99, (10, 10), ()), SeenCard("QS", 0.6, (10, 40), ())]
+    monkeypatch.setattr("freecell_cam.app.cli.photos.scan_photo", lambda image, scale: [pile])
     assert run("scan", samples / "rendered-deal.jpg").out.splitlines()[1:] == ["8S QS?"]
     (listed,) = run("scan", samples / "rendered-deal.jpg", "--json").records[0]["piles"]
-    assert listed[1] == {"card": "QS", "confidence": 0.6, "x": 10, "y": 40}
+    assert listed[1] == {"card": "QS", "confidence": 0.6, "x": 10, "y": 40, "corners": []}

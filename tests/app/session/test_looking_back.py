@@ -4,12 +4,11 @@ import shutil
 import threading
 import time
 from concurrent.futures import CancelledError
-from itertools import accumulate
 from pathlib import Path
 
 import pytest
 
-from freecell_cam import Card, Coach, Position, Rules, solve
+from freecell_cam import Card, Coach, Position, Rules
 from freecell_cam.app.coaching.background_coach import BackgroundCoach
 from freecell_cam.app.coaching.winning_moves import WinningMoves
 from freecell_cam.app.coaching.worker import Worker
@@ -127,8 +126,9 @@ def test_the_switch_marks_each_move_and_counts_as_a_hint():
     [(None, "You found it"), ("winning-moves", "I had shown you"), ("variation", "I had shown you")],
 )
 def test_the_review_does_not_credit_the_player_with_a_move_that_was_shown(helped, result):
-    deal = Position.deal(1, Rules(cells=3))
-    tight = next(filter(only_winning_move, accumulate(solve(deal).moves, Position.after, initial=deal)))
+    tight = Position.deal(1)
+    for word in ("7a", "8d", "6c", "18", "5b"):
+        tight = tight.after(tight.move(word))
     game = Game(tight, [*([Helped(helped)] if helped else []), Moved(only_winning_move(tight))])
     assert review_of(game).only_moves[0].result.startswith(result)
 
