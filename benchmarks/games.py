@@ -1,7 +1,7 @@
 """Follow scripted games, and hold the events against the scripts. Simulated games are whole, and filmed ones short.
 
 python -m benchmarks.games simulated --games 1000 [--habit squared]
-python -m benchmarks.games filmed --games 40 --first 1000 --films DIR [--box] [--film-only]
+python -m benchmarks.games filmed --games 40 --first 1000 --films DIR [--box | --laptop] [--film-only]
 """
 
 import argparse
@@ -48,10 +48,13 @@ def simulated(options: argparse.Namespace, seeds: range) -> Iterator[Result]:
 
 def filmed(options: argparse.Namespace, seeds: range) -> Iterator[Result]:
     # This is imported here so that the simulated kind needs no `film` extra.
-    from simulation.filming.plays import game
+    from simulation.filming import laptops, plays
 
     name = "game-with-box" if options.box else "game"
-    for film in follow_all(options, [(f"{name}-{seed}", partial(game, seed, None, options.box)) for seed in seeds]):
+    orders = [(f"{name}-{seed}", partial(plays.game, seed, None, options.box)) for seed in seeds]
+    if options.laptop:
+        orders = [(f"laptop-{seed}", partial(laptops.game, seed)) for seed in seeds]
+    for film in follow_all(options, orders):
         yield Result(film.marks, film.label.steps, film.label.conditions, film.waves)
 
 
@@ -60,7 +63,9 @@ def main() -> None:
     parser.add_argument("kind", choices=["simulated", "filmed"])
     parser.add_argument("--games", type=int, default=20)
     parser.add_argument("--habit", choices=HABITS, help="a way in which the simulated player hides cards")
-    parser.add_argument("--box", action="store_true", help="lay the deck's box in view of a filmed game")
+    set_up = parser.add_mutually_exclusive_group()
+    set_up.add_argument("--box", action="store_true", help="lay the deck's box in view of a filmed game")
+    set_up.add_argument("--laptop", action="store_true", help="film at 720p, from a laptop on books")
     add_film_options(parser, "games")
     options = parser.parse_args()
     seeds, is_filmed, results = range(options.first, options.first + options.games), options.kind == "filmed", []

@@ -26,7 +26,7 @@ DISTURBANCES = (
 
 def game(seed: int, hardships: Collection[str] | None = None, has_a_box: bool = False) -> Take:
     """Return a stretch from anywhere in a game, with two or three fouls. Odd seeds have ranks of 9 to 14 pixels."""
-    return take_of(produce([21, seed], _play_a_stretch, seed % 2 == 1, hardships, has_a_box=has_a_box))
+    return take_of(produce([21, seed], play_a_stretch, seed % 2 == 1, hardships, has_a_box=has_a_box))
 
 
 def episode(number: int, hardships: Collection[str] | None = None) -> Take:
@@ -52,7 +52,7 @@ def begin_anywhere(script: Script, moves_left: int) -> None:
     script.longest = max(map(len, script.position.columns))
 
 
-def _play_a_stretch(script: Script, player: Player) -> None:
+def play_a_stretch(script: Script, player: Player) -> None:
     rng = script.rng
     player.clumsiness = rng.uniform(0, 0.03)
     begin_anywhere(script, LEGAL_MOVES + 6)

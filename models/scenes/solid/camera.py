@@ -16,6 +16,7 @@ class Camera:
     size: tuple[int, int]  # the picture's width and height
     matrix: np.ndarray  # (3, 4) from space to pixels, whose last row gives the depth
     eye: np.ndarray  # (3,)
+    row_samples: int = 1  # of a card's face down each pixel; a low camera needs several, as it squashes the rows
 
     @classmethod
     def aimed(

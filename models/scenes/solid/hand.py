@@ -34,10 +34,10 @@ class Hand:
         self, rng: np.random.Generator, size: float, skin: np.ndarray, sleeve: np.ndarray, cuff: float
     ) -> None:
         """`size` is 1 for a hand 18 cm long. The sleeve begins `cuff` millimetres above the wrist."""
-        self.size, self._rig = size, load_rig()
+        self.size, self.sleeve, self._rig = size, linear(sleeve), load_rig()
         self._points, self._faces, self._weights = self._with_arm(rng, cuff)
         self._normals = normals(self._points, self._faces)
-        self._paint = self._painted(linear(skin), linear(sleeve), cuff)
+        self._paint = self._painted(linear(skin), self.sleeve, cuff)
 
     @classmethod
     def random(cls, rng: np.random.Generator) -> "Hand":

@@ -22,6 +22,11 @@ class Quality:
         level, noise = rng.uniform((0.32, 3), (0.55, 5)) if dim else rng.uniform((0.75, 1), (1.2, 2.8))
         return cls(level, noise, rng.uniform(0.55, 0.85) + 0.1 * dim, rng.uniform(0.3, 0.9), rng.uniform(0, 0.7))
 
+    @classmethod
+    def of_a_laptop(cls, rng: np.random.Generator) -> "Quality":
+        """Return the quality of a tiny sensor behind a fixed lens, which is softer and noisier than a phone's."""
+        return cls(*rng.uniform((0.7, 2, 0.7, 0.5, 0.3), (1.1, 3.5, 0.95, 1, 0.8)).tolist())
+
 
 class Phone:
     def __init__(self, rng: np.random.Generator, size: tuple[int, int], quality: Quality) -> None:

@@ -41,6 +41,20 @@ def head(rng: np.random.Generator) -> Mesh:
     return _sheet(ball * HEAD_RADII * (1 + 0.012 * strands) @ attitude(-0.7, 0, 0).T, colour)
 
 
+def torso(edge: float, colour: np.ndarray) -> Mesh:
+    """Return the body of a player who sits at the table's edge, up to the shoulders."""
+    around = np.linspace(0, 2 * np.pi, 48)
+    folds = 1 + 0.02 * np.sin(9 * around)
+    profile = [(-200, 190, 190), (-120, 170, 125), (60, 165, 115), (280, 195, 115), (360, 170, 80), (390, 1, 1)]
+    rings = [np.c_[x * folds * np.cos(around), y * folds * np.sin(around), z + 0 * around] for z, x, y in profile]
+    return _sheet(np.array(rings) + (0, edge - 230, 0), colour)
+
+
+def plate(corners: np.ndarray) -> Mesh:
+    """Return a sheet of grey metal with these (2, 2, 3) corners."""
+    return _sheet(corners, 0.3)
+
+
 def _sheet(rows: np.ndarray, colour: float | Sequence[float] | np.ndarray) -> Mesh:
     """Return the mesh of a (rows, columns, 3) grid of points."""
     points, faces = rows.reshape(-1, 3).astype(float), grid_faces(*rows.shape[:2])

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .geometry import to_space, unit
+from .geometry import Mesh, to_space, unit
 from .poses import SEAT
 from .tabletops import TOPS
 
@@ -37,6 +37,7 @@ class Room:
     edge: float = SEAT  # the y of the table's near edge
     mug: tuple[float, float] | None = None  # its place on the table
     seed: int = 0  # of the table's pattern, and of each card's bow
+    surroundings: tuple[Mesh, ...] = ()  # what keeps still, and throws no shadow on the cards
 
     @classmethod
     def random(cls, rng: np.random.Generator) -> "Room":

@@ -48,6 +48,7 @@ class Scene:
             "view": camera.clip_matrix().T,
             "eye": camera.eye,
             "size": camera.size,
+            "row_samples": camera.row_samples,
             "half_size": self._shapes.half_size,
             "roughness": room.roughness,
         }
@@ -153,6 +154,8 @@ class Scene:
         self._program("thing", is_moving=False, roughness=0.17, gloss=gloss).draw(
             props.table(room.edge, low, high), top
         )
+        for mesh in room.surroundings:
+            self._program("thing", is_moving=False, roughness=0.3, gloss=0).draw(mesh, _white())
         if room.mug:
             self._add_mug(props.mug(rng, to_space(*room.mug)))
         return [gl.read(self._target, self._whole, number) for number in range(2)]
