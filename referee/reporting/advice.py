@@ -11,14 +11,14 @@ from ..reading.columns import pitch_of
 from ..reading.piles import piles_of
 from ..reading.problems import Cause, Problem
 from ..reading.proposals import ROW_STEP
+from .viewpoint import CARD_CM, FOCAL_LENGTH, Viewpoint
 
 DARKEST_PAPER = 75  # grey level; below it, noise drowns the suit signs
 SMALLEST_RANK = 7.5  # pixels; below it, the suits blur together
 FEWEST_ROWS = 700  # of the picture: with fewer, a whole table's ranks are that small
 MOST_BLUR = 1 / 200  # of the picture's short side; a sharp picture's edges have half of that
 GOOD_TILT = 45.0  # degrees: what the player is told to aim for
-CARD_CM = 6.3  # the width of a poker card
-FOCAL_LENGTH = 0.8  # of a usual webcam or phone, as a share of the picture's long side
+LOWEST_LAPTOP, GOOD_LAPTOP = 43.0, 50  # centimetres up to its camera, which is about 17 above the books
 BLANK_MARGIN = 0.15  # card widths that a card may lose to the picture's edge, what with the error of its outline
 
 
@@ -43,7 +43,11 @@ def advice(conditions: Conditions, plane: Plane | None, cards: Detections) -> Pr
         return Problem(Cause.CUT_OFF, side=side)
     is_far = small and len(cards) and (np.ptp(plane.to_pixels(cards.centres), axis=0) < np.divide(size, 2)).all()
     if not is_far and ((tilt := conditions.tilt or 0) > STEEPEST_TILT or (small and tilt > GOOD_TILT)):
-        return Problem(Cause.LOW_CAMERA, number=_good_height(size, plane, cards.centres, tilt))
+        if not (viewpoint := Viewpoint(size, plane)).is_like_a_laptops:
+            return Problem(Cause.LOW_CAMERA, number=_good_height(size, plane, cards.centres, tilt))
+        # A laptop that is high enough gets a steeper view by coming closer.
+        is_low = viewpoint.height_cm < LOWEST_LAPTOP
+        return Problem(Cause.LOW_CAMERA, number=GOOD_LAPTOP) if is_low else Problem(Cause.SMALL_CARDS)
     if small:
         return Problem(Cause.SMALL_CARDS)
     return Problem(Cause.GLARE, at=conditions.glare) if conditions.glare else None
@@ -70,7 +74,8 @@ def side_of_lost_columns(size: tuple[int, int], plane: Plane, cards: Detections)
     xs = cards.centres[abs(cards.centres[:, 1] - level) < CARD_HEIGHT / 2, 0]  # a column may be one card
     if not len(xs) or round(np.ptp(xs) / pitch) >= 7:
         return ""
-    side = cut_side(size, plane, np.array([(xs.min() - pitch, level), (xs.max() + pitch, level)]))
+    reach = pitch + BLANK_MARGIN  # An index lies in the margin that a card may otherwise lose.
+    side = cut_side(size, plane, np.array([(xs.min() - reach, level), (xs.max() + reach, level)]))
     return side if side in ("left", "right") else ""
 
 

@@ -10,9 +10,25 @@ from ...vision.observation import SHAKING, Observation
 from ...vision.plane import CARD_HEIGHT, Plane, outlines
 from ..reading.columns import USUAL_PITCH, pitch_of
 from ..reading.piles import piles_of
-from .advice import BLANK_MARGIN, GOOD_TILT, SMALLEST_RANK, STEEPEST_TILT, cut_side, side_of_lost_columns
+from .advice import (
+    BLANK_MARGIN,
+    GOOD_LAPTOP,
+    GOOD_TILT,
+    LOWEST_LAPTOP,
+    SMALLEST_RANK,
+    STEEPEST_TILT,
+    cut_side,
+    side_of_lost_columns,
+)
+from .viewpoint import HIGHEST_LAPTOP, Viewpoint
 
 GOOD_RANK = 10.0  # pixels; smaller ranks are read, but with more doubts
+USEFUL_RANK = 9.0  # pixels; a camera whose ranks are unreadable is not worth moving for less
+# A slant makes ranks lower but no narrower, so lower ones will do: so many pixels, between these degrees of tilt.
+SLANTED_RANK, SLANTS = 8.0, (35.0, 56.0)
+FEWEST_FOR_A_VIEWPOINT = 8  # cards; fewer show too little perspective
+GOOD_LID, LID_TOLERANCE = 45.0, 5.0  # degrees from upright; much further down, the keyboard hides the nearest cards
+BOOK = 4.0  # centimetres
 LONG_COLUMN = 11  # cards, as the player spaces them; longer columns are rarer, and are laid closer
 FEWEST_BURIED = 4  # cards that show on which side the player sits, since an exposed card looks the same from both
 # In card widths.
@@ -21,6 +37,7 @@ GAP = 0.15  # between the columns and the free cells
 # As shares of the picture's width or height that the game would fill.
 FULLEST = 0.92  # beyond it, the camera would have to be placed to the centimetre
 LOOSEST = 0.8  # from here on, little is gained by coming closer
+SLIDES = np.arange(20, -20, -0.25)  # card widths towards the cards that are tried for a laptop, the nearest first
 # In degrees between the picture's long side and the row of columns.
 ALIGNED, CROSSWISE = 10.0, 60.0
 # A step is called little up to these.
@@ -33,7 +50,7 @@ class CameraMove(Enum):
     GOOD = "Good. The table is well framed."
     GOOD_AT_THE_SIDES = "Good, if the free cells and foundations go beside the columns."
     GOOD_SO_FAR = "Good so far. I will look again when the cards are dealt."
-    TOO_COARSE = "The camera is well placed, but its picture is too coarse for these cards."
+    TOO_COARSE = "The picture is too coarse for these cards. Use a sharper camera, or cards with larger print."
     OVERHEAD = "Put the camera over the cards, looking straight down."
     QUARTER_TURN = "Give the camera a quarter turn."
     CLOCKWISE = "Turn the camera {}clockwise, as seen from above."
@@ -44,6 +61,14 @@ class CameraMove(Enum):
     RIGHT = "Move the camera {}to your right."
     NEAR = "Move the camera {}towards you."
     FAR = "Move the camera {}away from you."
+    # These are for a laptop. A webcam or a phone that stands upright sees the same, so the words suit those too.
+    LID_DOWN = "Tilt the lid, or the camera, {}further down."
+    LID_UP = "Tilt the lid, or the camera, {}further up."
+    BOOK = "Raise the camera with another book."
+    BOOKS = "Raise the camera with several more books."
+    FEWER_BOOKS = "Lower the camera by a book or two."
+    SLIDE_CLOSER = "Slide the camera {}closer to the cards."
+    SLIDE_BACK = "Slide the camera {}further from the cards."
 
 
 @dataclass(frozen=True)
@@ -88,6 +113,12 @@ class _View:
         x, y = self.plane.from_pixels(middle + np.eye(2)[np.argmax(self.size)]) - self.plane.from_pixels(middle)
         return float((np.degrees(np.arctan2(y, x)) + 90) % 180 - 90)
 
+    def best_rank(self, rank: float, cards: np.ndarray, area: np.ndarray) -> float:
+        """Return the height that the ranks of these cards would have if the area filled the picture, from above."""
+        top, foot = self.plane.to_pixels(cards.mean(0) + np.array([(0, -0.5), (0, 0.5)]))
+        extent = np.ptp(outlines(area, -BLANK_MARGIN).reshape(-1, 2), axis=0)
+        return float(rank / np.linalg.norm(foot - top) * FULLEST * (np.sort(self.size) / np.sort(extent)).min())
+
     def _bounds(self, area: np.ndarray) -> np.ndarray:
         pixels = self.plane.to_pixels(outlines(area, -BLANK_MARGIN).reshape(-1, 2))
         return np.array([pixels.min(0), pixels.max(0)])
@@ -108,12 +139,30 @@ def framing(observation: Observation) -> CameraAdvice | None:
     columns = [cards.centres[pile] for pile in piles_of(cards.centres, cards.angles) if len(pile) > 1]
     is_dealt = sum(len(column) - 1 for column in columns) >= FEWEST_BURIED
     rooms = _rooms(view, cards, columns) if is_dealt else {CameraMove.GOOD_SO_FAR: _centred_room(view)}
-    if not is_dealt and not view.cut_side(rooms[CameraMove.GOOD_SO_FAR]) and view.cut_side(cards.centres):
-        return CameraAdvice(CameraMove.OVERHEAD)
     fitting = [step for step, area in rooms.items() if not view.cut_side(area)]
-    if fitting and rank >= GOOD_RANK and tilt <= STEEPEST_TILT:
+    is_slanted, viewpoint = tilt > SLANTS[0], Viewpoint(view.size, view.plane)
+    is_legible = rank >= (SLANTED_RANK if is_slanted and tilt <= SLANTS[1] else GOOD_RANK) and tilt <= STEEPEST_TILT
+    is_astray = not is_dealt and bool(view.cut_side(cards.centres))
+    if fitting and is_legible and not is_astray:
         return CameraAdvice(fitting[0])
+    if is_slanted and len(cards) < FEWEST_FOR_A_VIEWPOINT:
+        return CameraAdvice(CameraMove.SLIDE_BACK) if view.cut_side(cards.centres) else None
     area = next(iter(rooms.values()))
+    # The verdict on a camera that is placed as well as it can be.
+    verdict = CameraAdvice(fitting[0] if fitting and rank >= SMALLEST_RANK else CameraMove.TOO_COARSE)
+    if view.best_rank(rank, cards.centres, area) < (SMALLEST_RANK if rank >= SMALLEST_RANK else USEFUL_RANK):
+        return verdict
+    if viewpoint.is_like_a_laptops and not is_dealt:
+        return _books(GOOD_LAPTOP - viewpoint.height_cm) if viewpoint.height_cm < LOWEST_LAPTOP else None
+    if viewpoint.is_like_a_laptops:
+        return _laptop_step(view, viewpoint, cards.centres, area) or verdict
+    if fitting and is_astray:
+        return CameraAdvice(CameraMove.OVERHEAD)
+    return _overhead_step(view, area, rank, tilt) or verdict
+
+
+def _overhead_step(view: _View, area: np.ndarray, rank: float, tilt: float) -> CameraAdvice | None:
+    """Return the next step towards the nearest view of the area from above, or None if the camera is there."""
     fill, skew = view.fill(area), view.skew()
     if tilt > GOOD_TILT:
         return CameraAdvice(CameraMove.OVERHEAD)
@@ -123,9 +172,52 @@ def framing(observation: Observation) -> CameraAdvice | None:
         if fill > FULLEST:
             return CameraAdvice(CameraMove.HIGHER, fill / FULLEST < LITTLE_ZOOM)
         return _move(side, view.offset(area))
-    if fill < LOOSEST:
-        return CameraAdvice(CameraMove.CLOSER, FULLEST / fill < LITTLE_ZOOM**2)
-    return CameraAdvice(fitting[0] if rank >= SMALLEST_RANK else CameraMove.TOO_COARSE)
+    return CameraAdvice(CameraMove.CLOSER, FULLEST / fill < LITTLE_ZOOM**2) if fill < LOOSEST else None
+
+
+def _laptop_step(view: _View, viewpoint: Viewpoint, cards: np.ndarray, area: np.ndarray) -> CameraAdvice | None:
+    """Return the next step towards the nearest view of the area from a pile of books, or None if it is there."""
+    if abs(skew := (view.skew() + 45) % 90 - 45) > ALIGNED:  # It may stand on any side of the table.
+        return _turn(skew)
+    middle, ahead, is_cut = (area.min(0) + area.max(0)) / 2, viewpoint.ahead, bool(view.cut_side(area))
+    offset = middle - view.plane.from_pixels(np.multiply(view.size, (0.5, 1)))
+    aside = offset - (offset @ ahead) * ahead
+    if not (goal := _laptop_goal(viewpoint, area - aside)):
+        return CameraAdvice(CameraMove.OVERHEAD)
+    rise, tilt, slide = goal
+    if np.hypot(*aside) > LITTLE_MOVE and slide > -LITTLE_MOVE:  # From too near, the middle is only a guess.
+        return _move("", aside)
+    closer = CameraAdvice(CameraMove.SLIDE_CLOSER, slide < 2 * LITTLE_MOVE)
+    back = CameraAdvice(CameraMove.SLIDE_BACK, -slide < 2 * LITTLE_MOVE)
+    lid = CameraAdvice(CameraMove.LID_DOWN if tilt > 0 else CameraMove.LID_UP, abs(tilt) < 2 * LID_TOLERANCE)
+    # Some steps bring the cards down the picture, and the others up. Those come first that keep them in view.
+    down = [(rise > 0, _books(rise)), (tilt < 0, lid), (slide > LITTLE_MOVE / 2, closer)]
+    up = [(tilt > 0, lid), (rise < -BOOK / 2, CameraAdvice(CameraMove.FEWER_BOOKS)), (slide < -LITTLE_MOVE / 2, back)]
+    is_high_in_the_picture = view.plane.to_pixels(cards)[:, 1].mean() < view.size[1] / 2
+    if steps := [step for is_due, step in (down + up if is_high_in_the_picture else up + down) if is_due]:
+        return steps[0]
+    if not is_cut:
+        return None
+    return _move("", aside) if np.hypot(*aside) > abs(slide) else closer if slide > 0 else back
+
+
+def _laptop_goal(viewpoint: Viewpoint, area: np.ndarray) -> tuple[float, float, float] | None:
+    """Return how far a laptop must rise (cm), tilt (degrees) and slide (card widths) to show the area at its largest.
+
+    A height or a tilt that will do is kept. There is no goal if the area fits from no pile of books.
+    """
+    now, corners = viewpoint.height_cm, outlines(area, BLANK_MARGIN).reshape(-1, 2)
+    lid = viewpoint.lid if abs(viewpoint.lid - GOOD_LID) <= LID_TOLERANCE else GOOD_LID
+    slid = corners - SLIDES[:, None, None] * viewpoint.ahead
+    for height in np.arange(now if LOWEST_LAPTOP <= now <= GOOD_LAPTOP + BOOK else GOOD_LAPTOP, HIGHEST_LAPTOP, BOOK):
+        pixels = viewpoint.changed(height, lid).plane.to_pixels(slid)
+        if (fits := ((pixels >= 0) & (pixels <= viewpoint.size)).all((1, 2))).any():
+            return float(height - now), lid - viewpoint.lid, float(SLIDES[fits.argmax()])
+    return None
+
+
+def _books(centimetres: float) -> CameraAdvice:
+    return CameraAdvice(CameraMove.BOOKS if centimetres > 2.5 * BOOK else CameraMove.BOOK)
 
 
 def _turn(skew: float) -> CameraAdvice:
@@ -135,9 +227,9 @@ def _turn(skew: float) -> CameraAdvice:
 
 
 def _move(cut: str, offset: np.ndarray) -> CameraAdvice:
-    """Return a move towards the side that is cut off, or else along it, if a slanting view is wider over there."""
+    """Return a move towards any side that is cut off, or else along it, if a slanting view is wider over there."""
     distances = dict(zip(("right", "near", "left", "far"), [*offset, *-offset], strict=True))
-    side = cut if distances[cut] > LITTLE_MOVE / 2 else max(distances, key=lambda side: distances[side])
+    side = cut if distances.get(cut, 0) > LITTLE_MOVE / 2 else max(distances, key=lambda side: distances[side])
     return CameraAdvice(CameraMove[side.upper()], bool(distances[side] < LITTLE_MOVE))
 
 

@@ -22,6 +22,9 @@ DEAL = np.array([((number % 8 - 3.5) * 1.25, number // 8 * 0.3) for number in ra
 # The free cells' row above the outer columns, and the thirteenth cards of those columns.
 WHOLE_GAME = np.array([(x, y) for x in (-4.375, 4.375) for y in (-1.6, 3.6)])
 FEW = np.array([(-1.3, 1.0), (0, 1.0), (1.3, 1.0)])
+FOR_A_LAPTOP = {
+    CameraMove[name] for name in ("LID_DOWN", "LID_UP", "BOOK", "BOOKS", "FEWER_BOOKS", "SLIDE_CLOSER", "SLIDE_BACK")
+}
 
 
 @dataclass(frozen=True)
@@ -62,18 +65,33 @@ class Camera:
         return Observation(0, Tracks(np.arange(count), cards), plane=plane, conditions=conditions)
 
 
+def laptop(books=32, lid=45, away=7.5, aside=0, turn=0, side=180, size=(1280, 720)):
+    """Return a laptop's camera. It is on so many centimetres of books, and `away` from the middle of the game."""
+    x, y = project(rotation(np.radians(side)), np.array([(aside, away)], float))[0] + (0, 1)
+    return Camera(x, y, (books + 17) / 6.3, side + turn, 90 - lid, side + turn, size)
+
+
 def obey(camera, words, rng):
     """Do roughly what the words say."""
-    amount = rng.uniform(0.6, 1.4) * (1 if "a little" in words else 2.5)
+    amount = rng.uniform(0.6, 1.4) * (1 if "a little" in words or "another" in words else 2.5)
+    x, y = amount * 0.6 * np.array([np.sin(np.radians(camera.bearing)), -np.cos(np.radians(camera.bearing))])
+    swivel = 11 * amount * (camera.tilt > 25 and camera.turn == camera.bearing)  # What stands upright turns whole.
     deeds = {
+        "further down": {"tilt": camera.tilt - 4 * amount},
+        "further up": {"tilt": camera.tilt + 4 * amount},
+        "Raise": {"height": camera.height + 0.6 * amount},
+        "Lower": {"height": camera.height - 0.4 * amount},
+        "further from": {"x": camera.x - x, "y": camera.y - y},
         "higher": {"height": camera.height * 1.08**amount},
-        "closer": {name: getattr(camera, name) / 1.08**amount for name in ("x", "y", "height")},
+        "closer": {"x": camera.x + x, "y": camera.y + y}
+        if "Slide" in words
+        else {name: getattr(camera, name) / 1.08**amount for name in ("x", "y", "height")},
         "your left": {"x": camera.x - amount / 2},
         "your right": {"x": camera.x + amount / 2},
         "towards you": {"y": camera.y + amount / 2},
         "away from you": {"y": camera.y - amount / 2},
-        " clockwise": {"turn": camera.turn + 11 * amount},
-        "anticlockwise": {"turn": camera.turn - 11 * amount},
+        " clockwise": {"turn": camera.turn + 11 * amount, "bearing": camera.bearing + swivel},
+        "anticlockwise": {"turn": camera.turn - 11 * amount, "bearing": camera.bearing - swivel},
         "quarter turn": {"turn": camera.turn + rng.choice([-90, 90]) + rng.normal(0, 5)},
         "straight down": {"tilt": rng.uniform(0, 10), "x": rng.normal(0, 1), "y": rng.normal(1, 1)},
     }
@@ -108,8 +126,36 @@ def test_following_the_words_from_a_careless_placement_frames_the_whole_game():
         assert said[-1] and said[-1].step in (CameraMove.GOOD, CameraMove.GOOD_AT_THE_SIDES), (start, said)
         needed = WHOLE_GAME if said[-1].step == CameraMove.GOOD else WHOLE_GAME.clip((-9, 0)) * (1.26, 1)
         assert camera.shows(outlines(needed, -0.16)).all(), (start, said)
-        assert camera.observe(DEAL).conditions.rank_height > 9, (start, said)
-    assert steps == set(CameraMove) - {CameraMove.TOO_COARSE, CameraMove.GOOD_SO_FAR}
+        assert camera.observe(DEAL).conditions.rank_height > (8 if camera.tilt > 25 else 9), (start, said)
+    assert steps >= set(CameraMove) - FOR_A_LAPTOP - {CameraMove.TOO_COARSE, CameraMove.GOOD_SO_FAR}
+
+
+def test_following_the_words_brings_a_laptop_into_place_with_books_and_its_lid():
+    rng, steps = np.random.default_rng(3), set()
+    for _ in range(200):
+        books, lid, aside, turn = rng.uniform((0, 20, -3, -20), (45, 55, 3, 20))
+        away = (books + 17) / 6.3 / np.tan(np.radians(lid + rng.uniform(-8, 10)))
+        start = laptop(books, lid, away, aside, turn, rng.choice([180, 180, 90, -90]))
+        if away > 16 or start.shows(DEAL - TO_CENTRE).mean() < 0.5:  # It is over a metre off, or misses the deal.
+            continue
+        camera, said = guide(start, lambda camera: camera.observe(DEAL), rng)
+        steps |= {advice and advice.step for advice in said}
+        assert said[-1] and said[-1].is_good, (start, said)
+        needed = WHOLE_GAME if said[-1].step == CameraMove.GOOD else WHOLE_GAME.clip((-9, 0)) * (1.26, 1)
+        assert camera.shows(outlines(needed, -0.16)).all(), (start, said)
+    assert steps >= FOR_A_LAPTOP
+    assert not steps & {CameraMove.OVERHEAD, CameraMove.HIGHER, CameraMove.CLOSER, CameraMove.QUARTER_TURN}
+
+
+@pytest.mark.parametrize("height", [5, 7, 9, 14, 20])
+def test_a_picture_that_is_too_coarse_from_anywhere_is_called_so_and_the_camera_is_not_sent_about(height):
+    assert framing(Camera(height=height, size=(480, 360)).observe(DEAL)).step == CameraMove.TOO_COARSE
+
+
+def test_a_laptop_is_not_sent_overhead_by_the_first_few_cards():
+    assert framing(laptop().observe(FEW)).is_good
+    assert framing(laptop(books=5, lid=20, away=10).observe(FEW)) is None
+    assert framing(laptop(books=5, lid=20, away=10).observe(DEAL[:8])).step == CameraMove.BOOKS
 
 
 def test_a_few_cards_are_enough_to_find_the_height():
@@ -136,11 +182,13 @@ def test_a_few_cards_are_enough_to_find_the_height():
         (Camera(x=4), "Move the camera to your left."),
         (Camera(x=4, turn=180), "Move the camera to your left."),
         (Camera(y=-2), "Move the camera towards you."),
-        (Camera(y=20, height=8, tilt=67), "Put the camera over the cards, looking straight down."),
-        (
-            Camera(height=9, size=(480, 360)),
-            "The camera is well placed, but its picture is too coarse for these cards.",
-        ),
+        (Camera(y=20, height=8, tilt=67, turn=90), "Put the camera over the cards, looking straight down."),
+        (laptop(), "Good. The table is well framed."),
+        (laptop(books=25, lid=40, away=8.5), "Good. The table is well framed."),
+        (laptop(books=5, lid=20, away=11), "Raise the camera with several more books."),
+        (laptop(lid=33, away=7), "Tilt the lid, or the camera, further down."),
+        (laptop(away=12), "Slide the camera closer to the cards."),
+        (laptop(aside=3), "Move the camera to your right."),
     ],
 )
 def test_the_words_are_the_players_whatever_way_the_camera_looks(camera, words):
