@@ -42,7 +42,9 @@ def camera(state: State) -> Iterator[Message]:
     if not (guide and guide.framing) or state.feed.outage:
         return
     if not guide.framing.is_good:
-        yield notice(guide.framing.text, (guide.framing, guide.camera_moves), delay=STILL_CAMERA)
+        # Moving the camera does nothing for a coarse picture, so that is said only once.
+        occasion = 0 if guide.framing.step == CameraMove.TOO_COARSE else guide.camera_moves
+        yield notice(guide.framing.text, (guide.framing, occasion), delay=STILL_CAMERA)
     elif not guide.is_correcting and (guide.corrections or not (state.playing or is_laying_out)):
         is_vague = is_laying_out and guide.framing.step == CameraMove.GOOD_SO_FAR
         text = "The camera is well placed now." if is_vague else guide.framing.text
