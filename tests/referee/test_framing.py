@@ -9,6 +9,8 @@ from freecell_cam import Position
 from freecell_cam.models.scenes.camera import Optics, project, rotation, shift
 from freecell_cam.models.scenes.decks import artwork_deck
 from freecell_cam.models.scenes.surfaces import surface
+from freecell_cam.referee.reading.problems import Cause
+from freecell_cam.referee.reporting.advice import advice
 from freecell_cam.referee.reporting.framing import CameraMove, framing
 from freecell_cam.vision.conditions import Conditions
 from freecell_cam.vision.detections import Detections
@@ -122,7 +124,7 @@ def test_following_the_words_from_a_careless_placement_frames_the_whole_game():
     for _ in range(200):
         start = careless_camera(rng)
         camera, said = guide(start, lambda camera: camera.observe(DEAL), rng)
-        steps |= {advice and advice.step for advice in said}
+        steps |= {each and each.step for each in said}
         assert said[-1] and said[-1].step in (CameraMove.GOOD, CameraMove.GOOD_AT_THE_SIDES), (start, said)
         needed = WHOLE_GAME if said[-1].step == CameraMove.GOOD else WHOLE_GAME.clip((-9, 0)) * (1.26, 1)
         assert camera.shows(outlines(needed, -0.16)).all(), (start, said)
@@ -139,7 +141,7 @@ def test_following_the_words_brings_a_laptop_into_place_with_books_and_its_lid()
         if away > 16 or start.shows(DEAL - TO_CENTRE).mean() < 0.5:  # It is over a metre off, or misses the deal.
             continue
         camera, said = guide(start, lambda camera: camera.observe(DEAL), rng)
-        steps |= {advice and advice.step for advice in said}
+        steps |= {each and each.step for each in said}
         assert said[-1] and said[-1].is_good, (start, said)
         needed = WHOLE_GAME if said[-1].step == CameraMove.GOOD else WHOLE_GAME.clip((-9, 0)) * (1.26, 1)
         assert camera.shows(outlines(needed, -0.16)).all(), (start, said)
@@ -156,6 +158,12 @@ def test_a_laptop_is_not_sent_overhead_by_the_first_few_cards():
     assert framing(laptop().observe(FEW)).is_good
     assert framing(laptop(books=5, lid=20, away=10).observe(FEW)) is None
     assert framing(laptop(books=5, lid=20, away=10).observe(DEAL[:8])).step == CameraMove.BOOKS
+
+
+def test_a_laptop_that_misses_cards_is_raised_no_higher_than_books_reach_and_is_then_brought_closer():
+    seen = [camera.observe(DEAL) for camera in (laptop(15, 30, 8.5), laptop(32, 38, 9))]
+    low, far = (advice(replace(each.conditions, rank_height=7), each.plane, each.tracks.cards) for each in seen)
+    assert (low.cause, low.number, far.cause) == (Cause.LOW_CAMERA, 50, Cause.SMALL_CARDS)
 
 
 def test_a_few_cards_are_enough_to_find_the_height():

@@ -300,6 +300,15 @@ def test_praise_of_the_camera_cannot_pass_for_praise_of_the_cards_being_laid_out
     assert heard_with(CameraMove.GOOD_SO_FAR) == ["The camera is well placed now."]
 
 
+@pytest.mark.parametrize(("step", "times"), [(CameraMove.HIGHER, 2), (CameraMove.TOO_COARSE, 1)])
+def test_after_the_camera_is_moved_a_step_is_said_again_but_a_coarse_picture_is_not(listener, monkeypatch, step, times):
+    monkeypatch.setattr(camera_guide, "framing", lambda observation: CameraAdvice(step))
+    player = listener()
+    said = player.opening + player.listen(5)
+    player.session.state.camera_guide.camera_moves += 1
+    assert (said + player.listen(20)).count(step.value.format("")) == times
+
+
 def test_a_first_game_begins_with_the_aim_and_the_free_cells(listener):
     player = listener()
     player.send(FirstGame("shuffled"))
