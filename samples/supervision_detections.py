@@ -29,6 +29,6 @@ if __name__ == "__main__":
     if len(sys.argv) != 3 or (photo := cv2.imread(sys.argv[1])) is None:
         sys.exit("Name a photo that can be read, and then the picture to write.")
     detections = detections_in(photo)
-    drawn = sv.OrientedBoxAnnotator().annotate(photo.copy(), detections)
+    drawn = sv.OrientedBoxAnnotator().annotate(photo.astype(np.uint8), detections)
     cv2.imwrite(sys.argv[2], sv.LabelAnnotator(text_padding=3).annotate(drawn, detections))
     print(f"{len(detections)} cards:", *detections.data["class_name"])

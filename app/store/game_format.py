@@ -45,8 +45,8 @@ def summary_of(name: str, fields: dict[str, Any]) -> Summary | None:
 
 
 def encoded(value: object) -> Any:
-    """Return the value as JSON's own types, with cards written as in `TH`."""
-    return msgspec.to_builtins(value, enc_hook=str)
+    """Return the value as JSON's own types, with cards written as in `TH`, and NumPy's numbers as plain ones."""
+    return msgspec.to_builtins(value, enc_hook=lambda other: str(other) if isinstance(other, Card) else other.item())
 
 
 def decoded(fields: Any, kind: type[Value]) -> Value:
