@@ -78,11 +78,9 @@ def test_a_game_is_resumed_and_counts_once_after_the_clock_is_set_back(sit_down)
     assert listed() == [("given-up", 1), ("unfinished", 2)]
 
 
-def test_a_game_with_a_waved_hint_and_a_foul_on_a_foundation_reads_back_whole(played):
+def test_a_game_with_a_waved_hint_and_a_foul_reads_back_whole(played):
     played.wave()
-    with played.script.actor.reaching():
-        played.script.actor.carry(played.script.position.pile("2")[-1:], 12)
-    played.script.pause(2)
+    played.carry(played.script.position.pile("2")[-1:], "1")
     played.watch(shown=False)
     saved = Archive().unfinished(None)
     assert (saved.events, saved.hints, saved.illegal_moves) == (played.game.events, 1, 1)
