@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def blocks(language):
@@ -18,7 +18,8 @@ def blocks(language):
 
 
 @pytest.mark.parametrize("block", blocks("pycon"), ids=lambda block: block[4:40])
-def test_python_examples(block):
+def test_python_examples(block, monkeypatch):
+    monkeypatch.chdir(ROOT)
     example = doctest.DocTestParser().get_doctest(block, {}, "docs", None, 0)
     result = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(example)
     assert result.attempted
