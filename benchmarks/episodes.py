@@ -15,6 +15,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from freecell_cam.referee.announcements import fields_of
 from freecell_cam.referee.referee import Referee
 from simulation.episodes import KINDS, kind_of, play_episode
 from simulation.marking import Marks, mark
@@ -36,7 +37,7 @@ def result_of(number: int, events: int, marks: Marks, hints: int = 0) -> Result:
 def simulated_episode(number: int) -> Result:
     script, referee = new_script(FIRST_SEED + number, layout="any"), Referee()
     play_episode(script, kind_of(number))
-    events = [event.fields() for seen in observations(script, Noise()) for event in referee.update(seen)]
+    events = [fields_of(event) for seen in observations(script, Noise()) for event in referee.update(seen)]
     return result_of(number, len(script.truth), mark(script.truth, events))
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 import cv2
 from tqdm import tqdm
 
+from freecell_cam.referee.announcements import fields_of
 from freecell_cam.referee.referee import Referee
 from freecell_cam.vision.video.watcher import Watcher
 from freecell_cam.vision.video.waves import WaveDetector
@@ -49,7 +50,7 @@ def follow(film: Film, true: Sequence[str] = ()) -> Followed:
         observation = watcher.observe(picture, truth.time, referee.need)
         for name in true:
             observation = REPLACEMENTS[name](observation, truth)
-        events += [event.fields() for event in referee.update(observation)]
+        events += [fields_of(event) for event in referee.update(observation)]
         if detector.update(observation):
             waves.append(truth.time)
     return Followed(film.path.name, film.label, events, waves)

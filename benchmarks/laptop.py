@@ -13,6 +13,7 @@ import cv2
 
 from freecell_cam.engine.position import Position
 from freecell_cam.models.scenes.solid.laptop import SIDES
+from freecell_cam.referee.announcements import fields_of
 from freecell_cam.referee.referee import Referee
 from freecell_cam.referee.reporting.framing import framing
 from freecell_cam.vision.video.watcher import Watcher
@@ -33,7 +34,7 @@ def outcome(side: str, books: int, degrees: int, seed: int) -> Counter[str]:
     instants = [Instant(number / RATE, Moment(table.placed()), [], []) for number in range(round(LATEST * RATE))]
     for picture, truth in film(stage, instants):
         observation = watcher.observe(picture, truth.time, referee.need)
-        if boards := [event.fields()["board"] for event in referee.update(observation) if event.kind == "position"]:
+        if boards := [fields_of(event)["board"] for event in referee.update(observation) if event.kind == "position"]:
             break
     is_right, advice = bool(boards) and same_table(Position.parse(boards[0]), position), framing(observation)
     is_good = bool(advice and advice.is_good)

@@ -1,6 +1,5 @@
 """What the referee and the coach announce as it happens, which `--events` writes. A game's record is in `record/`."""
 
-import json
 from dataclasses import dataclass
 from typing import Literal
 
@@ -32,34 +31,38 @@ class Event:
     """The move that was made, legal or not, or that a hint names."""
     foul: Foul | None = None
     """Why that move is illegal, if it is."""
-    text: str = ""  # the words of a hint, a nudge or a `say`, or the note of a `position`
-    verdict: str = ""  # of an `outlook`
-    played_on: bool = False  # at the `end`, an illegal move was left standing
+    text: str = ""
+    """The words of a hint, a nudge or a `say`, or the note of a `position`."""
+    verdict: str = ""
+    """Of an `outlook`: `winnable`, `lost` or `unknown`."""
 
     def __str__(self) -> str:
         if self.kind == "move" and self.move:
             return f"Illegal: {self.foul.reason}" if self.foul else f"{self.move.describe()}."
         return self.text or _SENTENCES.get(self.kind) or _VERDICTS.get(self.verdict, "")
 
-    def fields(self) -> dict[str, object]:
-        """Return the fields of the event's JSON."""
-        fields: dict[str, object] = {"event": self.kind, "time": round(self.time, 3)}
-        if self.kind in ("position", "undo", "end"):
-            fields["board"] = f"{self.position}\n" if self.position else None
-        if self.move:
-            fields |= move_fields(self.move)
-        if self.kind == "move":
-            fields |= {"legal": not self.foul} | (vars(self.foul) if self.foul else {})
-        if self.kind == "outlook":
-            fields["verdict"] = self.verdict
-        if self.kind == "end":
-            fields["played_on"] = self.played_on
-        if self.text:
-            fields["note" if self.kind == "position" else "text"] = self.text
-        return fields
 
-    def as_json(self) -> str:
-        return json.dumps(self.fields())
+@dataclass(frozen=True)
+class End(Event):
+    played_on: bool = False  # an illegal move was left standing
+
+
+def fields_of(event: Event) -> dict[str, object]:
+    """Return the fields of the event's JSON."""
+    fields: dict[str, object] = {"event": event.kind, "time": round(event.time, 3)}
+    if event.kind in ("position", "undo", "end"):
+        fields["board"] = f"{event.position}\n" if event.position else None
+    if event.move:
+        fields |= move_fields(event.move)
+    if event.kind == "move":
+        fields |= {"legal": not event.foul} | (vars(event.foul) if event.foul else {})
+    if event.kind == "outlook":
+        fields["verdict"] = event.verdict
+    if isinstance(event, End):
+        fields["played_on"] = event.played_on
+    if event.text:
+        fields["note" if event.kind == "position" else "text"] = event.text
+    return fields
 
 
 def clock(seconds: float) -> str:

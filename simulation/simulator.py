@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from freecell_cam.models.scenes.canvas import JOKER, Placed
+from freecell_cam.referee.announcements import fields_of
 from freecell_cam.referee.referee import Referee
 from freecell_cam.vision.conditions import Conditions
 from freecell_cam.vision.detections import Detections
@@ -59,7 +60,7 @@ def new_script(seed: int, layout: str = "top") -> Script:
 def simulate(seed: int, habits: Sequence[Disturbance] = ()) -> tuple[Script, Marks, Referee]:
     script, referee = new_script(seed, layout="any"), Referee()
     play_through(script, habits)
-    events = [event.fields() for seen in observations(script, Noise()) for event in referee.update(seen)]
+    events = [fields_of(event) for seen in observations(script, Noise()) for event in referee.update(seen)]
     return script, mark(script.truth, events), referee
 
 

@@ -30,8 +30,9 @@ def test_the_checkout_is_tested_and_a_cache_left_by_an_uninstall_does_not_hide_i
 
 @pytest.mark.parametrize("name", freecell_cam.__all__)
 def test_the_docs_list_the_whole_python_api(root, name):
-    section = (root / "docs" / "reference.md").read_text(encoding="utf-8").partition("## Python")[2]
-    (row,) = re.findall(rf"^\| `{name}\b.*", section, re.MULTILINE)
+    page = (root / "docs" / "python.md").read_text(encoding="utf-8")
+    row = " ".join(re.findall(rf"^\| `(?:{name}\b|{name.lower()}\.).*", page, re.MULTILINE))
+    assert row
     thing = getattr(freecell_cam, name)
     members = {*dir(thing), *getattr(thing, "__dataclass_fields__", ())} - set(dir(int))
     assert {member for member in members if not member.startswith("_")} <= set(re.findall(r"\w+", row))

@@ -1,10 +1,11 @@
 """The events of a game, written as they happen."""
 
+import json
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from ...referee.announcements import Event, clock
+from ...referee.announcements import Event, clock, fields_of
 from ..errors import unwritable
 
 
@@ -23,7 +24,7 @@ def reporter(events: str | None, in_words: bool, with_speech: bool = False) -> I
         if event.kind == "say" and not (with_speech and events):
             return
         is_worded = in_words and event.kind not in ("outlook", "end")
-        line = event.as_json() if events else f"{clock(event.time):>6}  {event}" if is_worded else ""
+        line = json.dumps(fields_of(event)) if events else f"{clock(event.time):>6}  {event}" if is_worded else ""
         try:
             if line:
                 print(line, file=file or sys.stdout, flush=True)

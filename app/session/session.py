@@ -8,7 +8,7 @@ import numpy as np
 from ...engine.coach import Coach
 from ...engine.rules import Rules
 from ...engine.state import key_of
-from ...referee.announcements import Event
+from ...referee.announcements import End, Event
 from ...referee.record.events import Ended
 from ...referee.record.game import Game
 from ...referee.referee import Referee
@@ -178,7 +178,7 @@ class Session:
         if self.saver:
             self.saver.close(game)
         self._emit(
-            Event("end", self.state.time, game.position if game else None, played_on=bool(game and game.played_on))
+            End("end", self.state.time, game.position if game else None, played_on=bool(game and game.played_on))
         )
 
     def _begin(self, game: Game) -> Playing | None:

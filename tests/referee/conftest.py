@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from freecell_cam import Card
+from freecell_cam.referee.announcements import fields_of
 from freecell_cam.referee.referee import Referee
 from simulation.marking import mark
 from simulation.simulator import CLEAN, new_script, observations
@@ -46,7 +47,7 @@ class Sitting:
 
     def follows_the_script(self, noise=CLEAN):
         self.follow(noise)
-        marks = mark(self.script.truth, [event.fields() for event in self.events])
+        marks = mark(self.script.truth, [fields_of(event) for event in self.events])
         return (marks.missed, marks.extra) == ([], [])
 
     @property

@@ -8,6 +8,7 @@ import pytest
 
 from freecell_cam import Card, Position
 from freecell_cam.models.scenes.canvas import Placed
+from freecell_cam.referee.announcements import fields_of
 from freecell_cam.referee.referee import Referee, RefereeState
 from freecell_cam.vision.observation import Tracks
 from simulation.episodes import KINDS, kind_of, play_episode
@@ -41,7 +42,7 @@ def split(game, column, depth):
 def test_an_episode_of_each_habit_is_followed(kind):
     script, referee = new_script(1), Referee()
     play_episode(script, kind)
-    marks = mark(script.truth, [e.fields() for seen in observations(script, Noise()) for e in referee.update(seen)])
+    marks = mark(script.truth, [fields_of(e) for seen in observations(script, Noise()) for e in referee.update(seen)])
     assert (marks.missed, marks.extra) == ([], [])
 
 
@@ -216,7 +217,7 @@ def test_the_opening_of_a_game_is_followed_with_each_habit(habit):
         HABITS[habit][0](script)
         script.play(1)
         script.play(2)
-    marks = mark(script.truth, [e.fields() for seen in observations(script, CLEAN) for e in referee.update(seen)])
+    marks = mark(script.truth, [fields_of(e) for seen in observations(script, CLEAN) for e in referee.update(seen)])
     assert (marks.missed, marks.extra) == ([], [])
 
 
@@ -276,7 +277,7 @@ def episode_marks(number):
         [(b.x, b.y) for a, b in pairwise(first) if abs(a.y - b.y) < 0.2 and b.card == a.card + 4], (-1, 2)
     )
     views = (replace(seen, stacks=stacks) for seen in observations(script, Noise()))
-    return mark(script.truth, [event.fields() for seen in views for event in referee.update(seen)])
+    return mark(script.truth, [fields_of(event) for seen in views for event in referee.update(seen)])
 
 
 @pytest.mark.parametrize(

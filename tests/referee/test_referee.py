@@ -7,6 +7,7 @@ import pytest
 
 from freecell_cam import Card, Move, Position, Rules
 from freecell_cam.engine.physical_board import PhysicalBoard
+from freecell_cam.referee.announcements import fields_of
 from freecell_cam.referee.following.answers import CardState
 from freecell_cam.referee.following.sequences import legal_sequence
 from freecell_cam.referee.referee import Referee, RefereeState
@@ -390,7 +391,7 @@ def test_a_lost_thread_is_found_again_within_two_seconds(disturbance, seed):
     while script.truth[-1]["event"] != "position" or len(script.truth) == 1:
         script.play(1)
         disturbance(script)
-    events = [event.fields() for seen in observations(script, Noise()) for event in referee.update(seen)]
+    events = [fields_of(event) for seen in observations(script, Noise()) for event in referee.update(seen)]
     marks = mark(script.truth, events)
     assert (marks.missed, marks.extra) == ([], [])
     assert events[-1]["time"] - script.truth[-1]["clear"] <= 2

@@ -1,6 +1,5 @@
 """`scan`, `read` and `Referee`, as another program uses them."""
 
-import json
 import os
 import subprocess
 import sys
@@ -14,6 +13,7 @@ from PIL import Image, ImageFile
 
 from freecell_cam import Card, Position, Referee, Rules, SeenCard, read, scan
 from freecell_cam.app.sources.video_file import VideoFile
+from freecell_cam.referee.announcements import fields_of
 from freecell_cam.vision.piles import is_whole_deck
 
 
@@ -159,9 +159,7 @@ def test_two_referees_at_once_each_give_the_events_of_play(run, samples, photo, 
             events += one.see(frame.pixels, frame.time)
             frame.pixels[:] = 0  # A caller may use its array again.
             other.see(photo, frame.time)
-    assert [json.loads(event.as_json()) for event in events] == run(
-        "play", video, "--no-window", "--events", "-"
-    ).records[:-1]
+    assert [fields_of(event) for event in events] == run("play", video, "--no-window", "--events", "-").records[:-1]
     assert (any(event.foul for event in events), other.position) == (True, dealt)
 
 

@@ -10,6 +10,7 @@ import pytest
 
 from freecell_cam import Position
 from freecell_cam.app.sources.video_file import VideoFile
+from freecell_cam.referee.announcements import fields_of
 from freecell_cam.referee.referee import Referee
 from freecell_cam.vision.observation import SAME_PLACE, Need, coincide
 from freecell_cam.vision.plane import Plane, outlines
@@ -311,7 +312,7 @@ def test_saved_observations_replay_to_the_same_events(frames, tmp_path):
     events = []
     for observations in (seen, load_observations(tmp_path / "seen.gz")):
         referee = Referee()
-        events.append([event.fields() for view in observations for event in referee.update(view)])
+        events.append([fields_of(event) for view in observations for event in referee.update(view)])
     assert [event["event"] for event in events[0]] == ["position", "move"]
     assert events[1] == events[0]
 
