@@ -8,8 +8,11 @@ export function useAwake(wanted) {
   const lock = useRef(Promise.resolve(/** @type {WakeLockSentinel | null} */ (null)));
   const renew = () => {
     lock.current = lock.current.then(async (held) => {
-      if (!wanted || document.hidden) return held?.release().then(() => null) ?? null;
-      return held && !held.released ? held : navigator.wakeLock?.request("screen").catch(() => null);
+      if (wanted && !document.hidden) {
+        return held && !held.released ? held : navigator.wakeLock?.request("screen").catch(() => null);
+      }
+      await held?.release();
+      return null;
     });
   };
   useEffect(renew, [wanted]);
