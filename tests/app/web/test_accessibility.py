@@ -103,6 +103,7 @@ def tour(page, camera, tables, samples, folder):
     yield "farewell"
 
 
+@pytest.mark.slow
 def test_no_state_has_a_fault_or_is_wider_than_a_phone(root, serve, launch, lost_game, tables, samples, tmp_path):
     axe = root / "node_modules/axe-core/axe.min.js"
     if not axe.exists():
