@@ -21,6 +21,28 @@ settings.load_profile("seeded")
 os.environ["WAKEPY_FAKE_SUCCESS"] = "1"  # no test asks the real desktop to stay awake
 
 ROOT = Path(__file__).parent.parent
+# A test that asks for one of these needs more than Python, so it is left out of the quick suite.
+SYSTEM_FIXTURES = {"playwright", "display", "card_artwork"}
+# So is one whose path and name hold one of these, which keeps that suite within three minutes on two cores.
+LONG_TESTS = (
+    "tests/simulation/filming/",
+    "test_hidden_cards.py",
+    "test_serving.py",
+    "test_a_deal_is_won_after_a_foul",
+    "test_a_first_game_goes_on_after_its_first_row",
+    "test_a_lost_thread_is_found_again",
+    "test_a_past_game_is_dealt_again",
+    "test_a_video_can_be_reviewed",
+    "test_a_video_gives_every_move_of_its_script",
+    "test_a_won_game_counts_and_exports",
+    "test_any_one_faulty_track",
+    "test_each_place_is_learned_as_it_is_used",
+    "test_help_is_offered_once",
+    "test_hints_alone_win_200_deals",
+    "test_the_coach_benchmark",
+    "test_the_simulated_games_benchmark",
+    "test_whole_noisy_games",
+)
 
 # A shell starts background jobs with Ctrl-C ignored, which the programs under test would inherit.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -29,6 +51,24 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 def pytest_configure(config):
     """Programs that the tests start run the same code as the tests themselves."""
     os.environ["PYTHONPATH"] = os.pathsep.join(map(str, config.getini("pythonpath")))
+
+
+def pytest_xdist_auto_num_workers(config):
+    """Files that are named run in this process, where `-s` and the debugger work. A suite takes every core."""
+    return 0 if config.args_source is pytest.Config.ArgsSource.ARGS else None
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Mark the slow tests, and keep a file's tests in one process, so that they share its fixtures."""
+    for item in items:
+        if SYSTEM_FIXTURES.intersection(item.fixturenames) or any(part in item.nodeid for part in LONG_TESTS):
+            item.add_marker(pytest.mark.slow)
+        # The docs' commands would keep one process busy for too long, and only those in a clone share anything.
+        if item.path.name != "test_docs_commands.py" or "clone" in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group(item.path.stem))
+    # The longest go first, so that the processes end together.
+    items.sort(key=lambda item: ("clone" not in item.fixturenames, item.path.name != "test_docs_commands.py"))
 
 
 @pytest.fixture(autouse=True)
@@ -58,14 +98,24 @@ def wave_frames():
 
 
 @pytest.fixture(scope="session")
-def opengl():
-    """Skip the test unless the 3D filmer can run, with its card artwork."""
-    from freecell_cam.models.scenes import artwork
+def card_artwork():
+    """Skip the test unless the artwork and all the fonts that cards are rendered from are installed."""
+    from freecell_cam.models.scenes import artwork, fonts
 
-    for library in ("moderngl", "pygltflib", "scipy"):
-        pytest.importorskip(library)
     if not (artwork.SHEETS.exists() and shutil.which("rsvg-convert")):
         pytest.skip("the card artwork is not installed")
+    try:
+        for name in (*fonts.TRAINING, *fonts.HELD_OUT, *fonts.SUIT_SIGNS):
+            fonts.family(name)
+    except artwork.MissingArtworkError as error:
+        pytest.skip(str(error))
+
+
+@pytest.fixture(scope="session")
+def opengl(card_artwork):
+    """Skip the test unless the 3D filmer can run."""
+    for library in ("moderngl", "pygltflib", "scipy"):
+        pytest.importorskip(library)
     from freecell_cam.models.scenes.solid.gl import context
 
     try:
@@ -107,6 +157,8 @@ def board():
 
 @pytest.fixture(scope="module")
 def display():
+    if not shutil.which("Xvfb"):
+        pytest.skip("Xvfb is not installed")
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1600x900x24", "-nolisten", "tcp", "-noreset"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
         yield f":{server.stdout.readline().strip()}"

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import runpy
 import shlex
 import shutil
 import signal
@@ -10,12 +11,13 @@ import subprocess
 import sys
 import threading
 import urllib.request
+from itertools import islice
 from pathlib import Path
 
 import cv2
 import pytest
 
-from freecell_cam import Position
+from freecell_cam import Position, __version__
 from freecell_cam.app.cli import web
 from freecell_cam.app.store.games import Archive
 from freecell_cam.referee.record.events import Moved
@@ -125,6 +127,17 @@ def test_the_module_is_the_command(command, run):
     assert sh(f"{command} deal 1") == run("deal", 1).out
 
 
+@runs("freecell-cam --version")
+def test_the_version_is_told(command):
+    assert sh(command.replace("freecell-cam", "python -m freecell_cam")).strip() == __version__
+
+
+@slow
+@runs('pytest -m "" tests/app/web/test_accessibility.py')
+def test_a_named_files_slow_tests_are_found(command):
+    assert "deselected" not in sh(f"{command} --collect-only")
+
+
 @runs("freecell-cam play http://PHONE")
 def test_a_phone_is_played_from(command, phone):
     words = shlex.split(command.replace("http://PHONE:8080/video", phone.url))[1:]
@@ -193,7 +206,7 @@ def test_the_hands_benchmark(command, tmp_path, opengl):
 
 @slow
 @runs("python -m benchmarks.tables")
-def test_the_tables_benchmark(command):
+def test_the_tables_benchmark(command, card_artwork):
     printed = sh(f"{command} --tables 2")
     assert "1080p: 2 of 2 exact" in printed
     assert printed.count(" 0 wrong") == 2
@@ -215,7 +228,7 @@ def test_an_episode_is_filmed_for_comparing_two_runs_and_for_counting_answers(co
 
 @slow
 @runs("python -m benchmarks.phantoms")
-def test_the_phantoms_benchmark(command):
+def test_the_phantoms_benchmark(command, card_artwork):
     assert "0 of 2 pictures" in sh(f"{command} --pictures 2")
 
 
@@ -237,7 +250,7 @@ def test_the_coach_benchmark(command, part, said):
 
 @slow
 @runs("python -m benchmarks.decks")
-def test_the_decks_benchmark(command):
+def test_the_decks_benchmark(command, card_artwork):
     assert "Greek, dealt anew" in sh(f"{command} --decks 1")
 
 
@@ -251,15 +264,41 @@ def test_the_solver_benchmark(command, part, said):
     assert said in sh(command.replace("PART", f"{part} --deals 3"))
 
 
-@slow
+@pytest.fixture
+def render(tmp_path, monkeypatch, opengl):
+    """Run a command that fills `samples`, and return that folder. Of a video, only the first frames are drawn."""
+    from simulation.filming import films
+
+    def render(command):
+        _, _, module, folder = command.split()
+        (made := tmp_path / folder).mkdir()
+        monkeypatch.setattr(sys, "argv", [module, str(made)])
+        runpy.run_module(module, run_name="__main__")
+        return made
+
+    def write_the_start(path, pictures, *rest, write=films.write_video, **options):
+        write(path, islice(pictures, 5), *rest, **options)
+
+    monkeypatch.setattr(films, "write_video", write_the_start)
+    return render
+
+
 @needs("ffmpeg")
 @runs("python -m simulation.samples")
-def test_new_samples_can_be_rendered(command, tmp_path, samples, run, opengl):
-    made = tmp_path / "samples"
-    made.mkdir()
-    sh(command, tmp_path)
+def test_new_samples_can_be_rendered(command, render, samples, run):
+    made = render(command)
     assert {path.name for path in made.iterdir()} == {path.name for path in samples.glob("rendered-*")}
     assert run("read", made / "rendered-deal.jpg").out == (made / "rendered-deal.txt").read_text()
+    assert cv2.VideoCapture(str(made / "rendered-game.mp4")).get(cv2.CAP_PROP_FRAME_COUNT) == 5
+
+
+@needs("ffmpeg")
+@runs("python -m simulation.demo")
+def test_the_demo_can_be_filmed_again(command, render, samples):
+    made = render(command)
+    acted, shipped = (json.loads((folder / "demo.json").read_text()) for folder in (made, samples))
+    assert [step.get("cards") for step in acted] == [step.get("cards") for step in shipped]
+    assert cv2.VideoCapture(str(made / "demo.mp4")).get(cv2.CAP_PROP_FRAME_COUNT) == 5
 
 
 @slow
@@ -315,13 +354,16 @@ def test_a_newcomer_gets_an_icon_and_sees_the_demo(steps, clone, tmp_path):
 
 @slow
 @runs('python3 -m venv .venv && .venv/bin/pip install ".[test]"')
-def test_a_newcomer_runs_the_tests(command, clone):
+@pytest.mark.parametrize("quick", [shown("pytest")])
+def test_a_newcomer_runs_the_quick_suite_that_the_checks_run(command, quick, clone):
+    assert command.endswith(f"/{quick}")
+    assert f"\n{quick} ||" in (ROOT / ".ci" / "run").read_text()
     assert " passed" in sh(command, clone, PYTEST_ADDOPTS="tests/engine/test_board_text.py")
 
 
 @slow
 @runs("python -m freecell_cam.models.training")
-def test_training_writes_networks(command, clone, trainer, tmp_path):
+def test_training_writes_networks(command, card_artwork, clone, trainer, tmp_path):
     import onnxruntime
 
     sh(f"{command} --share 0.0005 --weights {tmp_path}", clone, trainer)
@@ -341,6 +383,8 @@ def test_the_speed_benchmark(command, clone, trainer, display):
 
 @slow
 @pytest.mark.parametrize(("install", "test"), [(shown("pip install -e"), shown("pytest -m slow"))], ids=["editable"])
-def test_a_contributor_finds_the_slow_tests(install, test, clone):
-    report = sh(f"python3 -m venv .dev && . .dev/bin/activate && {install} && {test} --collect-only", clone)
-    assert "test_training_writes_networks" in report
+def test_a_contributor_installs_over_a_normal_install_and_runs_the_checkout(install, test, clone):
+    activate = "python3 -m venv .venv && . .venv/bin/activate"
+    assert "test_training_writes_networks" in sh(f"{activate} && {install} && {test} --collect-only", clone)
+    where = "import freecell_cam.engine.cards as cards; print(cards.__file__)"
+    assert sh(f"{activate} && cd / && python -c '{where}'", clone).strip() == str(clone / "engine" / "cards.py")

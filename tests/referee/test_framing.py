@@ -214,7 +214,7 @@ def test_nothing_is_said_without_cards_or_while_the_camera_is_moved():
     assert framing(replace(badly_framed, unread=everywhere)) is None
 
 
-def test_the_words_also_lead_to_a_good_place_from_rendered_pictures():
+def test_the_words_also_lead_to_a_good_place_from_rendered_pictures(card_artwork):
     rng, deck, size = np.random.default_rng(2), artwork_deck("atlasnye"), (1280, 960)
     table = Table(rng, CARD_HEIGHT, 0.28, sloppy=0.3)
     table.lay_out(Position.deal(617))

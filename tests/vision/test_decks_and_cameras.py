@@ -22,6 +22,8 @@ from freecell_cam.vision.reader.memory import DeckMemory
 from freecell_cam.vision.reader.reading import read_picture, read_region
 from simulation.deals import GREEK, SIZE, Scene, deck_of
 
+pytestmark = pytest.mark.usefixtures("card_artwork")
+
 
 def columns(deal=1):
     return [[str(card) for card in column] for column in Position.deal(deal).columns]

@@ -24,6 +24,7 @@ from simulation.deals import Scene, deck_of
 from simulation.marking import same_table
 from simulation.tables import Table
 
+pytestmark = pytest.mark.usefixtures("card_artwork")
 SIZE = (1600, 1000)
 
 

@@ -18,6 +18,7 @@ from simulation.marking import same_table
 from simulation.stills import random_table
 from simulation.tables import Shot, Table, framed
 
+pytestmark = pytest.mark.usefixtures("card_artwork")
 SIZE = (1920, 1080)
 
 

@@ -15,7 +15,7 @@ from simulation.deals import Scene, deck_of
 
 
 @pytest.fixture(scope="module")
-def table():
+def table(card_artwork):
     image = Scene(deck_of()).image
     indices, calibration = read_picture(image)
     return Cutter(image, False, False), indices[is_clear(indices)], calibration
