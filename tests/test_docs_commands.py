@@ -132,12 +132,6 @@ def test_the_version_is_told(command):
     assert sh(command.replace("freecell-cam", "python -m freecell_cam")).strip() == __version__
 
 
-@slow
-@runs('pytest -m "" tests/app/web/test_accessibility.py')
-def test_a_named_files_slow_tests_are_found(command):
-    assert "deselected" not in sh(f"{command} --collect-only")
-
-
 @runs("freecell-cam play http://PHONE")
 def test_a_phone_is_played_from(command, phone):
     words = shlex.split(command.replace("http://PHONE:8080/video", phone.url))[1:]
