@@ -132,6 +132,12 @@ def test_the_version_is_told(command):
     assert sh(command.replace("freecell-cam", "python -m freecell_cam")).strip() == __version__
 
 
+@slow
+@runs("pytest -m slow tests/app/web/test_accessibility.py")
+def test_a_named_files_slow_tests_are_found(command):
+    assert "deselected" not in sh(f"{command} --collect-only")
+
+
 @runs("freecell-cam play http://PHONE")
 def test_a_phone_is_played_from(command, phone):
     words = shlex.split(command.replace("http://PHONE:8080/video", phone.url))[1:]
@@ -163,7 +169,11 @@ def test_the_page_is_served(command, run, samples, monkeypatch):
     monkeypatch.setattr(web, "open_in_browser", lambda address: threading.Thread(target=browse, args=[address]).start())
     monkeypatch.setattr("freecell_cam.app.web.network.local_addresses", lambda: ["127.0.0.1"])
     result = run(*(samples / "rendered-game.mp4" if word == "SOURCE" else word for word in command.split()[1:]))
-    assert (result.status, b"Use this camera" in pages[0], "https://" in result.err) == (0, True, "--phone" in command)
+    assert (result.status, b'type="module"' in pages[0], "https://" in result.err) == (
+        0,
+        True,
+        "--phone" in command,
+    )
 
 
 @slow

@@ -78,7 +78,7 @@ def test_hint_is_drawn_on_the_photo_and_a_lost_game_has_none(run, samples, tmp_p
     result = run("hint", samples / "rendered-mid-game.jpg", "--draw", tmp_path / "hint.png")
     assert result.out.startswith("Move ")
     below_the_banner = cv2.imread(str(tmp_path / "hint.png"))[150:]
-    assert (below_the_banner == (215, 110, 10)).all(2).sum() > 1000
+    assert (below_the_banner == (200, 97, 20)).all(2).sum() > 1000
     assert run("hint", "--deal", 11982).status == 1
 
 

@@ -154,7 +154,7 @@ def test_a_double_click_starts_one_program_and_shows_it_twice_with_no_token(data
         finally:
             first.terminate()
     assert (second.status, "running already" in second.err, first.returncode) == (0, True, int(sys.platform == "win32"))
-    assert [("Use this camera" in visit.page, token in visit.address) for visit in visits] == [(True, False)] * 2
+    assert [('type="module"' in visit.page, token in visit.address) for visit in visits] == [(True, False)] * 2
     assert sys.platform == "win32" or not (data / "running.json").exists()  # there, `terminate` kills
 
 

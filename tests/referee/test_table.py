@@ -197,7 +197,7 @@ def test_a_lone_king_is_no_won_game(board):
 
 def test_scan_gives_the_colour_of_a_covered_suit():
     detections = with_suits_covered(detections_of(Position.deal(1)), "9D", "9H")
-    assert [card.card for card in find_piles(detections, Plane(np.eye(3)))[2][:3]] == ["9r", "9S", "9r"]
+    assert [card.name for card in find_piles(detections, Plane(np.eye(3)))[2][:3]] == ["9r", "9S", "9r"]
 
 
 def test_scan_takes_a_doubtful_rank_that_lies_alone_with_no_suit_for_print(board):

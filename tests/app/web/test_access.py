@@ -103,7 +103,7 @@ def test_a_phone_that_is_shut_out_is_told_so(server):
 
 @pytest.mark.parametrize("path", ["/static/..%2Froutes.py", "/page/games/..%2Fsettings", "/page/games/none"])
 def test_no_other_file_is_served(server, path):
-    server.ask("POST", "/page/command", {"do": "press", "action": "outlook"})
+    server.ask("POST", "/page/command", {"do": "set", "values": {"four_colours": True}})
     assert server.ask("GET", path)[0] == 404
     assert (server.data / "settings.json").exists()
 
