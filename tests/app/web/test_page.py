@@ -180,6 +180,14 @@ def test_the_plan_keeps_its_present_step_in_sight(server, launch):
         expect(page.get_by_text(f"Step {present}.")).to_be_in_viewport(ratio=1)
 
 
+def test_a_phone_on_its_side_keeps_every_link_and_button_in_sight_with_the_largest_text(server, launch):
+    view = {"switches": {"text_size": "largest"}, "lesson": "A rule that takes some lines to tell. " * 4}
+    page = launch().open(server.url, 844, 390, amended={"feed": {"kind": "source"}, "view": view})
+    page.mouse.click(1, 1)  # so that it no longer asks for a tap
+    for role, name in (("link", "Play"), ("link", "Settings"), ("button", "Hint"), ("button", "More")):
+        expect(page.get_by_role(role, name=name, exact=True)).to_be_in_viewport(ratio=1)
+
+
 def test_no_page_is_wider_than_a_small_phone_with_large_text(server, launch):
     page = launch().open(server.url, 320, 568)
     page.context.new_cdp_session(page).send("Page.setFontSizes", {"fontSizes": {"standard": 32}})

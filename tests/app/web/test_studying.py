@@ -88,6 +88,19 @@ def test_a_double_click_deletes_or_restores_one_game_and_restore_is_in_sight(ser
     expect(page.locator("#past-games li")).to_have_count(29)
 
 
+def test_a_double_tap_that_the_browser_does_not_count_restores_one_game(serve, launch, lost_game):
+    names, server = [lost_game().name for _ in range(2)], serve()
+    for name in names:
+        server.ask("DELETE", f"/page/games/{name}")
+    page = launch().open(f"{server.url}#games", 390, 664, has_touch=True, is_mobile=True)
+    page.evaluate("taps = [1, 1].map((detail) => new MouseEvent('click', { detail, bubbles: true, cancelable: true }))")
+    tap = "(button) => button.dispatchEvent(taps.shift())"  # false if the tap is dropped
+    assert page.get_by_role("button", name="Restore").evaluate(tap)
+    expect(page.locator("#restored a")).to_be_visible()
+    assert not page.get_by_role("button", name="Restore").evaluate(tap)
+    expect(page.locator("#past-games li")).to_have_count(1)
+
+
 def test_the_game_on_the_table_is_tried_only_after_a_question_and_can_be_deleted(serve, launch, tables):
     server, browser = serve(), launch()
     page = browser.open(server.url)
