@@ -61,13 +61,15 @@ export function Dialog({ id, title, isOpen = true, onClose, children, ...rest })
     if (isOpen) element?.showModal();
     return () => element?.close(); // which gives the focus back
   }, [isOpen]);
+  // Escape is heard at once as `cancel`. Its `close` comes later, and would eat a tap that opens the dialog again.
   const onClosed = () => isOpen && dialog.current && !dialog.current.open && onClose();
   const onClick = (/** @type {MouseEvent} */ { target, clientX: x, clientY: y }) => {
     const box = target === dialog.current && dialog.current?.getBoundingClientRect();
     if (box && (x < box.left || x > box.right || y < box.top || y > box.bottom)) onClose();
   };
   return html`
-    <dialog id=${id} ref=${dialog} aria-labelledby="${id}-title" onClose=${onClosed} onClick=${onClick} ...${rest}>
+    <dialog id=${id} ref=${dialog} aria-labelledby="${id}-title" onCancel=${onClose} onClose=${onClosed}
+      onClick=${onClick} ...${rest}>
       ${isOpen && html`<${Alert} />`}
       <h2 id="${id}-title">${worded(title)}</h2>
       ${children}
