@@ -10,6 +10,7 @@ import pytest
 from PIL import Image
 
 from freecell_cam import Card, Move, Position
+from freecell_cam.app.drawing.pen import TONES
 from freecell_cam.app.pictures import load_picture
 from simulation.marking import mark, same_table
 
@@ -77,8 +78,8 @@ def test_solve_goes_on_after_a_bad_input(run, samples):
 def test_hint_is_drawn_on_the_photo_and_a_lost_game_has_none(run, samples, tmp_path):
     result = run("hint", samples / "rendered-mid-game.jpg", "--draw", tmp_path / "hint.png")
     assert result.out.startswith("Move ")
-    below_the_banner = cv2.imread(str(tmp_path / "hint.png"))[150:]
-    assert (below_the_banner == (200, 97, 20)).all(2).sum() > 1000
+    below_the_banner = load_picture(str(tmp_path / "hint.png"))[150:]
+    assert (below_the_banner == TONES["hint"][0]).all(2).sum() > 1000
     assert run("hint", "--deal", 11982).status == 1
 
 
@@ -105,7 +106,7 @@ def turned_by_exif(picture, path):
         ("alpha.png", lambda picture, path: picture.convert("RGBA").save(path, compress_level=1)),
         ("table.webp", lambda picture, path: picture.save(path, quality=90, method=0)),
         ("cmyk.jpg", lambda picture, path: picture.convert("CMYK").save(path, quality=92)),
-        ("deep.png", lambda picture, path: cv2.imwrite(str(path), np.uint16(picture)[..., ::-1] * 257)),
+        ("deep.png", lambda picture, path: cv2.imencode(".png", np.uint16(picture)[..., ::-1] * 257)[1].tofile(path)),
     ],
 )
 def test_photos_as_people_save_them(run, samples, tmp_path, name, save):
@@ -116,7 +117,7 @@ def test_photos_as_people_save_them(run, samples, tmp_path, name, save):
 
 def test_grey_pictures_load_at_any_depth(tmp_path):
     for depth, level in ((np.uint8, 100), (np.uint16, 100 * 257)):
-        cv2.imwrite(str(tmp_path / "grey.png"), np.full((4, 6), level, depth))
+        cv2.imencode(".png", np.full((4, 6), level, depth))[1].tofile(tmp_path / "grey.png")
         assert np.array_equal(load_picture(str(tmp_path / "grey.png")), np.full((4, 6, 3), 100))
 
 

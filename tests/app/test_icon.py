@@ -48,7 +48,7 @@ def shown(tmp_path, monkeypatch):
     """A function that waits for a fake browser's first visits, and returns the address and the page of each."""
     (tmp_path / "browser.py").write_text(BROWSER)
     words = [Path(sys.executable).as_posix(), (tmp_path / "browser.py").as_posix(), "%s"]
-    monkeypatch.setenv("BROWSER", shlex.join(word.removeprefix(Path(word).drive) for word in words))
+    monkeypatch.setenv("BROWSER", shlex.join(words))
 
     def shown(count=1):
         visits = until(lambda: len(found := list(tmp_path.glob("visit-*.json"))) >= count and found)
