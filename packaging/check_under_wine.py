@@ -132,7 +132,8 @@ def open_page(wine: Wine, installer: Path) -> str:
     for _ in range(2):
         browser = urllib.request.build_opener(urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor())
         origin, _, query = wine.click_icon().rpartition("/")
-        require("Use this camera" in (page := ask(f"/{query}")), f"the icon showed another page:\n{page}")
+        files = re.findall(r'"(/static/[^"]+\.(?:css|js))"', page := ask(f"/{query}"))
+        require(files and all(map(ask, files)), f"the icon showed another page:\n{page}")
     token = json.loads((wine.data / "running.json").read_text())["address"].partition("token=")[2]
     require(token not in wine.visits.read_text(), "the browser was given the token")
     ask("/page/feed", {"to": "demo"})
