@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from freecell_cam import Card
 from freecell_cam.models import crops
 from freecell_cam.vision.reader import networks
 from freecell_cam.vision.reader.classifying import Cutter, answers_to, closer_looks
@@ -33,6 +34,21 @@ def test_a_finding_in_a_wrong_pose_is_read_as_its_fellows_lie(table, factor):
     confidence, read, _ = calibration.lettering.read(answers[fours])
     assert (confidence * read[:, 3] > 0.9).all()
     assert (np.linalg.norm(mended - indices.points, axis=2)[fours, 1] < indices.heights[fours] / 3).all()
+
+
+@pytest.mark.parametrize("word", ["6D", "9D", "9S"])
+def test_a_six_or_nine_that_is_clear_upside_down_with_the_sign_of_the_card_under_it_is_turned(word):
+    deck = deck_of(seed=3)  # Its cards can be laid close.
+    image = Scene(deck, step=deck.strip).image
+    found, calibration = read_picture(image)
+    cutter, indices = Cutter(image, False, False), found[is_clear(found)]
+    card, answers = Card.parse(word), answers_to(cutter(indices.points))
+    is_chosen, points = indices.log_probabilities.argmax(1) == card, indices.points.copy()
+    points[is_chosen] = 2 * points[is_chosen, :1] - points[is_chosen]
+    mended, answers = closer_looks(cutter, replace(indices, points=points), answers)
+    assert is_chosen.any()
+    assert np.allclose(mended[:, :2], indices.points[:, :2])
+    assert (calibration.lettering.read(answers[is_chosen])[1].argmax(1) == card.rank - 1).all()
 
 
 def test_the_decks_own_signs_settle_the_suits_of_its_court_cards(table):

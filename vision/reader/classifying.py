@@ -19,6 +19,8 @@ FELLOWS = 5  # the nearest sure indices, whose median size is the usual one ther
 SUITS_IN_DOUBT = 0.2  # share of the indices; with more, the signs may stand beyond the crop
 VOTERS = 16  # the best candidates, which say whether a picture is mirrored
 AT_THE_RANK, BESIDE_THE_RANK = slice(16, 32), slice(32, 48)  # columns of a crop
+SIX_AND_NINE = [glyphs.KNOWN.index(glyph) for glyph in "69"]
+ONE_SIGN_APART = (0.5, 2.8)  # rank heights, across and down, within which two opposed ranks have one sign between them
 FINDER_SIDE_ODDS = 1.0  # log odds that the finder has an index in the right corner of its card
 
 
@@ -80,6 +82,9 @@ def closer_looks(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return each candidate's points, mended if upside down or in the wrong corner, and its better answer."""
     points, answers = _in_better_poses(cutter, found, answers, thorough)
+    if len(inverted := _inverted_sixes_and_nines(points, answers)):
+        points[inverted] = 2 * points[inverted, :1] - points[inverted]
+        answers[inverted] = answers_to(cutter(points[inverted]), thorough)
     unsure = _unsure(answers) & (is_index(answers) > 1 - SURE)
     if unsure.any():
         cuts = cutter(np.concatenate([_nudged(points[unsure], *nudge) for nudge in NUDGES]))
@@ -112,6 +117,24 @@ def _in_better_poses(
         mended = doubtful[better]
         points[mended], answers[mended], clarity[mended] = poses[better], second[better], _clarity(second[better])
     return points, answers
+
+
+def _inverted_sixes_and_nines(points: np.ndarray, answers: np.ndarray) -> np.ndarray:
+    """Return the numbers of the sixes and nines that were found upside down, with the sign of the card under them.
+
+    In a close column such a reading is as clear as the true one. But it lies against its fellows, and a sign cannot
+    belong to two ranks.
+    """
+    sure = np.flatnonzero(_clarity(answers) > SURE)
+    suspects = np.flatnonzero(np.isin(answers[:, crops.GLYPHS].argmax(1), SIX_AND_NINE))
+    ranks, right, down = points[:, 0], *crops.axes(points)
+    steps = ranks[sure] - ranks[suspects, None]
+    across, along = (steps @ np.linalg.pinv(np.stack([right, down], axis=1)[suspects])).transpose(2, 0, 1)
+    is_opposed = down[suspects] @ down[sure].T < 0
+    shares_a_sign = is_opposed & (abs(across) < ONE_SIGN_APART[0]) & (along > 1) & (along < ONE_SIGN_APART[1])
+    fellows = np.linalg.norm(steps, axis=2).argsort(1)[:, : FELLOWS + 1]  # The nearest may be itself.
+    is_outvoted = np.take_along_axis(is_opposed, fellows, 1).sum(1) > fellows.shape[1] / 2
+    return suspects[shares_a_sign.any(1) & is_outvoted]
 
 
 def _usual_poses(found: Indices, sure: Indices) -> Indices:
