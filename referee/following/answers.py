@@ -13,6 +13,7 @@ from ..reading.columns import collide
 from .belief import Belief, Seen
 
 COUNTS = resources.files(__package__) / "answer_counts.json"  # `benchmarks.answers` counts them in filmed episodes.
+TIPPED = 0.5  # One end of a card in a hand may be so many card widths higher than the other.
 SMALL_RANKS = 14.5  # Ranks that are fewer pixels high than this have counts of their own.
 
 
@@ -85,6 +86,9 @@ def where_seen(
     is_masked = observation.hand.touches(found.centres, -FINGERTIP) | observation.moving.touches(
         found.centres, -FINGERTIP
     )
+    # From a slant, a card that is tipped up looks longer, so the hand on its unseen end is beyond its outline.
+    stretch = TIPPED * np.tan(np.radians(observation.conditions.tilt or 0))
+    is_masked |= ~shows_all & observation.hand.touches(found.centres, stretch - FINGERTIP)
     return np.select(
         [np.where(has_a_hand, is_calm, is_masked), has_a_hand, is_glimpse | ~was_touched, shows_all],
         [Answer.DISPUTED, Answer.FINGERED, Answer.GLIMPSE, Answer.WHOLE],

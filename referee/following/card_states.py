@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from ...engine.cards import DECK, Card
-from ...vision.observation import SAME_PLACE, Observation, Sight
+from ...vision.observation import FINGERTIP, SAME_PLACE, Observation, Sight
 from ..reading.columns import collide
 from ..reading.layout import SAME_SPOT
 from .answers import Answer, CardState, Look, log_probabilities, where_believed, where_seen
@@ -159,6 +159,9 @@ class CardStates:
         was_touched = self.could_have_moved(belief, cards, centres)
         is_calm = ~self.touches.since(self._time - LONGEST_GAP, centres, margin=1)
         answers = where_seen(belief, observation, cards, numbers, was_touched, is_calm)
+        # One corner may outlast a card that was taken away, until its place has been read again.
+        is_fresh = (answers != Answer.CORNER) | ~observation.unread.touches(centres, -FINGERTIP)
+        cards, centres, answers = cards[is_fresh], centres[is_fresh], answers[is_fresh]
         lying, held, _, gone = log_probabilities(observation.conditions.rank_height)[:, answers]
         # Where two networks disagree, one of them errs in a way that every look repeats.
         witnesses = np.where(answers == Answer.DISPUTED, 1, WITNESSES)

@@ -244,6 +244,36 @@ def test_a_card_under_a_finger_that_the_mask_lacks_is_not_blamed_until_the_hand_
     assert [event.foul.rule for view in lasting(views[-1], 13, 2) for event in referee.update(view)] == ["wrong-rank"]
 
 
+def foul_with_one_corner(game):
+    """The views before a foul, the view after it with the card read by one corner, and a mask that reaches the card."""
+    game.carry("5H", 1)
+    views, card = list(observations(game.script, CLEAN)), game.table.piles[1][-1]
+    tracks = views[-1].tracks
+    corners = np.where(tracks.cards.probabilities[:, [card.card]] > 0.5, (1, 0), tracks.cards.corner_counts)
+
+    def mask_from(depth):
+        cells, (column, row) = np.zeros(CELLS, bool), GRID.to_pixels(np.array([card.x, card.y + depth])).astype(int)
+        cells[row:, column - 2 : column + 3] = True
+        return Mask(cells, GRID)
+
+    cornered = replace(tracks, cards=replace(tracks.cards, corner_counts=corners))
+    return views[:16], replace(views[-1], tracks=cornered), mask_from
+
+
+@pytest.mark.parametrize(("tilt", "blames"), [(0, 1), (50, 0)])
+def test_from_a_slant_a_hand_just_beyond_a_cards_unseen_end_may_hold_it(sit, mid_game, tilt, blames):
+    (before, after, mask_from), referee = foul_with_one_corner(sit(mid_game)), Referee()
+    held = lasting(after, 3, 5, hand=mask_from(1), conditions=replace(after.conditions, tilt=tilt))
+    assert sum(bool(event.foul) for view in before + held for event in referee.update(view)) == blames
+
+
+def test_a_lone_corner_counts_only_once_its_place_has_been_read_again(sit, mid_game):
+    (before, after, mask_from), referee = foul_with_one_corner(sit(mid_game)), Referee()
+    stale = lasting(after, 3, 1, unread=mask_from(0))
+    assert [event.kind for view in before + stale for event in referee.update(view)] == ["position"]
+    assert [event.foul.rule for view in lasting(after, 4, 2) for event in referee.update(view)] == ["wrong-rank"]
+
+
 @pytest.mark.parametrize(("pile", "told"), [(1, []), (10, ["move"])])
 def test_a_pattern_that_looks_like_fingers_where_no_hand_is_holds_up_only_blame(sit, mid_game, pile, told):
     game, referee = sit(mid_game), Referee()
