@@ -45,7 +45,7 @@ def reason_holds(reason: Reason, position: Position, plan: Sequence[Move]) -> bo
             return is_emptied and len(column) == reason.count > len(move.cards)
         case Claim.EMPTIES:
             return bool(column) and not left and (not later or plan[1].target != move.source)
-        case Claim.EMPTIES_FOR:
+        case Claim.EMPTIES_FOR | Claim.EMPTIES_FOR_RUN:
             return not left and any(step.target == move.source and not then.pile(step.target) for step, then in uses)
         case Claim.CELL:
             return after.free_cells == position.free_cells + 1

@@ -27,6 +27,7 @@ class Claim(Enum):
     UNCOVERS = "that uncovers the {card}"
     CLEARS_COLUMN = "that helps to empty a column of {cards}"
     EMPTIES_FOR = "that empties a column for the {card}"
+    EMPTIES_FOR_RUN = "that empties a column, to which the whole run can then move"
     EMPTIES = "that empties a column"
     CELL_FOR = "that clears a free cell for the {card}"
     CELL = "that clears a free cell"
@@ -114,7 +115,11 @@ def _in_its_column(plan: Sequence[Move], positions: Sequence[Position]) -> Reaso
             nearest = Reason(Claim.UNCOVERS_MOVER, card, then.pile(later.target)[-1])
     if not left:
         filling = next((later for later in plan[1:4] if later.target == place), None)
-        return Reason(Claim.EMPTIES_FOR, filling.cards[0]) if filling else Reason(Claim.EMPTIES)
+        if not filling:
+            return Reason(Claim.EMPTIES)
+        return Reason(
+            Claim.EMPTIES_FOR_RUN if plan[0].cards[0] in filling.cards else Claim.EMPTIES_FOR, filling.cards[0]
+        )
     if any(not then.pile(place) for then in positions):
         return Reason(Claim.CLEARS_COLUMN, count=len(column))
     return nearest

@@ -318,7 +318,7 @@ def test_the_wave_can_be_filmed_again(command, tmp_path, wave_frames, opengl):
 
 @slow
 @needs("apt")
-@runs("apt install libgl1", "sudo apt install libegl1", "sudo apt install librsvg2-bin")
+@runs("apt install python3-venv", "sudo apt install libegl1", "sudo apt install librsvg2-bin")
 def test_the_system_packages_exist(command):
     assert "to remove" in sh(f"{command.removeprefix('sudo ')} --simulate", LC_ALL="C")
 
@@ -345,13 +345,14 @@ def trainer(clone, install=shown('pip install ".[train]"')):  # noqa: B008
 @slow
 @pytest.mark.parametrize(
     "steps",
-    [list(map(shown, ["python3 -m venv .venv && . .venv/bin/activate", "freecell-cam shortcut", "freecell-cam demo"]))],
+    [list(map(shown, ["python3 -m venv .venv && .venv/bin/pip install . ", "freecell-cam shortcut"]))],
     ids=["README"],
 )
-def test_a_newcomer_gets_an_icon_and_sees_the_demo(steps, clone, tmp_path):
-    install, shortcut, demo = steps
+def test_a_newcomer_sees_the_demo_and_gets_an_icon(steps, clone, tmp_path):
+    demo, shortcut = steps
     (tmp_path / "Desktop").mkdir()
-    assert "Illegal" in sh(f"{install} && export HOME={tmp_path} && {shortcut} && {demo}", clone)
+    assert "Illegal" in sh(demo, clone)
+    sh(f".venv/bin/{shortcut}", clone, HOME=str(tmp_path))
     assert str(clone / ".venv") in next(tmp_path.glob("Desktop/*.desktop")).read_text()
     assert (clone / "freecell-cam-demo.mp4").stat().st_size > 100_000
 

@@ -83,6 +83,7 @@ def _finding(review: Review | None) -> str:
     if review.costliest and (worst := review.costliest[0]).move and worst.cost:
         move = name_move(worst.turn.before, worst.move)
         return f"The move that cost most was {move}. It made the game {counted(worst.cost, 'move')} longer."
-    if review.is_decided and review.shortest:
-        return f"The shortest win that I know has {counted(review.shortest, 'move')}."
-    return "The game could still be won." if review.left else ""
+    if review.is_decided and review.shortest and review.left is not None:
+        extra = review.played + review.left - review.shortest  # The moves that would have gone straight home count.
+        return f"I know a win that is {counted(extra, 'move')} shorter." if extra > 0 else "I know of no shorter win."
+    return "There was still a win from there." if review.left else ""
