@@ -9,11 +9,11 @@ from ...referee.announcements import clock
 from ...referee.reading.problems import Cause
 from ..state.phases import Dealing, Finished, Gathering, Playing
 from ..state.state import State
+from ..state.table import DEALING_BEGUN
 from ..store.statistics import Summary, statistics
 from ..view.view import Banner
 from .message import Message, Priority
 
-DEALING_BEGUN = 9  # cards; the last game's summary gives way to a new deal after its first row
 STREAK = 3  # wins in a row that are worth a word
 SHUFFLE = "Gather the cards, shuffle and deal."
 

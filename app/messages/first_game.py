@@ -42,14 +42,15 @@ def dealing(state: State) -> Iterator[Message]:
 
 def rules(state: State, playing: Playing) -> Iterator[Message]:
     """Yield the rules that matter now, and that the player has not used yet. They wait while the player is busy."""
-    if not state.wish.first_game:
+    if not state.wish.first_game or playing.game.won:
         return
     used = set(_topics_used(playing.game))
     is_busy = state.has_moved_on or state.warning or playing.help.leading or playing.is_paused
     for topic, text in _lessons(state, playing):
         if topic not in used:
             spoken = "" if is_busy else text
-            yield Message(Banner("plain", text), spoken, ("rule", topic), delay=PAUSE, is_lasting=True, slot="lesson")
+            key = ("rule", topic, playing.game.name if topic == "hard" else "")  # The next deal may be hard too.
+            yield Message(Banner("plain", text), spoken, key, delay=PAUSE, is_lasting=True, slot="lesson")
 
 
 def _lessons(state: State, playing: Playing) -> Iterator[tuple[str, str]]:
@@ -74,18 +75,21 @@ def _lessons(state: State, playing: Playing) -> Iterator[tuple[str, str]]:
 
 def _topics_used(game: Game) -> Iterator[str]:
     """Yield the topics whose rules the player has followed already, so that it is too late to explain them."""
+    if game.hints:
+        yield "waving"
     for entry in game.entries:
         if not isinstance(entry.event, Moved):
             continue
         move, after = entry.event.move, entry.after
         if move.target == HOME:
             yield "ace" if move.cards[0].rank == 1 else "home"
+            yield from ("goal",) if move.cards[0].rank > 1 else ()
         elif move.target in COLUMNS:
             yield "gap" if after.pile(move.target) == move.cards else "building"
         if move.source in CELLS:
             yield "full"
         if len(move.cards) > 1:
-            yield "run"
+            yield from ("run", "limit")
 
 
 def _chances(position: Position) -> Iterator[tuple[str, str]]:

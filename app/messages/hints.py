@@ -14,7 +14,7 @@ from ..view.diagram import in_short
 from ..view.view import Banner, Line
 from .message import Marks, Message, Priority, notice
 from .troubles import MOVED_ON, obstacle
-from .verdicts import asking, why_no_hint
+from .verdicts import asking, if_paused, why_no_hint
 
 NEXT_MOVES, NEXT_STAGES = 5, 4  # listed on a second asking
 LONG_THINK = 45.0  # seconds, after which help is offered
@@ -31,10 +31,11 @@ def given(state: State, playing: Playing) -> Iterator[Message]:
     elif help_.stages:
         stage, listed = help_.stages[0], help_.stages[:NEXT_STAGES] if help_.askings > 1 else ()
         marks = Marks(places=(stage.place,) if stage.place else (), plan=_lines([each.text for each in listed], 0))
-        yield Message(Banner("hint", stage.headline, stage.detail), stage.text, key, Priority.ANSWER, marks=marks)
+        banner = Banner("hint", stage.headline, stage.detail)
+        yield Message(banner, stage.text + if_paused(playing), key, Priority.ANSWER, marks=marks)
     elif help_.hint:
         banner, spoken, marks = _advice(state, help_, help_.advice) if help_.advice else _step(playing, help_.hint)
-        spoken += " The game is paused." if playing.is_paused else ""
+        spoken += if_paused(playing)
         if help_.leading and not help_.askings:  # Nobody has asked, so it follows the news of the last step.
             yield Message(banner, spoken, (*key, state.changes), Priority.NEWS, marks=marks)
         else:
@@ -66,7 +67,8 @@ def withheld(state: State, playing: Playing) -> Iterator[Message]:
 
 def offer(state: State, playing: Playing) -> Iterator[Message]:
     """Yield an offer of help to a player who has thought for long. It is made once in a game."""
-    can_help = not (state.warning or playing.game.won) and (playing.fate.outlook == "winnable" or playing.fate.way_back)
+    is_needless = state.warning or playing.game.won or playing.help.hint
+    can_help = not is_needless and (playing.fate.outlook == "winnable" or playing.fate.way_back)
     if state.gives("coach") and state.time - playing.busy_at > LONG_THINK and state.is_steady and can_help:
         how = "wave your hand over the cards" if state.settings.waves else "just ask"
         yield notice(f"If you would like a hint, {how}.", ("offer", playing.game.name))

@@ -18,6 +18,7 @@ class Narrator:
     def __init__(self, preferences: Preferences) -> None:
         self._preferences, self._voice = preferences, Voice()
         self._replies: list[str] = []  # that are still to be said
+        self._last_replies: list[str] = []  # if nothing has been said since
         self._notice = ("", 0.0)  # the last written reply, and its time on the wall clock
         self._told: dict[Hashable, tuple[float, Message]] = {}  # with the time of each, by identity
         self._last_of_topic: dict[Hashable, Message] = {}
@@ -47,7 +48,7 @@ class Narrator:
         self._replies.append(text)
 
     def table_changed(self) -> None:
-        self._has_table_changed = True
+        self._has_table_changed, self._last_replies = True, []
         self.write("")
 
     def begin_anew(self) -> None:
@@ -74,6 +75,9 @@ class Narrator:
         self._time = time = time + self._stalled_seconds
         self._voice.listen(time)
         self._cut_short_if_untrue(messages)
+        for message in messages:  # Asking has brought its words out before their turn.
+            if message.spoken in self._last_replies and not self._is_needless(message):
+                self._note_told(message)
         due = self._due(messages)
         # The lower an answer ranks, the earlier it happened. What comes of it is said in the same breath.
         answers = [message for message in reversed(due) if message.priority == Priority.ANSWER]
@@ -106,11 +110,14 @@ class Narrator:
             return bool(last and last.identity == message.identity and message.identity in self._told)
         return message.identity in self._told
 
+    def _note_told(self, message: Message) -> None:
+        self._told[message.identity] = self._time, message
+        if message.topic:
+            self._last_of_topic[message.topic] = message
+
     def _begin(self, messages: list[Message], priority: Priority) -> str:
         for message in messages:
-            self._told[message.identity] = self._time, message
-            if message.topic:
-                self._last_of_topic[message.topic] = message
+            self._note_told(message)
         sentences = dict.fromkeys([*self._replies, *(message.spoken for message in messages)])
-        self._sounding, self._replies = messages, []
+        self._sounding, self._last_replies, self._replies = messages, self._replies, []
         return self._voice.say(" ".join(sentences), priority, self._time, self._preferences.voice_speed)

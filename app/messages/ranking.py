@@ -10,6 +10,8 @@ from .message import Message
 
 PAUSED = Banner("plain", "Paused", "Nothing is judged until you go on.")
 LOOKING = Banner("plain", "Looking for cards…", "Deal eight columns, face up.")
+LOOKING_AGAIN = Banner("plain", "Looking for your game…", "Leave the cards as they lie, and let every corner show.")
+LOOKING_TO_GUIDE = Banner("plain", "Looking for cards…", "I will tell you where each one goes.")
 
 
 def messages_of(state: State) -> list[Message]:
@@ -23,7 +25,7 @@ def _between_games(state: State) -> Iterator[Message]:
     yield from endings.last_game(state)
     yield from troubles.camera(state)
     yield from troubles.problem(state)
-    yield Message(LOOKING)
+    yield Message(LOOKING_TO_GUIDE if state.wish.deal else LOOKING)
 
 
 def _playing(state: State, playing: Playing) -> Iterator[Message]:
@@ -31,8 +33,8 @@ def _playing(state: State, playing: Playing) -> Iterator[Message]:
     problem = [*troubles.camera(state), *troubles.problem(state)]
     if playing.is_paused:
         yield from [*asked_for, Message(PAUSED)]
-    elif not state.table.report.following:  # The table is being read anew.
-        yield from [*problem, Message(LOOKING), *asked_for]
+    elif not (state.table.report.following or playing.game.won):  # The table is being read anew.
+        yield from [*problem, Message(LOOKING_AGAIN), *asked_for]
     elif state.has_moved_on or state.table.report.cleared:  # A hint for another table would mislead.
         yield from [*problem, *asked_for]
     else:

@@ -1,16 +1,19 @@
 """What keeps the table from being read, what the player can do about it, and the news that it is over."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
 from ...engine.cards import DECK, Card, counted
 from ...referee.reading.diagnosis import FEW
+from ...referee.reading.layout import SAME_SPOT
 from ...referee.reading.problems import Cause, Problem
 from ...referee.reporting.framing import CameraMove
 from ..state.camera_guide import STILL_CAMERA
 from ..state.phases import Gathering, Playing
 from ..state.state import State
 from ..view.view import Banner
+from .endings import summed_up
 from .message import Message, Priority, notice
 
 # These are all in seconds.
@@ -60,7 +63,7 @@ def problem(state: State) -> Iterator[Message]:
     """Yield the one problem that the referee reports. It is written at once, but may have to wait to be said."""
     report, sight = state.table.report, ("sight", state.changes)
     found = report.problem
-    if state.feed.outage or isinstance(state.phase, Gathering):
+    if state.feed.outage or isinstance(state.phase, Gathering) or _is_scooping(found, state):
         return
     if state.playing and report.cleared and not (found and found.cause in (Cause.BRIGHT, Cause.BLURRED)):
         yield Message(
@@ -96,8 +99,9 @@ def _worded(found: Problem, state: State) -> Message:
     if cause == Cause.TOO_LONG:
         return Message(banner, found.text, key, Priority.NEWS, SHOWN_CARD, topic=cause)
     if cause in PLACING:
-        # A hand may hide a card that has been laid, which then seems to be the next.
-        delay = STILL_PROBLEM if cause == Cause.NEXT_CARD and state.feed.observation.hand else SHOWN_CARD
+        # A hand may hide a card, so that another seems to be the next. Only one that it shows is told at once.
+        is_unshown = cause == Cause.NEXT_CARD or _lay_there_before(found, state)
+        delay = STILL_PROBLEM if is_unshown and state.feed.observation.hand else SHOWN_CARD
         spoken = found.text if cause == Cause.TO_HOME else found.headline
         return Message(banner, spoken, key, Priority.NEWS, delay, topic="laying out", recurs=True)
     if cause in (Cause.MISDEALT, Cause.ONE_TOO_MANY):
@@ -111,6 +115,18 @@ def _worded(found: Problem, state: State) -> Message:
         return Message(banner, spoken, (cause, state.changes), delay=STILL_DEAL)
     spoken = replace(found, cards=found.cards[:MOST_NAMED]).text if cause == Cause.OUT_OF_SIGHT else found.text
     return Message(banner, spoken, key, delay=SHOWN_CARD if cause == Cause.GATHER else STILL_PROBLEM)
+
+
+def _is_scooping(found: Problem | None, state: State) -> bool:
+    """Return whether cards are missing only because those of a game that is won or over are being taken away."""
+    is_done = state.playing.game.won if state.playing else bool(summed_up(state))
+    return is_done and bool(found and found.cause in (Cause.MISSING, Cause.OUT_OF_SIGHT, Cause.NOTHING_TO_PLAY))
+
+
+def _lay_there_before(found: Problem, state: State) -> bool:
+    """Return whether the card in question lay where it lies before a hand came."""
+    spots = [mark.centre for mark in state.table.still_report.marks if mark.card in found.cards]
+    return any(math.dist(spot, found.at) < SAME_SPOT for spot in spots) if found.at else True
 
 
 def _is_expected(found: Problem, state: State) -> bool:

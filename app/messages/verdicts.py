@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ...engine.how_to_play import ODD_DEAL, is_odd_deal
 from ...engine.moves import backwards
+from ...engine.state import is_fresh_deal
 from ...referee.announcements import Event
 from ...referee.record.game import Game
 from ..state.phases import Playing
@@ -12,6 +13,7 @@ from ..view.view import Banner
 from .message import Marks, Message, Priority
 
 WAY_BACK = "A hint shows the way back."
+NO_WAY_BACK = "You can play on, or deal anew."
 
 
 def warning(state: State) -> Iterator[Message]:
@@ -24,7 +26,8 @@ def warning(state: State) -> Iterator[Message]:
     banner = Banner("illegal", reason, f"{first}{entry.remedy} Or overrule me.")
     told = reason if help_.hint else f"{reason.partition('. ')[0].removesuffix('.')}."
     key = ("foul", state.changes, help_.answers)
-    yield Message(banner, f"{told} {entry.remedy}", key, Priority.ANSWER, marks=Marks(backwards(entry.move)))
+    spoken = f"{told} {entry.remedy}{if_paused(state.playing)}"
+    yield Message(banner, spoken, key, Priority.ANSWER, marks=Marks(backwards(entry.move)))
 
 
 def fate(state: State, playing: Playing) -> Iterator[Message]:
@@ -44,8 +47,8 @@ def fate(state: State, playing: Playing) -> Iterator[Message]:
     elif fate.regained_win and (warns or help_.asked):
         yield Message(None, "The game can be won again.", ("regained", loss), Priority.NEWS, is_lasting=True)
     elif playing.news[-1].kind == "stuck":
-        banner = Banner("lost", "No legal move is left.", WAY_BACK)
-        spoken = banner.text + way_back if tells_loss else ""
+        banner = Banner("lost", "No legal move is left.", _way_on(playing, "Deal anew."))
+        spoken = banner.text + (way_back or f" {banner.detail}") if tells_loss else ""
         yield Message(banner, spoken, ("stuck", state.changes), Priority.NEWS, is_lasting=True)
     elif warns and fate.outlook == "lost":
         banner = _loss(playing)
@@ -74,12 +77,20 @@ def why_no_hint(game: Game, is_lost: bool) -> Banner:
     if is_lost and game.is_untouched_deal:
         return Banner("lost", "This deal can't be won.", "Shuffle and deal again.")
     why = "No win is left." if is_lost else "I can't find a win from here."
-    return Banner("lost", why, "You can play on, start this deal again or deal anew.")
+    may_start_again = not is_lost and game.turns and is_fresh_deal(game.first_position)
+    return Banner(
+        "lost", why, "You can play on, start this deal again or deal anew." if may_start_again else NO_WAY_BACK
+    )
 
 
 def asking(state: State) -> str:
     """Return the verb with which the player is told to ask for help."""
     return "wave" if state.settings.waves else "ask"
+
+
+def if_paused(playing: Playing) -> str:
+    """Return what is added to an answer during a pause, since the cards may have moved meanwhile."""
+    return " The game is paused." if playing.is_paused else ""
 
 
 def _said_of(event: Event, playing: Playing) -> str:
@@ -97,7 +108,13 @@ def _loss(playing: Playing) -> Banner:
         return why_no_hint(playing.game, is_lost=True)
     way_back, move = playing.fate.way_back, playing.news[-1].move
     text = "That move lost the game." if way_back and len(way_back.moves) == 1 else "No win is left."
-    return Banner("lost", text, f"{move.describe()} was legal. {WAY_BACK}" if move else WAY_BACK)
+    way_on = _way_on(playing, NO_WAY_BACK)
+    return Banner("lost", text, f"{move.describe()} was legal. {way_on}".strip() if move else way_on)
+
+
+def _way_on(playing: Playing, otherwise: str) -> str:
+    """Promise a way back only if there is one. A game that was lost from its start has none."""
+    return WAY_BACK if playing.fate.way_back else otherwise if playing.fate.is_settled else ""
 
 
 def _rating(state: State, playing: Playing) -> Message:

@@ -11,12 +11,14 @@ from ...engine.position import Position
 from ...engine.rules import Rules
 from ...engine.safe_moves import is_decided
 from ...engine.state import key_of
+from ...referee.record.game import Game
 from ..errors import UserError
 from ..messages import replies
 from ..messages.first_game import EASY_DEAL
 from ..preferences import Switches
 from ..sources.live_source import LiveSource
 from ..state.phases import Dealing, Gathering, Playing
+from ..state.state import State
 from ..store.snapshots import save_snapshot
 from ..store.wishes import Deal, Wish
 from .actions import Action, refusal_of, same_deal
@@ -151,7 +153,7 @@ def _read_anew(session: Session) -> None:
     if isinstance(state.phase, Gathering):
         session.await_deal()
     if isinstance(state.phase, Dealing):
-        state.phase = replace(state.phase, sums_up=False)
+        state.phase = Dealing(state.phase.last)
     state.table.read_anew()
 
 
@@ -192,10 +194,19 @@ def _set_rules(session: Session, rules: Rules) -> None:
     if deal := state.wish.deal:
         session.wish_for(replace(state.wish, deal=replace(deal, position=Position.parse(str(deal.position), rules))))
     state.rules = rules
-    is_untouched = not state.playing.game.turns if state.playing else isinstance(state.phase, Dealing)
-    if is_untouched and not state.feed.has_ended:
-        session.await_deal()
-    _remember(session, replies.RULES_WAIT if state.playing else "", rules=replace(state.settings.rules, **changed))
+    game = None if isinstance(state.phase, Gathering) else state.table.referee.game  # It may be a saved one.
+    keeps_rules = bool(game and (state.feed.has_ended or not _can_take(game, rules)))
+    if game and game.deal and not keeps_rules:
+        session.wish_for(replace(state.wish, deal=_numbered(session, game.deal)))
+    if not (keeps_rules or state.feed.has_ended or isinstance(state.phase, Gathering)):
+        session.await_deal(state.phase.old_table if isinstance(state.phase, Dealing) else None)
+    _remember(session, replies.RULES_WAIT if keeps_rules else "", rules=replace(state.settings.rules, **changed))
+
+
+def _can_take(game: Game, rules: Rules) -> bool:
+    """Return whether a game can begin afresh under these rules: no card has moved, and its free cells fit."""
+    has_moved = game.turns or game.taken_back or game.illegal_moves
+    return not has_moved and sum(map(bool, game.position.cells)) <= rules.cells
 
 
 def _numbered(session: Session, number: int) -> Deal:
@@ -226,6 +237,7 @@ def _new_game(session: Session, wish: Wish) -> None:
     A given position is guided from however the cards lie, unless they are all stacked at home.
     """
     state = session.state
+    old_table = None if wish.deal else _old_table(state)
     session.end_game()
     session.wish_for(wish)
     session.narrator.begin_anew()
@@ -233,9 +245,15 @@ def _new_game(session: Session, wish: Wish) -> None:
     state.phase = replace(state.phase, sums_up=False)
     must_gather = isinstance(state.phase, Gathering) and (not wish.deal or state.phase.abandoned.position.won)
     if not (must_gather and state.feed.observations):
-        session.await_deal()
+        session.await_deal(old_table)
     if not (state.feed.observations or state.feed.source):
         session.narrator.say(replies.NO_CAMERA)
+
+
+def _old_table(state: State) -> Position | None:
+    """Return how the cards of an earlier game may still lie. That game may be a saved one that no camera has seen."""
+    game = state.table.referee.game or state.game
+    return game.position if game else state.phase.old_table if isinstance(state.phase, Dealing) else None
 
 
 def _next_camera(session: Session) -> None:

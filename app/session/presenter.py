@@ -38,11 +38,11 @@ def present(session: Session) -> View:
     if state.playing and report.following:
         view = _playing(state, state.playing, report, banner, marks)
     else:
-        view = _between_games(state, report, banner)
+        view = _without_table(state, report, banner)
     unsaved = replies.UNSAVED if session.saver and session.saver.archive.has_unsaved_games else ""
     return replace(
         view,
-        counted=state.table.report.counted,
+        counted=0 if isinstance(state.phase, Gathering) else state.table.report.counted,
         total=state.table.report.total,
         notice=narrator.reply or unsaved or narrator.shown_as("notice", messages) or _outranked(banner, messages),
         lesson=narrator.shown_as("lesson", messages),
@@ -63,9 +63,11 @@ def _outranked(banner: Banner, messages: list[Message]) -> str:
     return f"{hidden.text.removesuffix('.')}. {hidden.detail}"
 
 
-def _between_games(state: State, report: Report, banner: Banner) -> View:
+def _without_table(state: State, report: Report, banner: Banner) -> View:
     deal, last, is_gathering = state.wish.deal, summed_up(state), isinstance(state.phase, Gathering)
     scene = scene_of(Report(plane=report.plane) if last or is_gathering else report)
+    if (playing := state.playing) and (playing.is_paused or not state.table.is_lost):  # It is being read anew.
+        return View(banner, scene, Panel(_title(playing.game), diagram_of(playing.game.position)))
     if deal:
         title = f"Lay out deal {deal.number}" if deal.number else "Lay out these cards"
         return View(banner, scene, Panel(title, diagram_of(deal.position)))

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...engine.coach import Coach
+from ...engine.position import Position
 from ...engine.rules import Rules
 from ...engine.state import key_of
 from ...referee.announcements import End, Event
@@ -83,7 +84,7 @@ class Session:
         state.feed.add(observation)
         if playing := state.playing:
             played = playing.clock.tick(observation)
-            playing.game.pass_time(0 if playing.is_paused or state.table.report.cleared else played)
+            playing.game.pass_time(0 if playing.is_paused or state.table.is_bare else played)
         if not state.is_paused:
             self.take(state.table.update(observation))
             self._look_around(observation)
@@ -160,12 +161,12 @@ class Session:
         state.phase = Gathering(Finished(record, self._coach, earlier), game)
         self.narrator.table_changed()
 
-    def await_deal(self) -> None:
-        """Forget the table. If a deal is wanted, the player is guided to lay it out."""
+    def await_deal(self, old_table: Position | None = None) -> None:
+        """Forget the table. If a deal is wanted, the player is guided to lay it out. `old_table` begins no game."""
         state, phase = self.state, self.state.phase
         deal = state.wish.deal.position if state.wish.deal else None
         state.table = Table(Referee(deal.rules if deal else state.rules, None, deal))
-        state.phase = Dealing() if isinstance(phase, Playing) else Dealing(phase.last, phase.sums_up)
+        state.phase = Dealing() if isinstance(phase, Playing) else Dealing(phase.last, phase.sums_up, old_table)
 
     def change_camera(self, source: FrameSource | None) -> None:
         """The table is read anew, and the game goes on if it still fits."""
@@ -184,6 +185,9 @@ class Session:
     def _begin(self, game: Game) -> Playing | None:
         """Take up the game that the referee has found. If it is not the wanted one, look at the table again."""
         state, is_resumed, deal = self.state, game is self._saved_game, self.state.wish.deal
+        if isinstance(state.phase, Dealing) and state.phase.is_old_table(game.position):
+            state.phase = Gathering(state.phase.last, game, state.phase.sums_up)
+            return None
         if is_resumed:
             is_wanted = not (self.saver and self.saver.archive.is_deleted(game.name))
         else:
@@ -221,11 +225,11 @@ class Session:
             return
         if guide:
             guide.judge(observation)
-        phase, report = state.phase, state.table.report
-        if isinstance(phase, Playing) and phase.game.won and report.cleared:
+        if state.playing and state.playing.game.won and state.table.is_bare:
             self.end_game()
-        if isinstance(state.phase, Gathering) and state.phase.is_over(report, bool(state.wish.deal)):
-            self.await_deal()
+        if isinstance(state.phase, Gathering) and state.phase.is_over(state.table, bool(state.wish.deal)):
+            may_be_hidden = not (state.table.report.cleared or state.wish.deal)
+            self.await_deal(state.phase.abandoned.position if may_be_hidden else None)
 
     def _is_hand_empty(self, since: float, stops: np.ndarray) -> bool | None:
         """Ask the referee, which is another one in each game."""

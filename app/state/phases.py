@@ -4,12 +4,14 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from ...engine.cards import DECK
 from ...engine.coach import Coach
 from ...engine.difficulty import Difficulty, difficulty
-from ...engine.state import key_of
+from ...engine.physical_board import PhysicalBoard
+from ...engine.position import Position
+from ...engine.state import is_fresh_deal, key_of
 from ...referee.announcements import Event
 from ...referee.record.game import Game
-from ...referee.reporting.report import Report
 from ..coaching.fate import Fate
 from ..coaching.help import Help
 from ..coaching.study import Study
@@ -17,6 +19,9 @@ from ..coaching.winning_moves import WinningMoves
 from ..store.statistics import Summary
 from ..study.replay import review_of
 from .game_clock import GameClock
+from .table import Table
+
+NEARLY_DEALT = 40  # cards in view, which are more than show while they are being gathered
 
 
 class Finished:
@@ -34,6 +39,13 @@ class Dealing:
 
     last: Finished | None = None
     sums_up: bool = False  # the last game's summary is wanted
+    old_table: Position | None = None  # of the game before, if a shuffled deal has been asked for in its place
+
+    def is_old_table(self, position: Position) -> bool:
+        """Return whether these are the cards of the game before, which have not been gathered yet."""
+        if not self.old_table or is_fresh_deal(position):
+            return bool(self.old_table and key_of(self.old_table) == key_of(position))
+        return len(PhysicalBoard.of(position).moved_since(PhysicalBoard.of(self.old_table))) < len(DECK) / 2
 
 
 class Playing:
@@ -77,15 +89,17 @@ class Playing:
 class Gathering:
     """The game is over, but its cards still lie there. Whatever the referee makes of them goes unheard."""
 
-    last: Finished
+    last: Finished | None  # There is none if the cards are left from an earlier sitting.
     abandoned: Game  # the referee's own record, which goes on
     sums_up: bool = True
 
-    def is_over(self, report: Report, is_deal_wanted: bool) -> bool:
+    def is_over(self, table: Table, is_deal_wanted: bool) -> bool:
         """Return whether the cards have gone. Once all are home, the referee has no column left to miss."""
+        report = table.report
         has_kings = any(mark.card and mark.card.rank == 13 and mark.state != "unseen" for mark in report.marks)
-        is_all_home = self.abandoned.position.won
-        return report.cleared or (is_all_home and not has_kings) or (is_deal_wanted and not report.following)
+        is_gone = not has_kings if self.abandoned.position.won else table.is_bare
+        is_dealt_unseen = table.is_lost and report.counted >= NEARLY_DEALT
+        return report.cleared or is_gone or is_dealt_unseen or (is_deal_wanted and not report.following)
 
 
 Phase = Dealing | Playing | Gathering

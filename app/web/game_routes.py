@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import msgspec
 from aiohttp import web
@@ -20,6 +20,7 @@ from ..coaching.worker import Result, Worker
 from ..errors import UserError
 from ..session.commands import NewGame, obey
 from ..session.session import Session
+from ..state.phases import Playing
 from ..store import statistics
 from ..store.games import Archive
 from ..study.replay import ReplaySlide, replay_of, review_of, rules_in_words, summary_of
@@ -231,10 +232,15 @@ def _game_in_play(session: Session, name: str) -> Game | None:
 
 def _release(session: Session, name: str) -> None:
     """Make a game ready to be deleted. One that is on the table is ended, as it is by asking for a new game."""
-    if session.state.game and session.state.game.name == name and not session.saver:
+    state = session.state
+    if not (state.game and state.game.name == name):
+        return
+    if not session.saver:
         raise web.HTTPConflict(text="A video's game is not saved, so there is nothing to delete.")
-    if _game_in_play(session, name):
+    if isinstance(state.phase, Playing):
         obey(session, NewGame())
+    else:  # Its summary would lead to a replay that is gone.
+        state.phase = replace(state.phase, sums_up=False)
 
 
 def _note_help(session: Session, name: str) -> None:

@@ -317,7 +317,7 @@ def test_a_first_game_begins_with_the_aim_and_the_free_cells(listener):
 
 
 def test_a_first_game_does_not_explain_a_rule_that_the_player_has_used(listener, board):
-    position = board("KS 9H 8S 7H / KC TS / QS 7S / KD JD / QH JS / KH / QC 7D", "9D 7C", home=(6, 6, 6, 6))
+    position = board("KS 9H 8S 7H / KC TS / 7S QS / KD JD / QH JS / KH / QC 7D", "9D 7C", home=(6, 6, 6, 6))
     player = listener(position, level="referee")
     player.send(FirstGame("shuffled"))
     player.make("6c")
