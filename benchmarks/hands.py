@@ -1,7 +1,7 @@
 """Film hands that rest beside a foul, and hands that hold cards still over a column, and see what is judged.
 
-python -m benchmarks.hands resting --tries 100 --first 1000 --films DIR [--film-only]
-python -m benchmarks.hands held --tries 100 --first 1000 --films DIR [--film-only]
+python -m benchmarks.hands resting --tries 100 --first 1000 --films DIR [--laptop] [--film-only]
+python -m benchmarks.hands held --tries 100 --first 1000 --films DIR [--laptop] [--film-only]
 """
 
 import argparse
@@ -44,14 +44,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("part", choices=PARTS)
     parser.add_argument("--tries", type=int, default=100, help=f"each seed is a table with {TRIES_PER_TABLE} of them")
+    parser.add_argument("--laptop", action="store_true", help="film at 720p, from a laptop on books")
     add_film_options(parser, "hands")
     options = parser.parse_args()
     make, failure_of, passing = PARTS[options.part]
     orders = []
     for seed, left in enumerate(range(options.tries, 0, -TRIES_PER_TABLE), options.first):
         # A last table with fewer tries is another film.
-        name = f"{options.part}-{seed}" + (f"-of-{left}" if left < TRIES_PER_TABLE else "")
-        orders.append((name, partial(make, seed, min(left, TRIES_PER_TABLE))))
+        name = "laptop-" * options.laptop + f"{options.part}-{seed}" + (f"-of-{left}" if left < TRIES_PER_TABLE else "")
+        orders.append((name, partial(make, seed, min(left, TRIES_PER_TABLE), options.laptop)))
     tried = passed = accusations = hints = 0
     for film in follow_all(options, orders):
         print_faults(film.name, film.label.conditions, film.marks, film.waves)

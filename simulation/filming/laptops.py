@@ -1,7 +1,9 @@
 """Films from a laptop's own camera, with the laptop on books."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import count
+from typing import Any
 
 import numpy as np
 
@@ -31,24 +33,29 @@ USUAL_RANK = 0.12  # card widths; a deck with smaller ranks needs more pixels th
 HARDSHIPS = ("drift", "bad first frames")  # Each is met in every other film.
 
 
-def game(seed: int, side: str = "opposite") -> Take:
-    """Return a stretch from anywhere in a game, as `plays.game` does, from a laptop on that side of the table."""
+def game(seed: int) -> Take:
+    """Return a stretch from anywhere in a game, as `plays.game` does."""
+    return laptop_take([28, seed], play_a_stretch)
+
+
+def laptop_take(seed: list[int], play: Callable[[Script, Player], list[dict[str, Any]] | None]) -> Take:
+    """Return what `play` acts out, with any trials that it gives, as a laptop opposite the player films it."""
     for attempt in count():
-        rng = np.random.default_rng([28, seed, attempt])
+        rng = np.random.default_rng([*seed, attempt])
         deck, table = usual_table(rng)
-        laptop, slack = random_laptop(rng, rng.uniform(*BOOKS), rng.uniform(*TILTS), side), rng.uniform(0, SLACK)
+        laptop, slack = random_laptop(rng, rng.uniform(*BOOKS), rng.uniform(*TILTS), "opposite"), rng.uniform(0, SLACK)
         if not laptop.facing(table.corners(LONG_COLUMN)):
             continue
         player = Player(rng, table, RATE, Hand.random(rng), Manner.random(rng))
         script = Script(rng, table, RATE, distractors.back(rng, round(deck.height * WIDTH)), player)
-        play_a_stretch(script, player)
+        trials = play(script, player)
         if placed := laptop.facing(table.corners(max(LONG_COLUMN, script.longest)), slack):
             laptop = placed
             break
     stage = laptop_stage(rng, deck, player.hand, laptop, player.seat)
     stage = replace(stage, hardships=[name for name in HARDSHIPS if rng.random() < 0.5])
-    label, frames = take_of(Production(stage, script, player, None))
-    where = f"{side}, on {laptop.books / 10:.0f} cm of books, tilted by {np.degrees(laptop.tilt):.0f}°"
+    label, frames = take_of(Production(stage, script, player, None), trials)
+    where = f"on {laptop.books / 10:.0f} cm of books, tilted by {np.degrees(laptop.tilt):.0f}°"
     return replace(label, conditions=f"{where}, {label.conditions}"), frames
 
 

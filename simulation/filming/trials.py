@@ -11,6 +11,7 @@ from ..disturbances import some_illegal_move
 from ..illegal_moves import illegal_moves
 from ..script import Script
 from ..tables import pile_number
+from .laptops import laptop_take
 from .player import Player
 from .plays import Take, begin_anywhere, take_of
 from .staging import produce
@@ -24,7 +25,7 @@ MOVES_LEFT = 25
 RULES = ("wrong-rank", "wrong-colour", "not-a-run", "foundation-order", "from-foundation")
 
 
-def resting(seed: int, count: int) -> Take:
+def resting(seed: int, count: int, from_a_laptop: bool = False) -> Take:
     """Return so many fouls, after each of which the empty hand rests on bare table near the fouling cards."""
 
     def play(script: Script, player: Player) -> list[Trial]:
@@ -38,17 +39,21 @@ def resting(seed: int, count: int) -> Take:
         player.wait(1)
         return trials
 
+    if from_a_laptop:
+        return laptop_take([24, seed], play)
     production = produce([24, seed], play, small_ranks=seed % 2 == 1)
     return take_of(production, production.played)
 
 
-def held(seed: int, count: int) -> Take:
+def held(seed: int, count: int, from_a_laptop: bool = False) -> Take:
     """Return so many times that cards are held still at a column's end and put back, in each hold by turns."""
 
     def play(script: Script, player: Player) -> list[Trial]:
         begin_anywhere(script, MOVES_LEFT)
         return [_hold_still(script, player, list(HOLDS)[(seed + number) % len(HOLDS)]) for number in range(count)]
 
+    if from_a_laptop:
+        return laptop_take([25, seed], play)
     production = produce([25, seed], play, small_ranks=seed % 2 == 1)
     return take_of(production, production.played)
 
