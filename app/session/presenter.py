@@ -40,10 +40,11 @@ def present(session: Session) -> View:
     else:
         view = _without_table(state, report, banner)
     unsaved = replies.UNSAVED if session.saver and session.saver.archive.has_unsaved_games else ""
+    is_counting = not (isinstance(state.phase, Gathering) or state.is_paused)
     return replace(
         view,
-        counted=0 if isinstance(state.phase, Gathering) else state.table.report.counted,
-        total=state.table.report.total,
+        counted=state.table.report.counted if is_counting else 0,
+        total=state.table.report.total if is_counting else 0,
         notice=narrator.reply or unsaved or narrator.shown_as("notice", messages) or _outranked(banner, messages),
         lesson=narrator.shown_as("lesson", messages),
         waiting=replies.waiting(state),

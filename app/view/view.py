@@ -149,7 +149,7 @@ class View:
     summary: Summary | None = None
     phase: Literal["dealing", "playing", "over"] = "dealing"
     counted: int = 0  # the cards that have been read
-    total: int = 52  # of the cards that must be read
+    total: int = 52  # of the cards that must be read; 0 while none are counted
     notice: str = ""
     lesson: str = ""  # the rule that a first game is teaching
     waiting: str = ""  # tells of a game that has been asked for, and that waits for a camera

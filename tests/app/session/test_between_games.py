@@ -41,7 +41,7 @@ def after_a_move(listener):
 
 def test_a_first_game_is_guided_once_the_old_cards_have_gone_pile_by_pile(listener):
     player = after_a_move(listener)
-    assert player.send(FirstGame("shuffled")).counted == 0
+    assert player.send(FirstGame("shuffled")).total == 0
     assert any(words.startswith("Your first game.") for words in gather_pile_by_pile(player))
 
 

@@ -166,3 +166,20 @@ def test_requests_that_make_no_sense_are_refused_with_a_reason(server):
     assert server.ask("POST", "/page/analysis", question | {"board": "AS"})[0] == 400
     assert "is not a move" in server.ask("POST", "/page/analysis", question | {"move": "x"})[1]
     assert 1 <= int(server.ask("GET", "/page/deal?level=easy")[1]) <= 32_000
+
+
+def test_a_deleted_game_leaves_no_summary_on_the_table(serve, launch, tables, until):
+    server, browser = serve(), launch()
+    page = browser.open(server.url)
+    press(page, "Use this camera")
+    banner(page).to_contain_text("I have read the table")
+    browser.camera.show(tables["next"]["jpeg"])
+    until(lambda: server.events("move"))
+    page.keyboard.press("g")
+    press(page, "Yes")
+    page.get_by_role("link", name="Replay").click()
+    press(page, "Delete")
+    expect(page.get_by_text("No game has been saved yet")).to_be_visible()
+    page.get_by_role("link", name="Play", exact=True).click()
+    banner(page).to_contain_text("A new game")
+    expect(page.locator("#summary, #count")).to_have_count(0)

@@ -55,7 +55,7 @@ export function Table({ lasting }) {
       ${summary && summaryOf(summary, feed, view.offered.includes("deal-again"), newGame)}
     <//>`;
   const under = html`
-    ${isDealing && !feed.ended && count(view)}
+    ${isDealing && !feed.ended && view.total > 0 && count(view)}
     <div id="lessons" aria-live="polite">
       ${[view.waiting, view.lesson].map((text) => text && html`<p class="lesson">${worded(text)}</p>`)}
     </div>
