@@ -183,6 +183,12 @@ def test_the_page_benchmark(command):
     assert "frames read at 1920 × 1080" in sh(f"{command} --seconds 8")
 
 
+@slow
+@runs("python -m benchmarks.first_hint")
+def test_the_first_hint_benchmark(command):
+    assert re.search(r"hint [\d.]+ s after that", sh(f"{command} --starts 1"))
+
+
 @runs("python -m benchmarks.games simulated")
 def test_the_simulated_games_benchmark(command):
     assert "games: 1 of 1 with no wrong event" in sh(f"{command} --games 1")
