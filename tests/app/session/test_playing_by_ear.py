@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from freecell_cam import Card, Position
+from freecell_cam import Card, Position, solve
 from freecell_cam.engine.physical_board import CELL_PILES, COLUMN_PILES, HOME_PILES, PhysicalBoard
 
 RANKS = "ace two three four five six seven eight nine ten jack queen king".split()  # noqa: SIM905
@@ -91,6 +91,8 @@ class PlayerByEar:
             for move in position.legal_moves()
             if move.cards[0].rank > 1 and PhysicalBoard.of(position.after(move)).key not in visited
         ] or position.legal_moves()
+        if len(visited) > 4:  # Some deals are too forgiving to be lost by chance.
+            moves = [move for move in moves if solve(position.after(move)).verdict == "lost"] or moves
         move = luck.choice([move for move in moves if move.target in "abcd"] or moves)
         return self.carry(move.cards[0], PhysicalBoard.of(position.after(move)).pile_of[move.cards[0]])
 
@@ -121,6 +123,8 @@ def play(player, luck):
             words, has_moved_a_run = player.wave(), True
             while "The whole run has moved" not in words:
                 words = player.obey(words)
+        elif "Then move the run" in words and not has_moved_a_run:  # The next wave begins with that run.
+            words = player.obey(words.partition(" Then ")[0])
         else:
             words = player.obey(words)
         if "You have won" in words:
