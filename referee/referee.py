@@ -318,9 +318,10 @@ class Referee:
         observation, time, hypothesis = self._observation, self._observation.time, self._hypothesis
         if not observation.is_shaking:
             self._calm_at = time
+        is_stuck = not best or (best.lead <= 0 and not observation.hand)  # Waiting will not settle it.
         if hypothesis:
             self._placed_at = time
-        elif self.belief and not best and time - self._placed_at > GONE and len(observation.tracks):
+        elif self.belief and is_stuck and time - self._placed_at > GONE and len(observation.tracks):
             self.start_over()  # Other cards lie there now, so they are counted as at a first deal.
         if best and not best.hypothesis.disbelieved:
             self._explained_at = time

@@ -141,6 +141,15 @@ def test_a_hint_is_the_same_however_often_it_is_asked_for_and_is_drawn(photo, de
     assert np.array_equal(photo, untouched)
 
 
+@pytest.mark.slow
+def test_another_game_that_takes_the_tables_place_at_once_is_read(photo, samples):
+    referee, _ = watching(photo)
+    other = cv2.imread(str(samples / "rendered-mid-game.jpg"))
+    for half_seconds in range(4, 24):
+        referee.see(other, half_seconds / 2)
+    assert referee.position == read(other).position
+
+
 def test_it_prints_nothing_writes_nothing_and_leaves_no_thread_or_setting_behind(photo, samples, data, capfd):
     threads = threading.enumerate()
     referee, _ = watching(photo)
