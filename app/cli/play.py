@@ -136,7 +136,7 @@ def _play_live(source: Source, session: Session, after: Callable[[Frame | None],
                 return
         loop.collect(session, wait=True)
         session.state.feed.has_ended = True
-        session.narrator.write(WINDOW_CLOSES)
+        session.narrator.show_reply(WINDOW_CLOSES)
         closes_at = monotonic() + LINGERING
         while window and monotonic() < closes_at and take_turn():
             pass

@@ -159,7 +159,7 @@ class Help:
         self._find_hint()
 
     def _run_just_moved(self) -> CardByCard | None:
-        entries = (entry for entry in reversed(self._game.entries) if not isinstance(entry.event, Helped))
+        entries = (entry for entry in reversed(self._game.entries) if entry.before != entry.after or entry.fouled)
         latest = next(entries, None)
         if not (latest and isinstance(latest.event, Moved) and len(latest.event.move.cards) > 1):
             return None

@@ -48,7 +48,7 @@ class WinningMoves:
 
     def consult(self, is_on: bool) -> None:
         """Keep the marks in step with the game, and record the help once they show."""
-        position = self._game.position if is_on and not (self._game.warning or self._game.won) else None
+        position = self._game.position if is_on and not (self._game.warning or self._game.is_decided) else None
         if position != self._position:
             if self._study:
                 self._study.abandon()

@@ -35,7 +35,7 @@ def last_game(state: State) -> Iterator[Message]:
             yield Message(banner, spoken, ("gather", state.changes), Priority.NEWS)
         return
     game, key = last.game, ("ending", last.game.name)
-    if game.won:
+    if game.is_decided:
         moves, minutes = counted(game.move_count, "move"), round(game.seconds / 60)
         spoken = (
             f"You have won, in {moves} and {counted(minutes, 'minute')}!" if minutes else f"You have won, in {moves}!"

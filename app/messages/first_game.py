@@ -42,7 +42,7 @@ def dealing(state: State) -> Iterator[Message]:
 
 def rules(state: State, playing: Playing) -> Iterator[Message]:
     """Yield the rules that matter now, and that the player has not used yet. They wait while the player is busy."""
-    if not state.wish.first_game or playing.game.won:
+    if not state.wish.first_game or playing.game.is_decided:
         return
     used = set(_topics_used(playing.game))
     is_busy = state.has_moved_on or state.warning or playing.help.leading or playing.is_paused

@@ -67,7 +67,7 @@ def withheld(state: State, playing: Playing) -> Iterator[Message]:
 
 def offer(state: State, playing: Playing) -> Iterator[Message]:
     """Yield an offer of help to a player who has thought for long. It is made once in a game."""
-    is_needless = state.warning or playing.game.won or playing.help.hint
+    is_needless = state.warning or playing.game.is_decided or playing.help.hint
     can_help = not is_needless and (playing.fate.outlook == "winnable" or playing.fate.way_back)
     if state.gives("coach") and state.time - playing.busy_at > LONG_THINK and state.is_steady and can_help:
         how = "wave your hand over the cards" if state.settings.waves else "just ask"

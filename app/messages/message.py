@@ -37,10 +37,11 @@ class Message:
     written: Banner | None = None
     spoken: str = ""
     key: Hashable = None  # equal for messages that would repeat each other; by default it is the spoken words
+    # To have a message said again at a later table, put `state.changes` in its key.
     priority: Priority = Priority.ADVICE
     delay: float = 0.0  # seconds for which it must be true before it is said
     is_lasting: bool = False  # it is spoken to its end, even if a move makes it untrue meanwhile
-    topic: Hashable = None
+    topic: Hashable = None  # groups the messages about one matter; the narrator remembers the last that it said of each
     recurs: bool = False  # it may be said again once another of its topic has been
     is_relief: bool = False  # it tells that a trouble is over, so it is said only after another of its topic
     slot: Slot = "banner"

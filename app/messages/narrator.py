@@ -40,16 +40,16 @@ class Narrator:
         text, since = self._notice
         return text if monotonic() - since < NOTICE_SECONDS else ""
 
-    def write(self, text: str) -> None:
+    def show_reply(self, text: str) -> None:
         self._notice = text, monotonic()
 
-    def say(self, text: str) -> None:
+    def queue_reply(self, text: str) -> None:
         """Say this next, whatever is being said."""
         self._replies.append(text)
 
     def table_changed(self) -> None:
         self._has_table_changed, self._last_replies = True, []
-        self.write("")
+        self.show_reply("")
 
     def begin_anew(self) -> None:
         """The player has asked for a new game, of which all advice may be given again."""
@@ -65,7 +65,7 @@ class Narrator:
         time, text = max(said, default=(0.0, ""))
         return text if slot == "lesson" or self._time - time < NOTICE_SECONDS else ""
 
-    def speak(self, messages: Sequence[Message], time: float, is_stalled: bool) -> str:
+    def next_words(self, messages: Sequence[Message], time: float, is_stalled: bool) -> str:
         """Return the words that begin at this moment, which are mostly none.
 
         `time` is the source's. While that `is_stalled`, sentences still take their time, by the wall clock.
@@ -73,13 +73,13 @@ class Narrator:
         waited, self._spoke_at = monotonic() - self._spoke_at, monotonic()
         self._stalled_seconds += waited if is_stalled else 0
         self._time = time = time + self._stalled_seconds
-        self._voice.listen(time)
+        self._voice.expire(time)
         self._cut_short_if_untrue(messages)
         for message in messages:  # Asking has brought its words out before their turn.
             if message.spoken in self._last_replies and not self._is_needless(message):
                 self._note_told(message)
         due = self._due(messages)
-        # The lower an answer ranks, the earlier it happened. What comes of it is said in the same breath.
+        # Answers are said in the reverse of the banner's order, so that a cause comes before its effect.
         answers = [message for message in reversed(due) if message.priority == Priority.ANSWER]
         others = due[len(answers) :][:1]
         if answers or self._replies:
@@ -120,4 +120,4 @@ class Narrator:
             self._note_told(message)
         sentences = dict.fromkeys([*self._replies, *(message.spoken for message in messages)])
         self._sounding, self._last_replies, self._replies = messages, self._replies, []
-        return self._voice.say(" ".join(sentences), priority, self._time, self._preferences.voice_speed)
+        return self._voice.begin(" ".join(sentences), priority, self._time, self._preferences.voice_speed)

@@ -33,7 +33,7 @@ def _playing(state: State, playing: Playing) -> Iterator[Message]:
     problem = [*troubles.camera(state), *troubles.problem(state)]
     if playing.is_paused:
         yield from [*asked_for, Message(PAUSED)]
-    elif not (state.table.report.following or playing.game.won):  # The table is being read anew.
+    elif not (state.table.report.following or playing.game.is_decided):  # The table is being read anew.
         yield from [*problem, Message(LOOKING_AGAIN), *asked_for]
     elif state.has_moved_on or state.table.report.cleared:  # A hint for another table would mislead.
         yield from [*problem, *asked_for]

@@ -119,7 +119,7 @@ def _worded(found: Problem, state: State) -> Message:
 
 def _is_scooping(found: Problem | None, state: State) -> bool:
     """Return whether cards are missing only because those of a game that is won or over are being taken away."""
-    is_done = state.playing.game.won if state.playing else bool(summed_up(state))
+    is_done = state.playing.game.is_decided if state.playing else bool(summed_up(state))
     return is_done and bool(found and found.cause in (Cause.MISSING, Cause.OUT_OF_SIGHT, Cause.NOTHING_TO_PLAY))
 
 

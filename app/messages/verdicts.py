@@ -38,7 +38,7 @@ def fate(state: State, playing: Playing) -> Iterator[Message]:
     tells_loss = warns and fate.is_lost and not (help_.leading or help_.askings)
     if state.warning:
         return
-    if game.won:
+    if game.is_decided:
         banner = Banner(
             "won", "All can go straight home.", "Play it out or scoop up the cards: it is a win either way."
         )

@@ -27,7 +27,7 @@ class Voice:
         self.speech: Speech | None = None
         self._priority, self._ends_at = Priority.ADVICE, 0.0
 
-    def listen(self, time: float) -> None:
+    def expire(self, time: float) -> None:
         """Drop the sentence once it has had the time to be spoken, so that no screen begins it late."""
         if time >= self._ends_at:
             self.speech = None
@@ -35,7 +35,7 @@ class Voice:
     def has_room_for(self, priority: Priority) -> bool:
         return not (self.speech and self.speech.text) or priority > self._priority
 
-    def say(self, text: str, priority: Priority, time: float, speed: float) -> str:
+    def begin(self, text: str, priority: Priority, time: float, speed: float) -> str:
         """Begin a sentence, and return it as it is spoken."""
         words = spoken(text)
         # Advice follows the last sentence even if a slow voice is still at it.

@@ -41,7 +41,7 @@ def refusal_of(session: Session, action: str) -> str:
             return replies.NO_RUN
         case "overrule" if not state.warning:
             return replies.NO_WARNING
-        case "give-up" if playing and playing.game.won:
+        case "give-up" if playing and playing.game.is_decided:
             return replies.AS_GOOD_AS_WON
         case "deal-again" if not same_deal(state):
             return replies.DEAL_UNSEEN

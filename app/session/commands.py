@@ -81,7 +81,7 @@ def asks_for_a_game(command: Command) -> bool:
 
 def obey(session: Session, command: Command) -> None:
     """Carry a command out. One that cannot be done gives a notice that says why."""
-    session.narrator.write("")  # The answer to the last command may no longer be true.
+    session.narrator.show_reply("")  # The answer to the last command may no longer be true.
     try:
         match command:
             case Press(action):
@@ -99,12 +99,12 @@ def obey(session: Session, command: Command) -> None:
             case LayOut(board, rules, number):
                 _lay_out(session, Position.parse(board, rules), number)
     except (ValueError, UserError) as refusal:
-        session.narrator.write(str(refusal))
-    session.consult()
+        session.narrator.show_reply(str(refusal))
+    session.poll()
 
 
 def _press(session: Session, action: Action) -> None:
-    state, table, write = session.state, session.state.table, session.narrator.write
+    state, table, reply = session.state, session.state.table, session.narrator.show_reply
     if action in ("hint", "nudge"):  # It is answered aloud even when it is refused.
         session.ask(action)
     if refusal := refusal_of(session, action):
@@ -118,20 +118,20 @@ def _press(session: Session, action: Action) -> None:
             deal = replace(deal, position=replace(deal.position, rules=state.rules))
             _new_game(session, replace(state.wish, deal=deal))
         case "overrule":
-            session.take(table.referee.overrule(state.time))
-            write(replies.NO_POSITION if state.warning else "")
+            session.handle_announcements(table.referee.overrule(state.time))
+            reply(replies.NO_POSITION if state.warning else "")
         case "read-anew":
             _read_anew(session)
         case "undo-correction":
-            session.take(table.referee.undo_correction(state.time))
+            session.handle_announcements(table.referee.undo_correction(state.time))
             session.eye.unlearn()
             table.corrections -= 1
-            write(replies.CORRECTION_UNDONE)
+            reply(replies.CORRECTION_UNDONE)
         case "forget-deck":
             session.eye.forget_deck()
             if not state.feed.has_ended:
                 _read_anew(session)
-            write(replies.DECK_FORGOTTEN)
+            reply(replies.DECK_FORGOTTEN)
         case "next-camera":
             _next_camera(session)
         case "snapshot":
@@ -142,10 +142,10 @@ def _correct(session: Session, track_id: int, card: Card | None) -> None:
     state, table = session.state, session.state.table
     if state.feed.has_ended:
         raise ValueError(replies.VIDEO_ENDED)
-    session.take(table.referee.correct(track_id, card, state.time))
+    session.handle_announcements(table.referee.correct(track_id, card, state.time))
     session.eye.learn(track_id, card)
     table.corrections += 1
-    session.narrator.write(replies.corrected(card.name if card else None))
+    session.narrator.show_reply(replies.corrected(card.name if card else None))
 
 
 def _read_anew(session: Session) -> None:
@@ -158,7 +158,7 @@ def _read_anew(session: Session) -> None:
 
 
 def _set(session: Session, values: dict[str, Any]) -> None:
-    state, say = session.state, session.narrator.say
+    state, say = session.state, session.narrator.queue_reply
     changed = {name: value for name, value in values.items() if value != getattr(state.switches, name)}
     words = {name: pair[changed[name]] for name, pair in replies.SWITCHED.items() if name in changed}
     if "paused" in changed:
@@ -180,7 +180,7 @@ def _set(session: Session, values: dict[str, Any]) -> None:
 
 
 def _remember(session: Session, notice: str, **settings: Any) -> None:
-    session.narrator.write(f"{notice} {session.state.settings.change(**settings)}".strip())
+    session.narrator.show_reply(f"{notice} {session.state.settings.change(**settings)}".strip())
 
 
 def _set_rules(session: Session, rules: Rules) -> None:
@@ -247,7 +247,7 @@ def _new_game(session: Session, wish: Wish) -> None:
     if not (must_gather and state.feed.observations):
         session.await_deal(old_table)
     if not (state.feed.observations or state.feed.source):
-        session.narrator.say(replies.NO_CAMERA)
+        session.narrator.queue_reply(replies.NO_CAMERA)
 
 
 def _old_table(state: State) -> Position | None:
@@ -272,4 +272,4 @@ def _snapshot(session: Session) -> None:
         folder = save_snapshot(feed.frame.pixels, overlay, session.state.table.referee, feed.observations)
     except (UserError, OSError) as error:
         raise ValueError(f"The snapshot was not saved. {error}") from None
-    session.narrator.write(f"Snapshot saved in {folder}")
+    session.narrator.show_reply(f"Snapshot saved in {folder}")

@@ -51,7 +51,7 @@ class LiveLoop:
         if source.trouble and not session.state.feed.outage:
             tell(source.trouble)
         session.state.feed.outage = Banner("unsure", source.trouble, "The game is kept.") if source.trouble else None
-        session.consult()
+        session.poll()
         return frame
 
     def offer(self, session: Session, frame: Frame) -> Future[Observation]:

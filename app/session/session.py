@@ -86,18 +86,18 @@ class Session:
             played = playing.clock.tick(observation)
             playing.game.pass_time(0 if playing.is_paused or state.table.is_bare else played)
         if not state.is_paused:
-            self.take(state.table.update(observation))
-            self._look_around(observation)
+            self.handle_announcements(state.table.update(observation))
+            self._check_camera_and_table(observation)
         if self._waves.update(observation) and state.settings.waves:
             self.ask("hint")
         while self._hint_times and self._hint_times[0] <= state.time:
             del self._hint_times[0]
             self._is_hint_owed = not state.playing  # A time that comes too early gets its hint once the table is read.
             self.ask("hint")
-        self.consult()
+        self.poll()
 
-    def take(self, news: list[Event]) -> None:
-        """Take in what the referee has announced."""
+    def handle_announcements(self, news: list[Event]) -> None:
+        """Bring the state in step with what the referee has announced, and pass that on."""
         state, game = self.state, self.state.table.referee.game
         if not (news and game) or (isinstance(state.phase, Gathering) and game is state.phase.abandoned):
             return
@@ -112,20 +112,20 @@ class Session:
         self.narrator.table_changed()
         for event in news:
             self._emit(event)
-        self._hear_coach(playing)
+        self._poll_coach(playing)
         if game.position.won:
             self.end_game()
 
-    def consult(self) -> None:
-        """Hear the coach, save, and let the narrator speak. There may be something new though no frame has come."""
+    def poll(self) -> None:
+        """Ask the coach for news, save, and let the narrator speak. Call it even while no frame comes."""
         state, feed = self.state, self.state.feed
         if state.playing:
-            self._hear_coach(state.playing)
+            self._poll_coach(state.playing)
         if self.saver:
             self.saver.keep(state.game)
         is_paused_video = state.is_paused and isinstance(feed.source, VideoFile)
         is_stalled = bool(feed.outage or feed.has_ended or is_paused_video or not feed.observations)
-        words = self.narrator.speak(messages_of(state), state.time, is_stalled)
+        words = self.narrator.next_words(messages_of(state), state.time, is_stalled)
         if words and state.settings.speak:
             self._emit(Event("say", state.time, text=words))
 
@@ -134,9 +134,9 @@ class Session:
         if playing := self.state.playing:
             playing.note_player(self.state.time)
             playing.help.ask(wanted)
-            self._hear_coach(playing)
+            self._poll_coach(playing)
         else:
-            self.narrator.say(obstacle(self.state) or replies.why_no_game(self.state))
+            self.narrator.queue_reply(obstacle(self.state) or replies.why_no_game(self.state))
 
     def wish_for(self, wish: Wish) -> None:
         self.state.wish = wish
@@ -149,11 +149,11 @@ class Session:
         if not state.playing:
             return
         game = state.playing.game
-        if not game.position.won:
+        if not game.position.won:  # With all cards home, the referee has announced the win already.
             game.apply(Ended())
-            if game.won:
+            if game.is_decided:
                 self._emit(Event("won", state.time))
-        if game.won and state.wish.first_game:
+        if game.is_decided and state.wish.first_game:
             self.wish_for(replace(state.wish, first_game=False))
         record = game.copy()  # The referee goes on writing in its own, as the cards are gathered.
         earlier = self.saver.finish(record) if self.saver else None
@@ -208,7 +208,7 @@ class Session:
             self._is_hint_owed = False
         return playing
 
-    def _hear_coach(self, playing: Playing) -> None:
+    def _poll_coach(self, playing: Playing) -> None:
         state = self.state
         playing.winning_moves.consult(state.shows_winning_moves)
         for event in playing.fate.consult(state.time):
@@ -216,7 +216,7 @@ class Session:
         for event in playing.help.consult(state.time, may_answer=not (state.has_moved_on or state.feed.outage)):
             self._emit(event)
 
-    def _look_around(self, observation: Observation) -> None:
+    def _check_camera_and_table(self, observation: Observation) -> None:
         """See how the camera is placed, and whether a game that is won or over has been cleared away."""
         state, guide = self.state, self.state.camera_guide
         if guide:
@@ -225,7 +225,7 @@ class Session:
             return
         if guide:
             guide.judge(observation)
-        if state.playing and state.playing.game.won and state.table.is_bare:
+        if state.playing and state.playing.game.is_decided and state.table.is_bare:
             self.end_game()
         if isinstance(state.phase, Gathering) and state.phase.is_over(state.table, bool(state.wish.deal)):
             may_be_hidden = not (state.table.report.cleared or state.wish.deal)

@@ -91,7 +91,7 @@ def replay_of(game: Game, review: Review | None) -> list[ReplaySlide]:
     for tone, remark in remarks_of(review) if review else ():
         if (index := _index_of(game, remark.turn)) is not None:
             slides[index] = _with_remark(slides[index], tone, remark)
-    if game.won:
+    if game.is_decided:
         detail = f"{counted(game.move_count, 'move')} in {clock(game.seconds)}."
         banner = Banner("won", "You won!", detail if end.won else f"{detail} All the rest could go straight home.")
         slides.append(slide_of(end, "The win", banner))
@@ -117,7 +117,9 @@ def told(entry: Entry) -> tuple[str, Banner]:
             return "corrected", Banner("plain", f"I had mixed up {names(cards)}.", detail)
         case events.Restarted():
             return "read anew", Banner("plain", "A card was out of place. The game starts here.")
-    return "read anew", Banner("plain", "I read the table anew.")
+        case events.ReadAnew():
+            return "read anew", Banner("plain", "I read the table anew.")
+    raise NotImplementedError(f"{type(entry.event).__name__} has no words for a replay.")
 
 
 def _move_told(entry: Entry, move: Move) -> tuple[str, Banner]:

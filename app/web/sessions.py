@@ -57,10 +57,10 @@ class Sessions:
         session = self._shown
         if not session.state.feed.source:
             session.state.feed.outage = outage
-        session.consult()
+        session.poll()
         rules = (self._live if self._is_demo else session).state.rules
         playing = self._live.state.playing
-        would_give_up = bool(playing and playing.game.move_count and not playing.game.won)
+        would_give_up = bool(playing and playing.game.move_count and not playing.game.is_decided)
         return Status(present(session), rules, session.need, session is not self._live, would_give_up)
 
     def obey(self, command: Command) -> None:
@@ -125,7 +125,7 @@ class Sessions:
     def tell_of(self, error: Exception) -> None:
         """Show an error on the page, and print it once. One bad frame must not end the evening's game."""
         is_users = isinstance(error, UserError)
-        self._shown.narrator.write(str(error) if is_users else CRASH_NOTICE)
+        self._shown.narrator.show_reply(str(error) if is_users else CRASH_NOTICE)
         place = "".join(traceback.format_tb(error.__traceback__)[-1:])
         if place not in self._faults_told:
             self._faults_told.add(place)

@@ -1,7 +1,7 @@
 """The events of a game's record. They hold cards and places, and never a sentence.
 
-They are saved just as they are declared here, so a changed tag or field is a new format of the saved games. A new kind
-needs a class, a place in `GameEvent`, a case in `Game.apply`, and its words in `app/study/replay.py`.
+They are saved just as they are declared here, so a changed tag or field is a new format of the saved games.
+docs/architecture.md lists the steps for a new kind.
 """
 
 from typing import Annotated, Literal

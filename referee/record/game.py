@@ -54,7 +54,7 @@ class Game:
         self.started = started or datetime.now().astimezone().isoformat(timespec="seconds")
         self.deal = deal  # its number, if it was laid out by one
         self.start, self.seconds = start, 0.0  # The clock leaves pauses out.
-        self.events: list[GameEvent] = []
+        self.events: list[GameEvent] = []  # as they were entered, and as they are saved
         self.entries: list[Entry] = []  # what a replay shows, with each card under its latest name
         self.history = [start]  # the way to the present position, which is the last
         self.turns: list[Turn] = []  # between those positions
@@ -101,8 +101,8 @@ class Game:
         return bool(self._count(PlayedOn)) or self._carried_over.played_on
 
     @property
-    def won(self) -> bool:
-        """A decided game is a win, though its last cards may still be on the table."""
+    def is_decided(self) -> bool:
+        """Return whether all that is left can go straight home. That counts as a win."""
         return is_decided(self.position)
 
     @property
@@ -189,10 +189,10 @@ class Game:
         self.warning, self._help_here, self._hinted = None, [], []
 
     def _warn(self, fouled: Fouled) -> None:
-        """A foul that leaves the table as the standing one does is that same foul, which was read once more."""
-        now, standing, table = self.position, self.warning, table_left_by(self.position, fouled)
-        if standing and standing.fouled and table_left_by(standing.before, standing.fouled).key == table.key:
-            self.entries.remove(standing)
+        """A foul that leaves the table as the open one does is that same foul, which was read once more."""
+        now, open_foul, table = self.position, self.warning, table_left_by(self.position, fouled)
+        if open_foul and open_foul.fouled and table_left_by(open_foul.before, open_foul.fouled).key == table.key:
+            self.entries.remove(open_foul)
         self.warning = Entry(fouled, now, now, fouled=fouled)
         self.entries.append(self.warning)
 

@@ -107,7 +107,7 @@ def test_an_action_that_can_do_nothing_says_why(sitting, phase):
     idle = set(get_args(Action)) - set(present(player.session).offered)
     assert "overrule" in idle
     for action in idle:
-        player.session.narrator.write("")
+        player.session.narrator.show_reply("")
         assert player.send(action).notice.endswith("."), action
     assert ("read-anew" in idle) == (phase == "ended")
 

@@ -45,7 +45,7 @@ def test_a_game_that_ends_on_a_full_disk_is_saved_once_there_is_room(played, mon
         assert "can't be saved" in played.send("give-up").notice
         played.scoop_up()
     assert listed() == [("unfinished", 1)]
-    played.session.finish() if is_retried_at_the_end else played.session.consult()
+    played.session.finish() if is_retried_at_the_end else played.session.poll()
     assert (listed(), present(played.session).notice) == ([("given-up", 2)], "")
 
 

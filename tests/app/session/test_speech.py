@@ -221,7 +221,7 @@ def test_a_stopped_camera_is_told_once_and_so_is_its_return(listener):
     player = listener()
     player.session.state.feed.outage = Banner("unsure", "The phone is locked.", "The game is kept.")
     for _ in range(3):
-        player.session.consult()
+        player.session.poll()
     player.session.state.feed.outage = None
     assert player.listen(10) == ["The phone is locked. The game is kept.", "The camera is back."]
 
