@@ -1,5 +1,6 @@
 """A player who sees the table, hears only the spoken words and can only wave."""
 
+import os
 import re
 from random import Random
 
@@ -132,7 +133,7 @@ def play(player, luck):
     pytest.fail("the hints did not lead to the win")
 
 
-@pytest.mark.parametrize("deal", [1, *(pytest.param(deal, marks=pytest.mark.slow) for deal in range(2, 21))])
+@pytest.mark.parametrize("deal", range(1, int(os.environ.get("DEALS_BY_EAR", 3)) + 1))
 def test_a_deal_is_won_after_a_foul_a_lost_win_and_a_run_made_card_by_card(listener, deal):
     sitting = listener(Position.deal(deal))
     player = PlayerByEar(sitting)
