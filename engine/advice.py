@@ -1,6 +1,7 @@
 """What one asking for a hint tells: the cards that go home together, and then the next real decision."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate, takewhile
 
 from .cards import in_words
@@ -23,7 +24,7 @@ class Advice:
     def decision(self) -> Move | None:
         return self.plan[0] if self.plan else None
 
-    @property
+    @cached_property
     def headline(self) -> str:
         """Return what to do first, with no full stop. It starts with "Move", and names the card of `Hint.move`."""
         if self.homeward:
@@ -39,12 +40,12 @@ class Advice:
     def text(self) -> str:
         return f"{self.headline}. {self.sequel}".rstrip()
 
-    @property
+    @cached_property
     def reason(self) -> str:
         """Return a sentence that says why the decision is made, to follow `text`."""
         return capitalised(f"{reason_for(self.position, self.plan).clause}.") if self.plan else "That wins the game."
 
-    @property
+    @cached_property
     def tight_moves(self) -> int:
         """Return for how many moves the decision leaves no free cell and no empty column.
 

@@ -42,13 +42,6 @@ def worded_hint(moves: Sequence[Move], headline: str, detail: str, take_back: bo
     return Hint(tuple(moves), f"{headline}: {detail}", take_back, headline, capitalised(detail))
 
 
-def reason_of(position: Position, hint: Hint) -> str:
-    """Return why the hint's move is made, as one whole sentence with no count of the moves to the win."""
-    if not hint.take_back:
-        return capitalised(f"{reason_for(position, hint.moves).clause}.")
-    return "That leads back to a table that can be won."
-
-
 def name_take_back(position: Position, move: Move) -> str:
     """Return the words that follow "Move" for a move that undoes another, such as `the Q♠ back onto the 4♥`."""
     cards = name_run(move.cards)

@@ -7,7 +7,7 @@ from typing import Literal
 
 from ...engine.advice import Advice, advice_for
 from ...engine.coach import Coach, Hint, worded_hint
-from ...engine.moves import backwards
+from ...engine.moves import Move, backwards
 from ...engine.phrases import name_move, name_run
 from ...engine.plans import Step, replay
 from ...engine.position import Position
@@ -45,6 +45,11 @@ class Help:
     @property
     def can_teach_run(self) -> bool:
         return bool(self.run or self._run_just_moved())
+
+    @property
+    def told_moves(self) -> tuple[Move, ...]:
+        """Return the moves that the hint names: any that go home together, and the one after them."""
+        return self.hint.moves[: len(self.advice.homeward) + 1 if self.advice else 1] if self.hint else ()
 
     def ask(self, wanted: Request) -> None:
         self.askings = self.askings + 1 if wanted == self.asked else 1
@@ -99,8 +104,7 @@ class Help:
         if self.stages:
             self._game.apply(Helped("nudge"))
             return [Event("nudge", time, text=self.stages[0].text)]
-        told = len(self.advice.homeward) + 1 if self.advice else 1
-        self._game.apply(Helped("hint", self.hint.moves[:told]))
+        self._game.apply(Helped("hint", self.told_moves))
         return [Event("hint", time, move=self.hint.move, text=self.hint.text)]
 
     def _find_hint(self) -> None:

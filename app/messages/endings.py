@@ -1,6 +1,7 @@
 """What is told between two games: how the last one ended, and one thing about it that is worth knowing."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from ...engine.cards import counted
 from ...engine.phrases import name_move
@@ -53,6 +54,7 @@ def last_game(state: State) -> Iterator[Message]:
         yield Message(None, record_of(last) or _finding(last.review.result()), ("afterword", game.name))
 
 
+@lru_cache(maxsize=1)  # It is asked for at each frame, and adds up all the saved games.
 def record_of(last: Finished) -> str:
     """Return a sentence on a record or a streak that the game has set, if it has."""
     game = Summary.of(last.game)

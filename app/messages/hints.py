@@ -53,16 +53,14 @@ def withheld(state: State, playing: Playing) -> Iterator[Message]:
     if state.feed.outage:
         yield Message(None, obstacle(state), key, Priority.NEWS)
     elif state.has_moved_on:
-        yield Message(
-            MOVED_ON, obstacle(state) or f"{MOVED_ON.text} {MOVED_ON.detail}", key, Priority.NEWS, SLOW_ANSWER
-        )
+        yield Message(MOVED_ON, obstacle(state) or MOVED_ON.in_full, key, Priority.NEWS, SLOW_ANSWER)
     elif fate.is_searching or not fate.is_settled or fate.outlook == "winnable":
         yield Message(
             Banner("plain", "Thinking…"), "One moment.", ("thinking", state.changes), Priority.NEWS, SLOW_ANSWER
         )
     else:
         banner = why_no_hint(playing.game, fate.is_lost)
-        yield Message(banner, f"{banner.text} {banner.detail}", key, Priority.NEWS)
+        yield Message(banner, banner.in_full, key, Priority.NEWS)
 
 
 def offer(state: State, playing: Playing) -> Iterator[Message]:

@@ -66,9 +66,7 @@ def problem(state: State) -> Iterator[Message]:
     if state.feed.outage or isinstance(state.phase, Gathering) or _is_scooping(found, state):
         return
     if state.playing and report.cleared and not (found and found.cause in (Cause.BRIGHT, Cause.BLURRED)):
-        yield Message(
-            CLEARED, f"{CLEARED.text} {CLEARED.detail}", ("cleared", state.changes), delay=STILL_PROBLEM, topic=sight
-        )
+        yield Message(CLEARED, CLEARED.in_full, ("cleared", state.changes), delay=STILL_PROBLEM, topic=sight)
     elif found and not _is_expected(found, state):
         message = _worded(found, state)
         message = replace(message, topic=sight) if not (message.topic or state.is_steady) else message
@@ -80,9 +78,9 @@ def problem(state: State) -> Iterator[Message]:
 def obstacle(state: State) -> str:
     """Return what stands in the way of a hint, if anything is known to."""
     if banner := state.feed.outage:
-        return f"{banner.text} {banner.detail}"
+        return banner.in_full
     if state.playing and state.table.report.cleared:
-        return f"{CLEARED.text} {CLEARED.detail}"
+        return CLEARED.in_full
     found = state.table.report.problem if state.playing else state.table.still_report.problem
     return _worded(found, state).spoken if found and not isinstance(state.phase, Gathering) else ""
 
@@ -133,11 +131,8 @@ def _is_expected(found: Problem, state: State) -> bool:
     """Return whether the problem is only that a hand has the very cards that it was told to move."""
     if not (state.playing and state.feed.observation.hand and found.cause in (Cause.OUT_OF_SIGHT, Cause.IN_HAND)):
         return False
-    help_, warning = state.playing.help, state.warning
-    moves = (
-        (*help_.advice.homeward, *help_.advice.plan[:1]) if help_.advice else help_.hint.moves[:1] if help_.hint else ()
-    )
-    told: set[Card] = {card for move in (*moves, warning and warning.move) if move for card in move.cards}
+    moves = (*state.playing.help.told_moves, state.warning and state.warning.move)
+    told: set[Card] = {card for move in moves if move for card in move.cards}
     return set(found.cards) <= told
 
 

@@ -52,7 +52,7 @@ def fate(state: State, playing: Playing) -> Iterator[Message]:
         yield Message(banner, spoken, ("stuck", state.changes), Priority.NEWS, is_lasting=True)
     elif warns and fate.outlook == "lost":
         banner = _loss(playing)
-        spoken = f"{banner.text} {banner.detail}" if game.is_untouched_deal else banner.text + way_back
+        spoken = banner.in_full if game.is_untouched_deal else banner.text + way_back
         yield Message(
             banner, spoken if tells_loss else "", ("lost", loss), Priority.NEWS, is_lasting=True, marks=latest
         )

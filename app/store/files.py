@@ -85,16 +85,21 @@ def parsed(text: str, version: int, build: Callable[[Any], Stored], schema: Any 
 
 
 def update(
-    path: Path, version: int, change: Callable[[Any], dict[str, Any]], schema: Any = dict, private: bool = False
+    path: Path,
+    version: int,
+    change: Callable[[Any], dict[str, Any]],
+    schema: Any = dict,
+    private: bool = False,
+    build: Callable[[Any], Any] = lambda saved: saved,
 ) -> None:
     """Read, change and write a file under the lock, so that what other programs have saved in it is kept.
 
-    `change` is given the file's content as `schema`, or None if there is none, and returns the new fields.
+    `change` is given what `build` makes of the file's content, or None if there is none, and returns the new fields.
     Raise OSError, and leave the file as it is, if it cannot be read or written.
     """
     path.parent.mkdir(parents=True, exist_ok=True)
     with lock():
-        write(path, version, change(read_or_raise(path, version, lambda saved: saved, schema)), private)
+        write(path, version, change(read_or_raise(path, version, build, schema)), private)
 
 
 def write(path: Path, version: int, fields: dict[str, Any], private: bool = False) -> None:

@@ -28,13 +28,9 @@ class Settings(Preferences):
         Return a warning if they could not be saved.
         """
         vars(self).update(values)
-        path = files.data_folder() / "settings.json"
+        path, changed = files.data_folder() / "settings.json", msgspec.to_builtins(values)
         try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with files.lock():
-                files.write(
-                    path, FORMAT, (files.read_or_raise(path, FORMAT, _choices) or {}) | msgspec.to_builtins(values)
-                )
+            files.update(path, FORMAT, lambda chosen: (chosen or {}) | changed, build=_choices)
         except OSError as error:
             return f"That holds until I am closed, but it could not be saved ({files.cause_of(error)})."
         return ""

@@ -21,6 +21,10 @@ class Banner:
     text: str
     detail: str = ""
 
+    @property
+    def in_full(self) -> str:
+        return f"{self.text} {self.detail}"
+
 
 @dataclass(frozen=True)
 class Label:

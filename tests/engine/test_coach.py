@@ -3,7 +3,7 @@ import time
 
 from freecell_cam import Coach, Position
 from freecell_cam.app.coaching.background_coach import BackgroundCoach
-from freecell_cam.engine.coach import reason_of
+from freecell_cam.engine.advice import Advice
 from freecell_cam.engine.plans import Step
 from freecell_cam.engine.state import key_of
 
@@ -70,4 +70,4 @@ def test_a_hint_names_its_move_by_the_cards_and_has_a_reason_to_say_alone():
     position = Position.parse("Foundations: H-J C-K D-K S-Q\n: QH KS\n: KH")
     hint = Coach().hint(position)
     assert hint.headline == "Move the K♠ home"
-    assert hint.detail == f"{reason_of(position, hint)} 3 moves to win."
+    assert hint.detail == f"{Advice((), position, hint.moves).reason} 3 moves to win."
